@@ -1,0 +1,3 @@
+from memport.cli import run
+
+run()

@@ -1,0 +1,102 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import memport
+from memport.cli import options, terminal
+from memport.cli.diff import lines_of
+from memport.cli.report import show_notices
+from memport.cli.table import show_table
+from memport.disk import snapshots
+from memport.errors import MemportError
+from memport.model import count
+from memport.pipeline.backing_up import Backed
+from memport.pipeline.report import shown
+
+_FEW = 5
+
+
+@click.command()
+@options.sources(required=False)
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=click.Path(),
+    metavar="DIR",
+    help="Keep snapshots here. [default: your data folder]",
+)
+@click.option("--list", "only_list", is_flag=True, help="Show the snapshots that there are.")
+@options.locating
+@options.encoding
+@options.as_json
+@options.verbose
+def backup(
+    sources: tuple[str, ...], only_list: bool, as_json: bool, verbose: bool, **how: Any
+) -> None:
+    """Save a snapshot, and say what was learned and forgotten.
+
+    With no SOURCE, it saves every store on this machine. If nothing has changed, it makes no new
+    snapshot.
+
+    \b
+    Examples:
+      memport backup
+      memport backup claude-memory-2026-11-14.zip -o ~/Backups
+    """
+    if only_list:
+        _show_history(Path(how["folder"] or snapshots.default_folder()).absolute(), as_json)
+        return
+    with terminal.working():
+        done = memport.backup(*sources, **how)
+    if as_json:
+        terminal.show_json(done.as_json())
+    else:
+        entries = count(sum(source.entries for source in done.sources), "entry")
+        state = "saved in" if done.is_new else "unchanged since"
+        terminal.say(
+            f"{entries} of {count(len(done.sources), 'source')}, {state} {terminal.short(shown(str(done.snapshot)))}",
+            bold=True,
+        )
+        for source in done.sources:
+            _show_difference(source, verbose)
+        show_notices(done.notices, verbose=verbose)
+    if any(notice.code == "unreadable" for notice in done.notices):
+        raise MemportError("The backup lacks what could not be read.")
+
+
+def _show_difference(source: Backed, verbose: bool) -> None:
+    if found := source.difference:
+        sizes = f"{len(found.added):,} learned, {len(found.removed):,} forgotten, {len(found.changed):,} changed"
+        terminal.say(f"{source.format}, {terminal.short(source.label)}: {sizes}")
+        lines = lines_of(found, None if verbose else _FEW)
+        click.echo("\n".join(f"  {line}" for line in lines), err=True)
+        if len(lines) < len(found.added + found.removed) + len(found.changed):
+            terminal.say("  and more; -v shows all", dim=True)
+
+
+def _show_history(folder: Path, as_json: bool) -> None:
+    history, faults = snapshots.history(folder)
+    listed: list[dict[str, Any]] = [
+        {
+            "path": shown(str(snapshot.source.root)),
+            "created": snapshot.created,
+            "entries": sum(store.entries for store in snapshot.stores),
+            "formats": sorted({store.format for store in snapshot.stores}),
+        }
+        for snapshot in history
+    ]
+    if as_json:
+        terminal.show_json({"snapshots": listed})
+    elif listed:
+        rows = [
+            (Path(one["path"]).name, f"{one['entries']:,}", ", ".join(one["formats"]))
+            for one in listed
+        ]
+        show_table(("Snapshot", "Entries", "Of"), rows)
+    terminal.say(
+        f"{count(len(listed), 'snapshot')} in {terminal.short(shown(str(folder)))}", bold=True
+    )
+    for fault in faults:
+        terminal.say(fault, fg="yellow")

@@ -1,0 +1,43 @@
+import sys
+from typing import Any
+
+import click
+
+import memport
+from memport.cli import options, terminal
+from memport.cli.report import show_files
+from memport.model import count
+
+
+@click.command()
+@options.sources(required=False)
+@options.locating
+@click.option("--fix", is_flag=True, help="List unlisted files in the index.")
+@options.as_json
+def check(sources: tuple[str, ...], fix: bool, as_json: bool, **how: Any) -> None:
+    """Find what does not load, dangles, repeats or holds a secret.
+
+    With no SOURCE, it checks this project's stores. It exits with 1 if it finds anything.
+
+    \b
+    Examples:
+      memport check
+      memport check claude-code --fix
+    """
+    with terminal.working():
+        found = memport.check(*sources, **how)
+        fixed = memport.apply(found.fix()) if fix else None
+        if fixed and fixed.changes:
+            found = memport.check(*sources, **how)
+    if as_json:
+        terminal.show_json(found.as_json() | {"files": fixed.as_json()["files"] if fixed else []})
+    else:
+        for finding in found.findings:
+            terminal.show(f"{terminal.place(finding.file, finding.line)}: {finding.message}")
+            terminal.show(f"  Fix: {finding.fix}", dim=True)
+    stores = count(len(found.parts), "store")
+    terminal.say(f"{count(len(found.findings), 'finding')} in {stores}", bold=True)
+    if fixed and fixed.changes:
+        show_files(fixed.changes, is_done=True, verbose=False)
+        terminal.say("`memport undo` takes this back.")
+    sys.exit(1 if found.findings else 0)

@@ -1,0 +1,62 @@
+from typing import Any
+
+import click
+
+import memport
+from memport import formats
+from memport.cli import options, terminal
+from memport.cli.carrying_out import Manner, carry_out
+from memport.cli.review import review
+
+
+@click.command()
+@options.sources()
+@click.option(
+    "--to",
+    required=True,
+    type=options.FormatName(formats.WRITABLE, "written"),
+    help="The format to write; see `memport formats`.",
+)
+@click.option(
+    "-o",
+    "--output",
+    "dest",
+    type=click.Path(),
+    metavar="DEST",
+    help="Write here. [default: the live store, or standard output]",
+)
+@options.reading
+@options.mapping
+@click.option("--review", "with_review", is_flag=True, help="Choose the entries from a checklist.")
+@click.option("--prune", is_flag=True, help="Remove untouched entries that the source has lost.")
+@click.option("--readd", is_flag=True, help="Bring back entries that were deleted or turned down.")
+@click.option(
+    "--include-personal", is_flag=True, help="Allow personal entries in files that git picks up."
+)
+@click.option("--keep-secrets", is_flag=True, help="Do not mask secrets.")
+@options.writing
+def convert(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
+    """Read memory and add it to another format.
+
+    A SOURCE is a file, a folder, a zip, a snapshot, - for standard input, clipboard, or the name
+    of a format for its live store.
+
+    \b
+    Examples:
+      memport convert reply.txt --to claude-code
+      memport convert claude-code --to agents-md
+      memport convert claude-memory.zip --to memport -o backup.json
+    """
+    manner = Manner(
+        *(given.pop(name) for name in Manner._fields[:-1]),
+    )._replace(stdin_is_used="-" in sources)
+    if manner.copy and (given["dest"] or not formats.FORMATS[given["to"]].export):
+        raise click.UsageError(
+            "--copy is for what would go to standard output, so not with -o or a live store."
+        )
+    with terminal.working():
+        memory = options.read(sources, given)
+        plan = memport.plan(memory, **given)
+    if with_review and (declined := review(plan, manner.stdin_is_used)):
+        plan = memport.plan(memory, **given, declined=declined)
+    carry_out(plan, manner)

@@ -1,0 +1,83 @@
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from memport.cli import options, terminal
+from memport.cli.report import show_notices
+from memport.cli.table import show_table
+from memport.formats import archive
+from memport.model import Entry, count
+from memport.pipeline import choosing
+from memport.pipeline.options import Choice
+from memport.text import bullets
+
+_LINES_AN_ENTRY = 3
+
+
+@click.command("list")
+@options.sources()
+@options.reading
+@options.as_json
+@options.verbose
+def list_entries(sources: tuple[str, ...], as_json: bool, verbose: bool, **given: Any) -> None:
+    """Show the entries of a source, with secrets masked.
+
+    \b
+    Examples:
+      memport list claude-code
+      memport list reply.txt --kind instruction --json
+    """
+    with terminal.working():
+        memory = options.read(sources, given)
+        reasons = choosing.reasons(
+            memory.entries, Choice(*(given[name] for name in Choice._fields))
+        )
+        entries = [
+            entry.masked()
+            for entry, reason in zip(memory.entries, reasons, strict=True)
+            if not reason
+        ]
+    if as_json:
+        terminal.show_json(archive.as_json(entries))
+    elif verbose:
+        terminal.show("\n".join(map(_in_full, entries)))
+    elif entries:
+        show_table(("Kind", "Saved", "Memory"), list(_rows(entries)), _LINES_AN_ENTRY)
+    of_all = f" of {len(memory.entries):,}" if len(entries) < len(memory.entries) else ""
+    formats = ", ".join(dict.fromkeys(part.format.name for part in memory.parts))
+    terminal.say(f"{count(len(entries), 'entry')}{of_all}, read as {formats}", bold=True)
+    show_notices(memory.notices, verbose=verbose)
+
+
+def _where(entry: Entry) -> str:
+    return bullets.TOPIC_SEPARATOR.join(
+        filter(None, [entry.project and terminal.short(entry.project), *entry.topic])
+    )
+
+
+def _rows(entries: list[Entry]) -> Iterator[tuple[str, ...]]:
+    heading = ""
+    for entry in entries:
+        if (where := _where(entry)) != heading:
+            heading = where
+            yield (heading or "No topic",)
+        yield (
+            entry.kind,
+            entry.saved or "",
+            ": ".join(filter(None, [entry.title, entry.text[:600]])),
+        )
+
+
+def _in_full(entry: Entry) -> str:
+    facts = [entry.kind, entry.saved, _where(entry), bullets.paths_in_words(entry.paths)]
+    facts += [
+        "personal" if entry.personal else "",
+        terminal.place(entry.origin.file, entry.origin.line),
+    ]
+    lines = [
+        f"[{', '.join(filter(None, facts))}]",
+        bullets.gist(entry, "", description=True),
+        entry.text,
+    ]
+    return "\n".join(filter(None, lines)) + "\n"

@@ -1,0 +1,152 @@
+"""The arguments and options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+import memport
+from memport import formats
+from memport.errors import UsageError
+from memport.model import KINDS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+_READING = ("format", "project", "user_level", "each_project", "encoding", "keep_skipped")
+
+
+class FormatName(click.ParamType[str]):
+    name = "format"
+
+    def __init__(self, choices: list[str], use: str) -> None:
+        self.choices, self.use = choices, use
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            return formats.named(value, self.choices, self.use).name
+        except UsageError as error:
+            self.fail(str(error), param, ctx)
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return [CompletionItem(name) for name in self.choices if name.startswith(incomplete)]
+
+
+def complete_source(
+    ctx: click.Context, param: click.Parameter, incomplete: str
+) -> list[CompletionItem]:
+    stores = [name for name, format in formats.FORMATS.items() if format.live] + ["clipboard"]
+    named = [
+        CompletionItem(name)
+        for name in sorted(stores)
+        if incomplete and name.startswith(incomplete)
+    ]
+    return named or [CompletionItem(incomplete, type="file")]
+
+
+def _pairs(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = [value.rpartition("=") for value in values]
+    if not all(old and new for old, _, new in pairs):
+        raise click.BadParameter("write it as OLD=NEW, for example Tides=~/code/tides.")
+    return {old: new for old, _, new in pairs}
+
+
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def sources(*, required: bool = True) -> Callable[[Command], Command]:
+    metavar = "SOURCE..." if required else "[SOURCE...]"
+    return click.argument(
+        "sources", nargs=-1, required=required, metavar=metavar, shell_complete=complete_source
+    )
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON on standard output.")
+verbose = click.option("-v", "--verbose", is_flag=True, help="Show every entry and notice.")
+project = click.option(
+    "-C",
+    "--project",
+    type=click.Path(file_okay=False),
+    metavar="DIR",
+    help="The project that is meant. [default: this one]",
+)
+encoding = click.option("--encoding", metavar="NAME", help="The source's encoding, if not UTF-8.")
+mapping = click.option(
+    "--map",
+    multiple=True,
+    callback=_pairs,
+    metavar="OLD=NEW",
+    help="A project name or path in the source, and its folder here.",
+)
+locating = _together(
+    click.option(
+        "--from",
+        "format",
+        type=FormatName(formats.READABLE, "read"),
+        help="The source's format. [default: detected]",
+    ),
+    project,
+    click.option("--global", "user_level", is_flag=True, help="Use the user-level store."),
+)
+reading = _together(
+    locating,
+    click.option(
+        "--each-project",
+        is_flag=True,
+        help="Read every project of a live store, and send each to its own.",
+    ),
+    click.option(
+        "--only-project",
+        "only_projects",
+        multiple=True,
+        metavar="NAME",
+        help="Take only this project of the source.",
+    ),
+    click.option(
+        "--kind",
+        "kinds",
+        multiple=True,
+        type=click.Choice(KINDS),
+        metavar="KIND",
+        help=f"Take only this kind: {', '.join(KINDS)}.",
+    ),
+    click.option("--since", metavar="DATE", help="Take only what was saved on or after a date."),
+    click.option("--match", multiple=True, metavar="REGEX", help="Take only entries that match."),
+    click.option("--exclude", multiple=True, metavar="REGEX", help="Leave out entries that match."),
+    click.option(
+        "--minus",
+        multiple=True,
+        metavar="SOURCE",
+        shell_complete=complete_source,
+        help="Leave out what another source has.",
+    ),
+    encoding,
+    click.option("--keep-skipped", is_flag=True, help="Keep lines that look like chatter."),
+)
+writing = _together(
+    click.option(
+        "-n", "--dry-run", is_flag=True, help="Show the report and the diff; write nothing."
+    ),
+    click.option("-y", "--yes", is_flag=True, help="Write to a live store without asking."),
+    click.option("--copy", is_flag=True, help="Put each paste on the clipboard in turn."),
+    as_json,
+    verbose,
+)
+
+
+def read(names: tuple[str, ...], options: dict[str, Any]) -> memport.Memory:
+    """Read the sources, and leave in `options` only what choosing and planning take."""
+    how = {name: options[name] for name in _READING}
+    for name in ("format", "encoding", "keep_skipped"):
+        del options[name]
+    memory = memport.read(*names, **how)
+    others, how["format"] = options["minus"], None
+    options["minus"] = memport.read(*others, **how, allow_empty=True) if others else None
+    return memory

@@ -1,0 +1,25 @@
+import click
+
+import memport
+from memport.cli import options, terminal
+from memport.cli.carrying_out import Manner, carry_out
+
+
+@click.command()
+@click.argument("snapshot", type=click.Path())
+@options.mapping
+@options.writing
+def restore(snapshot: str, map: dict[str, str], **manner: bool) -> None:
+    """Put back what a snapshot has and this machine lacks.
+
+    SNAPSHOT is a snapshot's folder, or its name in `memport backup --list`. Nothing is
+    overwritten: where a file differs, both are kept. For a chat product, it gives the paste.
+
+    \b
+    Examples:
+      memport restore 2026-11-14-093000
+      memport restore /media/usb/2026-11-14-093000 --map 'D:\\code=~/code'
+    """
+    with terminal.working():
+        plan = memport.restore(snapshot, map=map)
+    carry_out(plan, Manner(**manner))

@@ -1,0 +1,49 @@
+import click
+
+import memport
+from memport.cli import options, terminal
+from memport.cli.report import show_notices
+from memport.cli.table import show_table
+from memport.model import count
+from memport.pipeline.scanning import Found
+
+
+@click.command()
+@options.project
+@options.as_json
+@options.verbose
+def scan(project: str | None, as_json: bool, verbose: bool) -> None:
+    """Show every store on this machine.
+
+    Load is the share of a store's start-up budget that is in use. A store whose project is gone
+    is flagged, with the command that moves it.
+
+    \b
+    Example:
+      memport scan
+    """
+    with terminal.working():
+        found = memport.scan(project)
+    if as_json:
+        terminal.show_json(found.as_json())
+        return
+    if found.stores:
+        header = ("Format", "Project", "Entries", "Size", "Changed", "Load")
+        show_table(header, [_row(store, verbose) for store in found.stores])
+    entries = count(sum(store.entries for store in found.stores), "entry")
+    terminal.say(f"{count(len(found.stores), 'store')}, {entries}", bold=True)
+    show_notices(found.notices, verbose=verbose)
+    orphans = [store for store in found.stores if store.orphaned]
+    if orphans:
+        terminal.say("To move a store whose project is gone or unknown:", fg="yellow")
+        terminal.say("\n".join(f"  {store.advice}" for store in orphans))
+
+
+def _row(store: Found, verbose: bool) -> tuple[str, ...]:
+    name = terminal.short(store.project) if store.project else "user" if store.user_level else "all"
+    name += f" (agent {store.agent})" if store.agent else ""
+    name += " (gone)" if store.orphaned and store.project != "unknown" else ""
+    name += f" in {terminal.short(store.path)}" if verbose else ""
+    size = f"{store.bytes / 1e6:.1f} MB" if store.bytes >= 1e6 else f"{-(-store.bytes // 1000)} kB"
+    load = "" if store.fullness is None else f"{store.fullness:.0%}"
+    return store.format, name, f"{store.entries:,}", size, (store.changed or "")[:10], load

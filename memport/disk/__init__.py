@@ -1,0 +1,1 @@
+"""The only code that writes: files, the journal, and snapshots."""

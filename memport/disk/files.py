@@ -1,0 +1,85 @@
+"""Replacing one file so that it is, at every moment, either old or new."""
+
+import errno
+import os
+import stat
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
+
+
+def content_of(path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def checksum(data: bytes | None) -> str | None:
+    return None if data is None else sha256(data).hexdigest()
+
+
+def temporary_for(path: str) -> str:
+    """Hidden and not `.md`, so that no client loads it. Fixed, so that a later run finds it."""
+    return os.path.join(os.path.dirname(path), ".memport-tmp")
+
+
+def replace(
+    path: str,
+    data: bytes,
+    mode: int | None = PRIVATE_FILE,
+    mtime: int | None = None,
+    check: Callable[[], None] | None = None,
+) -> None:
+    """An existing file keeps its mode and owner. `check` runs at the last moment, and may raise."""
+    old = os.stat(path) if os.path.exists(path) else None
+    if old and not os.access(path, os.W_OK):
+        raise OSError(errno.EACCES, "The file is read-only", path)
+    temporary = temporary_for(path)
+    discard(temporary)
+    first_mode = PRIVATE_FILE if old else mode or 0o666
+    try:
+        with open(
+            temporary, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)
+        ) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if old:
+            _inherit(temporary, old)
+        if mtime is not None:
+            os.utime(temporary, ns=(mtime, mtime))
+        if check:
+            check()
+        os.replace(temporary, path)
+    except BaseException:
+        with suppress(OSError):
+            discard(temporary)
+        raise
+
+
+def _inherit(path: str, old: os.stat_result) -> None:
+    if hasattr(os, "chown"):
+        with suppress(PermissionError):
+            os.chown(path, old.st_uid, old.st_gid)
+    os.chmod(path, stat.S_IMODE(old.st_mode))
+
+
+def discard(path: str) -> None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        os.unlink(path)
+
+
+def missing_folders(paths: Iterable[str]) -> list[str]:
+    """The folders that these files need and that do not exist, outermost first."""
+    parents = {os.path.dirname(path) for path in paths}
+    needed = {str(up) for parent in parents for up in (parent, *Path(parent).parents)}
+    return sorted(folder for folder in needed if not os.path.lexists(folder))
+
+
+def make_private_folder(folder: Path) -> None:
+    folder.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)

@@ -1,0 +1,260 @@
+"""The journal: each run's old bytes, saved before anything is written.
+
+A run is one private file: a line of JSON, then the old bytes of each file. It is `.pending`
+until all its files are written, so an interrupted run is found and taken back by the next.
+"""
+
+import os
+import stat
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+
+from memport import progress
+from memport.disk import files
+from memport.errors import WriteError
+from memport.sources import from_os
+from memport.stores.workspace import Change
+
+_MOST_RUNS, _MOST_BYTES = 50, 256 * 2**20
+_LOCK_SECONDS = 120
+_PENDING, _DONE = ".pending", ".done"
+
+
+class Changed(WriteError):
+    """A file is no longer as the plan found it."""
+
+
+class Step(NamedTuple):
+    """One file of a run. The hashes are None where there was, or is, no file."""
+
+    path: str
+    old: str | None
+    new: str | None
+    size: int = 0
+    mode: int | None = None
+    mtime: int | None = None
+
+
+class Run(NamedTuple):
+    file: Path
+    title: str
+    time: float
+    steps: list[Step]
+    folders: list[str]  # Those that it created.
+
+
+def state_folder() -> Path:
+    import platformdirs
+
+    return platformdirs.user_state_path("memport", appauthor=False)
+
+
+def _run_files() -> list[Path]:
+    with suppress(OSError):
+        found = (state_folder() / "journal").iterdir()
+        return sorted(file for file in found if file.suffix in (_PENDING, _DONE))
+    return []
+
+
+def generation() -> str:
+    """Differs whenever another run has written, or taken back, anything."""
+    return " ".join(file.name for file in _run_files())
+
+
+def is_interrupted() -> bool:
+    return _PENDING in generation()
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    """One writer at a time for each user. Any failure inside becomes a `WriteError`."""
+    from filelock import FileLock, Timeout
+
+    try:
+        files.make_private_folder(state_folder())
+        with FileLock(state_folder() / "lock", timeout=_LOCK_SECONDS, mode=files.PRIVATE_FILE):
+            yield
+    except Timeout as error:
+        raise WriteError(
+            "Another memport run is still writing. Wait for it, then try again."
+        ) from error
+    except OSError as error:
+        raise failure(error, str(state_folder())) from error
+
+
+def failure(error: OSError, path: str, outcome: str = "Nothing was changed.") -> WriteError:
+    cause = error.strerror or str(error)
+    return WriteError(
+        f"{from_os(path)}: {cause}. {outcome} Put that right and run the command again."
+    )
+
+
+def write(changes: Sequence[Change], title: str) -> None:
+    """Carry out all the changes in their order, or none. The lock must be held."""
+    run = _begin(changes, title)
+    path = ""
+    try:
+        private = {os.path.dirname(change.path) for change in changes if change.private}
+        for path in run.folders:
+            is_private = any(folder.startswith(path) for folder in private)
+            os.mkdir(path, files.PRIVATE_FOLDER if is_private else 0o777)
+        for change in progress.track(changes, "files written"):
+            path = change.path
+            _carry_out(change)
+        run.file.rename(run.file.with_suffix(_DONE))
+    except BaseException as error:
+        outcome = "The next run will take back what was written."
+        with suppress(OSError):
+            take_back(run)
+            outcome = "Nothing was changed."
+        if isinstance(error, OSError):
+            raise failure(error, path, outcome) from error
+        raise
+    with suppress(OSError):
+        _forget_old_runs()
+
+
+def _begin(changes: Sequence[Change], title: str) -> Run:
+    steps = []
+    for change in changes:
+        _expect(change)
+        step = Step(change.path, files.checksum(change.before), files.checksum(change.after))
+        if change.before is not None:
+            old = os.stat(change.path)
+            step = step._replace(
+                size=old.st_size, mode=stat.S_IMODE(old.st_mode), mtime=old.st_mtime_ns
+            )
+        steps.append(step)
+    earlier = _run_files()
+    number = int(earlier[-1].name.partition("-")[0]) + 1 if earlier else 1
+    file = state_folder() / "journal" / f"{number:09}-{time.time_ns()}{_PENDING}"
+    run = Run(file, title, time.time(), steps, files.missing_folders(step.path for step in steps))
+    header = {
+        "title": title,
+        "time": run.time,
+        "steps": [(_portable(step.path), *step[1:]) for step in steps],
+        "folders": [_portable(folder) for folder in run.folders],
+    }
+    files.make_private_folder(file.parent)
+    old_bytes = (change.before or b"" for change in changes)
+    files.replace(str(file), b"".join([orjson.dumps(header), b"\n", *old_bytes]))
+    return run
+
+
+def _portable(path: str) -> str:
+    """JSON cannot hold the bytes of a name that is not UTF-8, but Latin-1 can."""
+    return os.fsencode(path).decode("latin-1")
+
+
+def _native(path: str) -> str:
+    return os.fsdecode(path.encode("latin-1"))
+
+
+def _expect(change: Change) -> None:
+    if files.content_of(change.path) != change.before:
+        raise Changed(
+            f"{from_os(change.path)}: it keeps changing. Close what edits it, then try again."
+        )
+
+
+def _carry_out(change: Change) -> None:
+    if change.after is None:
+        _expect(change)
+        os.unlink(change.path)
+    else:
+        mode = files.PRIVATE_FILE if change.private else None
+        files.replace(change.path, change.after, mode, change.mtime, partial(_expect, change))
+
+
+def _load(file: Path) -> Run:
+    try:
+        with file.open("rb") as stream:
+            header = orjson.loads(stream.readline())
+        steps = [Step(_native(path), *rest) for path, *rest in header["steps"]]
+        return Run(
+            file, header["title"], header["time"], steps, list(map(_native, header["folders"]))
+        )
+    except (ValueError, KeyError, TypeError) as error:
+        raise WriteError(
+            f"{file}: this record of a run is damaged. Delete it and try again."
+        ) from error
+
+
+def _hash_of(step: Step) -> str | None:
+    return files.checksum(files.content_of(step.path))
+
+
+def changed_since(run: Run) -> list[str]:
+    return [step.path for step in run.steps if _hash_of(step) not in (step.old, step.new)]
+
+
+def take_back(run: Run) -> list[Change]:
+    """Bring back the old bytes of each file that is still as the run left it."""
+    pending = run.file.with_suffix(_PENDING)
+    if run.file != pending:
+        run.file.rename(pending)
+    data = pending.read_bytes()
+    end = len(data)
+    undone = []
+    for step in reversed(run.steps):
+        old, end = data[end - step.size : end], end - step.size
+        files.discard(files.temporary_for(step.path))
+        now = files.content_of(step.path)
+        if files.checksum(now) != step.new:
+            continue
+        if step.old is None:
+            os.unlink(step.path)
+        elif files.checksum(old) != step.old:
+            raise WriteError(
+                f"{pending}: this record of a run is damaged. Delete it and try again."
+            )
+        else:
+            os.makedirs(os.path.dirname(step.path), exist_ok=True)
+            files.replace(step.path, old, step.mode, step.mtime)
+        undone.append(Change(step.path, now, None if step.old is None else old))
+    for folder in reversed(run.folders):
+        with suppress(OSError):  # Something else has been put there since.
+            os.rmdir(folder)
+    pending.unlink()
+    return undone
+
+
+def last_run() -> Run | None:
+    found = _run_files()
+    return _load(found[-1]) if found else None
+
+
+def recover() -> bool:
+    """Settle a run that was interrupted. Return whether there was one. The lock must be held."""
+    if not is_interrupted():
+        return False
+    for run in (_load(file) for file in _run_files() if file.suffix == _PENDING):
+        if all(_hash_of(step) == step.new for step in run.steps):
+            run.file.rename(run.file.with_suffix(_DONE))
+        else:
+            take_back(run)
+    return True
+
+
+def written() -> dict[str, set[str | None]]:
+    """For each path, the hashes of what the remembered runs wrote there."""
+    found: dict[str, set[str | None]] = {}
+    for file in _run_files():
+        with suppress(WriteError, OSError):
+            for step in _load(file).steps:
+                found.setdefault(step.path, set()).add(step.new)
+    return found
+
+
+def _forget_old_runs() -> None:
+    size = 0
+    for age, file in enumerate(reversed(_run_files())):
+        size += file.stat().st_size
+        if age and (age >= _MOST_RUNS or size > _MOST_BYTES):
+            file.unlink()

@@ -1,0 +1,58 @@
+"""ChatGPT: context dumps, its memory screens and their JSON, and chat histories."""
+
+from functools import partial
+
+from memport.formats.chatgpt import history, settings
+from memport.formats.chatgpt.settings import NAME
+from memport.model import Entry
+from memport.patterns import pattern
+from memport.sources import Source
+from memport.stores import pastes
+from memport.stores.format import Format
+from memport.stores.target import utf16_size
+from memport.text import paste
+
+_OWN_HEADING = pattern(
+    r"(?im)^\W{0,4}(?:model set context|user bio|user knowledge memories|saved memories"
+    r"|memory summary|assistant response preferences|helpful user insights)\W{0,4}$"
+)
+
+
+def detect(source: Source) -> bool:
+    if history.shards(source):
+        return True
+    if head := source.json_head():
+        return any(key in head for key in settings.KEYS)
+    return bool(_OWN_HEADING.search(source.head()[:4000]))
+
+
+def read(source: Source) -> list[Entry]:
+    if history.shards(source):
+        return history.read(source)
+    name = source.only_file()
+    return settings.read(source, name) if source.json_head() else paste.scan(source, name, NAME)
+
+
+PRODUCT = pastes.Product(
+    limit=2_000,
+    measure=utf16_size,
+    where='a ChatGPT chat, as a message of its own; wait for "Memory updated"',
+    project_where='a chat in the ChatGPT project "{project}"',
+    instructions_limit=1_500,
+    instructions_where="ChatGPT: Settings > Personalization > Custom instructions",
+    drops="ChatGPT has no import, so it decides what to save, and may merge or reword memories.",
+    request="Please save each of these to memory, separately and word for word.",
+)
+
+FORMAT = Format(
+    NAME,
+    "ChatGPT: replies, dumps, settings JSON, histories",
+    cannot_hold="exact wording, since a model does the saving",
+    checked="public files and parsers, no live account",
+    detect=detect,
+    read=read,
+    export=partial(pastes.export, PRODUCT),
+    needs_project=("project",),
+    prompt="Paste this into a new ChatGPT chat. Its data export holds no memory; for exact wording, "
+    "also copy the list under Settings > Personalization > Saved memories.",
+)

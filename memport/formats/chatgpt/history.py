@@ -1,0 +1,225 @@
+"""Memory recovered from a ChatGPT chat history, which is streamed since it reaches gigabytes."""
+
+import codecs
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from memport import progress
+from memport.errors import NoMemoryError
+from memport.formats.chatgpt.settings import NAME
+from memport.model import Entry, Origin, count, excerpt
+from memport.patterns import pattern
+from memport.sources import Source, open_zip
+from memport.text import dates, kinds, paste
+from memport.text.paste import wording
+
+_SHARD = pattern(r"(?i)conversations(?:-\d+)?(?: ?\(\d+\))?\.json|conversations.*\.zip")
+_FORGET = pattern(r"(?i)(?:please )?forget\b")
+_GLUED_FENCE = pattern(r"(?m)^```|```\s*\Z")
+_FILLER = frozenset(
+    [
+        "please",
+        "forget",
+        "that",
+        "the",
+        "a",
+        "an",
+        "user",
+        "users",
+        "they",
+        "their",
+        "them",
+        "is",
+        "are",
+        "was",
+        "were",
+        "has",
+        "have",
+        "had",
+        "about",
+        "of",
+        "to",
+        "for",
+        "in",
+        "on",
+        "at",
+        "and",
+        "s",
+        "it",
+        "this",
+        "all",
+        "any",
+        "everything",
+        "anything",
+        "information",
+        "memory",
+        "memories",
+        "details",
+        "fact",
+        "previous",
+        "previously",
+        "mention",
+    ]
+)
+
+
+class Write(NamedTuple):
+    """Something that put text into memory, or showed what it held."""
+
+    time: float
+    role: str  # bio, snapshot, profile or instructions
+    text: str
+    file: str
+    project: str | None = None
+
+
+def shards(source: Source) -> list[str]:
+    if source.focus:
+        head = source.json_head()
+        return [source.focus] if re.search(r'"mapping"\s*:\s*\{', head) else []
+    return [name for name in source.children() if _SHARD.fullmatch(name)]
+
+
+def read(source: Source) -> list[Entry]:
+    source.mixed = True
+    writes = sorted(_writes(source), key=lambda write: write.time)
+    entries = _settings(source, writes) + _memories(source, writes)
+    if not entries:
+        raise NoMemoryError(
+            f"{source.label}: this ChatGPT export has chats but no memory, as is usual since 2026. "
+            "Run `memport prompt chatgpt`, or copy Settings > Personalization > Saved memories."
+        )
+    message = (
+        f"{count(len(entries), 'memory')} recovered from chats. Some may be stale, and what you "
+        "deleted in settings is among them; `memport prompt chatgpt` gets today's."
+    )
+    source.note("stale", message)
+    return entries
+
+
+def _writes(source: Source) -> Iterator[Write]:
+    for name in shards(source):
+        if name.lower().endswith(".zip") and not source.focus:
+            inner = open_zip(source.open(name), source.where(name))
+            inner = inner.only_folder() or inner
+            if not any(shard.lower().endswith(".zip") for shard in shards(inner)):
+                yield from _writes(inner)
+            continue
+        latest: dict[tuple[str, str], Write] = {}  # Settings repeat in every chat.
+        for number, chat in enumerate(progress.track(_chats(source, name), "chats"), 1):
+            try:
+                for write in _writes_in(chat, name):
+                    known = latest.get(write[1:3])
+                    if known is None or write.time > known.time:
+                        latest[write[1:3]] = write
+                    if write.role == "bio" and known:
+                        yield min(known, write)
+            except (AttributeError, KeyError, TypeError, ValueError):
+                source.note(
+                    "unreadable", f"chat {number} is of an unknown shape, and was left out", name
+                )
+        yield from latest.values()
+
+
+def _chats(source: Source, name: str) -> Iterator[Any]:
+    import ijson
+
+    from memport.sources.zipped import DAMAGE
+
+    try:
+        with source.open(name) as file:
+            if source.first_bytes(name).startswith(codecs.BOM_UTF8):
+                file.read(len(codecs.BOM_UTF8))
+            is_list = source.head(name).lstrip().startswith("[")
+            yield from ijson.items(file, "item" if is_list else "", use_float=True)
+    except (ijson.JSONError, OSError, *DAMAGE) as error:
+        cause = "damaged, cut short or not UTF-8. Download the export again."
+        raise source.error(name, cause) from error
+
+
+def _writes_in(chat: Any, name: str) -> Iterator[Write]:
+    started = chat.get("create_time") or 0
+    for node in chat["mapping"].values():
+        message = node.get("message")
+        if not message:
+            continue
+        content = message.get("content") or {}
+        is_bio = message.get("recipient") in ("bio", "bio.update")
+        if not is_bio and content.get("content_type") == "text":
+            continue
+        time = float(message.get("create_time") or started)
+        if is_bio:
+            parts = content.get("parts") or [content.get("text")]
+            text = "\n".join(part for part in parts if isinstance(part, str)).strip()
+            project = str(chat.get("gizmo_id") or "")
+            yield Write(time, "bio", text, name, project if project.startswith("g-p-") else None)
+        for key, role in _CONTEXT_ROLES.items():
+            if content.get(key):
+                yield Write(time, role, content[key].strip(), name)
+
+
+_CONTEXT_ROLES = {
+    "model_set_context": "snapshot",
+    "user_profile": "profile",
+    "user_instructions": "instructions",
+}
+
+
+def _settings(source: Source, writes: list[Write]) -> list[Entry]:
+    """The newest custom instructions that say anything. Some chats carry only a time zone."""
+    entries: list[Entry] = []
+    for role, heading in (("profile", "User Bio"), ("instructions", "User's Instructions")):
+        for write in reversed([write for write in writes if write.role == role]):
+            lines = _GLUED_FENCE.sub("", write.text).split("\n")
+            own = "\n".join(line for line in lines if not wording.PRODUCT_LINE.fullmatch(line))
+            if own.strip():
+                entries += paste.scan(source, write.file, NAME, f"# {heading}\n{own}")
+                break
+    return entries
+
+
+def _memories(source: Source, writes: list[Write]) -> list[Entry]:
+    memories: dict[tuple[str, str | None], Entry] = {}
+    having: dict[str, set[tuple[str, str | None]]] = defaultdict(set)
+    for write in writes:
+        if write.role == "bio" and _FORGET.match(write.text):
+            asked = [having[word] for word in _words(write.text)]
+            meant = set.intersection(*asked) & memories.keys() if asked else set()
+            if not meant:
+                source.note(
+                    "forget", f"nothing matched the request: {excerpt(write.text)}", write.file
+                )
+            for key in sorted(meant, key=str):
+                if source.skip("you later asked ChatGPT to forget it", key[0], write.file, None):
+                    del memories[key]
+            continue
+        for entry in _entries_of(source, write):
+            if (key := (entry.text, entry.project)) not in memories:
+                memories[key] = entry
+                for word in _words(entry.text):
+                    having[word].add(key)
+    return list(memories.values())
+
+
+def _entries_of(source: Source, write: Write) -> list[Entry]:
+    if write.role == "snapshot":
+        return paste.scan(source, write.file, NAME, f"# Model Set Context\n{write.text}")
+    if write.role != "bio" or not write.text:
+        return []
+    entry = Entry(
+        write.text,
+        kinds.decide(write.text, (), "profile"),
+        scope="project" if write.project else "user",
+        project=write.project,
+        saved=dates.of_timestamp(write.time),
+        origin=Origin(NAME, write.file),
+    )
+    return [entry]
+
+
+def _words(text: str) -> set[str]:
+    return {
+        word.removesuffix("s") for word in re.findall(r"\w+", text.lower()) if word not in _FILLER
+    }

@@ -1,0 +1,59 @@
+"""The JSON behind ChatGPT's screens: saved memories, custom instructions, the memory summary."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from memport.errors import NoMemoryError
+from memport.model import Entry, Kind, Origin
+from memport.sources import Source
+from memport.text import json_list, kinds
+from memport.text.paste import wording
+
+NAME = "chatgpt"
+KEYS = ('"memories"', '_user_message"', '_model_message"', '"sourceChecksum"', '"generatedAtIso"')
+
+_INSTRUCTION_FIELDS: dict[str, tuple[str, Kind]] = {
+    "name_user_message": ("Preferred name: ", "profile"),
+    "role_user_message": ("Role: ", "profile"),
+    "other_user_message": ("", "profile"),
+    "about_user_message": ("", "profile"),
+    "traits_model_message": ("", "instruction"),
+    "about_model_message": ("", "instruction"),
+}
+
+
+def read(source: Source, name: str) -> list[Entry]:
+    data = source.json(name)
+    origin = Origin(NAME, name)
+    if isinstance(data, list):
+        return json_list.read(source, data, origin)
+    if isinstance(data, dict) and isinstance(data.get("memories"), list):
+        if not data["memories"] and data.get("memory_num_tokens"):
+            raise NoMemoryError(
+                f"{source.label}: the memories were left out of this file. "
+                "Fetch it again with include_memory_entries=true."
+            )
+        return json_list.read(source, data["memories"], origin)
+    if isinstance(data, dict) and isinstance(data.get("sections"), list):
+        return list(_summary(data["sections"], origin))
+    if isinstance(data, dict) and data.keys() & _INSTRUCTION_FIELDS.keys():
+        return list(_instructions(data, origin))
+    raise source.error(name, json_list.UNKNOWN)
+
+
+def _summary(sections: list[Any], origin: Origin) -> Iterator[Entry]:
+    for section in sections:
+        if isinstance(section, dict) and (text := str(section.get("description") or "").strip()):
+            topic = (str(section["title"]),) if section.get("title") else ()
+            if kinds.label_of("".join(topic)) not in wording.NOT_MEMORY:
+                yield Entry(text, "profile", topic=topic, scope="user", origin=origin)
+
+
+def _instructions(data: dict[str, Any], origin: Origin) -> Iterator[Entry]:
+    """Two of the texts stand twice, under an old and a new name."""
+    texts = {
+        label + data[key].strip(): kind
+        for key, (label, kind) in _INSTRUCTION_FIELDS.items()
+        if isinstance(data.get(key), str) and data[key].strip()
+    }
+    return (Entry(text, kind, scope="user", origin=origin) for text, kind in texts.items())

@@ -1,0 +1,93 @@
+"""The chat products whose memory is only ever text, and any plain list of facts."""
+
+from functools import partial
+
+from memport.model import Entry, Origin
+from memport.patterns import pattern
+from memport.sources import Source
+from memport.stores import pastes
+from memport.stores.format import Format
+from memport.stores.target import utf8_size
+from memport.text import json_list, paste
+
+_WEB_PAGE = pattern(r"(?i)\s*<(?:!doctype html|html)\b|\{\\rtf")
+_PASTE_BYTES = 30_000  # Neither product states a limit.
+_BY_A_MODEL = "exact wording, since a model does the import"
+
+
+def _read(format: str, source: Source) -> list[Entry]:
+    name = source.only_file()
+    if _WEB_PAGE.match(source.head()):
+        raise source.error(
+            name, "this is a web page or rich text. Save the memories as plain text."
+        )
+    if not source.json_head():
+        return paste.scan(source, name, format)
+    data = source.json(name)
+    if not isinstance(data, list):
+        raise source.error(name, json_list.UNKNOWN)
+    return json_list.read(source, data, Origin(format, name))
+
+
+def _product(
+    name: str, summary: str, sign: str, prompt: str, product: pastes.Product | None
+) -> Format:
+    own_line = pattern(rf"(?im)^\W{{0,4}}(?:{sign})\W{{0,4}}$")
+    return Format(
+        name,
+        summary,
+        cannot_hold=_BY_A_MODEL if product else "",
+        checked="public descriptions, no live account",
+        detect=lambda source: bool(own_line.search(source.head()[:1000])),
+        read=partial(_read, name),
+        export=partial(pastes.export, product) if product else None,
+        needs_project=("project",),
+        prompt=prompt,
+    )
+
+
+GEMINI = _product(
+    "gemini",
+    "Gemini: saved info and replies",
+    "saved information",
+    "Paste this into a new Gemini chat. Google Takeout does not hold saved info.",
+    pastes.Product(
+        _PASTE_BYTES,
+        utf8_size,
+        "Gemini: Settings > Import memory, then Add memory",
+        'a Gem or a chat for "{project}", not the import',
+        1_500,
+        "Gemini: Settings > Instructions for Gemini",
+        "Gemini rewords what it imports, and may leave out what it finds sensitive.",
+    ),
+)
+GROK = _product(
+    "grok",
+    "Grok: its memory.md and replies",
+    "who this user is",
+    "Paste this into a new Grok chat. The account export holds only conversations.",
+    pastes.Product(
+        _PASTE_BYTES,
+        utf8_size,
+        "Grok: Start Import, then Add to Memory",
+        'the instructions or a chat of the project "{project}", not the import',
+        1_500,
+        "Grok: Settings > Customize",
+        "Grok rewords what it imports, and may leave some of it out.",
+    ),
+)
+PERPLEXITY = _product(
+    "perplexity",
+    "Perplexity: its profile text and replies",
+    "user_background",
+    "Paste this into a new Perplexity thread. It has no memory export.",
+    None,
+)
+TEXT = Format(
+    "text",
+    "Any assistant's reply, or a plain list of facts",
+    cannot_hold="",
+    checked="model-written pastes",
+    detect=lambda source: source.focus is not None,
+    read=partial(_read, "text"),
+)

@@ -1,0 +1,100 @@
+"""Claude.ai: both generations of its memory, in every shape that a user can get them."""
+
+from functools import partial
+
+from memport.formats.claude_ai import account, files
+from memport.formats.claude_ai.files import NAME, File
+from memport.model import Entry
+from memport.patterns import pattern
+from memport.sources import Source
+from memport.stores import pastes
+from memport.stores.format import Format
+from memport.stores.shelf import INDEX
+from memport.stores.target import utf8_size
+from memport.text import frontmatter, paste
+
+_FILES = {"profile.md", "preferences.md"}
+_FOLDERS = {"topics/", "areas/", "people/", "projects/"}
+_LEGACY = pattern(
+    r"(?im)^\W{0,4}(?:work context|top of mind|purpose & context|viewed memory edits|usermemories)\W{0,4}$"
+)
+
+
+def _is_memory_folder(source: Source) -> bool:
+    children = set() if source.focus else {name for name in source.children() if name[0] != "."}
+    if INDEX in children or not children & (_FILES | _FOLDERS):
+        return False
+    if source.folder_name.startswith("claude-memory") or children >= _FILES:
+        return True
+    if not children <= _FILES | _FOLDERS:
+        return False
+    inner = (
+        folder + name for folder in children & _FOLDERS for name in source.children(folder)[:3]
+    )
+    return any(_is_memory_file(source.head(name)) for name in [*children & _FILES, *inner])
+
+
+def _is_memory_file(text: str) -> bool:
+    fields, body, _ = frontmatter.split(text)
+    if "type" in fields or "metadata" in fields:
+        return False  # Claude Code's.
+    return {"name", "description"} <= fields.keys() or (bool(fields) and "[stated]" in body)
+
+
+def detect(source: Source) -> bool:
+    if account.detect(source) or _is_memory_folder(source):
+        return True
+    head = "" if source.json_head() or source.focus == INDEX else source.head()
+    if frontmatter.split(head).fields:
+        return _is_memory_file(head)
+    return bool((".md" in head and files.PATH_HEADING.search(head)) or _LEGACY.search(head[:4000]))
+
+
+def read(source: Source) -> list[Entry]:
+    if account.detect(source):
+        return account.read(source)
+    if source.focus is None:
+        return files.read(source, _folder_files(source), {})
+    name, text = source.focus, source.text(source.focus, strict=True)
+    if _is_memory_file(text):
+        folder = f"{source.folder_name}/" if f"{source.folder_name}/" in _FOLDERS else ""
+        return files.read(source, [File(folder + name, text, name)], {})
+    found, outside = files.split_dump(source, name, text)
+    if not found:
+        return paste.scan(source, name, NAME)
+    return files.read(source, found, {}) + paste.scan_around(source, name, NAME, outside)
+
+
+def _folder_files(source: Source) -> list[File]:
+    found = []
+    for name in sorted(source.names(), key=lambda name: name.count("/")):
+        if not name.lower().endswith(".md"):
+            source.note("not-memory", "not a Markdown file, so it was not read", name)
+        elif (text := source.try_text(name)) is not None:
+            found.append(File(name, text, name))
+    return found
+
+
+PRODUCT = pastes.Product(
+    limit=63_000,
+    measure=utf8_size,
+    where="Claude.ai: Settings > Memory > Start import",
+    project_where='the instructions or a chat of the project "{project}", not the import',
+    instructions_limit=63_000,
+    instructions_where="Claude.ai: Settings > Instructions (an import files no reply preferences)",
+    drops="Claude's import rewords what it keeps. It is likely to drop web addresses, and facts "
+    "about health, money, age, religion, politics and family.",
+)
+
+FORMAT = Format(
+    NAME,
+    "Claude.ai: exports, memory files, summaries",
+    cannot_hold="exact wording, since a model does the import",
+    checked="public files and parsers, no live account",
+    detect=detect,
+    read=read,
+    export=partial(pastes.export, PRODUCT),
+    needs_project=("project",),
+    prompt="Paste this into a new Claude.ai chat. Better still, skip the prompt: Settings > Your "
+    "Claude > Memory > Export memory gives an exact zip.",
+)

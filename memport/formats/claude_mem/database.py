@@ -1,0 +1,48 @@
+"""Reading claude-mem's database while its worker may be writing to it."""
+
+import sqlite3
+from contextlib import closing
+from typing import Any
+
+from memport import limits
+from memport.formats.claude_mem.rows import COLUMNS
+from memport.sources import Source
+
+_WAIT_SECONDS = 2
+
+
+def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
+    """The observations and the session summaries, as of one moment."""
+    if source.root is None:
+        raise source.error(name, "a database must be a file on disk. Unpack or save it first.")
+    path = source.root / name
+    # With no log beside it, opening it in the usual way would leave two new files there.
+    mode = (
+        "mode=ro" if any(source.has(name + end) for end in ("-wal", "-journal")) else "immutable=1"
+    )
+    try:
+        with closing(
+            sqlite3.connect(f"{path.as_uri()}?{mode}", _WAIT_SECONDS, uri=True)
+        ) as database:
+            database.text_factory = lambda data: data.decode(errors="replace")
+            database.execute("BEGIN")
+            found = [_rows(database, table) for table in ("observations", "session_summaries")]
+    except sqlite3.Error as error:
+        is_locked = "locked" in str(error)
+        advice = (
+            "Stop claude-mem's worker and try again." if is_locked else "Restore it from a copy."
+        )
+        raise source.error(name, f"{error}. {advice}") from error
+    if found[0] is None:
+        raise source.error(name, "a database with no observations table, so not claude-mem's.")
+    return [rows or [] for rows in found]
+
+
+def _rows(database: sqlite3.Connection, table: str) -> list[dict[str, Any]] | None:
+    """Columns are probed, since the schema's version number says little."""
+    present = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+    columns = [column for column in present if column in COLUMNS]
+    if not columns:
+        return None
+    query = f"SELECT {', '.join(columns)} FROM {table} ORDER BY rowid LIMIT {limits.ENTRIES + 1}"
+    return [dict(zip(columns, row, strict=True)) for row in database.execute(query)]

@@ -1,0 +1,49 @@
+"""Codex's memory folders, v1 and v2."""
+
+from memport.formats.codex import reader
+from memport.formats.codex.generated import NAME
+from memport.formats.codex.writer import CodexHome
+from memport.places import codex
+from memport.sources import Source
+from memport.stores.format import Finding, Format, Live, Store
+
+_SUMMARY_BYTES = 10_000
+
+
+def _summary(source: Source) -> tuple[str, int]:
+    name = (codex.active_root(source) if reader.is_home(source) else "") + "memory_summary.md"
+    return name, len(source.data(name).strip()) if source.has(name) else 0
+
+
+def _inspect(source: Source) -> list[Finding]:
+    name, size = _summary(source)
+    message = f"Codex cuts {size - _SUMMARY_BYTES:,} bytes from the middle of the summary"
+    finding = Finding("past-the-cut", message, f"shorten it to {_SUMMARY_BYTES:,} bytes", name)
+    return [finding] if size > _SUMMARY_BYTES else []
+
+
+def _restored_name(home: Source, name: str) -> str | None:
+    """A second memory folder would hide the first, or be hidden by it."""
+    root = next((root for root in codex.ROOTS.values() if name.startswith(root)), None)
+    present = set(home.children()) & set(codex.ROOTS.values())
+    if root is None or root in present or not present:
+        return name
+    return codex.active_root(home) + name.removeprefix(root)
+
+
+FORMAT = Format(
+    NAME,
+    "Codex memories, v1 and v2",
+    cannot_hold="anything in Codex's own summary, which it writes itself",
+    checked="Codex 0.177.4",
+    detect=reader.detect,
+    read=reader.read,
+    target=CodexHome,
+    live=Live(lambda folder, user_level: [Store(NAME, codex.home())], lambda *_: codex.home()),
+    projects="machine",
+    needs_project=("project",),
+    files=reader.files,
+    fullness=lambda source: _summary(source)[1] / _SUMMARY_BYTES,
+    inspect=_inspect,
+    restored_name=_restored_name,
+)

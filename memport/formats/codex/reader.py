@@ -1,0 +1,184 @@
+"""Reading a Codex home or one of its memory folders."""
+
+from collections.abc import Iterator
+
+import orjson
+
+from memport.formats.codex import generated
+from memport.formats.codex.generated import NAME, OWN_EXTENSION
+from memport.model import Entry, Origin, count
+from memport.places import codex
+from memport.sources import Source
+from memport.stores import topic_files
+from memport.stores.block import Style
+from memport.stores.documents import Document, Documents, Place, Syntax
+from memport.stores.shelf import Shelf
+from memport.stores.target import Stored, entries_of
+from memport.text import frontmatter, kinds, markdown, mentions
+
+INDEX = "index.md"
+RESOURCES = OWN_EXTENSION + "resources/"
+SYNTAX = Syntax(Style(NAME, escapes_at=False, title="Memory", preface=""), mentions.no_imports)
+_SUMMARY, _REGISTRY, _RAW = "memory_summary.md", "MEMORY.md", "raw_memories.md"
+_SIGNS = {_SUMMARY, _RAW, "rollout_summaries/"}
+
+
+def _is_root(source: Source, folder: str = "") -> bool:
+    return bool(
+        _SIGNS & set(source.children(folder))
+        or source.children(folder + "extensions/ad_hoc/")
+        or source.children(folder + OWN_EXTENSION)
+        or "# Task Group:" in source.head(folder + _REGISTRY)[:200]
+    )
+
+
+def is_home(source: Source) -> bool:
+    return source.live or (source.focus is None and not _is_root(source))
+
+
+def detect(source: Source) -> bool:
+    if source.focus:
+        return source.focus in _SIGNS or source.head().startswith(
+            ("# Task Group:", "# Raw Memories")
+        )
+    has_root = any(_is_root(source, root) for root in codex.ROOTS.values())
+    return (
+        has_root
+        or _is_root(source)
+        or (source.has("config.toml") and source.folder_name == ".codex")
+    )
+
+
+def read(source: Source) -> list[Entry]:
+    if source.focus:
+        text = source.text(source.focus)
+        reader = generated.task_groups if "# Task Group:" in text else generated.summary
+        reader = generated.raw if text.startswith("# Raw Memories") else reader
+        return list(reader(source, source.focus, text))
+    memory = Memory(source)
+    for root in codex.ROOTS.values():
+        if is_home(source) and root != memory.root and _is_root(source, root):
+            source.note("not-read", "Codex is not using this folder. Name it to read it.", root)
+    return entries_of([*memory.own, *memory.shelved, *memory.only_inline])
+
+
+class Memory:
+    """All that a home remembers, by who wrote it."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.root = codex.active_root(source) if is_home(source) else ""
+        self.own = [Stored(entry, entry.origin.file or "") for entry in self._read_own()]
+        self.shelves: dict[str | None, Shelf] = {}  # By project; None for the user.
+        self.shelved = list(self._read_shelves())
+        source.ledger_folders.add(self.root + OWN_EXTENSION)
+        self.documents = Documents(source, SYNTAX)
+        self.global_file = codex.global_file(source)
+        self.inline: dict[str, Stored] = {}  # The block's copies of shelved entries, by id.
+        self.only_inline: list[Stored] = []
+        if is_home(source) and source.has(self.global_file):
+            self._read_block()
+
+    def _read_own(self) -> Iterator[Entry]:
+        source, root = self.source, self.root
+        has_registry = source.has(root + _REGISTRY)
+        skills, seen = set(), set()
+        for name in source.names(root):
+            inner = name[len(root) :]
+            is_raw = inner == _RAW or inner.startswith("rollout_summaries/")
+            if inner.startswith("skills/"):
+                skills.add(inner.split("/")[1])
+            elif (
+                (is_raw and has_registry)
+                or not _holds_memory(inner)
+                or (text := source.try_text(name)) is None
+            ):
+                continue
+            elif is_raw:  # A rollout summary repeats its thread's raw memory.
+                for entry in generated.raw(source, name, text):
+                    if (entry.text, entry.project) not in seen:
+                        seen.add((entry.text, entry.project))
+                        yield entry
+            elif inner == _SUMMARY:
+                yield from generated.summary(source, name, text)
+            elif inner == _REGISTRY:
+                yield from generated.task_groups(source, name, text)
+            else:
+                yield from self._note(name, text)
+        if skills:
+            source.note(
+                "not-memory", f"{count(len(skills), 'skill')} left out: they are not memory"
+            )
+
+    def _note(self, name: str, text: str) -> Iterator[Entry]:
+        """An ad-hoc note, another tool's resource, or a file of the user's."""
+        document = frontmatter.split(text)
+        fields, base = topic_files.fields_of(document), name.rpartition("/")[2]
+        note = topic_files.read_note(fields, document.body, base, None, (), Origin(NAME, name, 1))
+        if note is None:
+            return
+        first, _, rest = note.text.partition("\n")
+        if not fields and first.startswith("# ") and rest.strip():
+            note = note.but(title=first[2:].strip(), text=markdown.trim(rest))
+        project = self._imported_project(name)
+        if "type" not in fields and not project:
+            note = note.but(kind=kinds.decide(note.text, (), "instruction"))
+        yield note.but(scope="project" if project else "user", project=project)
+
+    def _imported_project(self, name: str) -> str | None:
+        """Codex's own importer keeps a `scope.json` in each project's folder."""
+        above, found, below = name.partition("/resources/")
+        scope = f"{above}{found}{below.partition('/')[0]}/scope.json"
+        if not (found and self.source.has(scope)):
+            return None
+        try:
+            return str(orjson.loads(self.source.text(scope))["cwd"])
+        except (orjson.JSONDecodeError, KeyError, TypeError):
+            return below.partition("/")[0]
+
+    def _read_shelves(self) -> Iterator[Stored]:
+        for child in self.source.children(self.root + RESOURCES):
+            if child.endswith("/"):
+                shelf = Shelf(self.source, self.root + RESOURCES + child, NAME)
+                project = None if child == "user/" else self._project_of(shelf) or child[:-1]
+                self.shelves[project] = shelf
+                for stored in shelf.read_all(INDEX):
+                    scope = "project" if project else "user"
+                    stored.entry = stored.entry.but(scope=scope, project=project)
+                    yield stored
+
+    def _project_of(self, shelf: Shelf) -> str | None:
+        head = self.source.head(shelf.folder + INDEX)
+        return frontmatter.text_of(topic_files.fields_of(frontmatter.split(head)).get("project"))
+
+    def _read_block(self) -> None:
+        self.source.user_level = True
+        self.documents.read(self.global_file, Place(self.root + OWN_EXTENSION + "block/"))
+        shelved = {stored.entry.id for stored in self.shelved if stored.entry.scope == "user"}
+        for stored in self.document.block.stored:
+            if stored.entry.id in shelved:
+                self.inline[stored.entry.id] = stored
+            elif not stored.entry.text.startswith("[") or "/memport/" not in stored.entry.text:
+                self.only_inline.append(stored)
+
+    @property
+    def document(self) -> Document:
+        known = self.documents.read_so_far.get(self.global_file)
+        return known or self.documents.blank(self.global_file, self.root + OWN_EXTENSION)
+
+
+def _holds_memory(name: str) -> bool:
+    is_boilerplate = name.startswith("extensions/") and name.split("/")[2:] == ["instructions.md"]
+    return name.endswith(".md") and not (
+        is_boilerplate or name.startswith((OWN_EXTENSION, ".", "phase2_workspace_diff"))
+    )
+
+
+def files(source: Source) -> list[str]:
+    """The memory folders whole. The rest of a home holds chats and credentials."""
+    if source.focus:
+        return [source.focus]
+    roots = list(codex.ROOTS.values()) if is_home(source) else [""]
+    names = [name for root in roots for name in source.names(root)]
+    kept = [name for name in names if ".codex-baseline/" not in name]
+    return kept + [name for name in source.used if name.startswith("AGENTS") and name not in kept]

@@ -1,0 +1,121 @@
+"""When a client does not load an instruction file, or not all of it."""
+
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+
+from memport.places import claude, codex, git
+from memport.sources import Folder, Source
+from memport.stores.format import Finding
+from memport.text import frontmatter, markdown, mentions
+
+_AGENTS, _OVERRIDE = "AGENTS.md", "AGENTS.override.md"
+_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+
+
+def _folders_up(folder: Path) -> Iterator[Source]:
+    for up in (folder, *folder.parents):
+        source = Folder(up)
+        source.live = True
+        yield source
+
+
+def _size(source: Source, folder: str = "") -> int:
+    """The bytes that one folder takes of Codex's budget, with the blank line after them."""
+    name = next(filter(source.has, (folder + _OVERRIDE, folder + _AGENTS)), None)
+    return len(source.data(name)) + 2 if name else 0
+
+
+def above(source: Source) -> int:
+    """The bytes that Codex loads before a folder's AGENTS.md."""
+    checkout = source.root and git.checkout_of(source.root)
+    if not (source.root and checkout):
+        return 0
+    folders = _folders_up(source.root.resolve().parent)
+    return sum(_size(up) for up in folders if up.root and up.root.is_relative_to(checkout))
+
+
+def chains_below(source: Source) -> dict[str, int]:
+    """For each nested AGENTS.md, the bytes from below the source's own down to its end."""
+    totals: dict[str, int] = {}
+    for name in source.search({_AGENTS, _OVERRIDE}.__contains__):
+        if folder := posixpath.dirname(name):
+            parent = next((up for up in _parents(folder) if up in totals), "")
+            totals[folder] = totals.get(parent, 0) + _size(source, f"{folder}/")
+    return totals
+
+
+def _parents(folder: str) -> Iterator[str]:
+    while folder := posixpath.dirname(folder):
+        yield folder
+
+
+def _loads(source: Source, name: str) -> bool:
+    is_users_own = source.root and source.root / name == claude.config_folder() / "CLAUDE.md"
+    body = frontmatter.split(source.head(name)).body
+    return not is_users_own and any(block.kind != "comment" for block in markdown.blocks(body))
+
+
+def claude_files(source: Source) -> list[tuple[Source, str]]:
+    """The CLAUDE.md files here and above, any one of which switches AGENTS.md off."""
+    folders = [source, *_folders_up(source.root.parent)] if source.root else [source]
+    return [(folder, name) for folder in folders for name in _CLAUDE_FILES if _loads(folder, name)]
+
+
+def would_switch_agents_off(source: Source) -> bool:
+    if claude_files(source):
+        return False
+    folders = [source, *_folders_up(source.root.parent)] if source.root else [source]
+    return any(
+        folder.has(name) for folder in folders for name in (_AGENTS, ".claude/AGENTS.md")
+    ) or any(source.search(_AGENTS.__eq__))
+
+
+def hidden(source: Source) -> Iterator[Finding]:
+    """What keeps a client from loading the AGENTS.md of a folder."""
+    if source.has(_OVERRIDE) and not (source.user_level and codex.global_file(source) == _AGENTS):
+        fix = f"move its text into {_AGENTS} and delete it"
+        yield Finding("hidden", f"Codex loads {_OVERRIDE} instead", fix, _AGENTS)
+    hiding = [] if source.user_level else claude_files(source)
+    if hiding and not any(_leads_to_agents(folder, name, source) for folder, name in hiding):
+        folder, name = hiding[0]
+        shown = name if folder is source else folder.where(name)
+        fix = (
+            f"add the line @{_AGENTS} to {name if name == 'CLAUDE.md' else 'a CLAUDE.md'} beside it"
+        )
+        yield Finding("hidden", f"Claude Code loads {shown} instead", fix, _AGENTS)
+
+
+def _leads_to_agents(folder: Source, name: str, project: Source) -> bool:
+    imported = mentions.claude_imports(folder.text(name))
+    if not (folder.root and project.root):
+        return _AGENTS in map(posixpath.basename, imported)
+    file = folder.root / name
+    reached = [file, *(file.parent / path for path in imported)]
+    agents = (project.root / _AGENTS).resolve()
+    return any(path.resolve() == agents for path in reached if "\0" not in str(path))
+
+
+def _totals(source: Source) -> dict[str, int]:
+    """For each folder with an AGENTS.md, the bytes that Codex is given when started there."""
+    if source.user_level:
+        return {}
+    own = above(source) + _size(source) - 2
+    return {"": own} | {f"{folder}/": own + size for folder, size in chains_below(source).items()}
+
+
+def fullness(source: Source) -> float | None:
+    totals = _totals(source)
+    return max(totals.values()) / max(codex.project_budget(), 1) if totals else None
+
+
+def inspect(source: Source) -> Iterator[Finding]:
+    yield from hidden(source) if source.has(_AGENTS) else ()
+    budget = codex.project_budget()
+    for folder, total in _totals(source).items():
+        if total > budget:
+            message = (
+                f"Codex cuts {total - budget:,} bytes: with the files above, it is over {budget:,}"
+            )
+            fix = "move some sections to files that it links to"
+            yield Finding("past-the-cut", message, fix, folder + _AGENTS)

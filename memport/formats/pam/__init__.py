@@ -1,0 +1,192 @@
+"""Portable AI Memory 1.0: one JSON file, with a hash for each memory and a checksum for all."""
+
+import unicodedata
+from functools import partial
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+from memport import limits
+from memport.errors import TargetError
+from memport.model import Entry, Kind, Origin, digest
+from memport.patterns import pattern
+from memport.sources import Source
+from memport.stores.format import Export, Format, Output
+from memport.stores.single_file import Codec, Rewrite, SingleFile
+from memport.text import bullets, dates, kinds, names
+from memport.text.checked import checked
+
+if TYPE_CHECKING:
+    from memport.formats.pam.shapes import Memory
+
+NAME = "pam"
+_SCHEMA = "portable-ai-memory"
+_NO_DATE = "1970-01-01"  # PAM demands a date. `metadata.memport.saved` says what is known.
+_KINDS: dict[str, Kind | None] = {
+    "identity": "profile",
+    "instruction": "instruction",
+    "project": "project",
+    "context": "reference",
+    "environment": "reference",
+    **dict.fromkeys(("fact", "preference", "skill", "relationship", "goal")),
+}
+_SLUG = pattern(r"[a-z0-9][a-z0-9_-]{1,31}")
+_WITHDRAWN = ("superseded", "deprecated", "retracted")
+_OWN_FIELDS = (
+    "kind",
+    "title",
+    "description",
+    "hook",
+    "topic",
+    "scope",
+    "project",
+    "paths",
+    "personal",
+)
+
+
+def detect(source: Source) -> bool:
+    head = source.json_head()
+    return f'"{_SCHEMA}"' in head or ('"content_hash"' in head and '"memories"' in head)
+
+
+def _content_hash(text: str) -> str:
+    normal = " ".join(unicodedata.normalize("NFC", text.lower()).split())
+    return f"sha256:{sha256(normal.encode()).hexdigest()}"
+
+
+def _checksum(memories: list[Any]) -> str:
+    import rfc8785
+
+    in_order = sorted(memories, key=lambda memory: memory["id"])
+    try:
+        canonical = rfc8785.dumps(in_order)
+    except rfc8785.CanonicalizationError:
+        return ""
+    return f"sha256:{sha256(canonical).hexdigest()}"
+
+
+def _with_defaults(memory: dict[str, Any]) -> dict[str, Any]:
+    """PAM's own validator sums memories in this form, not as they stand in the file."""
+    filled: dict[str, Any] = {"status": "active", "tags": []} | _without_nulls(memory)
+    blocks = ("temporal", "provenance", "confidence", "access", "metadata")
+    return filled | {
+        key: _without_nulls(filled[key]) for key in blocks if isinstance(filled.get(key), dict)
+    }
+
+
+def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _load(source: Source) -> tuple[dict[str, Any], list["Memory"]]:
+    from memport.formats.pam.shapes import Store
+
+    name = source.only_file()
+    data = source.json(name, limits.ARCHIVE_BYTES)
+    store = checked(Store, data, source, name)
+    for position, memory in enumerate(store["memories"], 1):
+        if memory["content_hash"] != _content_hash(memory["content"]):
+            cause = f"memory {position} does not match its content_hash. Export the file again."
+            raise source.error(name, cause)
+    declared = (store.get("integrity") or {}).get("checksum")
+    forms = (data["memories"], [_with_defaults(memory) for memory in data["memories"]])
+    if declared and declared not in map(_checksum, forms):
+        raise source.error(name, "integrity.checksum does not match. Export the file again.")
+    return data, store["memories"]
+
+
+def read(source: Source) -> list[Entry]:
+    name = source.only_file()
+    entries = []
+    for memory in _load(source)[1]:
+        text, status = memory["content"], memory.get("status")
+        if text.strip() and not (
+            status in _WITHDRAWN and source.skip(f"marked {status}", text, name, None)
+        ):
+            entries.append(_entry(memory, Origin(NAME, name)))
+    return entries
+
+
+def _entry(memory: "Memory", origin: Origin) -> Entry:
+    text = memory["content"]
+    kept = {
+        key: value for key in ("id", "type", "tags", "confidence") if (value := memory.get(key))
+    }
+    if own := (memory.get("metadata") or {}).get("memport"):
+        return Entry(text, origin=origin, extra={NAME: kept}).but(**own)
+    saved = dates.of_timestamp(memory["temporal"].get("created_at"))
+    return Entry(
+        text,
+        _KINDS.get(memory["type"]) or kinds.decide(text, (), "profile"),
+        description=memory.get("summary"),
+        scope="user",
+        saved=None if saved == _NO_DATE else saved,
+        origin=origin,
+        extra={NAME: kept},
+    )
+
+
+def _memory(entry: Entry, ids: names.Names) -> dict[str, Any]:
+    own = {key: value for key in _OWN_FIELDS if (value := getattr(entry, key))}
+    before = entry.extra.get(NAME)
+    before = before if isinstance(before, dict) else {}
+    own_type = next(name for name, kind in _KINDS.items() if kind == entry.kind)
+    tags = before["tags"] if isinstance(before.get("tags"), list) else []
+    summary = [bullets.gist(entry, "", description=True), bullets.paths_in_words(entry.paths)]
+    day = f"{entry.saved or _NO_DATE}-01"[:10]
+    platform = entry.origin.format
+    memory = {
+        "id": ids.take(digest(entry.id + repr(own)), ""),
+        "type": before["type"] if str(before.get("type")) in _KINDS else own_type,
+        "content": entry.text,
+        "content_hash": _content_hash(entry.text),
+        "summary": " — ".join(filter(None, summary)) or None,
+        "tags": list(filter(_SLUG.fullmatch, dict.fromkeys(map(str, tags)))),
+        "temporal": {"created_at": f"{day}T00:00:00Z"},
+        "provenance": {"platform": platform if _SLUG.fullmatch(platform) else "memport"},
+        "metadata": {"memport": own | {"saved": entry.saved}},
+    }
+    return _with_defaults(memory)
+
+
+def _write(rewrite: Rewrite) -> bytes:
+    store: dict[str, Any] = {"schema": _SCHEMA, "schema_version": "1.0", "owner": {"id": "user"}}
+    if rewrite.source:
+        store = rewrite.source.json(rewrite.source.only_file(), limits.ARCHIVE_BYTES)
+        if store.get("signature"):
+            raise TargetError(
+                f"{rewrite.source.label}: it is signed, so it cannot change. Name another file."
+            )
+    changed = {
+        rewrite.old[position].extra[NAME]["id"]: new for position, new in rewrite.changed.items()
+    }
+    old = store.get("memories", [])
+    ids = names.Names(memory["id"] for memory in old)
+    memories = [
+        _memory(new, ids) | {"id": memory["id"]}
+        if (new := changed.get(memory["id"]))
+        else _with_defaults(memory)
+        for memory in old
+        if changed.get(memory["id"], True)
+    ] + [_memory(entry, ids) for entry in rewrite.add]
+    integrity = {
+        "canonicalization": "RFC8785",
+        "checksum": _checksum(memories),
+        "total_memories": len(memories),
+    }
+    store |= {"memories": memories, "integrity": integrity}
+    return orjson.dumps(store, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+FORMAT = Format(
+    NAME,
+    "Portable AI Memory 1.0",
+    cannot_hold="an unknown date, which stands as 1970-01-01 and is marked in `metadata`",
+    checked="`pam validate` 1.0.0",
+    detect=detect,
+    read=read,
+    target=partial(SingleFile, Codec(NAME, detect, read, _write)),
+    export=lambda entries: Export([Output(_write(Rewrite(entries)).decode())]),
+)

@@ -1,0 +1,29 @@
+"""The parts of a PAM file that memport reads."""
+
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
+
+from memport.stores.schema import EntryFields
+
+
+class Metadata(TypedDict):
+    memport: NotRequired[EntryFields]
+
+
+class Memory(TypedDict):
+    id: str
+    type: str
+    content: str
+    content_hash: str
+    temporal: dict[str, Any]
+    status: NotRequired[str]
+    summary: NotRequired[str | None]
+    tags: NotRequired[list[str]]
+    confidence: NotRequired[Any]
+    metadata: NotRequired[Metadata | None]
+
+
+class Store(TypedDict):
+    memories: list[Memory]
+    integrity: NotRequired[dict[str, Any] | None]

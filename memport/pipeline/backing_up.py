@@ -1,0 +1,161 @@
+"""Making a snapshot, unless nothing has changed since the last one."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from memport import limits
+from memport.disk import files, journal, snapshots
+from memport.disk.snapshots import File, Saved, Snapshot
+from memport.errors import NoMemoryError, SourceError
+from memport.formats import archive
+from memport.model import Notice
+from memport.pipeline import comparing, reading, scanning
+from memport.pipeline.comparing import Difference
+from memport.pipeline.reading import Named, Part
+from memport.pipeline.report import shown
+from memport.places import claude
+from memport.sources import from_os
+from memport.stores.target import LEDGER
+
+_ARCHIVE = "memory.json"
+
+
+class Backed(NamedTuple):
+    """One source of a backup."""
+
+    format: str
+    label: str
+    entries: int
+    difference: Difference | None  # From its last snapshot; None if this is its first.
+
+
+class Backup(NamedTuple):
+    snapshot: Path
+    is_new: bool  # If not, `snapshot` is the latest one, which holds the same.
+    sources: list[Backed]
+    notices: list[Notice]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "snapshot": shown(str(self.snapshot)),
+            "created": self.is_new,
+            "sources": [
+                source._asdict()
+                | {"difference": None if source.difference is None else source.difference.as_json()}
+                for source in self.sources
+            ],
+            "notices": [notice._asdict() for notice in self.notices],
+        }
+
+
+class _Copy(NamedTuple):
+    part: Part
+    saved: Saved
+    content: dict[str, bytes]
+
+
+def backup(
+    *sources: Named,
+    folder: Named | None = None,
+    format: str | None = None,
+    project: Named | None = None,
+    user_level: bool = False,
+    encoding: str | None = None,
+) -> Backup:
+    """Save the sources, or with none every store on this machine, in a dated folder in `folder`."""
+    if sources:
+        memory = reading.read(
+            *sources, format=format, project=project, user_level=user_level, encoding=encoding
+        )
+        parts, notices = [part for part in memory.parts if part.entries], list[Notice]()
+    else:
+        parts, notices = scanning.live_parts(project)
+    parts = [part for part in parts if part.source.root != claude.managed_folder()]
+    if not parts:
+        raise NoMemoryError("No memory found on this machine. Name a file, a folder or a zip.")
+    groups: dict[object, list[_Copy]] = defaultdict(list)
+    for part in parts:
+        copy = _copy(part, notices)
+        groups[_identity(copy.saved)].append(copy)
+    home = Path(os.path.abspath(folder)) if folder else snapshots.default_folder()
+    with journal.locked():
+        history, faults = snapshots.history(home)
+        notices += [Notice("damaged", fault) for fault in faults]
+        compared = [_compare(copies, history, notices) for copies in groups.values()]
+        backed = [one for one, _ in compared]
+        if all(same for _, same in compared):
+            latest = max((same for _, same in compared if same), key=lambda same: same.created)
+            return Backup(latest.source.root or home, False, backed, notices)
+        stores = [(copy.saved, copy.content) for copies in groups.values() for copy in copies]
+        return Backup(snapshots.write(home, stores), True, backed, notices)
+
+
+def _copy(part: Part, notices: list[Notice]) -> _Copy:
+    source, format, store = part.source, part.format, part.store
+    saved = Saved(format.name, shown(source.label), read_as=format.name, entries=len(part.entries))
+    if store:
+        saved = saved._replace(project=store.project, agent=store.agent, live=source.live)
+    if source.mixed or source.options.encoding:
+        content = {_ARCHIVE: archive.dump(part.entries)}
+        file = File(files.checksum(content[_ARCHIVE]) or "", None)
+        return _Copy(
+            part,
+            saved._replace(read_as=archive.FORMAT.name, focus=_ARCHIVE, files={_ARCHIVE: file}),
+            content,
+        )
+    content, described = {}, {}
+    for name in format.files(source) if format.files else list(source.used):
+        try:
+            if name != LEDGER or not source.focus:  # Beside one file, it serves others too.
+                content[name] = source.data(name, limits.ARCHIVE_BYTES)
+                described[name] = File(files.checksum(content[name]) or "", source.mtime(name))
+        except SourceError as error:
+            notices.append(Notice("unreadable", str(error)))
+    saved = saved._replace(
+        path=from_os(str(source.root)) if source.root and format.target else None,
+        user_level=source.user_level and format.projects == "one",
+        focus=source.focus,
+        folder_name=source.folder_name,
+        files=described,
+    )
+    return _Copy(part, saved, content)
+
+
+def _identity(saved: Saved) -> object:
+    """A chat product's export has another name each month, but is the same source."""
+    return saved.format, saved.path, saved.focus if saved.path else None
+
+
+def _fingerprint(stores: Sequence[Saved]) -> list[tuple[str, str]]:
+    return sorted(
+        ("" if name == saved.focus else name, file.sha256)
+        for saved in stores
+        for name, file in saved.files.items()
+    )
+
+
+def _compare(
+    copies: list[_Copy], history: list[Snapshot], notices: list[Notice]
+) -> tuple[Backed, Snapshot | None]:
+    """Compare a source with its last snapshot, and give that too if it holds the same."""
+    first = copies[0].saved
+    now = reading.gather([copy.part for copy in copies])
+    backed = Backed(first.format, first.label, len(now.entries), None)
+    for snapshot in reversed(history):
+        stores = [saved for saved in snapshot.stores if _identity(saved) == _identity(first)]
+        if not stores:
+            continue
+        try:
+            if _fingerprint(stores) == _fingerprint([copy.saved for copy in copies]):
+                for saved in stores:
+                    snapshot.open(saved)
+                return backed._replace(difference=Difference([], [], [])), snapshot
+            before = reading.gather(reading.snapshot_parts(snapshot._replace(stores=stores)))
+            return backed._replace(difference=comparing.diff(before, now)), None
+        except SourceError as error:
+            notices.append(Notice("damaged", str(error)))
+            break
+    return backed, None

@@ -1,0 +1,180 @@
+"""The ledger: what memport wrote to a destination, and the fields that it cannot show."""
+
+import posixpath
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+
+from memport import limits
+from memport.model import KINDS, Entry, Origin
+from memport.pipeline import identity
+from memport.sources import Source
+from memport.text.dates import SAVED
+
+VERSION = 1
+_KEY = "memport_ledger"
+_TEXTS = ("title", "description", "hook", "project", "saved")
+_FIELDS = (*_TEXTS, "kind", "topic", "scope", "paths", "personal", "origin", "extra")
+_VISIBLE = ("title", "description", "hook", "saved", "paths")
+
+
+class Record(NamedTuple):
+    """One entry that memport wrote, or that was turned down. Hashes are `identity`'s."""
+
+    id: str
+    reach: str
+    about: str = ""
+    place: str = ""  # The machine and source that it came from.
+    slot: str = ""
+    given: str = ""  # Its mark in the source, if that differs from `written`.
+    written: str = ""  # Its mark as it read back. Empty if it was turned down.
+    file: str = ""
+    position: str = ""
+    fields: Mapping[str, Any] = {}
+
+
+Ledger = dict[str, list[Record]]
+
+
+class Link(NamedTuple):
+    record: Record
+    is_untouched: bool
+
+
+def load(source: Source, name: str) -> Ledger:
+    if not source.has(name):
+        return {}
+    advice = "Mend it, or delete it: what memport wrote then counts as yours."
+    text = source.text(name, limit=limits.ARCHIVE_BYTES)
+    try:
+        data = orjson.loads(text)
+        if data[_KEY] > VERSION:
+            raise source.error(
+                name, f"a ledger of version {data[_KEY]}. Upgrade memport to read it."
+            )
+        return {key: [_record(raw) for raw in records] for key, records in data["targets"].items()}
+    except orjson.JSONDecodeError as error:
+        raise source.error(
+            name, f"memport's ledger is not valid JSON. {advice}", error.lineno
+        ) from error
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise source.error(name, f"memport's ledger is damaged. {advice}") from error
+
+
+def _record(raw: dict[str, Any]) -> Record:
+    """A ledger comes with a repository, so nothing in it is taken on trust."""
+    fields = raw.pop("fields", None)
+    "".join(raw.values())  # Raises unless all are text.
+    return (
+        Record(**raw, fields={name: _field(name, value) for name, value in fields.items()})
+        if fields
+        else Record(**raw)
+    )
+
+
+def _field(name: str, value: Any) -> Any:
+    if name == "origin":
+        origin = Origin(**value)
+        if isinstance(origin.format + (origin.file or ""), str) and isinstance(
+            origin.line or 0, int
+        ):
+            return origin
+    elif name in ("topic", "paths"):
+        return tuple(map(str, value))
+    elif (
+        (
+            name in _TEXTS
+            and (
+                value is None
+                or (isinstance(value, str) and (name != "saved" or re.fullmatch(SAVED, value)))
+            )
+        )
+        or (name == "kind" and value in KINDS)
+        or (name == "scope" and value in ("user", "project"))
+        or (name, type(value)) in (("personal", bool), ("extra", dict))
+    ):
+        return value
+    raise ValueError(name)
+
+
+def dump(ledger: Ledger) -> bytes:
+    """One record a line, so that two teammates' additions merge in git."""
+    targets = (
+        b"%b: [\n%b\n]" % (orjson.dumps(key), b",\n".join(map(_line, records)))
+        for key, records in sorted(ledger.items())
+    )
+    return b'{"%b": %d, "targets": {\n%b\n}}\n' % (_KEY.encode(), VERSION, b",\n".join(targets))
+
+
+def _line(record: Record) -> bytes:
+    return orjson.dumps(
+        {name: value for name, value in zip(Record._fields, record, strict=True) if value}
+    )
+
+
+def unshown(entry: Entry, read_back: Entry) -> dict[str, Any]:
+    """The fields of an entry that did not come back from the destination."""
+    given, shown = vars(entry.masked()), vars(read_back)
+    fields = {name: given[name] for name in _FIELDS if given[name] != shown[name]}
+    if entry.scope == "user" and "project" in fields:
+        fields["project"] = None
+    return fields
+
+
+def link(records: Sequence[Record], entries: Sequence[Entry]) -> list[Link | None]:
+    """For each entry just read from a destination, the record of its being written there."""
+    written = [record for record in records if record.written]
+    if not written:
+        return [None] * len(entries)
+    marks = [identity.mark(entry) for entry in entries]
+    base = posixpath.basename
+    pairs = pair(
+        written,
+        range(len(entries)),
+        (
+            lambda record: (record.written, record.position),
+            lambda n: (marks[n], identity.position(entries[n])),
+        ),
+        (
+            lambda record: (record.id, base(record.file)),
+            lambda n: (entries[n].id, base(entries[n].origin.file or "")),
+        ),
+    )
+    return [
+        None if record is None else Link(record, record.written == mark)
+        for record, mark in zip(pairs, marks, strict=True)
+    ]
+
+
+def pair(
+    offered: Sequence[Any],
+    wanting: Sequence[Any],
+    *keys: tuple[Callable[[Any], Hashable], Callable[[Any], Hashable]],
+) -> list[Any]:
+    """Give each of `wanting` one of `offered`, or None: by the first pair of keys, then the next."""
+    found: list[Any] = [None] * len(wanting)
+    left: Iterable[Any] = offered
+    open_places: Iterable[int] = range(len(wanting))
+    for key_of_offered, key_of_wanting in keys:
+        pool: dict[Hashable, deque[Any]] = defaultdict(deque)
+        for item in left:
+            pool[key_of_offered(item)].append(item)
+        for n in open_places:
+            if queue := pool.get(key_of_wanting(wanting[n])):
+                found[n] = queue.popleft()
+        left = [item for queue in pool.values() for item in queue]
+        open_places = [n for n in open_places if found[n] is None]
+    return found
+
+
+def restored(entry: Entry, found: Link | None) -> Entry:
+    """An entry with the fields that the ledger kept for it. What a person has edited wins."""
+    if found is None or not found.record.fields:
+        return entry
+    fields = found.record.fields
+    if not found.is_untouched:
+        fields = {k: v for k, v in fields.items() if not (k in _VISIBLE and getattr(entry, k))}
+    return entry.but(**fields)

@@ -1,0 +1,286 @@
+"""From what the user named to entries: open, detect, read."""
+
+import os
+import platform
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from memport import formats, limits, progress
+from memport.disk import snapshots
+from memport.errors import NoMemoryError, SourceError, UsageError
+from memport.formats import FORMATS
+from memport.model import Entry, Notice, digest
+from memport.pipeline import ledger, machine
+from memport.places import git
+from memport.sources import Paste, ReadOptions, Source, open_paste, open_path
+from memport.stores.format import Format, Store
+from memport.stores.target import LEDGER
+
+Named = str | os.PathLike[str]
+
+
+class Part(NamedTuple):
+    """What one source gave."""
+
+    format: Format
+    source: Source
+    place: str  # An opaque hash of the machine and the source's place on it.
+    entries: list[Entry]
+    as_read: list[Entry]  # The same, before the ledger gave back their origins.
+    came_from: list[str]  # For each, the place that memport had brought it from, or "".
+    store: Store | None = None
+
+    @property
+    def is_whole(self) -> bool:
+        return all(
+            notice.code not in ("unreadable", "damaged", "search-cut")
+            for notice in self.source.notices
+        )
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Entries in the order of their sources, with what was skipped or noticed on the way."""
+
+    entries: Sequence[Entry]
+    notices: Sequence[Notice] = ()
+    parts: Sequence[Part] = field(default=(), repr=False, compare=False)
+
+
+class Reading(NamedTuple):
+    format: str | None = None
+    project: Named | None = None
+    user_level: bool = False
+    each_project: bool = False
+    options: ReadOptions = ReadOptions()
+
+
+def read(
+    *sources: Named,
+    format: str | None = None,
+    project: Named | None = None,
+    user_level: bool = False,
+    each_project: bool = False,
+    encoding: str | None = None,
+    keep_skipped: bool = False,
+    allow_empty: bool = False,
+) -> Memory:
+    """Read files, folders, zips, snapshots, `-`, `clipboard`, or live stores by their format's name.
+
+    Raises `NoMemoryError` if they hold no memory, and `SourceError` if one cannot be read.
+    """
+    if not sources:
+        raise UsageError("Name at least one source.")
+    if encoding and not is_encoding(encoding):
+        raise UsageError(
+            f"There is no encoding named {encoding}. Try windows-1252, gbk or shift_jis."
+        )
+    reading = Reading(
+        format, project, user_level, each_project, ReadOptions(encoding, keep_skipped)
+    )
+    parts: list[Part] = []
+    empty: list[NoMemoryError] = []
+    for name in dict.fromkeys(sources):
+        try:
+            parts += _parts_of(name, reading)
+        except NoMemoryError as error:
+            empty.append(error)
+    memory = gather(parts)
+    if not memory.entries and not allow_empty:
+        raise empty[0] if empty else _no_memory(parts[0], memory.notices)
+    notices = [Notice("no-memory", str(error)) for error in empty]
+    return Memory(memory.entries, [*memory.notices, *notices], memory.parts)
+
+
+def is_encoding(label: str) -> bool:
+    import webencodings
+
+    return webencodings.lookup(label) is not None
+
+
+def gather(parts: Sequence[Part]) -> Memory:
+    """Several parts as one memory. One export's zip may hold the names of another's projects."""
+    titles = {id: title for part in parts for id, title in part.source.project_names.items()}
+    for part in parts if titles else ():
+        part.entries[:] = [
+            entry.but(project=titles[entry.project]) if entry.project in titles else entry
+            for entry in part.entries
+        ]
+    entries = [entry for part in parts for entry in part.entries]
+    if len(entries) > limits.ENTRIES:
+        raise SourceError(
+            f"{parts[0].source.label}: over the limit of {limits.ENTRIES:,} entries. Split it."
+        )
+    notices = [
+        notice if len(parts) == 1 else notice._replace(file=part.source.where(notice.file)).masked()
+        for part in parts
+        for notice in dict.fromkeys(part.source.notices)
+    ]
+    return Memory(entries, notices, parts)
+
+
+def _no_memory(part: Part, notices: Sequence[Notice]) -> SourceError:
+    label = part.source.label
+    if faults := [notice for notice in notices if notice.code == "unreadable"]:
+        return SourceError(f"{part.source.where(faults[0].file)}: {faults[0].message}")
+    if part.format.target:
+        advice = "`memport scan` lists the stores on this machine."
+    else:
+        product = part.format.name if part.format.prompt else "PRODUCT"
+        advice = f"Turn memory on in the product, then ask it with `memport prompt {product}`."
+    if skipped := [notice for notice in notices if notice.code == "skipped"]:
+        reason = skipped[0].message.partition(":")[0]
+        advice = f"All its lines were skipped ({reason}); --keep-skipped keeps them. {advice}"
+    return NoMemoryError(f"{label}: no memory found. {advice}")
+
+
+def _parts_of(name: Named, reading: Reading) -> Iterator[Part]:
+    progress.say(f"reading {name}")
+    if name in ("-", "clipboard"):
+        source = open_paste(str(name))
+    elif (
+        isinstance(name, str)
+        and name in FORMATS
+        and (FORMATS[name].live or not os.path.exists(name))
+    ):
+        yield from _live_parts(FORMATS[name], reading)
+        return
+    else:
+        source = open_path(snapshots.find(name))
+    source.options = reading.options
+    place = digest(repr(source.content)) if isinstance(source, Paste) else os.path.realpath(name)
+    chosen = formats.named(reading.format, formats.READABLE, "read") if reading.format else None
+    source, format = _detect(source, chosen)
+    if format:
+        yield read_part(format, source, place)
+    else:
+        yield from snapshot_parts(snapshots.load(source))
+
+
+def _live_parts(format: Format, reading: Reading) -> Iterator[Part]:
+    folder = project_folder(reading.project)
+    format = machine.at_level(format, reading.user_level)
+    if reading.each_project and format.projects == "one":
+        stores = [store for store in machine.stores(folder, [format]) if not store.agent]
+    else:
+        stores = format.live.find(folder, reading.user_level) if format.live else []
+    if not stores:
+        raise NoMemoryError(f"{format.name} has no store on this machine. {_how_to_get(format)}")
+    found = [store for store in stores if os.path.exists(store.path)]
+    if not found:
+        raise NoMemoryError(
+            f"{stores[0].path}: no memory found, since this does not exist. "
+            "`memport scan` lists the stores on this machine."
+        )
+    for store in found:
+        yield read_store(store, reading.options)
+
+
+def _how_to_get(format: Format) -> str:
+    if format.prompt:
+        return f"Run `memport prompt {format.name}`, save the reply, and name that file."
+    return "Name its file or folder."
+
+
+def project_folder(project: Named | None) -> Path:
+    if not os.path.isdir(project or os.curdir):
+        raise UsageError(f"{project}: no such folder. -C takes a project's folder.")
+    return Path(os.path.realpath(project or os.curdir))
+
+
+def open_store(store: Store) -> Source:
+    source = open_path(store.path)
+    source.live, source.user_level = True, store.user_level
+    if store.project and os.path.isabs(store.project) and os.path.isdir(store.project):
+        source.project = git.project_root(Path(store.project))
+    return source
+
+
+def read_store(store: Store, options: ReadOptions) -> Part:
+    source = open_store(store)
+    source.options = options
+    return read_part(FORMATS[store.format], source, os.path.realpath(store.path), store)
+
+
+def snapshot_parts(snapshot: snapshots.Snapshot) -> list[Part]:
+    parts = []
+    for saved in snapshot.stores:
+        if saved.format not in formats.READABLE or saved.read_as not in formats.READABLE:
+            raise snapshot.source.error(
+                None, f"it holds a {saved.format} store. Upgrade memport to read it."
+            )
+        store = Store(
+            saved.format, Path(saved.path or ""), saved.project, saved.user_level, saved.agent
+        )
+        place = f"{snapshot.source.root} {saved.folder}"
+        part = read_part(FORMATS[saved.read_as], snapshot.open(saved), place, store)
+        parts.append(part._replace(format=FORMATS[saved.format]))
+    return parts
+
+
+def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | None]:
+    """The format, or None for a snapshot. A folder that only wraps another is looked into."""
+    inner: Source | None = source
+    for _ in range(4):
+        if inner is None:
+            break
+        if snapshots.is_snapshot(inner):
+            return inner, None
+        for format in [chosen] if chosen else FORMATS.values():
+            if format.detect and format.detect(inner):
+                return inner, format
+        inner = inner.only_folder() or _only_file(inner)
+    if chosen:
+        return source, chosen
+    if source.root and snapshots.history(source.root)[0]:
+        raise source.error(
+            None, "a folder of snapshots. Name one; `memport backup --list` shows them."
+        )
+    if not source.children():
+        raise NoMemoryError(
+            f"{source.label}: no memory found, since it is empty. Name another source."
+        )
+    raise source.error(
+        None,
+        "no memory of a known format is here. Name the memory file or folder itself, or give --from.",
+    )
+
+
+def _only_file(source: Source) -> Source | None:
+    """A zip or a folder around a single file stands for that file."""
+    children = source.children()
+    if source.focus or len(children) != 1:
+        return None
+    source.focus = children[0]
+    source.label = f"{source.label}/{source.focus}"
+    return source
+
+
+def read_part(format: Format, source: Source, place: str, store: Store | None = None) -> Part:
+    assert format.read
+    try:
+        as_read = format.read(source)
+    except RecursionError as error:
+        raise source.error(None, "its indexes are nested too deeply. Flatten them.") from error
+    links = ledger.link(_records(source) if format.target and not format.lossless else [], as_read)
+    entries = [ledger.restored(entry, link) for entry, link in zip(as_read, links, strict=True)]
+    if store and store.user_level:
+        entries = [entry.but(scope="user", project=None) for entry in entries]
+    elif store and store.project:
+        entries = [
+            entry.but(project=store.project) if entry.scope == "project" else entry
+            for entry in entries
+        ]
+    came_from = [link.record.place if link else "" for link in links]
+    return Part(format, source, place_of(format.name, place), entries, as_read, came_from, store)
+
+
+def _records(source: Source) -> list[ledger.Record]:
+    ledgers = (ledger.load(source, folder + LEDGER) for folder in sorted(source.ledger_folders))
+    return [record for found in ledgers for records in found.values() for record in records]
+
+
+def place_of(format: str, path: str) -> str:
+    return digest(f"{platform.node()}\n{format}\n{path}")[:12]

@@ -1,0 +1,95 @@
+"""A plan, which is also the report of what was done."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import orjson
+
+from memport.model import Entry, Notice, Origin, Outcome
+from memport.patterns import pattern
+from memport.secrets import mask
+from memport.sources import from_os
+from memport.stores.format import Output
+from memport.stores.workspace import Change
+
+_JSON_STRING = pattern(r'"(?:[^"\\\n]++|\\.)*+"')
+
+
+class Result(NamedTuple):
+    entry: Entry  # As the source had it, secrets and all.
+    outcome: Outcome
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What would happen to each entry and each file. Nothing is written until `apply`."""
+
+    title: str
+    results: Sequence[Result] = field(default=(), repr=False)
+    changes: Sequence[Change] = field(default=(), repr=False)
+    notices: Sequence[Notice] = ()
+    outputs: Sequence[Output] = field(default=(), repr=False)  # For standard output.
+    is_live: bool = False  # It writes to an assistant's own store, which no `dest` named.
+    generation: str = field(default="", repr=False)
+    again: Callable[[], "Plan"] | None = field(default=None, repr=False)
+
+    @property
+    def counts(self) -> Counter[Outcome]:
+        return Counter(result.outcome for result in self.results)
+
+    @property
+    def succeeds(self) -> bool:
+        """Whether any entry of the source ends up in the target."""
+        return any(result.outcome not in ("held", "pruned") for result in self.results)
+
+    def as_json(self) -> dict[str, Any]:
+        """The report, as `schemas/report.schema.json` describes it. It holds no secret."""
+        report: dict[str, Any] = {
+            "entries": [
+                {
+                    "id": entry.id,
+                    "origin": _origin(entry.origin),
+                    "outcome": outcome,
+                    "reason": reason and mask(reason),
+                }
+                for entry, outcome, reason in self.results
+            ],
+            "files": [
+                {"path": shown(change.path), "action": change.action} for change in self.changes
+            ],
+            "notices": [notice.masked()._asdict() for notice in self.notices],
+        }
+        if self.outputs:
+            report["outputs"] = [
+                {"text": masked_file(output.text), "advice": output.advice}
+                for output in self.outputs
+            ]
+        return report
+
+
+def _origin(origin: Origin) -> dict[str, Any]:
+    return {"format": origin.format, "file": origin.file and mask(origin.file), "line": origin.line}
+
+
+def shown(path: str) -> str:
+    return mask(from_os(path)).encode("utf-8", "replace").decode()
+
+
+def masked_file(text: str) -> str:
+    """In JSON, each string is masked as the text that it stands for."""
+    if text.lstrip().startswith("{"):
+        text = _JSON_STRING.sub(_masked_string, text)
+    return mask(text)
+
+
+def _masked_string(match: re.Match[str]) -> str:
+    if "\\" not in match[0]:
+        return f'"{mask(match[0][1:-1])}"'
+    try:
+        return orjson.dumps(mask(orjson.loads(match[0]))).decode()
+    except orjson.JSONDecodeError:
+        return match[0]

@@ -1,0 +1,51 @@
+"""Finding texts that are nearly the same, in linear time. It never decides to drop an entry."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from memport.patterns import pattern
+
+# Scripts without spaces are cut into pairs of characters.
+_TOKEN = pattern(r"[\u2e80-\u9fff\u0e00-\u0eff]{1,2}|[^\W\u2e80-\u9fff\u0e00-\u0eff]+")
+_COMPARED = 2_000  # Characters from the start of each text.
+_RAREST_TOKENS = 4
+_CANDIDATES_A_TOKEN = 8
+
+
+def pairs(
+    texts: Sequence[str], others: Sequence[str], least: int
+) -> Iterator[tuple[float, int, int]]:
+    """Yield (score, n, m) where `texts[n]` and `others[m]` score at least `least` of 100."""
+    if not (texts and others):
+        return
+    from rapidfuzz.fuzz import ratio
+
+    folded = [text[:_COMPARED].lower() for text in texts]
+    other_folded = folded if others is texts else [text[:_COMPARED].lower() for text in others]
+    for n, candidates in enumerate(_candidates(folded, other_folded)):
+        for m in candidates:
+            if score := ratio(folded[n], other_folded[m], score_cutoff=least):
+                yield score, n, m
+
+
+def _candidates(texts: list[str], others: list[str]) -> Iterator[Sequence[int]]:
+    """For each text, the others that share its rarest words."""
+    having: dict[str, list[int]] = defaultdict(list)
+    for m, other in enumerate(others):
+        for token in _tokens(other):
+            having[token].append(m)
+    own = 1 if texts is others else 0
+    for text in texts:
+        shared = sorted(
+            (len(having[token]), token)
+            for token in _tokens(text)
+            if len(having.get(token, ())) > own
+        )
+        rarest = (having[token][:_CANDIDATES_A_TOKEN] for _, token in shared[:_RAREST_TOKENS])
+        yield sorted({m for found in rarest for m in found})
+
+
+def _tokens(text: str) -> set[str]:
+    """Words and pairs of words, since in a small vocabulary no single word is rare."""
+    words = _TOKEN.findall(text, 0, 400)
+    return {*words, *map(str.__add__, words, words[1:])}

@@ -1,0 +1,1 @@
+"""Where projects and assistants keep things on this machine."""

@@ -1,0 +1,97 @@
+"""Project names and paths, as other machines and assistants spell them."""
+
+import os
+import re
+import struct
+from collections.abc import Mapping
+from pathlib import Path
+
+from memport.patterns import pattern
+
+_LONGEST_NAME = 200
+_WINDOWS_PATH = pattern(r"[A-Za-z]{1,2}:[\\/]|\\\\")
+
+
+def encode(path: str) -> str:
+    """The name that Claude Code gives a project's folder. It cannot be decoded."""
+    data = path.encode("utf-16-le", "surrogatepass")
+    units = struct.unpack(f"<{len(data) // 2}H", data)
+    name = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
+    if len(name) <= _LONGEST_NAME:
+        return name
+    code = 0
+    for unit in units:
+        code = (code * 31 + unit) % 2**32
+    return f"{name[:_LONGEST_NAME]}-{_base36(min(code, 2**32 - code))}"
+
+
+def _base36(number: int) -> str:
+    rest, digit = divmod(number, 36)
+    return (_base36(rest) if rest else "") + "0123456789abcdefghijklmnopqrstuvwxyz"[digit]
+
+
+def is_path(project: str) -> bool:
+    return project.startswith(("/", "~/", "$HOME")) or bool(_WINDOWS_PATH.match(project))
+
+
+def short_name(project: str) -> str:
+    return re.split(r"[\\/]", project.rstrip("\\/"))[-1] or project if is_path(project) else project
+
+
+def below(path: str, prefix: str) -> str | None:
+    """What follows a folder in a path, with forward slashes; None if the path is elsewhere."""
+    is_windows = bool(_WINDOWS_PATH.match(path))
+    if is_windows:
+        path, prefix = path.replace("\\", "/"), prefix.replace("\\", "/")
+    prefix = prefix.rstrip("/")
+    start, rest = path[: len(prefix)], path[len(prefix) :]
+    same = start.lower() == prefix.lower() if is_windows else start == prefix
+    return rest.strip("/") if same and rest[:1] in ("", "/") else None
+
+
+def remap(project: str, mapping: Mapping[str, str]) -> str:
+    """Apply the most specific `--map` that fits: a name, a path prefix or an encoded path."""
+    for old in sorted(mapping, key=len, reverse=True):
+        rest = below(project, old)
+        if rest is None and is_path(project):
+            rest = "" if old == encode(project) else _below_encoded(project, old)
+        elif rest is None and project == encode(old):
+            rest = ""
+        elif rest is None and project.startswith(encode(old) + "-") and _is_encoded(encode(old)):
+            return encode(mapping[old]) + project.removeprefix(encode(old))
+        if rest is not None:
+            return str(Path(mapping[old], rest))
+    return project
+
+
+def _is_encoded(name: str) -> bool:
+    return name.startswith("-") or name[1:3] == "--"
+
+
+def _below_encoded(path: str, name: str) -> str | None:
+    prefix = path[: len(name)]
+    return below(path, prefix) if encode(prefix) == name else None
+
+
+def folder_of(project: str) -> Path | None:
+    """The project's folder, if it is on this machine."""
+    path = os.path.expanduser(re.sub(r"^\$HOME\b", "~", project))
+    return Path(os.path.realpath(path)) if os.path.isabs(path) and os.path.isdir(path) else None
+
+
+def is_named(project: str, name: str) -> bool:
+    """Whether a person who typed `name` means this project."""
+    if name.casefold() in (project.casefold(), short_name(project).casefold()):
+        return True
+    here = folder_of(project)
+    return (encode(project) == encode(name) and not (is_path(project) and is_path(name))) or (
+        here is not None and here == Path(os.path.realpath(name))
+    )
+
+
+def with_tilde(path: Path) -> str:
+    """A path that still holds under another user name."""
+    home = Path.home()
+    return (
+        f"~/{path.relative_to(home).as_posix()}" if path.is_relative_to(home) else path.as_posix()
+    )

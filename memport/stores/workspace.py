@@ -1,0 +1,160 @@
+"""A destination folder as it would be after a plan. Nothing here touches the disk."""
+
+import codecs
+import io
+import os
+from enum import IntEnum
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from memport import limits
+from memport.errors import TargetError
+from memport.sources import Folder, Source, from_os
+
+
+class Stage(IntEnum):
+    """The order of writing: no index ever names a file that is not there."""
+
+    FILE = 1
+    LEDGER = 2
+    INDEX = 3
+    REMOVAL = 4
+
+
+class Change(NamedTuple):
+    path: str  # Absolute, with links resolved.
+    before: bytes | None
+    after: bytes | None
+    stage: Stage = Stage.FILE
+    private: bool = False  # Only its owner may read a new file.
+    mtime: int | None = None
+
+    @property
+    def action(self) -> str:
+        if self.after is None:
+            return "removed"
+        return "created" if self.before is None else "changed"
+
+
+Changes = dict[str, Change]
+
+
+class Draft:
+    """Edits to some lines of a file. All other bytes stay, and new lines end as the first does."""
+
+    def __init__(self, data: bytes, stage: Stage) -> None:
+        self.stage = stage
+        self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+        self._lines = data.removeprefix(self._mark).splitlines(keepends=True)
+        self.newline = "\r\n" if self._lines and self._lines[0].endswith(b"\r\n") else "\n"
+
+    def replace(self, start: int, end: int, text: str) -> str:
+        """Return the old lines. Line numbers always mean the file as it was read."""
+        old = b"".join(self._lines[start:end]).decode(errors="replace").replace("\r\n", "\n")
+        self._lines[start:end] = [self._encoded(text)] + [b""] * (end - start - 1)
+        return old
+
+    def append(self, text: str, *, apart: bool = False) -> None:
+        """Add lines at the end; with `apart`, after a blank line."""
+        last = next((line for line in reversed(self._lines) if line), b"")
+        missing = bool(last and not last.endswith((b"\n", b"\r"))) + (apart and bool(last.strip()))
+        self._lines.append(self._encoded("\n" * missing + text))
+
+    def _encoded(self, text: str) -> bytes:
+        return text.replace("\n", self.newline).encode()
+
+    def __bytes__(self) -> bytes:
+        return self._mark + b"".join(self._lines)
+
+
+class Workspace(Folder):
+    """Reads see the planned changes, which several workspaces may share."""
+
+    def __init__(self, root: Path, changes: Changes, *, private: bool = True) -> None:
+        super().__init__(root)
+        if os.path.exists(root) and not os.path.isdir(root):
+            raise TargetError(f"{self.label}: a file, where a folder is needed. Name another.")
+        self.live = True
+        self.private = private
+        self.changes = changes
+        self._on_disk: dict[str, bytes] = {}
+        self._drafts: dict[str, Draft] = {}
+        self._real_folders: dict[str, str] = {}
+
+    def real(self, name: str) -> str:
+        path = self.path(name)
+        if self._prefix + name not in self._plain_files and os.path.islink(path):
+            return os.path.realpath(path)
+        folder, base = os.path.split(path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.join(os.path.realpath(folder), "")
+        return self._real_folders[folder] + base
+
+    def children(self, folder: str = "") -> list[str]:
+        found = set(super().children(folder))
+        base = os.path.join(os.path.realpath(self.path(folder)), "") if self.changes else ""
+        for path, change in self.changes.items():
+            if path.startswith(base):
+                child, is_folder, _ = from_os(path[len(base) :]).partition(os.sep)
+                if change.after is not None:
+                    found.add(child + "/" if is_folder else child)
+                elif not is_folder:
+                    found.discard(child)
+        return sorted(found)
+
+    def has(self, name: str) -> bool:
+        change = self.changes.get(self.real(name)) if self.changes and "\0" not in name else None
+        return change.after is not None if change else super().has(name)
+
+    def open(self, name: str) -> IO[bytes]:
+        change = self.changes.get(self.real(name))
+        return io.BytesIO(change.after or b"") if change else super().open(name)
+
+    def _read(self, name: str, limit: int) -> bytes | None:
+        path = self.real(name)
+        if path in self.changes:
+            return self.changes[path].after or b""
+        if path not in self._on_disk:
+            data = super()._read(name, limit)
+            if data is None:
+                return None
+            self._on_disk[path] = data
+        return self._on_disk[path]
+
+    def write(
+        self, name: str, data: bytes | None, stage: Stage = Stage.FILE, mtime: int | None = None
+    ) -> None:
+        path = self.real(name)
+        if path in self.changes:
+            before = self.changes.pop(path).before
+        elif os.path.lexists(path) and not os.path.isfile(path):
+            raise TargetError(f"{self.where(name)}: not a regular file. Name another destination.")
+        else:
+            before = self.data(name, limits.ARCHIVE_BYTES) if self.has(name) else None
+        if data != before:
+            self.changes[path] = Change(path, before, data, stage, self.private, mtime)
+
+    def copy(self, source: Source, name: str, to: str, stage: Stage = Stage.FILE) -> None:
+        """Take a file byte for byte, with its mtime."""
+        self.write(to, source.data(name, limits.ARCHIVE_BYTES), stage, source.mtime(name))
+
+    def remove(self, name: str) -> None:
+        self._drafts.pop(name, None)
+        self.write(name, None, Stage.REMOVAL)
+
+    def draft(self, name: str, stage: Stage = Stage.INDEX) -> Draft:
+        if name not in self._drafts:
+            data = self.data(name) if self.has(name) else b""
+            if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise TargetError(
+                    f"{self.where(name)}: saved as UTF-16, which assistants do not load. "
+                    "Save it as UTF-8."
+                )
+            self._drafts[name] = Draft(data, stage)
+        return self._drafts[name]
+
+    def save_drafts(self) -> None:
+        for name, draft in self._drafts.items():
+            if (data := bytes(draft)) or self.has(name):
+                self.write(name, data, draft.stage)
+        self._drafts.clear()

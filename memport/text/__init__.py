@@ -1,0 +1,1 @@
+"""Reading and writing the pieces of text that several formats share."""

@@ -1,0 +1,124 @@
+"""Frontmatter as assistants write it.
+
+A plain value is kept as text: YAML would reject `a: b`, cut `issue #12` and retype `007`.
+"""
+
+import re
+import textwrap
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import orjson
+
+from memport.patterns import pattern
+
+_KEY = r"[\w\"'][\w\"' .-]{0,80}"
+_HEADER = pattern(
+    rf"\s*---[ \t]*\n((?=(?:#.*\n|\n)*+{_KEY}:|---)(?:(?!---[ \t]*$).*\n)*+)---[ \t]*$\n?",
+    re.MULTILINE,
+)
+_OPENING = pattern(rf"\s*---[ \t]*\n{_KEY}:")
+_FIELD = pattern(rf"^({_KEY}):[ \t]*(.*)((?:\n(?!{_KEY}:|\Z).*)*+)", re.MULTILINE)
+_NESTED = pattern(rf"\s+{_KEY}:(?:\s|$)")
+_LIST = pattern(r"(?:\n[ \t]*(?:- .*)?)+")
+_QUOTED = pattern(r"""\"([^"\\]*)"|'([^']*)'""")
+# Claude Code ends the frontmatter at any `---`, and YAML forbids or folds the other characters.
+_UNSAFE = pattern(r"(?<=-)-(?=-)|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_PLAIN = pattern(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][a-z0-9_]*(?:-[a-z0-9_]+)*")
+_DEEPEST = 5
+
+
+class Document(NamedTuple):
+    fields: dict[str, Any]
+    body: str
+    body_line: int  # How many lines come before the body.
+
+
+def split(text: str) -> Document:
+    header = _HEADER.match(text)
+    if header is None:
+        return Document({}, text, 0)
+    return Document(_fields(header[1], 0), text[header.end() :], header[0].count("\n"))
+
+
+def is_unclosed(text: str) -> bool:
+    return bool(_OPENING.match(text)) and not _HEADER.match(text)
+
+
+def _fields(header: str, depth: int) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, first, rest in _FIELD.findall(header):
+        while key in fields:
+            key += "_"  # A repeated key must not cost the first its value.
+        fields[key] = _value(first.rstrip(), rest.rstrip(), depth)
+    return fields
+
+
+def _value(first: str, rest: str, depth: int) -> Any:
+    if not first and rest:
+        if _LIST.fullmatch(rest):
+            items = (line.strip()[2:].strip() for line in rest.split("\n") if line.strip())
+            return [_value(item, "", depth) for item in items]
+        if _NESTED.match(rest) and depth < _DEEPEST:
+            return _fields(textwrap.dedent(rest), depth + 1)
+    text = " ".join([first, *rest.split()]).strip() if rest else first
+    if not text or text[0] not in "\"'[{>|":
+        return text
+    if quoted := _QUOTED.fullmatch(text):
+        return quoted[1] or quoted[2] or ""
+    return _yaml(first + rest, text)
+
+
+def _yaml(source: str, fallback: str) -> Any:
+    import yaml
+
+    # Aliases and deep nesting can make a few bytes cost gigabytes.
+    if source[:1] in "[{" and ("&" in source or source.count("[") + source.count("{") > 50):
+        return fallback
+    try:
+        return yaml.load(f"value: {source}", yaml.CBaseLoader)["value"]
+    except (yaml.YAMLError, ValueError):
+        return fallback
+
+
+def text_of(value: Any) -> str | None:
+    """A field that should be text, whatever it was parsed as."""
+    if isinstance(value, list):
+        value = f"[{', '.join(map(str, value))}]"
+    return str(value).strip() or None if value else None
+
+
+def globs_of(value: Any) -> tuple[str, ...]:
+    """Patterns from a list or a string, split at the commas outside braces."""
+    items = value if isinstance(value, list) else [str(value or "")]
+    globs = (
+        glob.strip().strip("\"'")
+        for item in items
+        for glob in re.findall(r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^,])+", _unbracketed(str(item)))
+    )
+    return tuple(filter(None, globs))
+
+
+def _unbracketed(text: str) -> str:
+    """`[*.ts, *.tsx]` is no valid YAML, so it arrives as text."""
+    return text[1:-1] if text.startswith("[") and text.endswith("]") else text
+
+
+def join(fields: Mapping[str, Any], body: str) -> str:
+    return f"---\n{_lines(fields, '')}---\n\n{body}\n"
+
+
+def _lines(fields: Mapping[str, Any], indent: str) -> str:
+    return "".join(
+        f"{key}:\n{_lines(value, '  ')}"
+        if isinstance(value, Mapping) and not indent
+        else f"{indent}{key}: {quote(value)}\n"
+        for key, value in fields.items()
+        if value
+    )
+
+
+def quote(value: Any) -> str:
+    if isinstance(value, str) and _PLAIN.fullmatch(value):
+        return value
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", orjson.dumps(value).decode())

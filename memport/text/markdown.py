@@ -1,0 +1,137 @@
+"""The top-level blocks of a Markdown text, with their lines."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from memport.patterns import pattern
+
+_OTHER_BULLET = pattern(r"^( *)[•◦▪‣●○·–—](?=[ \t])", re.MULTILINE)
+_ITEM_MARKER = pattern(r"[ \t]*(?:\d+[.)]|\S)[ \t]?")
+_ATX_HEADING = pattern(r" *#+(?:[ \t]+|$)")
+_FENCE = pattern(r" {0,3}(`{3,}|~{3,})")
+_KINDS = {"Item": "item", "HtmlBlock": "html", "Rule": "rule", "CodeBlock": "code"}
+
+
+class Block(NamedTuple):
+    """`kind` is heading, item, code, html, comment, rule, or text for anything else."""
+
+    kind: str
+    start: int  # Lines count from 0, and `end` is the line after the block.
+    end: int
+    text: str  # A heading or a list item comes without its marker.
+    level: int = 0
+
+
+def events(text: str) -> Iterable[tuple[Any, Any]]:
+    """Parser events, each with its span in UTF-8 bytes."""
+    import pyromark
+
+    return pyromark.events_with_range(text, options=pyromark.Options.ENABLE_TABLES)
+
+
+def blocks(text: str, first_line: int = 0) -> list[Block]:
+    """Split a text so that every line that is not blank is in exactly one block."""
+    lines = text.split("\n")
+    found: list[Block] = []
+    covered = 0
+    for tag, start, end in [*_spans(text), ("End", len(lines), len(lines))]:
+        start = max(start, covered)
+        # Link definitions raise no event.
+        if start > covered and (gap := [n for n in range(covered, start) if lines[n].strip()]):
+            found.append(_block("", lines[gap[0] : gap[-1] + 1], first_line + gap[0]))
+        if end > start:
+            found.append(_block(tag, lines[start:end], first_line + start))
+            covered = end
+    return found
+
+
+def _spans(text: str) -> Iterator[tuple[Any, int, int]]:
+    text = text if text.isascii() else _OTHER_BULLET.sub(r"\1-", text)
+    data = text.encode()
+    line = counted = inside = 0
+    for event, span in events(text):
+        if span["start"] < inside:
+            continue
+        tag = event if isinstance(event, str) else event.get("Start")
+        if tag is None or (type(tag) is dict and "List" in tag):
+            continue
+        inside = span["end"]
+        content = data[span["start"] : inside]
+        begin = inside - len(content.lstrip())
+        line += data.count(b"\n", counted, begin)
+        counted = begin
+        yield tag, line, line + content.strip().count(b"\n") + 1
+
+
+def _block(tag: Any, lines: list[str], start: int) -> Block:
+    name = tag if isinstance(tag, str) else next(iter(tag))
+    kind, end = _KINDS.get(name, "text"), start + len(lines)
+    if kind == "item":
+        return Block(kind, start, end, _item_text(lines))
+    if name == "Heading":
+        return Block("heading", start, end, _heading_text(lines), int(tag[name]["level"][1]))
+    text = "\n".join(lines).rstrip()
+    if kind == "html" and text.lstrip().startswith("<!--") and text.find("-->") == len(text) - 3:
+        kind = "comment"
+    return Block(kind, start, end, text)
+
+
+def _item_text(lines: list[str]) -> str:
+    marker = _ITEM_MARKER.match(lines[0])
+    width = marker.end() if marker else 0
+    if len(lines) == 1:
+        return lines[0][width:].strip()
+    return "\n".join([lines[0][width:], *(dedent(line, width) for line in lines[1:])]).strip()
+
+
+def _heading_text(lines: list[str]) -> str:
+    if len(lines) > 1:
+        return " ".join(line.strip() for line in lines[:-1])
+    text = _ATX_HEADING.sub("", lines[0], count=1).strip()
+    unclosed = text.rstrip("#")
+    return unclosed.rstrip() if unclosed[-1:] in " \t" else text
+
+
+def dedent(line: str, width: int) -> str:
+    if line.startswith("\t"):
+        return line[1:]
+    return line[min(width, len(line) - len(line.lstrip(" "))) :]
+
+
+def trim(text: str) -> str:
+    """Drop blank lines at both ends, but not the first line's indent, which may make it code."""
+    text = text.rstrip()
+    return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+
+
+def unclosed(block: Block) -> str | None:
+    """Name what a block leaves open, and so would swallow any text after it."""
+    if block.kind == "code" and (fence := _FENCE.match(block.text)):
+        last = block.text.rpartition("\n")[2]
+        closes = _FENCE.fullmatch(last) and last.lstrip().startswith(fence[1])
+        return None if closes and "\n" in block.text else "code fence"
+    if block.kind == "html":
+        text = block.text.lstrip().lower()
+        for opening, closing in _HTML_PAIRS:
+            if text.startswith(opening) and closing not in text:
+                return "comment" if opening == "<!--" else f"{opening} tag"
+    return None
+
+
+_HTML_PAIRS = (
+    ("<!--", "-->"),
+    ("<?", "?>"),
+    ("<![cdata[", "]]>"),
+    ("<!", ">"),
+    *(
+        (f"<{tag}{end}", f"</{tag}>")
+        for tag in ("pre", "script", "style", "textarea")
+        for end in "> "
+    ),
+)
+
+
+def fenced(text: str, info: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", text))])
+    return f"{fence}{info}\n{text}\n{fence}"

@@ -1,0 +1,247 @@
+"""Lines of pasted text, gathered into rows: a heading, a list item, or prose."""
+
+import re
+
+from memport.patterns import pattern
+from memport.text import dates, kinds
+from memport.text.paste import stamps, wording
+
+_LINE = pattern(
+    r"""(?:>\ ?)?(?P<indent>[ \t\xa0\u3000]*)
+    (?: (?P<marker> (?:[-*+–—]|(?P<number>\d{1,7}[.)]|\(\d{1,7}\)))(?:[ \t\xa0]+|$)
+                  | [•◦▪▫‣⁃·●○■□➤►▶→✓✔・][ \t\xa0]* | (?P<cjk_number>\d{1,7}[、．]) ) )?""",
+    re.VERBOSE,
+)
+_FENCE = pattern(r"(`{3,}+|~{3,}+)[ \t]*([\w+#-]*)[^`]*")
+_PROSE_FENCES = {"", "text", "txt", "plain", "plaintext", "md", "markdown", "csv"}
+_RULE = pattern(r"(?:[-*_=─━—⸻][ \t]*){3,}|⸻")
+_ATX = pattern(r"(#{1,6})[ \t]+(.*)")
+_BANNER = pattern(r"[=─━#*-]{3,}+ +(.{1,80}?) +[=─━#*-]{3,}")
+_EMPHASISED = pattern(r"(\*\*|__|\*|_)([^*_]{1,100})\1[:：]?")
+_TAG = pattern(r"<(/?)([A-Za-z_]{1,30})>")
+_ENDS_SENTENCE = tuple('.!?。！？;"”')
+_WRAPPED_FROM = 55  # A line that has been wrapped is at least this long.
+_KNOWN, _AD_HOC, _ITALIC = 7, 8, 9  # Levels for headings without `#`.
+
+
+class Row:
+    __slots__ = (
+        "apart", "extra", "fence", "indent", "is_dated", "is_fenced", "level", "line", "marker",
+        "more", "saved", "skip", "text",
+    )  # fmt: skip
+
+    def __init__(self, text: str, line: int, indent: int, apart: bool, is_fenced: bool) -> None:
+        self.text, self.line, self.indent, self.is_fenced = text, line, indent, is_fenced
+        self.apart = apart  # A blank line, a rule or a fence comes before it.
+        self.marker = ""  # "-" for a bullet, "1" for a number, "|" for a table row.
+        self.level = 0  # Above 0 for a heading.
+        self.is_dated = False  # It starts with a date, or with a word for "no date".
+        self.saved: str | None = None
+        self.more: list[str] = []
+        self.fence = ""  # What closes the code or the key that is open in `more`.
+        self.extra: dict[str, str] = {}
+        self.skip: str | None = None  # Why it is no memory.
+
+    @property
+    def is_prose(self) -> bool:
+        return not (self.marker or self.is_dated or self.level)
+
+
+class Splitter:
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        self.rows: list[Row] = []
+        self._open: Row | None = None  # The row that further lines may continue.
+        self._wrapper = ""  # The fence that the reply is in.
+        self._blanks = 0
+        self._apart = True
+        self._runs_on = self._bare_headings = False
+
+    def split(self) -> list[Row]:
+        for number, line in enumerate(self.lines, 1):
+            parts = _LINE.match(line)
+            assert parts
+            whole = line[parts.end("indent") :].rstrip()
+            if not whole:
+                self._blanks += 1
+                self._apart = True
+                continue
+            indent = len(parts["indent"].expandtabs(4))
+            if not (self._open and self._continues(self._open, parts, whole, indent, number)):
+                self._start(parts, whole, indent, number)
+            self._blanks = 0
+        return self.rows
+
+    def _continues(
+        self, row: Row, parts: re.Match[str], whole: str, indent: int, number: int
+    ) -> bool:
+        line = parts.string[parts.start("indent") :].rstrip()
+        if row.fence:
+            if whole.startswith(row.fence):
+                row.fence = ""
+            elif stamps.leading(whole) and indent <= row.indent:
+                row.fence = ""  # It was never closed.
+                return False
+            return self._extend(row, line)
+        is_deeper = indent >= row.indent + 2
+        if row.is_dated and not is_deeper and whole[0] == "[":
+            return False
+        body = parts.string[parts.end() :].strip()
+        if self._annotates(
+            row, body, indent != row.indent or bool(parts["marker"]) != bool(row.marker)
+        ):
+            return True
+        if whole[0] in "`~" and (fence := _FENCE.fullmatch(whole)):
+            if not self._is_code_of(row, fence, is_deeper, number):
+                return False
+            row.fence = fence[1]
+            return self._extend(row, line)
+        if whole.startswith("-----BEGIN ") and "-----END " not in whole:
+            row.fence = "-----END "
+            return self._extend(row, line)
+        if is_deeper:
+            is_list_below = row.is_prose and parts["marker"] and row.text.endswith((":", "："))
+            return not (is_list_below or stamps.leading(body)) and self._extend(row, line)
+        if self._blanks or parts["marker"] or whole[0] in "#`~<|":
+            return False
+        return self._is_wrapped(row, whole) and self._extend(row, line)
+
+    def _extend(self, row: Row, line: str) -> bool:
+        row.more += [""] * self._blanks + [line]
+        self._apart = False
+        return True
+
+    def _annotates(self, row: Row, body: str, is_subordinate: bool) -> bool:
+        """Evidence and confidence are about a memory, and no part of it."""
+        if confidence := wording.CONFIDENCE.match(body):
+            row.extra["confidence"] = confidence[1].lower()
+            return True
+        if not is_subordinate or not (":" in body or "：" in body):
+            return False
+        label, dated = wording.EVIDENCE.match(body), stamps.labelled(body)
+        is_quotation = dated and any(mark in body for mark in '"“«「„')
+        if not (label or is_quotation or (dated and len(dated.text) < 2 and not row.saved)):
+            return False
+        evidence = (dated.text if dated else body)[label.end() if label else 0 :]
+        if len(evidence) > 1:
+            row.extra["evidence"] = f"{row.extra.get('evidence', '')}\n{evidence}".strip()
+        row.saved = row.saved or (dated.saved if dated else None)
+        return True
+
+    def _is_code_of(self, row: Row, fence: re.Match[str], is_deeper: bool, number: int) -> bool:
+        """Whether a fence opens code within a memory, rather than wrapping memories."""
+        if is_deeper:
+            return not row.is_prose
+        if self._wrapper and not fence[2] and len(fence[1]) >= len(self._wrapper):
+            return False
+        inside = self._upcoming(number)
+        if inside and (stamps.leading(inside.string[inside.end() :]) or inside["marker"]):
+            return False
+        is_introduced = not row.is_prose and (row.more or [row.text])[-1].endswith(":")
+        return fence[2].lower() not in _PROSE_FENCES or is_introduced
+
+    def _is_wrapped(self, row: Row, line: str) -> bool:
+        if self._runs_on and row.marker:
+            return not wording.is_known(line)
+        last = row.more[-1] if row.more else row.text
+        return (
+            len(last) >= _WRAPPED_FROM and line[0].islower() and not last.endswith(_ENDS_SENTENCE)
+        )
+
+    def _upcoming(self, number: int) -> re.Match[str] | None:
+        """The next line that says something."""
+        lines = (line for line in self.lines[number : number + 8] if line.strip())
+        return next((_LINE.match(line) for line in lines if not _FENCE.fullmatch(line)), None)
+
+    def _start(self, parts: re.Match[str], whole: str, indent: int, number: int) -> None:
+        self._open = None
+        if whole[0] in "`~" and (fence := _FENCE.fullmatch(whole)):
+            self._wrapper = "" if self._wrapper and not fence[2] else fence[1]
+            self._apart = True
+            return
+        if whole[0] in "-*_=─━—⸻" and _RULE.fullmatch(whole):
+            last = self.rows[-1] if self.rows else None
+            if last and whole[0] == "=" and last.is_prose and not self._apart and not last.more:
+                last.level = 1
+            self._apart = True
+            return
+        body = parts.string[parts.end() :].strip()
+        if not body:
+            return
+        row = Row(body, number, indent, self._apart, bool(self._wrapper))
+        self.rows.append(row)
+        self._apart = False
+        if parts["marker"]:
+            row.marker = "1" if parts["number"] or parts["cjk_number"] else "-"
+        if stamped := stamps.leading(body):
+            row.is_dated, (row.text, row.saved) = True, stamped
+        elif whole[0] == "|":
+            row.marker = "|"
+            return
+        elif not row.marker and wording.PRODUCT_LINE.fullmatch(body.strip("*_")):
+            row.skip = "the product's own wording"
+            return
+        elif self._is_heading(row, number):
+            label = kinds.label_of(row.text)
+            self._runs_on = label in wording.RUN_ON
+            self._bare_headings |= label in wording.BARE_HEADINGS_FOLLOW
+            return
+        self._open = row
+        if "-----BEGIN " in body and "-----END " not in body and body.endswith("-----"):
+            row.fence = "-----END "
+
+    def _is_heading(self, row: Row, number: int) -> bool:
+        """If it is one, set its level and take off its markup."""
+        text = row.text
+        if not row.marker and (atx := _ATX.fullmatch(text)):
+            row.level, row.text = len(atx[1]), atx[2].strip().removeprefix("**").removesuffix("**")
+        elif len(text) > 110:
+            return False
+        elif not row.marker and (banner := _BANNER.fullmatch(text)):
+            row.level, row.text = 1, banner[1]
+        elif not row.marker and (tag := _TAG.fullmatch(text)):
+            row.level, row.text = _KNOWN, "" if tag[1] else tag[2]
+        else:
+            emphasis = _EMPHASISED.fullmatch(text)
+            plain = emphasis[2].strip() if emphasis else text
+            if plain.endswith(_ENDS_SENTENCE) or not self._introduces(
+                row, plain, bool(emphasis), number
+            ):
+                return False
+            is_italic = emphasis and len(emphasis[1]) == 1
+            row.level = _ITALIC if is_italic else _KNOWN if wording.is_known(plain) else _AD_HOC
+            row.text = plain
+        row.text = row.text.rstrip(":：").strip() if len(row.text) < 60 else row.text
+        return True
+
+    def _introduces(self, row: Row, text: str, is_emphasised: bool, number: int) -> bool:
+        """Whether a line without `#` is a heading. That depends on what comes after it."""
+        after = self._upcoming(number)
+        is_sibling = after and after["marker"] and len(after["indent"].expandtabs(4)) <= row.indent
+        is_numbered = after and (after["number"] or after["cjk_number"])
+        if row.marker and is_sibling and (row.marker == "1") == bool(is_numbered):
+            return is_emphasised and wording.is_known(text)
+        if wording.is_known(text):
+            return not row.marker or bool(after and (row.marker == "1" or after["indent"]))
+        if after is None:
+            return False
+        following = after.string[after.end() :].strip()
+        is_dated_below = bool(stamps.leading(following))
+        words, has_colon = len(text.split()), text.endswith((":", "："))
+        if is_emphasised and not row.marker:
+            return (
+                not (_EMPHASISED.fullmatch(following) and not wording.is_known(following))
+                or words < 4
+            )
+        if not (after["marker"] or is_dated_below):
+            is_tight = bool(self.lines[number].strip())
+            return self._bare_headings and row.apart and is_tight and row.is_prose and words <= 8
+        if wording.EVIDENCE.match(following) or (":" in text[:-1] and not row.apart):
+            return False
+        is_styled = is_emphasised or text.isupper() or bool(dates.parse(text))
+        if row.marker and not is_sibling:  # What is indented under an item may be part of it.
+            return words <= 6 and (is_styled or is_dated_below)
+        if row.marker:
+            return row.marker == "1" and words <= 8
+        is_short = words <= 6 and row.apart and (is_dated_below or text.istitle() or words == 1)
+        return is_styled or is_short or (has_colon and not wording.ABOUT_THE_REPLY.search(text))

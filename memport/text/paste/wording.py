@@ -1,0 +1,116 @@
+"""The fixed words of chat products, and the phrases that give away a model's chatter."""
+
+import re
+
+from memport.patterns import pattern
+from memport.text import kinds
+
+_LOOSE = re.IGNORECASE | re.VERBOSE
+
+# Headings, as `kinds.label_of` spells them.
+TITLES = {"saved memories", "memory summary", "saved information", "user memory", "manage memories",
+          "viewed memory edits", "manage memory", "usermemories", "user_background"}  # fmt: skip
+NOT_MEMORY = {"recent conversation content", "user interaction metadata", "dive deeper"}
+# Under these, an item runs on over lines that are not indented.
+RUN_ON = {"assistant response preferences", "helpful user insights", "model set context",
+          "notable past conversation topic highlights", "notable past conversation topics"}  # fmt: skip
+OF_ONE_PROJECT = {"purpose & context"}
+BARE_HEADINGS_FOLLOW = {"memory summary", "overview"}
+PROJECT_HEADING = "Memory of project: "
+
+
+def is_known(text: str) -> bool:
+    label = kinds.label_of(text)
+    return label in TITLES or label in NOT_MEMORY or kinds.is_label(text)
+
+
+# Lines of the product's own: buttons, notes to the model, footers.
+PRODUCT_LINE = pattern(
+    r"""(?: skip\ to\ (?:main\ )?content | chat\ history | new\ chat | copy(?:\ code|\ all)? | edit
+      | share | retry | regenerate | delete\ all | learn\ more | ask\ (?:anything|or\ update)
+      | search\ (?:memories|chats) | no\ saved\ memories | memory\ (?:updated|full) | \d+%\ full
+      | updated\ (?:saved\ memory|just\ now|today|yesterday|\w+\ \w+\ ago) | (?:plain)?text
+      | markdown | user\ profile: | thought\ for\ \d[\w ]* | copy\ ?edit | chatgpt(?:\ [\d.]+\w*)?
+      | (?:my\ ai\ name\ is|imported\ from|导入来源|şuradan\ içe\ aktarıldı|importado\ de(?:sde)?
+          |importé\ (?:de|depuis)|importiert\ (?:aus|von)|インポート元)\ ?[:：].{0,30}
+      | (?:exported|generated|export\ date)(?:\ on|\ at|:)\ .{0,20}\d{4}.{0,20}
+      | (?:chatgpt|gemini|claude)\ (?:is\ ai\ and\ )?can\ make\ mistakes.*
+      | chatgpt\ .{10,300}learn\ more\.? | description:\ below\ is\ some\ information.*
+      | (?: the\ user\ provided\ the\ (?:following\ information\ about|additional\ info\ about)
+          | before\ answering,\ quietly\ think | only\ acknowledge\ the\ profile\ when
+          | otherwise,\ don't\ acknowledge\ the\ existence | follow\ the\ instructions\ below\ naturally
+          | all\ the\ following\ instructions\ should\ guide | these\ notes\ reflect\ assumed\ user
+          | below\ are\ (?:high-level\ topic\ notes|insights\ about\ the\ user)
+          | inferred\ from\ past\ conversations\ with\ the\ user
+          | very\ important:\ the\ user's\ (?:timezone|location) ).* )""",
+    _LOOSE,
+)
+USER_TURN = pattern(
+    r"(?i)#*\s*(?:you said|du hast gesagt|vous avez dit|tú dijiste|dijiste|você disse|你说|あなた)\s?[:：]"
+)
+ASSISTANT_TURN = pattern(
+    r"(?i)#*\s*(?:chatgpt|gemini|claude|grok|copilot|o chatgpt)\s?\w*\s?\w*\s?[:：]"
+)
+
+EVIDENCE = pattern(
+    r"""[*_]{0,2}(?:evidence|证据|證據|kanıt|evidencia|evidência|preuve|beleg|nachweis|prova|bewijs
+        |根拠|証拠|근거|доказательство)[*_]{0,2}\ ?[:：][*_]{0,2}\s*""",
+    _LOOSE,
+)
+CONFIDENCE = pattern(r"(?i)(?:^|(?<=\s))\**confidence ?[=:] ?(high|medium|low)\**\.?$")
+CITATION = pattern(r" ?(?:\ue200[^\ue201\n]{0,200}\ue201|(?:file)?cite(?:turn\d+[a-z]+\d+)+)")
+
+# A line that stands where a memory would, to say that there is none.
+NOTHING_KNOWN = pattern(
+    r"""(?:\w+[ /]){0,2}\w+\**:\**\ (?:unknown|n/a|not\ (?:known|specified|stored|available|provided
+        |saved|recorded|mentioned))\.?""",
+    _LOOSE,
+)
+NOTHING_STORED = pattern(
+    r"""[(*_\[]* (?: (?:none|nothing)(?:\ (?:yet|stored|saved|recorded|found|here|on\ file)){0,2}
+      | n/a | 暂无.{0,15}
+      | (?:there\ (?:is|are)\ )?no\ (?:[\w-]+\ ){0,4}
+        (?:information|info|memor\w+|preferences|details|instructions|entries|data|rules|projects
+          |facts|tips|topics|items)\ (?:[\w-]+\ ){0,4}?
+        (?:stored|saved|recorded|found|available|yet|on\ file)(?:\ (?:in|for)\ [\w ]{1,20}|\ yet)? )
+    [.。]?[)*_\]]*""",
+    _LOOSE,
+)
+MEMORY_IS_EMPTY = pattern(
+    r"""\b(?:my|your|the)\ (?:saved\ )?memory\b[\w ]{0,20}\b(?:is|are)\b[\w (]{0,15}\b(?:empty|off|disabled)
+    | \bi\ (?:currently\ )?(?:don['’]t|do\ not)\ (?:\w+\ )?(?:have|see)\ any(?:thing)?\b[\w ]{0,30}
+      \b(?:memories|stored|saved)
+    | \b(?:i\ have|there\ are|i\ found)\ no\ (?:\w+\ ){0,2}memories""",
+    _LOOSE,
+)
+
+# The model speaks of its own reply. Enough by itself, at either end of a paste.
+ABOUT_THE_REPLY = pattern(
+    r"""^(?:sure|certainly|of\ course|absolutely|okay|ok|got\ it|claro|bien\ sûr|natürlich|gerne?|klar
+        |certo|certamente|tabii|конечно|好的|当然|はい|もちろん|네)\ ?[,!.，！。、—–-]
+    | ^(?:here|below)(?:['’]s|\ is|\ are|\ you\ go)\b.{0,80}
+      (?:\b(?:memories|i\ (?:currently\ )?(?:know|remember|have\ (?:stored|saved|on\ file))
+         |about\ you|export|your\ (?:saved\ |stored\ )?(?:memory|profile))\b|:$)
+    | ^(?:that|this|these|those)(?:['’]s|\ is|\ are|\ was|\ covers)\ (?:not\ )?(?:the\ |a\ )?
+      (?:complete|full|entire|whole|all|everything)\b
+      (?=.{0,40}\b(?:set|list|memories|export|entries|i|stored|saved)\b|[.!]?$)
+    | \b(?:let\ me\ know\ if|would\ you\ like\ me|do\ you\ want\ me|want\ me\ to|shall\ i)\b
+    | \bif\ you(?:['’]d|\ would)?\ (?:like|want),?\ i\ can | \bi\ (?:have|know|hold|remember)\b.{0,30}\babout\ you
+    | \bno\ (?:more|further|other|additional)\ (?:\w+\ )?(?:memories|entries)
+    | ^please\ save\ .{0,40}\ to\ (?:your\ )?memory""",
+    _LOOSE,
+)
+# Words of memory and completeness. Enough only for prose beside a list of another shape.
+ABOUT_MEMORY = pattern(
+    r"""memories|\b(?:my|your|in|from)\ memory|\b(?:complete|full)\ (?:set|list|export)|about\ you\b
+    | erinnerungen|gespeichert|vollständig|souvenirs|en\ mémoire|enregistré|liste\ complète
+    | recuerdos|memorias|memórias|memorie|guardad|almacenad|armazenad|lista\ complet|conjunto\ complet
+    | elenco\ complet|salvat[oaie]|herinneringen|opgeslagen|minnen|sparat|hukommelse|zapisan|wspomnie
+    | kayıtlı|воспоминани|сохран[её]н|полный\ список|记忆|記憶|メモリ|以上|すべて|全部|기억|메모리""",
+    _LOOSE,
+)
+_TITLE_WORD = r"""(?:my|the|all|your|saved|stored|chatgpt|claude|gemini|grok|ai|user|full|complete
+    |of|from|for|on|about|me\b|you|what|list|dump|copy|[\d\W_]+)"""
+_TITLE_NOUN = r"(?:memory|memories|export(?:ed)?|backup|notes|facts|knows|remembers)"
+TITLE = pattern(rf"{_TITLE_WORD}*+(?:(?:{_TITLE_NOUN}){_TITLE_WORD}*+)+", _LOOSE)
+NAMES_AN_EXPORT = pattern(r"(?i)memor|mémoire|export|erinnerung|记忆|記憶|chatgpt|claude|backup")

@@ -1,0 +1,42 @@
+"""Every test runs in a scratch home, with a git project as its working folder."""
+
+import os
+import subprocess
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick",
+    max_examples=int(os.environ.get("EXAMPLES", 25)),
+    derandomize="EXAMPLES" not in os.environ,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+OWN_PLACES = ("CLAUDE_", "CODEX_", "XDG_", "GIT_", "MEMORY_FILE_PATH", "NO_COLOR", "WAYLAND_")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    folder = tmp_path.resolve() / "home"
+    folder.mkdir()
+    for name in [name for name in os.environ if name.startswith(OWN_PLACES)]:
+        monkeypatch.delenv(name)
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(folder))
+    monkeypatch.setenv("MEMPORT_MANAGED_DIR", str(tmp_path / "managed"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.delenv("DISPLAY", raising=False)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def project(home, monkeypatch):
+    folder = home / "tides"
+    subprocess.run(["git", "init", "-q", "--template=", folder], check=True)
+    monkeypatch.chdir(folder)
+    return folder

@@ -1,0 +1,39 @@
+"""Each sample in `fixtures/` meets its `expect.json`, with its format detected."""
+
+import json
+
+import pytest
+
+import memport
+from tests.helpers import FIXTURES, run, sample
+
+SAMPLES = sorted(path.parent.name for path in FIXTURES.glob("*/expect.json"))
+
+
+def wording(entry):
+    return "\n".join(filter(None, [entry[key] for key in ("text", "title", "description", "hook")]))
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_sample(name):
+    expect = json.loads((FIXTURES / name / "expect.json").read_text("utf-8"))
+    if expect.get("entries") == 0:
+        ran = run("list", sample(name), status=1)
+        assert "memport " in ran.err or ".zip" in ran.err
+        assert not [phrase for phrase in expect["drop"] if phrase in ran.out + ran.err]
+        return
+    entries = run("list", sample(name), "--json").json["entries"]
+    assert [
+        phrase for phrase in expect["keep"] if not any(phrase in wording(e) for e in entries)
+    ] == []
+    assert [phrase for phrase in expect["drop"] if any(phrase in e["text"] for e in entries)] == []
+    for phrase, date in expect.get("dates", {}).items():
+        assert [entry["saved"] for entry in entries if phrase in entry["text"]] == [date]
+    assert len(entries) == expect.get("entries", len(entries))
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if not name.startswith("reply")])
+def test_the_product_is_recognised(name):
+    expect = json.loads((FIXTURES / name / "expect.json").read_text("utf-8"))
+    found = {part.format.name for part in memport.read(sample(name), allow_empty=True).parts}
+    assert found == {expect["source"]} or expect.get("entries") == 0
