@@ -162,7 +162,7 @@ def _is_password(value: str, match: re.Match[str]) -> bool:
         return len(value) >= 3
     if len(value) < 4:
         return False
-    if not match["label"]:
+    if not match["label"] or match[0].lower().startswith("pass:"):
         return value.isascii() and bool(_RANDOM.match(value) or _is_word_and_number(value))
     if match["quote"] or _NOT_A_WORD.search(value.strip("*?!")):
         return True

@@ -11,6 +11,7 @@ from memport.stores.target import utf8_size
 from memport.text import json_list, paste
 
 _WEB_PAGE = pattern(r"(?i)\s*<(?:!doctype html|html)\b|\{\\rtf")
+_FENCED_LIST = pattern(r"(?m)^```json.*\n(\[\s*[{\"][^`]*\])\s*^```$")
 _PASTE_BYTES = 30_000  # Neither product states a limit.
 _BY_A_MODEL = "exact wording, since a model does the import"
 
@@ -21,12 +22,24 @@ def _read(format: str, source: Source) -> list[Entry]:
         raise source.error(
             name, "this is a web page or rich text. Save the memories as plain text."
         )
-    if not source.json_head():
-        return paste.scan(source, name, format)
-    data = source.json(name)
+    if source.json_head():
+        return _read_json(source, source.json(name), Origin(format, name))
+    if "```json" in source.head():
+        text = source.text(name, strict=True)
+        fenced = _FENCED_LIST.search(text)
+        if fenced and len(fenced[0]) > len(text) / 3:  # A small one is code within a memory.
+            before = text[: fenced.start()]
+            data = source.parse_json(fenced[1], name, before.count("\n") + 2)
+            outside = before + "\n" * fenced[0].count("\n") + text[fenced.end() :]
+            listed = _read_json(source, data, Origin(format, name))
+            return listed + paste.scan_around(source, name, format, outside)
+    return paste.scan(source, name, format)
+
+
+def _read_json(source: Source, data: object, origin: Origin) -> list[Entry]:
     if not isinstance(data, list):
-        raise source.error(name, json_list.UNKNOWN)
-    return json_list.read(source, data, Origin(format, name))
+        raise source.error(origin.file, json_list.UNKNOWN)
+    return json_list.read(source, data, origin)
 
 
 def _product(

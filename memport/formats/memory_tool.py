@@ -40,7 +40,7 @@ def _shelf(source: Source) -> Shelf:
     for name in _files(source):
         if "/." in f"/{name}":
             continue  # The tool hides these.
-        if "\0" in source.head(name):
+        if source.is_binary(name):
             source.note("not-memory", "not a text file, so it was not read", name)
         else:
             shelf.read_file(name)

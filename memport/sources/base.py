@@ -1,7 +1,6 @@
 """A source as one read-only tree of files, whatever it is stored in."""
 
 import copy
-import re
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -15,11 +14,9 @@ from memport import limits
 from memport.errors import SourceError
 from memport.model import Notice, excerpt
 from memport.patterns import pattern
+from memport.sources import json_bytes
 
 _JSON_START = pattern(r'\s*(?:\{\s*(?:"|\}\s*$)|\[\s*(?:[{"]|\[\s*[\[{"]|\]\s*$))')
-_SURROGATE_ESCAPE = pattern(
-    r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(?P<lone>ud[89a-f][0-9a-f]{2}))", re.IGNORECASE
-)
 _UNSEARCHED = {"node_modules/", "venv/", "site-packages/", "__pycache__/"}
 
 
@@ -181,6 +178,10 @@ class Source(ABC):
         text: str = webencodings.decode(data, self.options.encoding or "utf-8")[0]
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
+    def is_binary(self, name: str) -> bool:
+        head = self.head(name)
+        return "\0" in head and (head.count("\0") + head.count("\ufffd")) * 10 > max(len(head), 100)
+
     def json_head(self, name: str | None = None) -> str:
         """As `head`, but empty unless the file starts like JSON."""
         head = self.head(name)
@@ -190,17 +191,21 @@ class Source(ABC):
         return self.parse_json(self.text(name, strict=True, limit=limit), name)
 
     def parse_json(self, text: str, name: str, first_line: int = 1) -> Any:
-        repaired = _SURROGATE_ESCAPE.sub(lambda m: r"\ufffd" if m["lone"] else m[0], text)
-        if repaired != text:
-            self.note("bad-bytes", "half of a surrogate pair was read as U+FFFD", name)
+        data = text.encode()
+        repaired = json_bytes.repaired(data)
+        if repaired != data:
+            self.note_repair(name)
         try:
             value = orjson.loads(repaired)
         except orjson.JSONDecodeError as error:
             cause = f"not valid JSON ({error.msg}). Mend it, or fetch the file again."
             raise self.error(name, cause, first_line + error.lineno - 1) from error
-        if _deeper_than(value, limits.JSON_DEPTH):
+        if json_bytes.is_deeper_than(value, limits.JSON_DEPTH):
             raise self.error(name, f"nested past the limit of {limits.JSON_DEPTH} levels.")
         return value
+
+    def note_repair(self, name: str) -> None:
+        self.note("bad-bytes", "half of a surrogate pair was read as U+FFFD", name)
 
     def where(self, name: str | None, line: int | None = None) -> str:
         if name is None or name == self.focus:
@@ -226,21 +231,6 @@ class Source(ABC):
 
 class TooMuch(SourceError):
     """The source as a whole is past a limit, so there is no point in going on."""
-
-
-def _deeper_than(value: Any, depth: int) -> bool:
-    level = [value]
-    for _ in range(depth + 1):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if child and type(child) in (dict, list)
-        ]
-        if not level:
-            return False
-    return True
 
 
 def is_safe_name(name: str) -> bool:

@@ -15,7 +15,7 @@ from memport.stores import block as marked
 from memport.stores.block import MarkedBlock, Style
 from memport.stores.shelf import Shelf
 from memport.stores.target import Stored
-from memport.text import frontmatter, kinds, markdown, outline
+from memport.text import frontmatter, kinds, links, markdown, outline
 from memport.text.markdown import Block
 from memport.text.mentions import ImportRule
 from memport.text.outline import Section
@@ -25,6 +25,7 @@ _BOILERPLATE = pattern(
     r"This file provides guidance to .{1,60} when working with code in this re\w+\."
 )
 _FILE_TITLE = pattern(r"(?i)(?:claude|agents|gemini)(?:\.local|\.override)?\.md")
+_OTHER_TARGET = pattern(r"\[[^\n]*?\]\([^\n]*?(?:extensions/memport/resources|codex/memport)/")
 _FACT_LISTS = ("gemini added memories",)
 _NOT_IMPORTED = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".zip")
 
@@ -99,7 +100,13 @@ class Documents:
         block, shelf = document.block, document.shelf
         resolve = partial(_side_file, shelf)
         self.source.ledger_folders.add(place.side + PRIVATE_SHELF)
-        block.read(lines, found, lambda line: shelf.follow(block.name, line, resolve))
+
+        def follow(line: Block) -> bool:
+            # Codex's global file holds pointers of two targets, and each reads only its own.
+            is_others = _OTHER_TARGET.match(line.text) and not links.pointers(line.text, resolve)
+            return bool(is_others) or shelf.follow(block.name, line, resolve)
+
+        block.read(lines, found, follow)
         for stored in [*block.stored, *shelf.stored]:
             stored.entry = self._placed(stored.entry, place)
             self.stored.append(stored)

@@ -44,8 +44,8 @@ def unqualify(text: str) -> Qualified:
 def _find_qualifier(text: str) -> re.Match[str] | None:
     if not text.endswith(")"):
         return None
-    start = text.rfind("(only for `" if "`" in text[-14:] else "(")
-    return _QUALIFIER.fullmatch(text, start) if start >= 0 else None
+    starts = (text.rfind("("), text.rfind("(only for `"))
+    return next(filter(None, (_QUALIFIER.fullmatch(text, at) for at in starts if at >= 0)), None)
 
 
 def paths_in_words(paths: tuple[str, ...]) -> str:

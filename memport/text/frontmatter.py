@@ -6,6 +6,7 @@ A plain value is kept as text: YAML would reject `a: b`, cut `issue #12` and ret
 import re
 import textwrap
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import orjson
@@ -26,6 +27,7 @@ _QUOTED = pattern(r"""\"([^"\\]*)"|'([^']*)'""")
 _UNSAFE = pattern(r"(?<=-)-(?=-)|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _PLAIN = pattern(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][a-z0-9_]*(?:-[a-z0-9_]+)*")
 _DEEPEST = 5
+_MOST_BRACKETS = 50
 
 
 class Document(NamedTuple):
@@ -66,6 +68,9 @@ def _value(first: str, rest: str, depth: int) -> Any:
         return text
     if quoted := _QUOTED.fullmatch(text):
         return quoted[1] or quoted[2] or ""
+    if text[0] in '"[' and not rest and text.count("[") <= _MOST_BRACKETS:
+        with suppress(orjson.JSONDecodeError):  # As memport and Claude Code quote, and quicker.
+            return orjson.loads(text)
     return _yaml(first + rest, text)
 
 
@@ -73,7 +78,9 @@ def _yaml(source: str, fallback: str) -> Any:
     import yaml
 
     # Aliases and deep nesting can make a few bytes cost gigabytes.
-    if source[:1] in "[{" and ("&" in source or source.count("[") + source.count("{") > 50):
+    if source[:1] in "[{" and (
+        "&" in source or source.count("[") + source.count("{") > _MOST_BRACKETS
+    ):
         return fallback
     try:
         return yaml.load(f"value: {source}", yaml.CBaseLoader)["value"]

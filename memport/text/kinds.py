@@ -31,7 +31,8 @@ _LABELS: dict[Kind | None, str] = {
     None: """preferences, top of mind, brief history, recent months, earlier context,
         long-term background, model set context, user knowledge memories, overview, summary,
         notable past conversation topic highlights, notable past conversation topics, files,
-        other files, general tips, other, facts, notes, imported memory""",
+        other files, general tips, other, facts, notes, imported memory, older memory topics,
+        what's in memory""",
 }
 _KIND_OF_LABEL = {
     label.strip(): kind for kind, labels in _LABELS.items() for label in labels.split(",")

@@ -18,7 +18,9 @@ _MOST_BYTES = 60
 
 def slug(text: str, fallback: str = "note") -> str:
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", mask(text[:5000]).lower()))
-    name = "-".join(words).encode()[:_MOST_BYTES].decode(errors="ignore").rstrip("-") or fallback
+    whole = "-".join(words)
+    name = whole.encode()[:_MOST_BYTES].decode(errors="ignore")
+    name = (name if name == whole else name.rpartition("-")[0] or name) or fallback
     return f"{name}-note" if _RESERVED.fullmatch(name) else name
 
 

@@ -4,6 +4,7 @@ import codecs
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from memport import progress
@@ -12,6 +13,7 @@ from memport.formats.chatgpt.settings import NAME
 from memport.model import Entry, Origin, count, excerpt
 from memport.patterns import pattern
 from memport.sources import Source, open_zip
+from memport.sources.json_bytes import Repairing
 from memport.text import dates, kinds, paste
 from memport.text.paste import wording
 
@@ -133,7 +135,8 @@ def _chats(source: Source, name: str) -> Iterator[Any]:
             if source.first_bytes(name).startswith(codecs.BOM_UTF8):
                 file.read(len(codecs.BOM_UTF8))
             is_list = source.head(name).lstrip().startswith("[")
-            yield from ijson.items(file, "item" if is_list else "", use_float=True)
+            stream = Repairing(file, partial(source.note_repair, name))
+            yield from ijson.items(stream, "item" if is_list else "", use_float=True)
     except (ijson.JSONError, OSError, *DAMAGE) as error:
         cause = "damaged, cut short or not UTF-8. Download the export again."
         raise source.error(name, cause) from error

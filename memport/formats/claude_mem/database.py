@@ -16,10 +16,9 @@ def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
     if source.root is None:
         raise source.error(name, "a database must be a file on disk. Unpack or save it first.")
     path = source.root / name
-    # With no log beside it, opening it in the usual way would leave two new files there.
-    mode = (
-        "mode=ro" if any(source.has(name + end) for end in ("-wal", "-journal")) else "immutable=1"
-    )
+    # A database in WAL mode with no log is at rest, and opening it as usual would leave one behind.
+    is_at_rest = source.first_bytes(name)[18:19] == b"\2" and not source.has(f"{name}-wal")
+    mode = "immutable=1" if is_at_rest else "mode=ro"
     try:
         with closing(
             sqlite3.connect(f"{path.as_uri()}?{mode}", _WAIT_SECONDS, uri=True)

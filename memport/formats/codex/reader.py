@@ -158,7 +158,7 @@ class Memory:
         for stored in self.document.block.stored:
             if stored.entry.id in shelved:
                 self.inline[stored.entry.id] = stored
-            elif not stored.entry.text.startswith("[") or "/memport/" not in stored.entry.text:
+            else:
                 self.only_inline.append(stored)
 
     @property

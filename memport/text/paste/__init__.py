@@ -23,7 +23,7 @@ def scan(source: Source, name: str, format: str, text: str | None = None) -> lis
     """Read a file, or a text from within it, for which lines are not counted."""
     if text is not None:
         return _entries(source, name, format, rows_of(normalise(text)), has_lines=False)
-    if "\0" in source.head(name)[:1000] and not source.options.encoding:
+    if source.is_binary(name):
         raise source.error(name, "this is not text. Name a text file, or give its --encoding.")
     return _entries(source, name, format, rows_of(source.text(name, strict=True)))
 
@@ -83,12 +83,10 @@ def rows_of(text: str) -> list[Row]:
 def _finish(row: Row) -> bool:
     """Join a row's lines and take off what the product added. False if it is quoted as it is."""
     if row.more:
-        more = textwrap.dedent(
-            "\n".join(row.more).expandtabs(4) if row.text else "\n".join(row.more)
-        )
-        if not row.text and all(line.startswith(">") for line in more.split("\n")):
-            row.text = "\n".join(line[2:] for line in more.split("\n")).strip("\n")
+        if not row.text and all(line.lstrip(" ").startswith(">") for line in row.more):
+            row.text = "\n".join(line.lstrip(" ")[2:] for line in row.more).strip()
             return False
+        more = textwrap.dedent("\n".join(line.rstrip().expandtabs(4) for line in row.more))
         row.text = f"{row.text}\n{more}".strip()
     if "cite" in row.text:
         row.text = wording.CITATION.sub("", row.text)
@@ -103,7 +101,7 @@ def _finish(row: Row) -> bool:
 
 def _take_trailing_dates(rows: list[Row]) -> None:
     found = [(row, dated) for row in rows if not row.saved and (dated := stamps.trailing(row.text))]
-    is_regular = len(found) > max(1, _REGULAR * len(rows))
+    is_regular = sum(not is_sure for _, (_, is_sure) in found) > max(1, _REGULAR * len(rows))
     for row, (stamped, is_sure) in found:
         if stamped.text and (is_sure or is_regular):
             row.text, row.saved = stamped

@@ -1,5 +1,6 @@
 """Telling what is no memory. Position decides before wording, and doubt keeps a row."""
 
+import re
 from itertools import pairwise, takewhile
 
 from memport.text import kinds
@@ -115,32 +116,40 @@ def _mark_ends(rows: list[Row]) -> None:
         for row in rows:
             row.skip = "the reply says that memory is empty"
         return
+    _mark_lead(rows, has_list)
+    _mark_tail(rows, has_list)
+
+
+def _mark_lead(rows: list[Row], has_list: bool) -> None:
     lead = list(takewhile(lambda row: row.is_prose, rows))
+    introduces = len(lead) < min(len(rows), _LIST_FROM)
     if has_list and _is_lead_in(rows[len(lead)]):
         rows[len(lead)].skip = CHATTER
-    has_frame = len(lead) < len(rows)
-    for row in lead if has_frame and len(lead) < _LIST_FROM else lead[:1]:
-        if _is_chatter(row, beside_list=has_frame) or (
-            has_frame and row.text.endswith((":", "："))
+    for row in lead if introduces else lead[:1]:
+        if _speaks_of(row, wording.ABOUT_THE_REPLY) or (
+            introduces and (row.text.endswith((":", "：")) or _speaks_of(row, wording.ABOUT_MEMORY))
         ):
             row.skip = CHATTER
+
+
+def _mark_tail(rows: list[Row], has_list: bool) -> None:
     tail = list(takewhile(lambda row: row.is_prose, reversed(rows[1:])))
-    follows_item = has_list and len(tail) < _LIST_FROM and not rows[-len(tail) - 1].level
-    for row in tail:
-        if not _is_chatter(row, beside_list=follows_item) and not (
-            follows_item and row.text[-1] in "?？"
-        ):
-            if not follows_item:
-                break
-        elif row.apart or follows_item or row is not tail[0]:
+    if has_list and len(tail) < _LIST_FROM and not rows[-len(tail) - 1].level:
+        # A reply that opens with chatter tends to close with a call or a question.
+        endings = tuple("?？؟!！" if rows[0].skip else "?？؟")
+        for row in tail:
+            signs = (wording.ABOUT_THE_REPLY, wording.ABOUT_MEMORY)
+            is_closing = row.text.endswith(endings) or wording.SIGNATURE.fullmatch(row.text)
+            if is_closing or any(_speaks_of(row, sign) for sign in signs):
+                row.skip = CHATTER
+        return
+    for row in takewhile(lambda row: _speaks_of(row, wording.ABOUT_THE_REPLY), tail):
+        if row.apart:
             row.skip = CHATTER
 
 
-def _is_chatter(row: Row, *, beside_list: bool) -> bool:
-    text = row.text[:500]
-    return bool(
-        wording.ABOUT_THE_REPLY.search(text) or (beside_list and wording.ABOUT_MEMORY.search(text))
-    )
+def _speaks_of(row: Row, words: re.Pattern[str]) -> bool:
+    return bool(words.search(row.text[:500]))
 
 
 def _mark_placeholders(rows: list[Row]) -> None:

@@ -75,7 +75,7 @@ class Splitter:
     def _continues(
         self, row: Row, parts: re.Match[str], whole: str, indent: int, number: int
     ) -> bool:
-        line = parts.string[parts.start("indent") :].rstrip()
+        line = parts.string[parts.start("indent") :]
         if row.fence:
             if whole.startswith(row.fence):
                 row.fence = ""

@@ -13,7 +13,7 @@ _BRACKETED = pattern(
 _BARE = pattern(
     r"[*_`]{0,2}([^\t*_`|]{6,32}?)[*_`]{0,2}(?: +[-–—|]+ +|[:：][*_]{0,2}(?: +|(?=\D))| *\t *| ?— ?)"
 )
-_YEAR = pattern(r"(?:19|20)\d\d")
+_YEAR_OR_DATE = pattern(r"19\d\d|20\d\d|[Dd]at[eua]|fecha")
 _TRAILING = pattern(
     rf"(?:\s[-–—])?\s*[*_]?(?:(?P<square>[\[【])|[(（])(?P<label>{_LABEL})(?P<date>[^\[\]()（）【】\n]{{1,40}})"
     r"[\])】）][*_]?\.?$"
@@ -32,8 +32,10 @@ class Stamped(NamedTuple):
 def leading(text: str) -> Stamped | None:
     """Take the date off the start of a line. None if the line does not start with one."""
     match = _BRACKETED.match(text)
-    if match is None and _YEAR.search(text, 0, 32):
+    if match is None and _YEAR_OR_DATE.search(text, 0, 32):
         match = _BARE.match(text)
+        if match and not _YEAR_OR_DATE.search(match[1]):
+            return None  # A bare "Unknown:" may be the start of the memory.
     if match is None:
         return None
     saved = dates.parse(match[1])

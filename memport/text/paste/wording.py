@@ -35,6 +35,7 @@ PRODUCT_LINE = pattern(
           |importé\ (?:de|depuis)|importiert\ (?:aus|von)|インポート元)\ ?[:：].{0,30}
       | (?:exported|generated|export\ date)(?:\ on|\ at|:)\ .{0,20}\d{4}.{0,20}
       | (?:chatgpt|gemini|claude)\ (?:is\ ai\ and\ )?can\ make\ mistakes.*
+      | please\ save\ each\ of\ these\ to\ memory,.{0,40}
       | chatgpt\ .{10,300}learn\ more\.? | description:\ below\ is\ some\ information.*
       | (?: the\ user\ provided\ the\ (?:following\ information\ about|additional\ info\ about)
           | before\ answering,\ quietly\ think | only\ acknowledge\ the\ profile\ when
@@ -51,6 +52,7 @@ USER_TURN = pattern(
 ASSISTANT_TURN = pattern(
     r"(?i)#*\s*(?:chatgpt|gemini|claude|grok|copilot|o chatgpt)\s?\w*\s?\w*\s?[:：]"
 )
+SIGNATURE = pattern(r"[^:：]{1,30}[:：] ?(?:ChatGPT|Claude|Gemini|Grok|Copilot|Perplexity)\.?")
 
 EVIDENCE = pattern(
     r"""[*_]{0,2}(?:evidence|证据|證據|kanıt|evidencia|evidência|preuve|beleg|nachweis|prova|bewijs
@@ -96,13 +98,12 @@ ABOUT_THE_REPLY = pattern(
       (?=.{0,40}\b(?:set|list|memories|export|entries|i|stored|saved)\b|[.!]?$)
     | \b(?:let\ me\ know\ if|would\ you\ like\ me|do\ you\ want\ me|want\ me\ to|shall\ i)\b
     | \bif\ you(?:['’]d|\ would)?\ (?:like|want),?\ i\ can | \bi\ (?:have|know|hold|remember)\b.{0,30}\babout\ you
-    | \bno\ (?:more|further|other|additional)\ (?:\w+\ )?(?:memories|entries)
-    | ^please\ save\ .{0,40}\ to\ (?:your\ )?memory""",
+    | \bno\ (?:more|further|other|additional)\ (?:\w+\ )?(?:memories|entries)""",
     _LOOSE,
 )
 # Words of memory and completeness. Enough only for prose beside a list of another shape.
 ABOUT_MEMORY = pattern(
-    r"""memories|\b(?:my|your|in|from)\ memory|\b(?:complete|full)\ (?:set|list|export)|about\ you\b
+    r"""memories|\b(?:my|your|in|from|to)\ memory|\b(?:complete|full)\ (?:set|list|export)|about\ you\b
     | erinnerungen|gespeichert|vollständig|souvenirs|en\ mémoire|enregistré|liste\ complète
     | recuerdos|memorias|memórias|memorie|guardad|almacenad|armazenad|lista\ complet|conjunto\ complet
     | elenco\ complet|salvat[oaie]|herinneringen|opgeslagen|minnen|sparat|hukommelse|zapisan|wspomnie

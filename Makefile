@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint test-clients bench fuzz generated
+
+demo: .venv/ready
+	@$(BIN)/python scripts/demo.py
+
+test: .venv/ready
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict memport
+	$(BIN)/lint-imports
+
+# Needs Linux, npm, unshare, ip, chromium, Xvfb and xclip.
+test-clients: .venv/ready .clients/ready
+	$(BIN)/pytest -q -n auto -m clients tests/clients
+
+bench: .venv/ready
+	$(BIN)/python -m benchmarks $(ARGS)
+
+fuzz: .venv/ready
+	$(BIN)/pip install -q atheris
+	$(BIN)/python fuzz/run.py $(ARGS)
+
+# Rewrites the schemas and the parts of the docs that tests compare with the code.
+generated: .venv/ready
+	$(BIN)/python scripts/generate.py
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@
+
+.clients/ready: tests/clients/package.json
+	mkdir -p .clients
+	cp $< .clients/
+	npm install --prefix .clients --ignore-scripts --no-audit --no-fund
+	touch $@

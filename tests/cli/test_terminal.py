@@ -1,0 +1,89 @@
+"""Questions, the checklist and colour, in a pseudo-terminal."""
+
+import os
+import shlex
+
+import pytest
+
+from tests.helpers import COMMAND, run, store_of, texts, write
+
+pexpect = pytest.importorskip("pexpect")
+DOWN, ENTER = "\x1b[B", "\r"
+
+
+def start(arguments, feed="", **environment):
+    line = f"{feed} {shlex.join(COMMAND)} {arguments}"
+    env = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"} | environment
+    return pexpect.spawn("sh", ["-c", line], env=env, encoding="utf-8", timeout=30)
+
+
+def finish(child):
+    child.expect(pexpect.EOF)
+    child.close()
+    return child.exitstatus
+
+
+@pytest.fixture(autouse=True)
+def facts():
+    write("facts.txt", "## Hobbies\n- Keeps bees\n- Plays the oboe\n## Health\n- Has asthma\n")
+
+
+@pytest.mark.parametrize(("answer", "status"), [("y", 0), ("n", 1), ("", 1)])
+def test_a_live_store_is_written_only_after_a_yes(project, answer, status):
+    child = start("convert facts.txt --to claude-code")
+    child.expect("3 to add.*Write this?")
+    child.sendline(answer)
+    assert finish(child) == status
+    assert store_of(project).exists() == (answer == "y")
+
+
+def test_what_is_turned_down_stays_turned_down_even_from_standard_input():
+    child = start("convert - --to claude-code --review", feed="cat facts.txt |")
+    child.expect("Hobbies.*Health.*asthma")
+    child.send("asth ")
+    child.send(ENTER)
+    child.expect("2 to add, 1 held.*Write this?")
+    child.sendline("y")
+    assert finish(child) == 0
+    command = ("convert", "facts.txt", "--to", "claude-code", "--yes", "--json")
+    assert run(*command).outcomes == ["present", "present", "held"]
+    run(*command, "--readd")
+    assert "Has asthma" in texts("claude-code")
+
+
+def test_what_is_turned_down_stays_out_of_later_pastes():
+    child = start("convert facts.txt --to grok --review > paste.txt")
+    child.expect("asthma")
+    child.send(f"{DOWN} {ENTER}")
+    assert finish(child) == 0
+    assert texts("paste.txt") == ["Keeps bees", "Has asthma"]
+    assert "oboe" not in run("convert", "facts.txt", "--to", "grok").out
+
+
+@pytest.mark.parametrize(("option", "shown"), [("", "Write this?"), ("--review", "asthma")])
+def test_ctrl_c_writes_nothing_and_gives_no_traceback(project, option, shown):
+    child = start(f"convert facts.txt --to claude-code {option}", feed="exec")
+    child.expect(shown)
+    child.sendintr()
+    assert finish(child) == 1
+    assert "Traceback" not in child.before
+    assert not store_of(project).exists()
+
+
+def test_review_without_a_terminal_says_what_to_use():
+    assert "--match" in run("convert", "facts.txt", "--to", "grok", "--review", status=1).err
+
+
+@pytest.mark.parametrize(("environment", "is_coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_follows_no_color(environment, is_coloured):
+    child = start("list facts.txt", **environment)
+    finish(child)
+    assert ("\x1b[" in child.before) == is_coloured
+
+
+def test_work_that_takes_over_a_second_shows_progress():
+    os.mkfifo("slow")
+    child = start("list slow")
+    child.expect("reading slow")
+    write("slow", "Likes tea\n")
+    assert finish(child) == 0

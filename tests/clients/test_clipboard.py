@@ -1,0 +1,38 @@
+"""`--copy` and the `clipboard` source, with xclip on a virtual screen."""
+
+import subprocess
+import sys
+
+import pexpect
+import pytest
+
+from tests.helpers import COMMAND, write
+
+pytestmark = pytest.mark.clients
+
+
+@pytest.fixture(autouse=True)
+def screen(monkeypatch):
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE
+    ) as server:
+        monkeypatch.setenv("DISPLAY", f":{int(server.stdout.readline())}")
+        yield
+        server.terminate()
+
+
+def on_clipboard():
+    return subprocess.check_output(["xclip", "-selection", "clipboard", "-o"], text=True)
+
+
+def test_each_paste_is_copied_in_turn_and_can_be_read_back():
+    write("facts.txt", "- Keeps bees 🐝\n- Never use slang\n")
+    child = pexpect.spawn(
+        sys.executable, [*COMMAND[1:], "convert", "facts.txt", "--to", "claude-ai", "--copy"]
+    )
+    child.expect("Press Enter")
+    assert "[unknown] - Keeps bees 🐝" in on_clipboard()
+    assert "Keeps bees 🐝" in subprocess.check_output([*COMMAND, "list", "clipboard"], text=True)
+    child.sendline()
+    child.expect("Copied paste 2 of 2")
+    assert on_clipboard() == "- Never use slang\n"

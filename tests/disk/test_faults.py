@@ -1,0 +1,163 @@
+"""A full disk, a refused permission or kill -9, at every step that writes."""
+
+import errno
+import itertools
+import os
+import shutil
+import subprocess
+
+import pytest
+
+import memport
+from memport import Entry
+from memport.disk import files, snapshots
+from tests.disk.faults import strike
+from tests.helpers import (
+    COMMAND,
+    convert,
+    edit,
+    make_store,
+    outcomes,
+    run,
+    store_of,
+    texts,
+    tree,
+    write,
+)
+from tests.promises.entries import VARIED
+
+pytestmark = [
+    pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
+    pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning"),
+]
+every_fault = pytest.mark.parametrize(
+    "error", [errno.ENOSPC, errno.EACCES, None], ids=["full", "denied", "killed"]
+)
+
+
+def converting(to):
+    def prepare(home):
+        write("AGENTS.md", "# Mine\n")
+        make_store(store_of("."), {"own": "Mine"})
+        convert(make_store(home / "source", {"a": "One", "b": "---\n\nTwo"}), to)
+        (home / "source/b.md").unlink()
+        make_store(home / "source", {"a": "Changed", "c": "# Three"}, ["A fact"])
+        return "convert", home / "source", "--to", to, "--yes", "--prune"
+
+    return prepare
+
+
+def restoring(home):
+    store = make_store(store_of("."), {"a": "One", "b": "Two"})
+    snapshot = memport.backup().snapshot
+    (store / "a.md").unlink()
+    make_store(store, {"b": "Changed"})
+    return "restore", snapshot, "--yes"
+
+
+def undoing(home):
+    run(*converting("claude-code")(home))
+    return ("undo",)
+
+
+def trials(home, command, error):
+    """Yield after each fault, with the home as it was before the first."""
+    pristine = shutil.copytree(home, home.with_name("pristine"))
+    for step in itertools.count():
+        shutil.rmtree(home)
+        shutil.copytree(pristine, home)
+        os.chdir(home / "tides")
+        statuses = []
+        if not strike(lambda: statuses.append(run(*command, status=None).status), step, error):  # noqa: B023
+            assert step > 5
+            return
+        yield statuses[0] if statuses else None
+
+
+def visible(home):
+    return {name: data for name, data in tree(home).items() if not name.endswith(".memport-tmp")}
+
+
+@every_fault
+@pytest.mark.parametrize(
+    "prepare",
+    [converting("claude-code"), converting("agents-md"), restoring, undoing],
+    ids=["claude-code", "agents-md", "restore", "undo"],
+)
+def test_each_file_is_old_or_new_and_a_second_run_finishes(home, prepare, error, record_property):
+    command = prepare(home)
+    old = tree(home)
+    saved = shutil.copytree(home, home.with_name("saved"))
+    run(*command)
+    new = tree(home)
+    shutil.rmtree(home)
+    saved.rename(home)
+    struck = 0
+    for status in trials(home, command, error):
+        struck += 1
+        now = visible(home)
+        assert all(now.get(name) in (old.get(name), new.get(name)) for name in {*now, *old})
+        if status == 1 and prepare is not undoing:
+            assert tree(home) == old
+        if prepare is not undoing or now != new:
+            run(*command)
+        assert tree(home) == new
+        if prepare is not undoing:
+            run("undo")
+            assert tree(home) == old
+    record_property("faults", struck)
+
+
+@every_fault
+def test_a_snapshot_is_never_left_half_written(home, error, record_property):
+    make_store(store_of("."), {"a": "One", "b": "Two"})
+    struck = 0
+    for _ in trials(home, ("backup",), error):
+        struck += 1
+        run("backup")
+        [snapshot] = snapshots.default_folder().iterdir()
+        assert texts(snapshot) == ["One", "Two"]
+    record_property("faults", struck)
+
+
+def test_undo_takes_back_a_run_that_was_killed(home):
+    command = converting("agents-md")(home)
+    old = tree(home)
+    for _ in trials(home, command, None):
+        if tree(home) != old:
+            run("undo")
+            assert tree(home) == old
+
+
+@pytest.mark.parametrize("to", ["claude-code", "agents-md"])
+def test_four_runs_at_once_lose_nothing(home, to):
+    sources = [make_store(home / f"s{n}", {f"n{n}": f"Note {n}"}, [f"Fact {n}"]) for n in range(4)]
+    running = [
+        subprocess.Popen([*COMMAND, "convert", source, "--to", to, "--yes"]) for source in sources
+    ]
+    assert [process.wait() for process in running] == [0] * 4
+    assert sorted(texts(to)) == [f"{what} {n}" for what in ("Fact", "Note") for n in range(4)]
+    assert all(outcomes(convert(source, to)) == ["present"] * 2 for source in sources)
+
+
+def test_an_edit_between_plan_and_apply_is_kept(project):
+    index = make_store(store_of(project), {"own": "Mine"}) / "MEMORY.md"
+    plan = memport.plan(memport.Memory(VARIED), "claude-code")
+    edit(index, "hook of own\n", "hook of own\n- Learned meanwhile\n")
+    write(index.with_name("testing.md"), "Written meanwhile")
+    memport.apply(plan)
+    assert {"Learned meanwhile", "Written meanwhile", VARIED[7].text} < set(texts("claude-code"))
+
+
+def test_an_edit_during_the_write_itself_is_kept(project, monkeypatch):
+    index = make_store(store_of(project), {"own": "Mine"}) / "MEMORY.md"
+    really_replace = files.replace
+
+    def replace(path, *arguments):
+        if path == str(index) and "meanwhile" not in index.read_text("utf-8"):
+            edit(index, "hook of own\n", "hook of own\n- Learned meanwhile\n")
+        really_replace(path, *arguments)
+
+    monkeypatch.setattr(files, "replace", replace)
+    convert([Entry("New")], "claude-code")
+    assert texts("claude-code") == ["Mine", "Learned meanwhile", "New"]

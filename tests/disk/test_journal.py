@@ -1,0 +1,54 @@
+import os
+import stat
+
+import pytest
+
+from memport import Entry
+from memport.disk import journal
+from tests.helpers import convert, edit, run, tree, write
+from tests.promises.entries import VARIED
+
+
+def test_the_index_is_written_last():
+    paths = [os.path.basename(change.path) for change in convert(VARIED, "claude-code").changes]
+    assert paths[-2:] == [".memport.json", "MEMORY.md"]
+
+
+def test_undo_names_the_run_and_refuses_a_file_that_has_changed(project):
+    write("AGENTS.md", "Mine\n")
+    convert(VARIED, "agents-md")
+    edit("AGENTS.md", "Mine", "Still mine")
+    before = tree(project)
+    assert "AGENTS.md: changed since" in run("undo", status=1).err
+    assert tree(project) == before
+    assert "convert to agents-md" in run("undo", "--keep-changed").err
+    assert tree(project) == {"AGENTS.md": before["AGENTS.md"]}
+    assert "nothing to undo" in run("undo", status=1).err
+
+
+def test_the_journal_is_private_and_capped(monkeypatch):
+    monkeypatch.setattr(journal, "_MOST_RUNS", 3)
+    for n in range(5):
+        convert([Entry(f"Fact {n}")], "agents-md")
+    runs = list((journal.state_folder() / "journal").iterdir())
+    assert [stat.S_IMODE(file.stat().st_mode) for file in runs] == [0o600] * 3
+
+
+def test_a_read_only_file_is_not_replaced(project, monkeypatch):
+    write("AGENTS.md", "Mine\n")
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # Root may write to anything.
+    assert (
+        "read-only"
+        in run(
+            "convert", "-", "--to", "agents-md", "-y", "--include-personal", stdin="Tea", status=1
+        ).err
+    )
+    assert tree(project) == {"AGENTS.md": b"Mine\n"}
+
+
+@pytest.mark.parametrize("dest", ["taken/a.json", "folder"])
+def test_a_destination_that_cannot_be_a_file_is_refused(project, dest):
+    write("taken", "A file")
+    (project / "folder").mkdir()
+    run("convert", "-", "--to", "memport", "-o", dest, stdin="Tea", status=1)
+    assert tree(project) == {"taken": b"A file"}

@@ -1,0 +1,106 @@
+"""The promises again, on generated entries that are as awkward as can be."""
+
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import memport
+from memport.formats import FORMATS
+from memport.model import normalise
+from memport.secrets import mask
+from memport.stores.block import BEGIN, END
+from memport.text import frontmatter, mentions
+from tests.helpers import EXPORTS, TARGETS, convert, dest_for, outcomes, source_for, tree, write
+from tests.promises.entries import awkward, some_entries
+
+PASTES = [name for name in EXPORTS if FORMATS[name].read]
+
+
+def expected(entry):
+    repaired = entry.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return normalise(mask(repaired))
+
+
+def fresh(folder):
+    shutil.rmtree(folder, ignore_errors=True)
+    return folder / "deep" / "project"
+
+
+@pytest.mark.parametrize("to", TARGETS)
+@given(first=some_entries, second=some_entries)
+def test_text_survives_and_a_second_run_or_a_way_back_adds_nothing(to, first, second, tmp_path):
+    folder = fresh(tmp_path / "run")
+    dest, written = dest_for(to, folder), source_for(to, folder)
+    for entries in (first, second):
+        assert "held" not in outcomes(convert(entries, to, dest))
+    back = memport.read(written, format=to).entries
+    assert {normalise(mask(entry.text)) for entry in back} == set(map(expected, first + second))
+    before = tree(tmp_path / "run")
+    assert all(name.startswith("deep/project/") for name in before)
+    assert len({name.lower() for name in before}) == len(before)
+    for entries in (first, second, back):
+        assert memport.plan(memport.Memory(entries), to, dest).changes == []
+
+
+@pytest.mark.parametrize("to", PASTES)
+@given(entries=some_entries)
+def test_pastes_read_back_to_the_same_text_and_dates(to, entries):
+    entries = [
+        entry.but(scope="user", title=entry.title and entry.title[:100], topic=entry.topic[:0])
+        for entry in entries
+    ]
+    outputs = memport.plan(memport.Memory(entries), to).outputs
+    back = set()
+    for output in outputs:
+        found = memport.read(write("paste.txt", output.text), format=to).entries
+        back |= {(normalise(entry.text), entry.saved) for entry in found}
+    assert {text for text, _ in back} == set(map(expected, entries))
+    assert back <= {(expected(entry), entry.saved) for entry in entries}
+
+
+@given(
+    entries=some_entries,
+    above=st.sampled_from(
+        ["", "# Rules\n\n- one", "\ufeffProse\n", "| a |\n|---|\n| b |\n", "<div>\nx"]
+    ),
+    below=st.sampled_from(["", "\n## Mine\n\ntext", "- item\n\n\n"]),
+    newline=st.sampled_from(["\n", "\r\n"]),
+)
+def test_bytes_outside_the_block_never_change(entries, above, below, newline, tmp_path):
+    host = fresh(tmp_path / "run") / "AGENTS.md"
+    above, below = (text.replace("\n", newline).encode() for text in (above, below))
+    write(host, above)
+    convert(entries[:1], "agents-md", host)
+    write(host, host.read_bytes() + below)
+    convert(entries, "agents-md", host)
+    after = host.read_bytes()
+    assert after.startswith(above)
+    assert after.endswith(END.encode() + (b"\r\n" if b"\r\n" in above else b"\n") + below)
+    assert after.count(BEGIN.encode()) == after.count(END.encode()) == 1
+
+
+@pytest.mark.parametrize(
+    ("to", "imports"),
+    [("claude-md", mentions.claude_imports), ("gemini-md", mentions.gemini_imports)],
+)
+@given(entries=some_entries)
+def test_an_entry_never_becomes_an_import(to, imports, entries, tmp_path):
+    folder = fresh(tmp_path / "run")
+    convert(entries, to, dest_for(to, folder))
+    loaded = [data for name, data in tree(folder).items() if not name.startswith(".agents/")]
+    assert [
+        path for data in loaded for path in imports(frontmatter.split(data.decode()).body)
+    ] == []
+
+
+@given(text=awkward)
+def test_frontmatter_is_valid_yaml_that_reads_back(text):
+    import yaml
+
+    text = "x" + text.encode("utf-8", "replace").decode()
+    written = frontmatter.join({"name": text, "metadata": {"topic": [text]}}, "body")
+    header = written.split("---")[1]
+    assert yaml.safe_load(header) == {"name": text, "metadata": {"topic": [text]}}
+    assert frontmatter.split(written).fields == yaml.safe_load(header)

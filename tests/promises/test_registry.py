@@ -1,0 +1,290 @@
+"""The six promises, for every format that is registered."""
+
+import os
+import stat
+
+import pytest
+
+import memport
+from memport import Entry
+from memport.formats import FORMATS, archive
+from tests.helpers import (
+    EXPORTS,
+    FIXTURES,
+    TARGETS,
+    all_text,
+    convert,
+    dest_for,
+    edit,
+    outcomes,
+    run,
+    sample,
+    source_for,
+    texts,
+    token,
+    tree,
+    write,
+)
+from tests.promises.entries import VARIED
+
+FIELDS = ("text", "kind", "title", "description", "hook", "topic", "paths", "saved", "personal")
+every_target = pytest.mark.parametrize("to", TARGETS)
+every_writer = pytest.mark.parametrize("to", TARGETS + EXPORTS)
+
+
+def fields(entries):
+    return sorted(repr([getattr(entry, name) for name in FIELDS]) for entry in entries)
+
+
+def save(entries, name="source.json"):
+    return write(f"../{name}", archive.dump(entries))
+
+
+@pytest.fixture
+def dest(to, project):
+    return dest_for(to, project)
+
+
+@pytest.fixture
+def written(to, project):
+    return source_for(to, project)
+
+
+@every_target
+def test_nothing_lost_every_field_reads_back(to, dest, written):
+    assert outcomes(convert(VARIED, to, dest)) == ["added"] * len(VARIED)
+    back = memport.read(written)
+    assert fields(back.entries) == fields(VARIED)
+    assert [part.format.name for part in back.parts] == [to]
+
+
+@every_writer
+def test_nothing_lost_hooks_dates_and_paths_show_without_the_ledger(to, dest, project):
+    convert(VARIED, to, dest)
+    shown = all_text(project, ledger=False)
+    for words in ("no mocks for SQL", "times are local, not UTC", "src/**/*.py", "2026-03-04"):
+        assert words in shown
+
+
+def one_sample_of_each_source():
+    by_format = {}
+    for folder in sorted(FIXTURES.glob("*/expect.json")):
+        if '"entries": 0' not in folder.read_text("utf-8"):
+            by_format.setdefault(folder.parent.name[:9], sample(folder.parent.name))
+    return list(by_format.values())
+
+
+@every_target
+def test_every_source_format_reaches_every_target(to, project, tmp_path):
+    sources = one_sample_of_each_source()
+    for other in TARGETS:
+        convert(VARIED, other, dest_for(other, tmp_path / other))
+        sources.append(source_for(other, tmp_path / other))
+    formats = set()
+    for number, source in enumerate(sources):
+        memory, folder = memport.read(source), tmp_path / f"to-{number}"
+        formats |= {part.format.name for part in memory.parts}
+        entries = [entry.but(project=None) for entry in memory.entries]
+        convert(entries, to, dest_for(to, folder), include_personal=True)
+        back = memport.read(source_for(to, folder)).entries
+        assert {entry.id for entry in back} == {entry.id for entry in entries}, source
+    assert formats == {name for name, format in FORMATS.items() if format.read}
+
+
+@every_writer
+def test_nothing_damaged_undo_brings_every_byte_back(to, dest, project):
+    convert(VARIED[:3], to, dest)
+    before = tree(project, mtimes=True)
+    convert(VARIED, to, dest)
+    assert tree(project) != {name: data for name, (data, _) in before.items()}
+    run("undo")
+    assert tree(project, mtimes=True) == before
+    run("undo")
+    assert [path.name for path in project.iterdir()] == [".git"]
+
+
+@every_writer
+def test_nothing_damaged_a_file_of_someone_elses_survives(to, dest):
+    if to in ("cursor", "claude-code", "codex", "memory-tool"):
+        dest = dest / "testing.md"
+    own = write(dest, "My own words.\n")
+    run("convert", save(VARIED), "--to", to, "-o", dest_for(to, dest.cwd()), status=None)
+    assert own.read_text("utf-8").startswith("My own words.\n")
+
+
+@every_writer
+def test_nothing_damaged_a_dry_run_writes_nothing_at_all(to, dest, home):
+    source = save(VARIED)
+    before = sorted(home.rglob("*"))
+    assert "Give depths in metres." in run("convert", source, "--to", to, "-o", dest, "-n").out
+    assert sorted(home.rglob("*")) == before
+
+
+@every_writer
+def test_same_again_the_same_input_gives_the_same_bytes(to, dest, project):
+    convert(VARIED, to, dest)
+    first = tree(project, ledger=False)
+    run("undo")
+    convert(VARIED, to, dest)
+    assert tree(project, ledger=False) == first
+
+
+@every_writer
+def test_same_again_a_second_run_changes_nothing(to, dest, project):
+    convert(save(VARIED), to, dest)
+    before = tree(project, mtimes=True)
+    assert convert(save(VARIED), to, dest).changes == []
+    assert tree(project, mtimes=True) == before
+
+
+@every_target
+@pytest.mark.parametrize("there", TARGETS)
+def test_same_again_there_and_back_adds_nothing(to, there, dest, written, project, tmp_path):
+    convert(VARIED, to, dest)
+    before = tree(project)
+    away = tmp_path / "away"
+    convert(written, there, dest_for(there, away))
+    assert set(outcomes(convert(source_for(there, away), to, dest))) == {"present"}
+    assert tree(project) == before
+
+
+@every_target
+def test_same_again_a_changed_note_is_updated_and_a_dropped_one_pruned(to, dest, written):
+    convert(save(VARIED), to, dest)
+    changed = [VARIED[0], VARIED[7].but(text="Use a real database.")]
+    assert outcomes(convert(save(changed), to, dest)) == ["present", "updated"]
+    assert len(texts(written)) == len(VARIED)
+    plan = convert(save(changed), to, dest, prune=True)
+    assert outcomes(plan) == ["present"] * 2 + ["pruned"] * 7
+    assert fields(memport.read(written).entries) == fields(changed)
+
+
+def edit_everywhere(folder, old, new):
+    for name, data in tree(folder, ledger=False).items():
+        if old.encode() in data:
+            edit(folder / name, old, new)
+
+
+@pytest.mark.parametrize("to", [name for name in TARGETS if name != "pam"])  # PAM has hashes.
+def test_same_again_a_persons_edit_stays(to, dest, written, project):
+    source = save(VARIED)
+    convert(source, to, dest)
+    edit_everywhere(project, "in metres", "in fathoms")
+    edit_everywhere(project, "cost a day", "cost a week")
+    before = tree(project)
+    assert outcomes(convert(source, to, dest, prune=True)).count("held") == 2
+    assert tree(project) == before
+    changed = [*VARIED[:7], VARIED[7].but(text="Newer words."), VARIED[8]]
+    assert outcomes(convert(save(changed), to, dest))[7] == "conflict"
+    assert outcomes(convert(source, to, dest, readd=True))[0] == "added"
+    assert {"Give depths in metres.", "Give depths in fathoms.", "Newer words."} < set(
+        texts(written)
+    )
+    assert "cost a week" in all_text(project, ledger=False)
+
+
+@every_target
+def test_same_again_two_sources_never_replace_or_prune_each_other(to, dest, written):
+    anns, bobs = VARIED[7].but(text="Ann's way."), VARIED[7].but(text="Bob's way.")
+    convert(save([anns], "ann.json"), to, dest)
+    assert outcomes(convert(save([bobs], "bob.json"), to, dest, prune=True)) == ["conflict"]
+    plan = convert(save([bobs.but(text="Bob's new way.")], "bob.json"), to, dest, prune=True)
+    assert outcomes(plan) == ["updated"]
+    assert sorted(texts(written)) == ["Ann's way.", "Bob's new way."]
+
+
+@every_target
+def test_same_again_one_sentence_about_two_people_is_two_memories(to, dest, written):
+    for name in ("ann", "bob", "ann"):
+        convert([Entry("Prefers email", topic=("people", name))], to, dest)
+    assert sorted(entry.topic for entry in memport.read(written).entries) == [
+        ("people", "ann"),
+        ("people", "bob"),
+    ]
+
+
+@every_target
+def test_it_loads_thousands_of_entries_all_read_back(to, dest, written):
+    entries = [Entry(f"Gauge {n} drifts 潮🌊", topic=(f"Bay {n % 300}",)) for n in range(900)]
+    entries += [Entry(f"Note {n}.\n\nMore.", title=f"Note {n}", hook="why") for n in range(250)]
+    assert set(outcomes(convert(entries[::2], to, dest))) == {"added"}
+    assert set(outcomes(convert(entries[1::2], to, dest))) == {"added"}
+    back = memport.read(written)
+    assert sorted(entry.text for entry in back.entries) == sorted(entry.text for entry in entries)
+    assert not [notice for notice in back.notices if notice.code in ("unlisted", "dangling")]
+    findings = memport.check(written).findings
+    assert [finding for finding in findings if finding.code != "repeat"] == []
+
+
+def with_a_secret_in_every_field():
+    secret = token()
+    return [
+        Entry(f"The key is {secret}", topic=(f"Keys {secret}",), paths=(f"{secret}/**",)),
+        Entry(
+            f"Deploy with {secret}.",
+            title=f"Deploy {secret}",
+            description=f"キーは{secret}です",
+            hook=secret,
+            origin=memport.Origin("claude-code", f"{secret}.md"),
+            extra={"file": f"{secret}.md", "frontmatter": {"password": "sunflower"}},
+        ),
+    ]
+
+
+@every_writer
+def test_nothing_leaks_a_secret_reaches_only_the_archive(to, dest, project):
+    source = save(with_a_secret_in_every_field())
+    command = ("convert", source, "--to", to, "-o", dest)
+    runs = [
+        run(*command, "-n", "-v"),
+        run(*command, "--json"),
+        run(*command, "-v"),
+        run("list", source, "-v"),
+    ]
+    shown = "".join(ran.out + ran.err for ran in runs) + " ".join(tree(project))
+    files = tree(project)
+    if FORMATS[to].lossless:
+        assert token().encode() in files.pop(dest.name)
+    for secret in (token(), "sunflower"):
+        assert secret.lower() not in (shown + b"".join(files.values()).decode()).lower()
+
+
+@every_target
+def test_nothing_leaks_masked_text_never_replaces_or_doubles_unmasked(to, dest, written):
+    source = save([Entry(f"Deploy with {token()}.", title="Deploy")])
+    convert(source, to, dest, keep_secrets=True)
+    assert outcomes(convert(source, to, dest)) == ["present"]
+    assert outcomes(convert([Entry("Deploy with [REDACTED].")], to, dest)) == ["present"]
+    assert texts(written) == [f"Deploy with {token()}."]
+
+
+@pytest.mark.parametrize("to", [name for name in TARGETS if FORMATS[name].projects == "one"])
+def test_nothing_leaks_personal_entries_stay_out_of_git(to, dest, project):
+    entries = [
+        Entry("Has asthma", "profile"),
+        Entry("Be brief", "instruction", scope="user"),
+        VARIED[0],
+    ]
+    assert outcomes(convert(entries, to, dest)) == ["held", "held", "added"]
+    assert "asthma" not in all_text(project)
+    assert outcomes(convert(entries, to, dest, include_personal=True))[:2] == ["added", "added"]
+
+
+@every_target
+def test_nothing_leaks_projects_stay_apart(to, dest, written, project):
+    entries = [Entry("Ours", project=str(project)), Entry("Theirs", project="/elsewhere/vault")]
+    plan = convert(entries, to, dest)
+    back = {entry.text: entry.project for entry in memport.read(written).entries}
+    if FORMATS[to].projects == "one":
+        assert list(back) == ["Ours"]
+        assert "--only-project /elsewhere/vault" in plan.results[1].reason
+    else:
+        assert back == {entry.text: entry.project for entry in entries}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="modes are POSIX")
+@pytest.mark.parametrize("to", [*EXPORTS, "memport", "pam", "claude-mem", "memory-tool", "codex"])
+def test_nothing_leaks_private_files_are_the_owners_alone(to, dest, project):
+    convert(VARIED, to, dest)
+    made = [path for path in project.rglob("*") if ".git" not in path.parts]
+    assert {stat.S_IMODE(path.stat().st_mode) for path in made} <= {0o600, 0o700}

@@ -1,0 +1,87 @@
+import pytest
+
+import memport
+from tests.helpers import noise, run, texts, write
+from tests.text.pastes import PASTES
+
+
+@pytest.mark.parametrize("name", PASTES)
+def test_paste(name):
+    text, expected = PASTES[name]
+    entries = memport.read(write("reply.txt", text)).entries
+    assert [(entry.text, entry.saved) for entry in entries] == expected
+
+
+def read(text, **options):
+    return memport.read(write("reply.txt", text), **options)
+
+
+def test_every_skip_is_reported_with_its_line_and_can_be_kept():
+    text = "Sure! Here you go.\n\n```\n[unknown] - Likes tea\n[unknown] - Age: Unknown\n```\nAnything else?\n"
+    assert [(notice.code, notice.line) for notice in read(text).notices] == [
+        ("skipped", 1),
+        ("skipped", 5),
+        ("skipped", 7),
+    ]
+    kept = texts("reply.txt", keep_skipped=True)
+    assert kept == ["Sure! Here you go.", "Likes tea", "Age: Unknown", "Anything else?"]
+
+
+@pytest.mark.parametrize("bullet", ["- ", "* ", "+ ", "• ", "– ", "1. ", "1) ", "◦ ", "", "  - "])
+@pytest.mark.parametrize("title", ["", "My ChatGPT memories\n\n", "# Export of 2026\n", "\n\n"])
+def test_bullets_and_titles_change_nothing(bullet, title):
+    lines = "".join(f"{bullet}[2026-01-0{n}] - Fact number {n}\n" for n in (1, 2))
+    found = [(entry.text, entry.saved, entry.topic) for entry in read(title + lines).entries]
+    assert found == [("Fact number 1", "2026-01-01", ()), ("Fact number 2", "2026-01-02", ())]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["2026/03/24", "24.03.2026", "3/24/2026", "March 24, 2026", "24 MAR 2026", "2026年3月24日"],
+)
+@pytest.mark.parametrize("layout", ["[{}] - Sails", "{} - Sails", "({}) Sails", "Sails [{}]"])
+def test_dates_in_any_spelling_and_position(spelling, layout):
+    [entry] = read(layout.format(spelling)).entries
+    assert (entry.text, entry.saved) == ("Sails", "2026-03-24")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "2025-03-04 was the day of the flood",
+        "[Work] - Uses Rust",
+        "Unknown: whether the roof leaks",
+        "May 2026 is when the lease ends",
+        "[the docs](https://example.org) are the source of truth",
+        "Allergies: none",
+    ],
+)
+def test_what_only_looks_like_a_date_stays_in_the_text(line):
+    assert [(entry.text, entry.saved) for entry in read(f"- {line}\n").entries] == [(line, None)]
+
+
+def test_the_label_decides_the_kind_and_then_the_wording():
+    text = "## Projects\n- Never-ending quilt\n## Hobbies\n- Never use slang\n- Knits\n"
+    assert [entry.kind for entry in read(text).entries] == ["project", "instruction", "profile"]
+
+
+def test_a_bold_line_with_nothing_under_it_is_a_memory():
+    assert texts(write("a.txt", "- Likes tea\n\n**Is deaf in one ear**\n")) == [
+        "Likes tea",
+        "**Is deaf in one ear**",
+    ]
+
+
+def test_a_private_key_stays_one_entry_so_that_all_of_it_is_masked():
+    key = "-----BEGIN " + f"PRIVATE KEY-----\n{noise(64)}\n{noise(40)}\n-----END PRIVATE KEY-----"
+    shown = run("list", write("a.txt", f"Likes tea\n{key}\nLikes cake\n"), "--json").out
+    assert noise(64) not in shown
+    assert "Likes cake" in shown
+
+
+def test_a_legacy_encoding_is_refused_and_then_read_with_the_option():
+    write("old.txt", "- Tea\n- Café au lait\n".encode("cp1252"))
+    refusal = run("list", "old.txt", status=1).err
+    assert "old.txt:2" in refusal
+    assert "--encoding" in refusal
+    assert texts("old.txt", encoding="windows-1252") == ["Tea", "Café au lait"]
