@@ -1,7 +1,7 @@
 """Limits on input, far above real use. `docs/promises.md` states them."""
 
 FILE_BYTES = 64 * 2**20
-ARCHIVE_BYTES = 256 * 2**20
+JSON_BYTES = 256 * 2**20
 SOURCE_BYTES = 512 * 2**20
 ENTRIES = 1_000_000
 FILES = 200_000

@@ -1,8 +1,8 @@
 """The command line: a thin layer over the library, one file a command."""
 
-import errno
 import gc
 import io
+import os
 import sys
 from typing import Any
 
@@ -34,16 +34,16 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except MemportError as error:
-            terminal.say(str(error), fg="red")
-            ctx.exit(2 if isinstance(error, UsageError) else 1)
+            message, status = str(error), 2 if isinstance(error, UsageError) else 1
+        except BrokenPipeError:
+            raise  # click ends quietly.
         except OSError as error:
-            if error.errno == errno.EPIPE:
-                raise  # click ends quietly.
             place = f"{error.filename}: " if error.filename else ""
-            terminal.say(
-                mask(f"{place}{error.strerror or error}. Put that right and try again."), fg="red"
-            )
-            ctx.exit(1)
+            message, status = f"{place}{error.strerror or error}. Put that right and try again.", 1
+        except MemoryError:
+            message, status = "Out of memory. Convert a part of the source at a time.", 1
+        terminal.say(mask(message), fg="red")
+        raise click.exceptions.Exit(status)
 
 
 @click.group(
@@ -79,6 +79,9 @@ def main(ctx: click.Context) -> None:
 
 
 def run() -> None:
+    if sys.getfilesystemencoding() != "utf-8":
+        # Assistants name their files in UTF-8, whatever the locale says.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     gc.disable()  # A run is short, and makes many objects but hardly any cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -12,7 +12,7 @@ from memport.disk import snapshots
 from memport.errors import MemportError
 from memport.model import count
 from memport.pipeline.backing_up import Backed
-from memport.pipeline.report import shown
+from memport.secrets import mask
 
 _FEW = 5
 
@@ -56,7 +56,7 @@ def backup(
         entries = count(sum(source.entries for source in done.sources), "entry")
         state = "saved in" if done.is_new else "unchanged since"
         terminal.say(
-            f"{entries} of {count(len(done.sources), 'source')}, {state} {terminal.short(shown(str(done.snapshot)))}",
+            f"{entries} of {count(len(done.sources), 'source')}, {state} {terminal.short(str(done.snapshot))}",
             bold=True,
         )
         for source in done.sources:
@@ -80,7 +80,7 @@ def _show_history(folder: Path, as_json: bool) -> None:
     history, faults = snapshots.history(folder)
     listed: list[dict[str, Any]] = [
         {
-            "path": shown(str(snapshot.source.root)),
+            "path": mask(str(snapshot.source.root)),
             "created": snapshot.created,
             "entries": sum(store.entries for store in snapshot.stores),
             "formats": sorted({store.format for store in snapshot.stores}),
@@ -95,8 +95,6 @@ def _show_history(folder: Path, as_json: bool) -> None:
             for one in listed
         ]
         show_table(("Snapshot", "Entries", "Of"), rows)
-    terminal.say(
-        f"{count(len(listed), 'snapshot')} in {terminal.short(shown(str(folder)))}", bold=True
-    )
+    terminal.say(f"{count(len(listed), 'snapshot')} in {terminal.short(str(folder))}", bold=True)
     for fault in faults:
         terminal.say(fault, fg="yellow")

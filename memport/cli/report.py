@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from memport.cli.terminal import place, say, short, show
 from memport.model import Notice, Outcome, count, excerpt
-from memport.pipeline.report import Plan, masked_file, shown
+from memport.pipeline.report import Plan, masked_file
 from memport.secrets import mask
 from memport.stores.target import LEDGER
 from memport.stores.workspace import Change
@@ -61,15 +61,13 @@ def show_files(changes: Sequence[Change], *, is_done: bool, verbose: bool) -> No
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for change in reversed(changes):
         if verbose or os.path.basename(change.path) != LEDGER:
-            groups[change.action, os.path.dirname(change.path)].append(shown(change.path))
+            groups[change.action, os.path.dirname(change.path)].append(mask(change.path))
     for (action, folder), paths in groups.items():
         verb = action if is_done else _PLANNED[action]
         if verbose or len(paths) == 1:
             say("\n".join(f"  {verb} {short(path)}" for path in reversed(paths)))
         else:
-            say(
-                f"  {verb} {len(paths):,} files in {short(shown(os.path.join(folder, ''))) or './'}"
-            )
+            say(f"  {verb} {len(paths):,} files in {short(os.path.join(folder, '')) or './'}")
 
 
 def show_notices(notices: Sequence[Notice], *, verbose: bool) -> None:
@@ -100,7 +98,7 @@ def show_diff(changes: Sequence[Change]) -> None:
     colours = {"+": "green", "-": "red", "@": "cyan"}
     for change in changes:
         if os.path.basename(change.path) != LEDGER:
-            name = short(shown(change.path))
+            name = short(change.path)
             show(f"--- {name if change.before is not None else os.devnull}", bold=True)
             show(f"+++ {name if change.after is not None else os.devnull}", bold=True)
             for sign, lines in _hunks(_lines(change.before), _lines(change.after)):

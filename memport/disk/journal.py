@@ -18,7 +18,6 @@ import orjson
 from memport import progress
 from memport.disk import files
 from memport.errors import WriteError
-from memport.sources import from_os
 from memport.stores.workspace import Change
 
 _MOST_RUNS, _MOST_BYTES = 50, 256 * 2**20
@@ -90,9 +89,7 @@ def locked() -> Iterator[None]:
 
 def failure(error: OSError, path: str, outcome: str = "Nothing was changed.") -> WriteError:
     cause = error.strerror or str(error)
-    return WriteError(
-        f"{from_os(path)}: {cause}. {outcome} Put that right and run the command again."
-    )
+    return WriteError(f"{path}: {cause}. {outcome} Put that right and run the command again.")
 
 
 def write(changes: Sequence[Change], title: str) -> None:
@@ -138,8 +135,8 @@ def _begin(changes: Sequence[Change], title: str) -> Run:
     header = {
         "title": title,
         "time": run.time,
-        "steps": [(_portable(step.path), *step[1:]) for step in steps],
-        "folders": [_portable(folder) for folder in run.folders],
+        "steps": [tuple(step) for step in steps],
+        "folders": run.folders,
     }
     files.make_private_folder(file.parent)
     old_bytes = (change.before or b"" for change in changes)
@@ -147,20 +144,9 @@ def _begin(changes: Sequence[Change], title: str) -> Run:
     return run
 
 
-def _portable(path: str) -> str:
-    """JSON cannot hold the bytes of a name that is not UTF-8, but Latin-1 can."""
-    return os.fsencode(path).decode("latin-1")
-
-
-def _native(path: str) -> str:
-    return os.fsdecode(path.encode("latin-1"))
-
-
 def _expect(change: Change) -> None:
     if files.content_of(change.path) != change.before:
-        raise Changed(
-            f"{from_os(change.path)}: it keeps changing. Close what edits it, then try again."
-        )
+        raise Changed(f"{change.path}: it keeps changing. Close what edits it, then try again.")
 
 
 def _carry_out(change: Change) -> None:
@@ -176,10 +162,8 @@ def _load(file: Path) -> Run:
     try:
         with file.open("rb") as stream:
             header = orjson.loads(stream.readline())
-        steps = [Step(_native(path), *rest) for path, *rest in header["steps"]]
-        return Run(
-            file, header["title"], header["time"], steps, list(map(_native, header["folders"]))
-        )
+        steps = [Step(*step) for step in header["steps"]]
+        return Run(file, header["title"], header["time"], steps, header["folders"])
     except (ValueError, KeyError, TypeError) as error:
         raise WriteError(
             f"{file}: this record of a run is damaged. Delete it and try again."

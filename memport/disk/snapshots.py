@@ -13,7 +13,7 @@ from memport import limits
 from memport.disk import files, journal
 from memport.errors import SourceError
 from memport.places import projects
-from memport.sources import Folder, Source, from_os, is_safe_name, to_os
+from memport.sources import Folder, Source, is_safe_name
 from memport.text import names
 
 VERSION = 1
@@ -55,7 +55,7 @@ class Snapshot(NamedTuple):
         """A store's files, once each has been found to match its checksum."""
         store = self.source.inside(saved.folder + "/")
         for name, file in saved.files.items():
-            data = store.data(name, limits.ARCHIVE_BYTES) if store.has(name) else None
+            data = store.data(name, limits.JSON_BYTES) if store.has(name) else None
             if files.checksum(data) != file.sha256:
                 cause = "missing" if data is None else "does not match its checksum"
                 raise store.error(name, f"{cause}, so the snapshot is damaged. Use another one.")
@@ -89,7 +89,7 @@ def is_snapshot(source: Source) -> bool:
 
 
 def load(source: Source) -> Snapshot:
-    manifest = source.json(MANIFEST, limits.ARCHIVE_BYTES)
+    manifest = source.json(MANIFEST)
     source.label, source.focus = source.label.removesuffix(f"/{MANIFEST}"), None
     try:
         if manifest[_KEY] > VERSION:
@@ -141,7 +141,7 @@ def write(folder: Path, stores: Sequence[tuple[Saved, Mapping[str, bytes]]]) -> 
         manifest = {
             _KEY: VERSION,
             "created": now.isoformat(timespec="microseconds"),
-            "home": from_os(str(Path.home())),
+            "home": str(Path.home()),
             "stores": saved,
         }
         manifest["sha256"] = _checksum(manifest)
@@ -162,7 +162,7 @@ def _write_store(
 ) -> dict[str, Any]:
     about = names.slug(f"{saved.format} {projects.short_name(saved.project or '')}")
     saved = saved._replace(folder=taken.take(f"stores/{about}", ""))
-    paths = {name: str(snapshot / to_os(f"{saved.folder}/{name}")) for name in content}
+    paths = {name: str(snapshot / f"{saved.folder}/{name}") for name in content}
     for folder in files.missing_folders(paths.values()):
         files.make_private_folder(Path(folder))
     for name, data in content.items():

@@ -6,7 +6,6 @@ from typing import Any
 
 import orjson
 
-from memport import limits
 from memport.model import Entry
 from memport.patterns import pattern
 from memport.sources import Source
@@ -27,7 +26,7 @@ def read(source: Source) -> list[Entry]:
     from memport.stores.schema import Archive, entry_of
 
     name = source.only_file()
-    data = source.json(name, limits.ARCHIVE_BYTES)
+    data = source.json(name)
     version = data.get("memport") if isinstance(data, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise source.error(name, f"an archive of version {version}. Upgrade memport to read it.")

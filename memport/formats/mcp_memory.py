@@ -8,7 +8,6 @@ from typing import Any
 
 import orjson
 
-from memport import limits
 from memport.errors import TargetError
 from memport.model import KINDS, Entry, Kind, Origin
 from memport.patterns import pattern
@@ -33,7 +32,7 @@ def detect(source: Source) -> bool:
 
 def _nodes(source: Source) -> Iterator[tuple[int, Node]]:
     name = source.only_file()
-    text = source.text(name, strict=True, limit=limits.ARCHIVE_BYTES)
+    text = source.json_text(name)
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             node = source.parse_json(line, name, number)

@@ -15,9 +15,8 @@ from memport.model import Notice
 from memport.pipeline import comparing, reading, scanning
 from memport.pipeline.comparing import Difference
 from memport.pipeline.reading import Named, Part
-from memport.pipeline.report import shown
 from memport.places import claude
-from memport.sources import from_os
+from memport.secrets import mask
 from memport.stores.target import LEDGER
 
 _ARCHIVE = "memory.json"
@@ -40,7 +39,7 @@ class Backup(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "snapshot": shown(str(self.snapshot)),
+            "snapshot": mask(str(self.snapshot)),
             "created": self.is_new,
             "sources": [
                 source._asdict()
@@ -95,7 +94,7 @@ def backup(
 
 def _copy(part: Part, notices: list[Notice]) -> _Copy:
     source, format, store = part.source, part.format, part.store
-    saved = Saved(format.name, shown(source.label), read_as=format.name, entries=len(part.entries))
+    saved = Saved(format.name, mask(source.label), read_as=format.name, entries=len(part.entries))
     if store:
         saved = saved._replace(project=store.project, agent=store.agent, live=source.live)
     if source.mixed or source.options.encoding:
@@ -110,12 +109,12 @@ def _copy(part: Part, notices: list[Notice]) -> _Copy:
     for name in format.files(source) if format.files else list(source.used):
         try:
             if name != LEDGER or not source.focus:  # Beside one file, it serves others too.
-                content[name] = source.data(name, limits.ARCHIVE_BYTES)
+                content[name] = source.data(name, limits.JSON_BYTES)
                 described[name] = File(files.checksum(content[name]) or "", source.mtime(name))
         except SourceError as error:
             notices.append(Notice("unreadable", str(error)))
     saved = saved._replace(
-        path=from_os(str(source.root)) if source.root and format.target else None,
+        path=str(source.root) if source.root and format.target else None,
         user_level=source.user_level and format.projects == "one",
         focus=source.focus,
         folder_name=source.folder_name,

@@ -69,7 +69,7 @@ def _mentions(patterns: Iterable[str]) -> Test:
     rules = []
     for pattern in patterns:
         try:
-            rules.append(re.compile(pattern, re.IGNORECASE))
+            rules.append(re.compile(pattern.replace("++", r"\+\+"), re.IGNORECASE))  # As in C++.
         except re.error as error:
             raise UsageError(
                 f"{pattern}: not a regular expression ({error}). Put \\ before special characters."

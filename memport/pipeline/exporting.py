@@ -11,7 +11,6 @@ from memport.pipeline import ledger
 from memport.pipeline.merge import Merge
 from memport.pipeline.options import Item, Options
 from memport.pipeline.routing import Route
-from memport.sources import from_os
 from memport.stores.format import Export, Output
 from memport.stores.workspace import Changes, Workspace
 from memport.text import names
@@ -41,7 +40,7 @@ def plan_export(route: Route, items: list[Item], options: Options, changes: Chan
 def _save(path: Path, outputs: list[Output], changes: Changes) -> list[Notice]:
     """Write `a.txt`, `a-2.txt`, `a-instructions.txt` and so on, over nothing but memport's own."""
     work = Workspace(path.parent, changes)
-    stem, extension = os.path.splitext(from_os(path.name))
+    stem, extension = os.path.splitext(path.name)
     ours = journal.written()
 
     def is_ours(name: str) -> bool:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from memport import limits
 from memport.model import KINDS, Entry, Origin
 from memport.pipeline import identity
 from memport.sources import Source
@@ -48,7 +47,7 @@ def load(source: Source, name: str) -> Ledger:
     if not source.has(name):
         return {}
     advice = "Mend it, or delete it: what memport wrote then counts as yours."
-    text = source.text(name, limit=limits.ARCHIVE_BYTES)
+    text = source.json_text(name)
     try:
         data = orjson.loads(text)
         if data[_KEY] > VERSION:

@@ -14,7 +14,7 @@ from memport.formats import FORMATS
 from memport.model import Entry, Notice, digest
 from memport.pipeline import ledger, machine
 from memport.places import git
-from memport.sources import Paste, ReadOptions, Source, open_paste, open_path
+from memport.sources import Paste, ReadOptions, Source, open_paste, open_path, refuse_undecodable
 from memport.stores.format import Format, Store
 from memport.stores.target import LEDGER
 
@@ -187,7 +187,9 @@ def _how_to_get(format: Format) -> str:
 def project_folder(project: Named | None) -> Path:
     if not os.path.isdir(project or os.curdir):
         raise UsageError(f"{project}: no such folder. -C takes a project's folder.")
-    return Path(os.path.realpath(project or os.curdir))
+    folder = Path(os.path.realpath(project or os.curdir))
+    refuse_undecodable(folder)
+    return folder
 
 
 def open_store(store: Store) -> Source:

@@ -11,7 +11,6 @@ import orjson
 from memport.model import Entry, Notice, Origin, Outcome
 from memport.patterns import pattern
 from memport.secrets import mask
-from memport.sources import from_os
 from memport.stores.format import Output
 from memport.stores.workspace import Change
 
@@ -59,7 +58,7 @@ class Plan:
                 for entry, outcome, reason in self.results
             ],
             "files": [
-                {"path": shown(change.path), "action": change.action} for change in self.changes
+                {"path": mask(change.path), "action": change.action} for change in self.changes
             ],
             "notices": [notice.masked()._asdict() for notice in self.notices],
         }
@@ -73,10 +72,6 @@ class Plan:
 
 def _origin(origin: Origin) -> dict[str, Any]:
     return {"format": origin.format, "file": origin.file and mask(origin.file), "line": origin.line}
-
-
-def shown(path: str) -> str:
-    return mask(from_os(path)).encode("utf-8", "replace").decode()
 
 
 def masked_file(text: str) -> str:

@@ -17,7 +17,7 @@ from memport.pipeline.options import Options
 from memport.pipeline.reading import Named, Part
 from memport.pipeline.report import Plan, Result
 from memport.places import projects
-from memport.sources import open_path, to_os
+from memport.sources import open_path
 from memport.stores.format import Output
 from memport.stores.target import LEDGER, Destination
 from memport.stores.workspace import Changes, Stage, Workspace
@@ -87,7 +87,7 @@ def _hand_over(snapshot: Snapshot, part: Part) -> Plan:
 def _destination(saved: Saved, mapping: Mapping[str, str], changes: Changes) -> Destination | None:
     """Where a store belongs on this machine. A live one is looked up anew, as its client would."""
     assert saved.path
-    format, path = FORMATS[saved.format], Path(to_os(projects.remap(saved.path, mapping)))
+    format, path = FORMATS[saved.format], Path(projects.remap(saved.path, mapping))
     project = saved.project and projects.remap(saved.project, mapping)
     folder = projects.folder_of(project) if project else None
     if saved.live and format.live and not saved.agent:
@@ -119,7 +119,7 @@ def _put_back(
         to = format.restored_name(work, name) if format.restored_name and not saved.focus else name
         if to is None:
             continue
-        data = source.data(name, limits.ARCHIVE_BYTES)
+        data = source.data(name, limits.JSON_BYTES)
         free = _free_name(work, to, data, is_listed=format.relist is not None)
         if free != to and posixpath.basename(to) == LEDGER:
             continue  # The newer ledger knows more.
@@ -143,7 +143,7 @@ def _free_name(work: Workspace, name: str, data: bytes, *, is_listed: bool) -> s
     """A name that is free or holds these bytes. Unless an index lists it, a copy must not load."""
     stem, extension = posixpath.splitext(name)
     free, number = name, 0
-    while work.has(free) and work.data(free, limits.ARCHIVE_BYTES) != data:
+    while work.has(free) and work.data(free, limits.JSON_BYTES) != data:
         number += 1
         mark = "restored" if number == 1 else f"restored-{number}"
         free = f"{stem}-{mark}{extension}" if is_listed else f"{name}.{mark}"

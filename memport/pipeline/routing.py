@@ -13,7 +13,7 @@ from memport.pipeline import identity, machine
 from memport.pipeline.options import Item, Options
 from memport.pipeline.reading import Named, project_folder
 from memport.places import git, projects
-from memport.sources import from_os
+from memport.sources import refuse_undecodable
 from memport.stores.format import Format
 
 
@@ -51,6 +51,7 @@ def route(
 
 def _route_to(format: Format, dest: Named | None, folder: Path, user_level: bool) -> Route:
     if dest is not None and dest != "-":
+        refuse_undecodable(Path(dest))
         return Route(format, Path(os.path.abspath(dest)))
     format = machine.at_level(format, user_level)
     if format.live and format.live.destination and dest is None:
@@ -94,7 +95,7 @@ def _of_one_project(items: Sequence[Item], options: Options) -> set[Item]:
 
 def _name_projects(items: Sequence[Item], format: Format, folder: Path, options: Options) -> None:
     scopes = format.needs_project or (("project",) if options.project else ())
-    here = from_os(str(git.main_checkout(folder)))
+    here = str(git.main_checkout(folder))
     for item in items if scopes else ():
         if item.entry.project is None and item.entry.scope in scopes:
             item.entry = item.entry.but(project=here)

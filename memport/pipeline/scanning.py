@@ -9,8 +9,8 @@ from memport.errors import MemportError
 from memport.model import Notice
 from memport.pipeline import machine
 from memport.pipeline.reading import Named, Part, project_folder, read_store
-from memport.pipeline.report import shown
 from memport.places import projects
+from memport.secrets import mask
 from memport.sources import ReadOptions
 
 
@@ -66,17 +66,15 @@ def _found(part: Part) -> Found:
     }
     newest = max(filter(None, map(source.mtime, sizes)), default=None)
     is_orphan = store.project is not None and projects.folder_of(store.project) is None
-    move = (
-        f"memport convert {shlex.quote(shown(str(store.path)))} --to {store.format} -C NEW_FOLDER"
-    )
+    move = f"memport convert {shlex.quote(mask(str(store.path)))} --to {store.format} -C NEW_FOLDER"
     try:
         fullness = part.format.fullness(source) if part.format.fullness else None
     except MemportError:
         fullness = None
     return Found(
         store.format,
-        shown(str(store.path)),
-        store.project and (shown(store.project) if projects.is_path(store.project) else "unknown"),
+        mask(str(store.path)),
+        store.project and (mask(store.project) if projects.is_path(store.project) else "unknown"),
         store.user_level,
         store.agent,
         len(part.entries),

@@ -5,7 +5,8 @@ import datetime
 from memport.disk import journal
 from memport.errors import WriteError
 from memport.model import Notice, name_some
-from memport.pipeline.report import Plan, shown
+from memport.pipeline.report import Plan
+from memport.secrets import mask
 
 
 def undo(*, keep_changed: bool = False) -> Plan:
@@ -20,7 +21,7 @@ def undo(*, keep_changed: bool = False) -> Plan:
         run = journal.last_run()
         if run is None:
             raise nothing
-        changed = [shown(path) for path in journal.changed_since(run)]
+        changed = [mask(path) for path in journal.changed_since(run)]
         if changed and not keep_changed and not journal.is_interrupted():
             raise WriteError(
                 f"{name_some(changed)}: changed since memport wrote it, so nothing was undone. "

@@ -9,7 +9,7 @@ from typing import Any
 
 from memport.errors import SourceError, TargetError
 from memport.places import git, projects
-from memport.sources import Folder, from_os
+from memport.sources import Folder
 
 _MANAGED = {
     "darwin": "/Library/Application Support/ClaudeCode",
@@ -57,6 +57,10 @@ def setting(name: str, folder: Path) -> Any:
     return next((settings[name] for settings in every if name in settings), None)
 
 
+def user_setting(name: str) -> Any:
+    return read_settings(config_folder() / "settings.json").get(name)
+
+
 def memory_folder(folder: Path) -> Path:
     """The auto memory of a session started in a folder."""
     chosen = setting("autoMemoryDirectory", folder)
@@ -70,7 +74,7 @@ def memory_folder(folder: Path) -> Path:
 def default_memory_folder(root: Path) -> Path:
     name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
     if not (os.environ.get("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name)):
-        name = projects.encode(from_os(str(root)))
+        name = projects.encode(str(root))
     return config_folder() / "projects" / name / "memory"
 
 
@@ -114,6 +118,11 @@ def _confirmed(folder: Path) -> Iterator[str]:
         yield from on_disk
 
 
+def with_same_name(root: Path) -> list[str]:
+    """The folders on this machine that get the same store as a project, itself included."""
+    return list(_on_disk(Path(root.anchor), projects.encode(str(root))))
+
+
 def _working_folders(folder: Path) -> Iterator[str]:
     import json
 
@@ -134,8 +143,8 @@ def _on_disk(parent: Path, name: str) -> Iterator[str]:
     except OSError:
         return
     for child in children:
-        encoded = projects.encode(from_os(child))
+        encoded = projects.encode(child)
         if encoded == name:
-            yield from_os(child)
+            yield child
         elif name.startswith(encoded + "-") or encoded[:200] == name[:200]:
             yield from _on_disk(Path(child), name)

@@ -9,7 +9,7 @@ from typing import IO
 from memport import limits
 from memport.errors import SourceError
 from memport.sources.base import ReadOptions, Source, is_safe_name
-from memport.sources.folder import Folder, from_os, to_os
+from memport.sources.folder import Folder
 from memport.sources.paste import Paste
 
 __all__ = [
@@ -17,19 +17,19 @@ __all__ = [
     "Paste",
     "ReadOptions",
     "Source",
-    "from_os",
     "is_safe_name",
     "open_paste",
     "open_path",
     "open_zip",
-    "to_os",
+    "refuse_undecodable",
 ]
 
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 
 
 def open_path(path: Path) -> Source:
-    label = from_os(str(path))
+    label = str(path)
+    refuse_undecodable(path)
     if os.path.isdir(path):
         return Folder(path)
     try:
@@ -41,6 +41,13 @@ def open_path(path: Path) -> Source:
         advice = "Name a file, folder or zip, or a store from `memport formats`."
         raise SourceError(f"{label}: {error.strerror}. {advice}") from error
     return open_zip(path, label) if is_zip else Folder(path.parent, focus=path.name)
+
+
+def refuse_undecodable(path: Path) -> None:
+    """Such a name cannot be written to any file of memport's or of an assistant's."""
+    name = os.path.abspath(path)
+    if (shown := name.encode("utf-8", "replace").decode()) != name:
+        raise SourceError(f"{shown}: this path is not valid UTF-8. Rename it.")
 
 
 def open_zip(file: Path | IO[bytes], label: str) -> Source:
@@ -65,9 +72,9 @@ def open_paste(name: str) -> Source:
 
 
 def _from_stream(stream: IO[bytes], label: str) -> Source:
-    content = stream.read(limits.ARCHIVE_BYTES + 1)
-    if len(content) > limits.ARCHIVE_BYTES:
-        limit = limits.ARCHIVE_BYTES >> 20
+    content = stream.read(limits.JSON_BYTES + 1)
+    if len(content) > limits.JSON_BYTES:
+        limit = limits.JSON_BYTES >> 20
         raise SourceError(f"{label}: over the limit of {limit} MiB. Save it and name the file.")
     if content[:4] in _ZIP_STARTS:
         return open_zip(io.BytesIO(content), label)

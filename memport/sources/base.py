@@ -136,9 +136,19 @@ class Source(ABC):
     def _read(self, name: str, limit: int) -> bytes | None:
         """A file's bytes, or None if there are more than `limit`."""
 
-    def text(self, name: str, *, strict: bool = False, limit: int = limits.FILE_BYTES) -> str:
+    def text(self, name: str, *, strict: bool = False) -> str:
         """Decode a file, with LF line ends. Unless `strict`, a bad byte becomes U+FFFD."""
-        data = self.data(name, limit)
+        text = self._text(name, self.data(name), strict)
+        if len(text) > limits.ENTRIES and text.count("\n") > limits.ENTRIES:
+            raise TooMuch(
+                f"{self.where(name)}: over the limit of {limits.ENTRIES:,} lines. Split it."
+            )
+        return text
+
+    def json_text(self, name: str) -> str:
+        return self._text(name, self.data(name, limits.JSON_BYTES), strict=True)
+
+    def _text(self, name: str, data: bytes, strict: bool) -> str:
         text = self._decoded(data)
         if "\ufffd" in text and text.count("\ufffd") > data.count("\ufffd".encode()):
             line = text.count("\n", 0, text.index("\ufffd")) + 1
@@ -187,8 +197,8 @@ class Source(ABC):
         head = self.head(name)
         return head if _JSON_START.match(head) else ""
 
-    def json(self, name: str, limit: int = limits.FILE_BYTES) -> Any:
-        return self.parse_json(self.text(name, strict=True, limit=limit), name)
+    def json(self, name: str) -> Any:
+        return self.parse_json(self.json_text(name), name)
 
     def parse_json(self, text: str, name: str, first_line: int = 1) -> Any:
         data = text.encode()
@@ -200,8 +210,8 @@ class Source(ABC):
         except orjson.JSONDecodeError as error:
             cause = f"not valid JSON ({error.msg}). Mend it, or fetch the file again."
             raise self.error(name, cause, first_line + error.lineno - 1) from error
-        if json_bytes.is_deeper_than(value, limits.JSON_DEPTH):
-            raise self.error(name, f"nested past the limit of {limits.JSON_DEPTH} levels.")
+        if limit := json_bytes.limit_passed(value):
+            raise self.error(name, f"over the limit of {limit}. Split it.")
         return value
 
     def note_repair(self, name: str) -> None:

@@ -11,31 +11,22 @@ from memport.sources.base import Source, is_safe_name
 _CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX"}
 
 
-def to_os(name: str) -> str:
-    """File names are UTF-8, whatever the locale says."""
-    return name if name.isascii() else os.fsdecode(name.encode("utf-8", "surrogateescape"))
-
-
-def from_os(name: str) -> str:
-    return name if name.isascii() else os.fsencode(name).decode("utf-8", "surrogateescape")
-
-
 def is_clutter(name: str) -> bool:
     """What a file manager leaves behind."""
     return name in _CLUTTER or name.startswith("._")
 
 
 class Folder(Source):
-    def __init__(self, root: Path, focus: str | None = None, label: str | None = None) -> None:
-        super().__init__(label or from_os(str(root / (focus or ""))), focus and from_os(focus))
+    def __init__(self, root: Path, focus: str | None = None) -> None:
+        super().__init__(str(root / (focus or "")), focus)
         self.root = Path(os.path.abspath(root))
-        self.folder_name = from_os(self.root.name)
+        self.folder_name = self.root.name
         self._base = os.path.join(self.root, "")
         self._real = os.path.join(os.path.realpath(root), "")
         self._plain_files: set[str] = set()  # Listed, so known to be neither links nor devices.
 
     def path(self, name: str) -> str:
-        return self._base + to_os(self._prefix + name)
+        return self._base + self._prefix + name
 
     def children(self, folder: str = "") -> list[str]:
         if folder and not self._is_inside(folder.rstrip("/")):
@@ -51,11 +42,11 @@ class Folder(Source):
         return sorted(filter(None, (self._child(folder, item) for item in items)))
 
     def _child(self, folder: str, item: os.DirEntry[str]) -> str | None:
-        name = from_os(item.name)
+        name = item.name
         if is_clutter(name):
             return None
         if not name.isascii() and (shown := name.encode("utf-8", "replace").decode()) != name:
-            self.note("unreadable", "its name is not valid UTF-8. Rename it.", folder + shown)
+            self.note("unreadable", "its name cannot be decoded. Rename it.", folder + shown)
             return None
         if not item.is_symlink():
             if item.is_file():

@@ -1,8 +1,10 @@
-"""What JSON needs before and after parsing: half surrogates repaired, and depth limited."""
+"""What JSON needs before and after parsing: half surrogates repaired, and limits checked."""
 
 import re
 from collections.abc import Callable
 from typing import IO, Any
+
+from memport import limits
 
 _SURROGATE = rb"(?i)\\u(?:d[89ab][0-9a-f]{2}(\\ud[c-f][0-9a-f]{2})?|d[c-f][0-9a-f]{2})"
 _LONGEST_ESCAPE = 12
@@ -39,15 +41,17 @@ class Repairing:
         return whole
 
 
-def is_deeper_than(value: Any, depth: int) -> bool:
+def limit_passed(value: Any) -> str | None:
     level = [value] if isinstance(value, dict | list) else []
-    for _ in range(depth):
+    for _ in range(limits.JSON_DEPTH):
+        if not level:
+            return None
+        if max(map(len, level)) > limits.ENTRIES:
+            return f"{limits.ENTRIES:,} entries"
         level = [
             child
             for parent in level
             for child in (parent.values() if type(parent) is dict else parent)
             if child and type(child) in (dict, list)
         ]
-        if not level:
-            return False
-    return True
+    return f"{limits.JSON_DEPTH} levels of nesting" if level else None

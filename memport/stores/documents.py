@@ -10,7 +10,7 @@ from memport.errors import TargetError
 from memport.model import Entry, Origin
 from memport.patterns import pattern
 from memport.places import git
-from memport.sources import Source, from_os
+from memport.sources import Source
 from memport.stores import block as marked
 from memport.stores.block import MarkedBlock, Style
 from memport.stores.shelf import Shelf
@@ -193,7 +193,7 @@ class Documents:
             if not (self.source.live and self.source.root):
                 return None
             absolute = os.path.relpath(os.path.expanduser(path), self.source.root)
-            folder, path = "", from_os(Path(absolute).as_posix())
+            folder, path = "", Path(absolute).as_posix()
         file = posixpath.normpath(posixpath.join(folder, path))
         return file if self.source.has(file) and not file.lower().endswith(_NOT_IMPORTED) else None
 

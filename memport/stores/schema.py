@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from memport import limits
 from memport.model import Entry, Kind, Origin, Outcome, Scope
 from memport.text.dates import SAVED
 
@@ -37,7 +36,7 @@ class Archive(TypedDict):
     """A memport archive."""
 
     memport: Literal[1]
-    entries: Annotated[list[ArchivedEntry], Field(max_length=limits.ENTRIES)]
+    entries: list[ArchivedEntry]
 
 
 def entry_of(fields: ArchivedEntry) -> Entry:

@@ -7,7 +7,7 @@ from memport import limits
 from memport.errors import TargetError
 from memport.model import Entry
 from memport.places import git
-from memport.sources import Source, from_os
+from memport.sources import Source
 from memport.stores.target import Destination, Edit, Stored, Target
 from memport.stores.workspace import Stage, Workspace
 
@@ -33,10 +33,10 @@ class SingleFile(Target):
     def __init__(self, codec: Codec, destination: Destination) -> None:
         self.codec, self.path = codec, destination.path
         self.work = Workspace(self.path.parent, destination.changes)
-        self.name = self.ledger_key = self.work.focus = from_os(self.path.name)
-        self.work.label = from_os(str(self.path))
+        self.name = self.ledger_key = self.work.focus = self.path.name
+        self.work.label = str(self.path)
         self.exists = self.work.has(self.name) and bool(
-            self.work.data(self.name, limits.ARCHIVE_BYTES).strip()
+            self.work.data(self.name, limits.JSON_BYTES).strip()
         )
         if self.exists and not codec.detect(self.work):
             raise TargetError(

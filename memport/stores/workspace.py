@@ -3,13 +3,14 @@
 import codecs
 import io
 import os
+import sys
 from enum import IntEnum
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from memport import limits
 from memport.errors import TargetError
-from memport.sources import Folder, Source, from_os
+from memport.sources import Folder, Source
 
 
 class Stage(IntEnum):
@@ -95,7 +96,7 @@ class Workspace(Folder):
         base = os.path.join(os.path.realpath(self.path(folder)), "") if self.changes else ""
         for path, change in self.changes.items():
             if path.startswith(base):
-                child, is_folder, _ = from_os(path[len(base) :]).partition(os.sep)
+                child, is_folder, _ = path[len(base) :].partition(os.sep)
                 if change.after is not None:
                     found.add(child + "/" if is_folder else child)
                 elif not is_folder:
@@ -124,19 +125,21 @@ class Workspace(Folder):
     def write(
         self, name: str, data: bytes | None, stage: Stage = Stage.FILE, mtime: int | None = None
     ) -> None:
+        if not name.isascii() and sys.getfilesystemencoding() != "utf-8":
+            raise TargetError(f"{self.where(name)}: this locale cannot name it. Set PYTHONUTF8=1.")
         path = self.real(name)
         if path in self.changes:
             before = self.changes.pop(path).before
         elif os.path.lexists(path) and not os.path.isfile(path):
             raise TargetError(f"{self.where(name)}: not a regular file. Name another destination.")
         else:
-            before = self.data(name, limits.ARCHIVE_BYTES) if self.has(name) else None
+            before = self.data(name, limits.JSON_BYTES) if self.has(name) else None
         if data != before:
             self.changes[path] = Change(path, before, data, stage, self.private, mtime)
 
     def copy(self, source: Source, name: str, to: str, stage: Stage = Stage.FILE) -> None:
         """Take a file byte for byte, with its mtime."""
-        self.write(to, source.data(name, limits.ARCHIVE_BYTES), stage, source.mtime(name))
+        self.write(to, source.data(name, limits.JSON_BYTES), stage, source.mtime(name))
 
     def remove(self, name: str) -> None:
         self._drafts.pop(name, None)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from memport import limits
 from memport.errors import NoMemoryError
 from memport.formats.claude_ai import files
 from memport.formats.claude_ai.files import NAME
@@ -74,7 +73,7 @@ def read(source: Source) -> list[Entry]:
 
 
 def _listed(source: Source, name: str) -> list[Any]:
-    data = source.json(name, limits.ARCHIVE_BYTES)
+    data = source.json(name)
     return data if isinstance(data, list) else [data]
 
 

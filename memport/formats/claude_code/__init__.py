@@ -9,7 +9,7 @@ from memport.formats.claude_code.reader import NAME
 from memport.formats.claude_code.writer import AutoMemory
 from memport.model import excerpt
 from memport.places import claude, git, projects
-from memport.sources import Folder, Source, from_os, is_safe_name
+from memport.sources import Folder, Source, is_safe_name
 from memport.stores.format import Finding, Format, Live, Store
 from memport.stores.shelf import INDEX
 from memport.stores.target import Destination
@@ -17,7 +17,7 @@ from memport.text import markdown
 
 
 def _find(folder: Path, user_level: bool) -> list[Store]:
-    project = from_os(str(git.main_checkout(folder)))
+    project = str(git.main_checkout(folder))
     return [] if user_level else [Store(NAME, claude.memory_folder(folder), project)]
 
 
@@ -29,7 +29,7 @@ def _others(known: Sequence[Path]) -> Iterator[Store]:
             yield Store(NAME, folder, user_level=True, agent=folder.name)
     for root in known:
         for folder in sorted(root.glob(".claude/agent-memory*/*/")):
-            yield Store(NAME, folder, from_os(str(root)), agent=folder.name)
+            yield Store(NAME, folder, str(root), agent=folder.name)
 
 
 def _store_of(project: str) -> Path | None:

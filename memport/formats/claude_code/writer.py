@@ -1,7 +1,7 @@
 """Adding to an auto memory folder, so that all of it still loads."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from memport.formats.claude_code import reader
 from memport.formats.claude_code.index import EASY_LINES, MOST_LINES, MOST_UNITS, load_of
@@ -43,10 +43,7 @@ class AutoMemory(Target):
         if load_of(self.work).fullness > 1:
             message = "too long to load whole. `memport check` names the lines past the cut."
             notices.append(Notice("not-loaded", message, self.work.path(INDEX)))
-        if self.destination.project and claude.is_memory_off(self.destination.project):
-            message = "auto memory is switched off in Claude Code. Switch it on with /memory."
-            notices.append(Notice("not-loaded", message))
-        return notices
+        return notices + list(_about_project(self.destination))
 
     def render(self, edit: Edit) -> None:
         if edit.twin and not self.stored and not self.work.head(INDEX).strip():
@@ -167,6 +164,28 @@ class AutoMemory(Target):
         have = {stored.entry.id for stored in self.stored}
         facts = [one.entry for one in old.stored if one.file == INDEX and one.entry.id not in have]
         self._add(self._shelver(Edit()), facts, list(bundles.values()))
+
+
+def _about_project(destination: Destination) -> Iterator[Notice]:
+    folder = destination.project
+    if folder is None:
+        return
+    if claude.is_memory_off(folder):
+        yield Notice(
+            "not-loaded", "auto memory is switched off in Claude Code. Switch it on with /memory."
+        )
+    root = git.main_checkout(folder)
+    if destination.path != claude.default_memory_folder(root):
+        if claude.user_setting("autoMemoryDirectory") == claude.setting(
+            "autoMemoryDirectory", folder
+        ):
+            yield Notice("shared", "your autoMemoryDirectory gives every project this one store")
+    elif others := [path for path in claude.with_same_name(root) if path != str(root)]:
+        yield Notice("shared", f"Claude Code gives {others[0]} this store too. Rename one of them.")
+    own = claude.default_memory_folder(git.project_root(folder))
+    if own != claude.default_memory_folder(root) and any(own.glob("*.md")):
+        message = "an older store of this worktree, no longer loaded. Convert it to take it along."
+        yield Notice("not-read", message, str(own))
 
 
 def _heading_for(index: str) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 
 import orjson
 
-from memport import limits
 from memport.formats.claude_mem import rows
 from memport.formats.claude_mem.rows import NAME
 from memport.model import Entry, Origin
@@ -37,7 +36,7 @@ def _is_export(source: Source) -> bool:
 
 def _export(source: Source) -> dict[str, Any]:
     name = source.only_file()
-    data = checked(dict[str, Any], source.json(name, limits.ARCHIVE_BYTES), source, name)
+    data = checked(dict[str, Any], source.json(name), source, name)
     lists = {key: data.get(key) or [] for key in _LISTS}
     return data | checked(dict[str, list[dict[str, Any]]], lists, source, name)
 

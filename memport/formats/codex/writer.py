@@ -8,7 +8,6 @@ from memport.formats.codex.generated import NAME, OWN_EXTENSION
 from memport.formats.codex.reader import INDEX, RESOURCES
 from memport.model import Entry, Notice, digest
 from memport.places import codex, projects
-from memport.sources import from_os
 from memport.stores import topic_files
 from memport.stores.block_layout import Budget, Inliner
 from memport.stores.shelf import Shelf
@@ -111,7 +110,7 @@ class CodexHome(Target):
         return added
 
     def _point(self, inliner: Inliner, shelf: Shelf, project: str | None) -> None:
-        target = from_os(projects.with_tilde(Path(self.work.path(shelf.folder + INDEX))))
+        target = projects.with_tilde(Path(self.work.path(shelf.folder + INDEX)))
         if project:
             line = links.line(
                 projects.short_name(project), target, f"read first when working on {project}"

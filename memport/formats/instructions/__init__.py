@@ -8,7 +8,7 @@ from memport.formats.instructions import dialects, loading, reader
 from memport.formats.instructions.dialects import Dialect
 from memport.formats.instructions.writer import InstructionFile
 from memport.places import claude, codex, git
-from memport.sources import Folder, Source, from_os
+from memport.sources import Folder, Source
 from memport.stores.format import Format, Live, Store
 from memport.stores.target import LEDGER
 from memport.text import names
@@ -22,7 +22,7 @@ def _find(dialect: Dialect, folder: Path, user_level: bool) -> list[Store]:
         return [Store(dialect.name, path, user_level=True) for path in folders]
     root = git.project_root(folder)
     folders = [root, *(_gemini_memory(root) if dialect is dialects.GEMINI_MD else [])]
-    return [Store(dialect.name, path, from_os(str(root))) for path in folders]
+    return [Store(dialect.name, path, str(root)) for path in folders]
 
 
 def _gemini_memory(root: Path) -> list[Path]:

@@ -10,7 +10,6 @@ from memport.formats.instructions.dialects import AGENTS_MD, CLAUDE_MD, Dialect
 from memport.model import Entry, Notice
 from memport.patterns import pattern
 from memport.places import codex, git, projects
-from memport.sources import from_os
 from memport.stores.block_layout import Budget, Inliner, Layout
 from memport.stores.documents import PRIVATE_SHELF, Document, Documents, Place
 from memport.stores.target import LEDGER, Destination, Edit, Target
@@ -37,7 +36,7 @@ class InstructionFile(Target):
         if self.spares_agents:
             local = ".local" if reader.is_personal(self.host) else ""
             self.host = f"{self.files.rules}{_RULE_STEM}{local}.md"
-        self.ledger_key = from_os(os.path.basename(self.work.real(self.host)))
+        self.ledger_key = os.path.basename(self.work.real(self.host))
         self.is_ignored = not self.work.user_level and bool(git.ignored([folder / self.host]))
         self.ledger_folder = self.files.side + (PRIVATE_SHELF if self.is_ignored else "")
         self.no_room = f"{self.host} has no room left; shorten it, or move sections to linked files"
@@ -172,9 +171,9 @@ class InstructionFile(Target):
     def _link_start(self) -> str:
         folder = Path(self.work.path("")).resolve()
         if self.work.user_level:
-            return from_os(projects.with_tilde(Path(self.work.path("")))) + "/"
+            return projects.with_tilde(Path(self.work.path(""))) + "/"
         if checkout := git.checkout_of(folder):
-            return "".join(f"{from_os(part)}/" for part in folder.relative_to(checkout).parts)
+            return "".join(f"{part}/" for part in folder.relative_to(checkout).parts)
         return (
             self.dialect.home if f"{folder.as_posix()}/".endswith(f"/{self.dialect.home}") else ""
         )
@@ -192,4 +191,4 @@ def _split(dialect: Dialect, path: Path) -> tuple[Path, str]:
     is_users = dialect.user_folder and path.parent == dialect.user_folder()
     if f".claude/{path.name}" in files.others and path.parent.name == ".claude" and not is_users:
         return path.parent.parent, f".claude/{path.name}"
-    return path.parent, from_os(path.name)
+    return path.parent, path.name

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from memport import limits
 from memport.errors import TargetError
 from memport.model import Entry, Kind, Origin, digest
 from memport.patterns import pattern
@@ -84,7 +83,7 @@ def _load(source: Source) -> tuple[dict[str, Any], list["Memory"]]:
     from memport.formats.pam.shapes import Store
 
     name = source.only_file()
-    data = source.json(name, limits.ARCHIVE_BYTES)
+    data = source.json(name)
     store = checked(Store, data, source, name)
     for position, memory in enumerate(store["memories"], 1):
         if memory["content_hash"] != _content_hash(memory["content"]):
@@ -154,7 +153,7 @@ def _memory(entry: Entry, ids: names.Names) -> dict[str, Any]:
 def _write(rewrite: Rewrite) -> bytes:
     store: dict[str, Any] = {"schema": _SCHEMA, "schema_version": "1.0", "owner": {"id": "user"}}
     if rewrite.source:
-        store = rewrite.source.json(rewrite.source.only_file(), limits.ARCHIVE_BYTES)
+        store = rewrite.source.json(rewrite.source.only_file())
         if store.get("signature"):
             raise TargetError(
                 f"{rewrite.source.label}: it is signed, so it cannot change. Name another file."
