@@ -33,6 +33,7 @@ generated: .venv/ready
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/python -m compileall -q memport
 	touch $@
 
 .clients/ready: tests/clients/package.json

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.inputs import Inputs
 from benchmarks.timing import MEMPORT, header, row, scratch, timed
-from memport.formats import FORMATS, WRITABLE
+from memport.formats import FORMATS, choices
 from memport.places.projects import encode
 
 LIBRARY = """
@@ -30,7 +30,7 @@ def formats(inputs: Inputs, sizes: list[int]) -> None:
     print("\nSeconds: into an empty target / again / read back / through the library, less imports")
     header("Format", *(f"{size:,} entries" for size in sizes))
     pastes = [inputs.paste(size) for size in sizes]
-    for name in WRITABLE:
+    for name in choices("written"):
         row(f"`{name}`", *(_round_trip(paste, name) for paste in pastes))
 
 

@@ -14,7 +14,7 @@ Outcome = Literal["added", "updated", "present", "conflict", "held", "pruned"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Origin:
     """Where an entry was first read. `file` is relative to the source."""
 
@@ -22,33 +22,72 @@ class Origin:
     file: str | None = None
     line: int | None = None
 
+    def __init__(
+        self, format: str = "memport", file: str | None = None, line: int | None = None
+    ) -> None:
+        object.__setattr__(self, "__dict__", {"format": format, "file": file, "line": line})
 
-@dataclass(frozen=True)
+
+_NOWHERE = Origin()
+
+
+@dataclass(frozen=True, init=False)
 class Entry:
     """One memory, as its source stores it. `docs/library.md` describes the fields."""
 
     text: str
-    kind: Kind = "project"
-    title: str | None = None
-    description: str | None = None
-    hook: str | None = None
-    topic: tuple[str, ...] = ()
-    scope: Scope = "project"
-    project: str | None = None
-    paths: tuple[str, ...] = ()
-    saved: str | None = None
-    personal: bool = False
-    origin: Origin = Origin()
-    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    kind: Kind
+    title: str | None
+    description: str | None
+    hook: str | None
+    topic: tuple[str, ...]
+    scope: Scope
+    project: str | None
+    paths: tuple[str, ...]
+    saved: str | None
+    personal: bool
+    origin: Origin
+    extra: Mapping[str, Any] = field(hash=False)
 
-    def __post_init__(self) -> None:
-        if self.kind == "profile" or self.scope == "user":
-            self.__dict__["personal"] = True
+    def __init__(
+        self,
+        text: str,
+        kind: Kind = "project",
+        title: str | None = None,
+        description: str | None = None,
+        hook: str | None = None,
+        topic: Sequence[str] = (),
+        scope: Scope = "project",
+        project: str | None = None,
+        paths: Sequence[str] = (),
+        saved: str | None = None,
+        personal: bool = False,
+        origin: Origin = _NOWHERE,
+        extra: Mapping[str, Any] | None = None,
+    ) -> None:
+        # One assignment takes a third of the time of a frozen dataclass's thirteen.
+        fields = {
+            "id": None,
+            "text": text,
+            "kind": kind,
+            "title": title,
+            "description": description,
+            "hook": hook,
+            "topic": tuple(topic),
+            "scope": scope,
+            "project": project,
+            "paths": tuple(paths),
+            "saved": saved,
+            "personal": personal or kind == "profile" or scope == "user",
+            "origin": origin,
+            "extra": extra or {},
+        }
+        object.__setattr__(self, "__dict__", fields)
 
     @property
     def id(self) -> str:
         """A short hash of the text, blind to secrets, line ends and outer white space."""
-        known: str | None = self.__dict__.get("id")
+        known: str | None = self.__dict__["id"]
         if known is None:
             known = self.__dict__["id"] = digest(mask(normalise(self.text)))
         return known
@@ -61,11 +100,11 @@ class Entry:
 
     def but(self, **changes: Any) -> "Entry":
         """Return a copy with some fields changed."""
-        copy = object.__new__(Entry)  # Unlike `dataclasses.replace`, this keeps a computed id.
-        copy.__dict__.update(self.__dict__, **changes)
-        if copy.text != self.text:
-            copy.__dict__.pop("id", None)
-        copy.__post_init__()
+        fields = self.__dict__ | changes
+        known = fields.pop("id")
+        copy = Entry(*fields.values())
+        if copy.text == self.text:
+            copy.__dict__["id"] = known
         return copy
 
     def map_text(self, change: Callable[[str], str]) -> "Entry":
@@ -81,7 +120,7 @@ class Entry:
         return self.map_text(mask)
 
     def as_json(self) -> dict[str, Any]:
-        return {"id": self.id, **self.__dict__}
+        return self.__dict__ | {"id": self.id}
 
 
 _TEXT_FIELDS = (

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from memport.patterns import pattern
 
 MASK = "[REDACTED]"
+Judge = Callable[[str, re.Match[str]], bool]
 
 _PRIVATE_KEY = pattern(
     r"""-----BEGIN\ [A-Z0-9 ]{0,30}PRIVATE\ KEY[A-Z ]{0,6}-----
@@ -32,16 +33,16 @@ _VENDOR_TOKEN = pattern(
     re.VERBOSE | re.ASCII,
 )
 
+# Each of the next four is tried only where one of its words starts; see `_LABELS`.
 _URL_PASSWORD = pattern(r"://[^\s/:@]{0,100}:(?P<secret>[^\s/]{1,200})@(?=[\w\[])")
 _AUTHORIZATION = pattern(
     r"(?:bearer|authorization[\"']?: ?[\"']?(?:basic|token)) +(?P<secret>[\w.~+/=-]{7,}[\w=])",
     re.IGNORECASE | re.ASCII,
 )
-
 _VALUE = r"""(?: \\?(?P<quote>["'`“‘「«]) (?P<quoted>[^\n"'`”’」»]{1,200}) ["'`”’」»]
                | (?P<secret>(?:(?!&\w+=)[^\s"'`|、。，；！？（）]){1,2000}+) )"""
-_ASCII_PASSWORD_WORDS = ("pass", "pwd", "pw", "senha", "kennwort", "wachtwoord", "contrase")
-_OTHER_PASSWORD_WORDS = (
+_FOREIGN_WORDS = (
+    "contraseña",
     "密码",
     "密碼",
     "口令",
@@ -52,27 +53,29 @@ _OTHER_PASSWORD_WORDS = (
     "şifre",
 )
 _PASSWORD = pattern(
-    rf"""(?: pass(?:word|wd|phrase|code|wort) | mot\ de\ passe | contraseña | kennwort | wachtwoord
+    rf"""(?: pass(?:word|wd|phrase|code|wort) | (?<=de\ )passe | kennwort | wachtwoord
           | (?<![a-z])(?:senha|pw) | (?<=[a-z]_)(?:pass|pwd) | (?<![a-z$])(?:pwd|pass)(?=[=:])
-          | {"|".join(_OTHER_PASSWORD_WORDS)} )(?![a-z_])["'`*]{{0,3}}
+          | {"|".join(_FOREIGN_WORDS)} )(?![a-z_])["'`*]{{0,3}}
     (?: (?P<setting>=|\ =\ ) | (?P<label>
           (?:\ (?:for|of|on|to|at|de|do|da|del|du|für|от|для)(?:\ [^\s:=]{{1,40}}){{1,5}}?)?
           (?: \ ?(?:[:：|→]|->|=>)\*{{0,2}} | \ ?[是为は는은]:?
             | \ (?:is|was|ist|lautet|est|es|é|è|-|–|—|(?:re)?set\ to|changed\ to)
               (?:\ (?:now|still|just|always|set\ to))?:?(?=\ ) ) )
-      | (?=\ ) )
+      | (?=\ [^\s\d]{{0,40}}\d) )
     [ \t]{{0,40}}{_VALUE}""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CREDENTIAL = pattern(
-    rf"""(?P<name> (?: secret(?:[ _-]?key(?:_base)?)? | token | credentials?
-      | (?:api|access|account|private|license|encryption|signing|master|auth)[ _-]?key
-      | (?P<any_key>_key) ) )(?![a-z_])["'`*]{{0,3}}
+    rf"""(?P<name> secret | token | credentials? | key(?:_base)? )(?![a-z_])["'`*]{{0,3}}
     (?: (?P<setting>=) | \ ?[=:：|是は]\*{{0,2}}
       | (?:\ (?:for|of)(?:\ [^\s:=]{{1,40}}){{1,4}}?)?(?:\ is:?|:)(?=\ ) )
     [ \t]{{0,40}}{_VALUE}""",
     re.VERBOSE | re.IGNORECASE,
 )
+_KINDS_OF_KEY = (
+    "api", "access", "account", "auth", "encryption", "license", "master", "private", "secret",
+    "signing",
+)  # fmt: skip
 
 _PLACEHOLDER = pattern(
     r"""\$[{(]?[A-Z_][A-Z0-9_]*(?![a-z]) | \$[{(] | \$[a-z_]+$ | %\w+%$ | %s$ | [<{\[(] | \W*$
@@ -98,6 +101,7 @@ _NOT_A_WORD = pattern(r"\d|[!@#$%^&*+=?]|[a-z][A-Z]")
 _RANDOM = pattern(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~!@#$%^&*:-]{8,}$|(?:.*?[a-z][A-Z]){4}", re.ASCII)
 _CLAUSE_END = pattern(r"[ \t]*(?:$|[|。，])", re.MULTILINE)
 _ASCII_START = pattern(r"[!-~]{4,}(?=[\u2e80-\ud7af])")
+_LONG_RUN = b"x" * 16
 _TOKEN_CHARACTERS = bytes(
     ord("x") if (chr(byte).isalnum() and byte < 128) or chr(byte) in "_-" else 32
     for byte in range(256)
@@ -113,21 +117,21 @@ def mask(text: str) -> str:
 
 def _mask_once(text: str) -> str:
     # Substring tests are a hundred times cheaper than the patterns that they guard.
-    if b"x" * 16 in text.encode("ascii", "replace").translate(_TOKEN_CHARACTERS):
+    if _LONG_RUN in text.encode("ascii", "replace").translate(_TOKEN_CHARACTERS):
         if "PRIVATE KEY" in text:
             text = _PRIVATE_KEY.sub(MASK, text)
         text = _VENDOR_TOKEN.sub(_mask_token, text)
-    lower = text.lower()
-    if "@" in lower and "://" in lower:
-        text = _mask_values(_URL_PASSWORD, text, lambda value, _: True)
-    if "bearer" in lower or "authorization" in lower:
-        text = _mask_values(_AUTHORIZATION, text, lambda value, _: bool(_RANDOM.match(value)))
-    if "key" in lower or "token" in lower or "secret" in lower or "credential" in lower:
-        text = _mask_values(_CREDENTIAL, text, _is_credential)
-    for word in _ASCII_PASSWORD_WORDS + (() if text.isascii() else _OTHER_PASSWORD_WORDS):
-        if word in lower:
-            return _mask_values(_PASSWORD, text, _is_password)
-    return text
+    is_ascii = text.isascii()
+    lower = (text if is_ascii else text.replace("İ", "I")).lower()  # Of the same length.
+    spans = []
+    for word in filter(lower.__contains__, _ASCII_WORDS if is_ascii else _LABELS):
+        rule, is_secret = _LABELS[word]
+        at = lower.find(word)
+        while at >= 0:
+            if (match := rule.match(text, at)) and (span := _secret_in(match, is_secret)):
+                spans.append(span)
+            at = lower.find(word, at + 1)
+    return _without(text, sorted(spans)) if spans else text
 
 
 def _mask_token(match: re.Match[str]) -> str:
@@ -135,25 +139,32 @@ def _mask_token(match: re.Match[str]) -> str:
     return match[0] if is_example else MASK
 
 
-def _mask_values(
-    rule: re.Pattern[str], text: str, is_secret: Callable[[str, re.Match[str]], bool]
-) -> str:
-    pieces, copied, position = [], 0, 0
-    while match := rule.search(text, position):
-        group = "secret" if match["secret"] else "quoted"
-        start, value = match.start(group), match[group]
-        if group == "secret":
-            before_cjk = _ASCII_START.match(value)
-            value = before_cjk[0] if before_cjk else value.rstrip(".,;:)")
-        position = start  # What is no secret may be the label of one.
-        if value and not _PLACEHOLDER.match(value.lstrip("*") or value) and is_secret(value, match):
+def _secret_in(match: re.Match[str], is_secret: Judge) -> tuple[int, int] | None:
+    group = "secret" if match["secret"] else "quoted"
+    start, value = match.start(group), match[group]
+    if group == "secret":
+        before_cjk = _ASCII_START.match(value)
+        value = before_cjk[0] if before_cjk else value.rstrip(".,;:)")
+    if value and is_secret(value, match) and not _PLACEHOLDER.match(value.lstrip("*") or value):
+        return start, start + len(value)
+    return None
+
+
+def _without(text: str, spans: list[tuple[int, int]]) -> str:
+    pieces, copied = [], 0
+    for start, end in spans:
+        if start >= copied:
             pieces += [text[copied:start], MASK]
-            copied = position = start + len(value)
+        copied = max(copied, end)
     return "".join([*pieces, text[copied:]])
 
 
 def _is_credential(value: str, match: re.Match[str]) -> bool:
-    is_variable = match["setting"] and match["name"].isupper() and not match["any_key"]
+    is_variable = match["setting"] and match["name"].isupper()
+    if match["name"].lower().startswith("key"):
+        before = match.string[max(match.start() - 12, 0) : match.start()].lower()
+        if not before.rstrip(" _-").endswith(_KINDS_OF_KEY):
+            return before.endswith("_") and bool(_RANDOM.match(value))
     return bool(_RANDOM.match(value) or (is_variable and len(value) >= 6))
 
 
@@ -172,3 +183,17 @@ def _is_password(value: str, match: re.Match[str]) -> bool:
 
 def _is_word_and_number(value: str) -> bool:
     return len(value) >= 6 and value.isalnum() and value[0].isalpha() and value[-1].isdigit()
+
+
+_LABELS: dict[str, tuple[re.Pattern[str], Judge]] = {
+    "://": (_URL_PASSWORD, lambda value, _: True),
+    **dict.fromkeys(
+        ("bearer", "authorization"), (_AUTHORIZATION, lambda value, _: bool(_RANDOM.match(value)))
+    ),
+    **dict.fromkeys(("key", "token", "secret", "credential"), (_CREDENTIAL, _is_credential)),
+    **dict.fromkeys(
+        ("pass", "pw", "senha", "kennwort", "wachtwoord", *_FOREIGN_WORDS),
+        (_PASSWORD, _is_password),
+    ),
+}
+_ASCII_WORDS = tuple(filter(str.isascii, _LABELS))

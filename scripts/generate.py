@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from pydantic import TypeAdapter
 
-from memport.cli import main
+from memport.cli import COMMANDS, main
 from memport.cli.formats import use_of
 from memport.formats import FORMATS
 from memport.stores.schema import Archive, Report
@@ -22,7 +22,7 @@ def schema(shape: type) -> str:
 
 def commands() -> str:
     top = main.make_context("memport", [], terminal_width=88, resilient_parsing=True)
-    contexts = [top, *(click.Context(one, top, name) for name, one in main.commands.items())]
+    contexts = [top, *(click.Context(main.get_command(top, name), top, name) for name in COMMANDS)]
     return "".join(
         f"\n## {one.command_path}\n\n```text\n{one.get_help()}\n```\n" for one in contexts
     )

@@ -4,16 +4,29 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 import click
 
 import memport
-from memport.cli import backup, check, convert, diff, formats, prompt, restore, scan, terminal, undo
-from memport.cli import list as listing
+from memport.cli import terminal
 from memport.errors import MemportError, UsageError
 from memport.secrets import mask
 
+COMMANDS = (
+    "convert",
+    "list",
+    "prompt",
+    "scan",
+    "check",
+    "diff",
+    "backup",
+    "restore",
+    "undo",
+    "formats",
+)
 _START = """\
 memport moves what an AI assistant remembers. To start:
 
@@ -27,8 +40,18 @@ memport moves what an AI assistant remembers. To start:
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> Any:
-        return [*self.commands]
+    """Loads only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*COMMANDS]
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{name}").command if name in COMMANDS else None
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in COMMANDS and not (ctx.resilient_parsing or args[0].startswith("-")):
+            raise click.NoSuchCommand(args[0], possibilities=COMMANDS, ctx=ctx)
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -52,18 +75,6 @@ class _Commands(click.Group):
     invoke_without_command=True,
     subcommand_metavar="COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[
-        convert.convert,
-        listing.list_entries,
-        prompt.prompt,
-        scan.scan,
-        check.check,
-        diff.diff,
-        backup.backup,
-        restore.restore,
-        undo.undo,
-        formats.formats,
-    ],
 )
 @click.version_option(memport.__version__, message="memport %(version)s")
 @click.pass_context
@@ -86,4 +97,10 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    main(prog_name="memport")
+    try:
+        main(prog_name="memport")
+    except SystemExit as end:
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(int(end.code or 0))  # Freeing each object first would add a tenth to the run.

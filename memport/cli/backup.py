@@ -17,7 +17,7 @@ from memport.secrets import mask
 _FEW = 5
 
 
-@click.command()
+@click.command("backup")
 @options.sources(required=False)
 @click.option(
     "-o",
@@ -32,7 +32,7 @@ _FEW = 5
 @options.encoding
 @options.as_json
 @options.verbose
-def backup(
+def command(
     sources: tuple[str, ...], only_list: bool, as_json: bool, verbose: bool, **how: Any
 ) -> None:
     """Save a snapshot, and say what was learned and forgotten.

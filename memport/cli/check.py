@@ -9,12 +9,12 @@ from memport.cli.report import show_files
 from memport.model import count
 
 
-@click.command()
+@click.command("check")
 @options.sources(required=False)
 @options.locating
 @click.option("--fix", is_flag=True, help="List unlisted files in the index.")
 @options.as_json
-def check(sources: tuple[str, ...], fix: bool, as_json: bool, **how: Any) -> None:
+def command(sources: tuple[str, ...], fix: bool, as_json: bool, **how: Any) -> None:
     """Find what does not load, dangles, repeats or holds a secret.
 
     With no SOURCE, it checks this project's stores. It exits with 1 if it finds anything.

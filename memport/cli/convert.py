@@ -9,12 +9,12 @@ from memport.cli.carrying_out import Manner, carry_out
 from memport.cli.review import review
 
 
-@click.command()
+@click.command("convert")
 @options.sources()
 @click.option(
     "--to",
     required=True,
-    type=options.FormatName(formats.WRITABLE, "written"),
+    type=options.FormatName("written"),
     help="The format to write; see `memport formats`.",
 )
 @click.option(
@@ -35,7 +35,7 @@ from memport.cli.review import review
 )
 @click.option("--keep-secrets", is_flag=True, help="Do not mask secrets.")
 @options.writing
-def convert(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
+def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
     """Read memory and add it to another format.
 
     A SOURCE is a file, a folder, a zip, a snapshot, - for standard input, clipboard, or the name

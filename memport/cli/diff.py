@@ -13,13 +13,13 @@ _WIDTH = 300
 _CONTEXT = 60
 
 
-@click.command()
+@click.command("diff")
 @click.argument("old", shell_complete=options.complete_source)
 @click.argument("new", shell_complete=options.complete_source)
 @options.locating
 @options.encoding
 @options.as_json
-def diff(old: str, new: str, as_json: bool, **how: Any) -> None:
+def command(old: str, new: str, as_json: bool, **how: Any) -> None:
     """Show what was added, removed and changed between two sources.
 
     They may be of different formats. It exits with 1 if they differ.

@@ -6,9 +6,9 @@ from memport.formats import FORMATS
 from memport.stores.format import Format
 
 
-@click.command()
+@click.command("formats")
 @options.as_json
-def formats(as_json: bool) -> None:
+def command(as_json: bool) -> None:
     """Show the formats, and what each cannot hold.
 
     \b

@@ -20,7 +20,7 @@ _LINES_AN_ENTRY = 3
 @options.reading
 @options.as_json
 @options.verbose
-def list_entries(sources: tuple[str, ...], as_json: bool, verbose: bool, **given: Any) -> None:
+def command(sources: tuple[str, ...], as_json: bool, verbose: bool, **given: Any) -> None:
     """Show the entries of a source, with secrets masked.
 
     \b

@@ -18,19 +18,23 @@ _READING = ("format", "project", "user_level", "each_project", "encoding", "keep
 class FormatName(click.ParamType[str]):
     name = "format"
 
-    def __init__(self, choices: list[str], use: str) -> None:
-        self.choices, self.use = choices, use
+    def __init__(self, use: formats.Use) -> None:
+        self.use = use
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
         try:
-            return formats.named(value, self.choices, self.use).name
+            return formats.named(value, self.use).name
         except UsageError as error:
             self.fail(str(error), param, ctx)
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
-        return [CompletionItem(name) for name in self.choices if name.startswith(incomplete)]
+        return [
+            CompletionItem(name)
+            for name in formats.choices(self.use)
+            if name.startswith(incomplete)
+        ]
 
 
 def complete_source(
@@ -89,7 +93,7 @@ locating = _together(
     click.option(
         "--from",
         "format",
-        type=FormatName(formats.READABLE, "read"),
+        type=FormatName("read"),
         help="The source's format. [default: detected]",
     ),
     project,
@@ -141,7 +145,7 @@ writing = _together(
 )
 
 
-def read(names: tuple[str, ...], options: dict[str, Any]) -> memport.Memory:
+def read(names: tuple[str, ...], options: dict[str, Any]) -> "memport.Memory":
     """Read the sources, and leave in `options` only what choosing and planning take."""
     how = {name: options[name] for name in _READING}
     for name in ("format", "encoding", "keep_skipped"):

@@ -4,12 +4,10 @@ from memport.cli import options, terminal
 from memport.formats import FORMATS
 from memport.text import templates
 
-_PRODUCTS = sorted(name for name, format in FORMATS.items() if format.prompt)
 
-
-@click.command()
-@click.argument("product", type=options.FormatName(_PRODUCTS, "prompted"), metavar="PRODUCT")
-def prompt(product: str) -> None:
+@click.command("prompt")
+@click.argument("product", type=options.FormatName("prompted"), metavar="PRODUCT")
+def command(product: str) -> None:
     """Print the text that makes a chat product list its memory.
 
     PRODUCT is chatgpt, claude-ai, gemini, grok or perplexity.

@@ -5,11 +5,11 @@ from memport.cli import options, terminal
 from memport.cli.carrying_out import Manner, carry_out
 
 
-@click.command()
+@click.command("restore")
 @click.argument("snapshot", type=click.Path())
 @options.mapping
 @options.writing
-def restore(snapshot: str, map: dict[str, str], **manner: bool) -> None:
+def command(snapshot: str, map: dict[str, str], **manner: bool) -> None:
     """Put back what a snapshot has and this machine lacks.
 
     SNAPSHOT is a snapshot's folder, or its name in `memport backup --list`. Nothing is

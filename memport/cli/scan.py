@@ -8,11 +8,11 @@ from memport.model import count
 from memport.pipeline.scanning import Found
 
 
-@click.command()
+@click.command("scan")
 @options.project
 @options.as_json
 @options.verbose
-def scan(project: str | None, as_json: bool, verbose: bool) -> None:
+def command(project: str | None, as_json: bool, verbose: bool) -> None:
     """Show every store on this machine.
 
     Load is the share of a store's start-up budget that is in use. A store whose project is gone

@@ -5,7 +5,7 @@ from memport.cli import options, terminal
 from memport.cli.report import show_files, show_notices
 
 
-@click.command()
+@click.command("undo")
 @click.option(
     "--keep-changed",
     is_flag=True,
@@ -13,7 +13,7 @@ from memport.cli.report import show_files, show_notices
 )
 @options.as_json
 @options.verbose
-def undo(keep_changed: bool, as_json: bool, verbose: bool) -> None:
+def command(keep_changed: bool, as_json: bool, verbose: bool) -> None:
     """Take back the last run that wrote.
 
     Run it again for the one before. It refuses if a file has changed since.

@@ -1,62 +1,103 @@
 """The registry. To add a format, write its module and add its line here."""
 
-from memport.errors import UsageError
-from memport.formats import (
-    archive,
-    chatgpt,
-    chats,
-    claude_ai,
-    claude_code,
-    claude_mem,
-    codex,
-    html,
-    instructions,
-    mcp_memory,
-    memory_tool,
-    pam,
-)
-from memport.stores.format import Format
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, Literal
 
-# In the order of detection: the more particular a format's signs, the earlier it stands.
-FORMATS = {
-    format.name: format
-    for format in (
-        archive.FORMAT,
-        pam.FORMAT,
-        mcp_memory.FORMAT,
-        claude_mem.FORMAT,
-        codex.FORMAT,
-        instructions.CLAUDE_MD,
-        instructions.GEMINI_MD,
-        instructions.CURSOR,
-        instructions.COPILOT,
-        instructions.AGENTS_MD,
-        claude_ai.FORMAT,
-        memory_tool.FORMAT,
-        claude_code.FORMAT,
-        chatgpt.FORMAT,
-        chats.GEMINI,
-        chats.GROK,
-        chats.PERPLEXITY,
-        chats.TEXT,
-        html.FORMAT,
-    )
+from memport.errors import UsageError
+
+if TYPE_CHECKING:
+    from memport.sources import Source
+    from memport.stores.format import Format
+
+Use = Literal["read", "written", "prompted"]
+
+# Each format's place, and the shapes of source that it may have: a run loads only those that it
+# needs. They stand in the order of detection, the most particular signs first.
+_LINES = {
+    "memport": ("archive.FORMAT", "json"),
+    "pam": ("pam.FORMAT", "json"),
+    "mcp-memory": ("mcp_memory.FORMAT", "json"),
+    "claude-mem": ("claude_mem.FORMAT", "folder json database"),
+    "codex": ("codex.FORMAT", "folder indexed markdown"),
+    "claude-md": ("instructions.CLAUDE_MD", "folder markdown"),
+    "gemini-md": ("instructions.GEMINI_MD", "folder markdown"),
+    "cursor": ("instructions.CURSOR", "folder markdown"),
+    "copilot": ("instructions.COPILOT", "folder markdown"),
+    "agents-md": ("instructions.AGENTS_MD", "folder markdown"),
+    "claude-ai": ("claude_ai.FORMAT", "folder json markdown text"),
+    "memory-tool": ("memory_tool.FORMAT", "folder"),
+    "claude-code": ("claude_code.FORMAT", "folder indexed markdown"),
+    "chatgpt": ("chatgpt.FORMAT", "folder json markdown text"),
+    "gemini": ("chats.GEMINI", "markdown text"),
+    "grok": ("chats.GROK", "markdown text"),
+    "perplexity": ("chats.PERPLEXITY", "markdown text"),
+    "text": ("chats.TEXT", "json markdown text"),
+    "html": ("html.FORMAT", ""),
 }
 
-READABLE = sorted(name for name, format in FORMATS.items() if format.read)
-WRITABLE = sorted(name for name, format in FORMATS.items() if format.target or format.export)
+
+class _Registry(Mapping[str, "Format"]):
+    def __getitem__(self, name: str) -> "Format":
+        module, _, attribute = _LINES[name][0].partition(".")
+        format: Format = getattr(import_module(f"{__name__}.{module}"), attribute)
+        return format
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_LINES)
+
+    def __len__(self) -> int:
+        return len(_LINES)
 
 
-def named(name: str, choices: list[str], use: str) -> Format:
-    if name.lower() in choices:
-        return FORMATS[name.lower()]
-    if name.lower() in FORMATS:
-        raise UsageError(f"{name} cannot be {use}. Choose from: {', '.join(choices)}.")
+FORMATS = _Registry()
+
+
+def detect(source: "Source") -> "Format | None":
+    shape = _shape_of(source)
+    candidates = (FORMATS[name] for name, (_, shapes) in _LINES.items() if shape in shapes.split())
+    return next((one for one in candidates if one.detect and one.detect(source)), None)
+
+
+def _shape_of(source: "Source") -> str:
+    if source.focus is None:
+        children = source.children()  # A repository may have a MEMORY.md without being a store.
+        is_indexed = "MEMORY.md" in children and ".git" not in children and ".git/" not in children
+        return "indexed" if is_indexed else "folder"
+    name, head = source.focus.lower(), source.head().lstrip()
+    if head.startswith("SQLite format") or name.endswith(".db"):
+        return "database"
+    if source.json_head():
+        return "json"
+    is_markdown = name.endswith((".md", ".mdc", "rules")) or head.startswith(("#", "---"))
+    return "markdown" if is_markdown else "text"
+
+
+def can_be(format: "Format", use: Use) -> bool:
+    ways = {
+        "read": format.read,
+        "written": format.target or format.export,
+        "prompted": format.prompt,
+    }
+    return ways[use] is not None
+
+
+def choices(use: Use) -> list[str]:
+    return sorted(name for name, format in FORMATS.items() if can_be(format, use))
+
+
+def named(name: str, use: Use) -> "Format":
+    format = FORMATS.get(name.lower())
+    if format and can_be(format, use):
+        return format
     from difflib import get_close_matches
 
-    close = [choice for choice in choices if choice.startswith(name.lower())]
-    close = close or get_close_matches(name.lower(), choices, 1)
+    close = [choice for choice in choices(use) if choice.startswith(name.lower())]
+    close = [] if format else close or get_close_matches(name.lower(), choices(use), 1)
+    cause = f"{name} cannot be {use}." if format else f"There is no format named {name}."
     advice = (
-        f"Did you mean {' or '.join(close)}?" if close else f"Choose from: {', '.join(choices)}."
+        f"Did you mean {' or '.join(close)}?"
+        if close
+        else f"Choose from: {', '.join(choices(use))}."
     )
-    raise UsageError(f"There is no format named {name}. {advice}")
+    raise UsageError(f"{cause} {advice}")

@@ -8,7 +8,7 @@ from memport.model import Entry, Notice
 from memport.places import git
 from memport.sources import Source
 from memport.stores.format import Format, Live, Store
-from memport.stores.shelf import INDEX, Shelf
+from memport.stores.shelf import Shelf
 from memport.stores.shelving import Host, Shelver
 from memport.stores.target import LEDGER, Destination, Edit, Target, entries_of
 from memport.stores.workspace import Workspace
@@ -24,11 +24,11 @@ def _folder_in(source: Source) -> str:
 
 
 def detect(source: Source) -> bool:
-    if source.focus or source.has(INDEX):
+    if source.focus:
         return False
     visible = [child for child in source.children() if child[0] != "."]
     is_named = source.folder_name == _FOLDER or visible == [f"{_FOLDER}/"]
-    return is_named or f'"{NAME}": [' in source.head(LEDGER)[:100]
+    return is_named or f'"{NAME}":[' in source.head(LEDGER)[:100]
 
 
 def _files(source: Source) -> list[str]:

@@ -66,7 +66,7 @@ def _pair_alike(removed: list[Entry], added: list[Entry], earlier: list[Entry | 
         if (
             is_free
             and entry.id != was.id
-            and identity.subject_of(entry) == identity.subject_of(was)
+            and identity.subject_of(entry.topic) == identity.subject_of(was.topic)
         ):
             earlier[wanting[n]] = was
             paired.add(id(was))

@@ -1,14 +1,13 @@
 """What makes two entries the same memory, the same note at another time, or unchanged."""
 
-import posixpath
 from functools import lru_cache
+from zlib import crc32
 
 from memport.model import Entry, digest
-from memport.secrets import MASK, mask
+from memport.secrets import MASK
 from memport.text import bullets
 
 _SUBJECT_FOLDERS = ("people", "areas")
-_hash = lru_cache(maxsize=4096)(lambda *parts: digest(repr(parts))[:10])
 
 
 def project_of(entry: Entry) -> str | None:
@@ -16,57 +15,60 @@ def project_of(entry: Entry) -> str | None:
     return entry.project or "" if entry.scope == "project" else None
 
 
-def subject_of(entry: Entry) -> tuple[str, ...]:
+def subject_of(topic: tuple[str, ...]) -> tuple[str, ...]:
     """One sentence under two people's files is two memories."""
-    return entry.topic[:2] if entry.topic and entry.topic[0] in _SUBJECT_FOLDERS else ()
+    return topic[:2] if topic and topic[0] in _SUBJECT_FOLDERS else ()
 
 
 def reach(entry: Entry, *, by_project: bool) -> str:
     """Identical text is the same memory only if this is the same too."""
-    project = project_of(entry) if by_project else None
-    return _hash(project, entry.paths, subject_of(entry))
+    return _reach(project_of(entry) if by_project else None, entry.paths, entry.topic[:2])
+
+
+@lru_cache(maxsize=4096)
+def _reach(project: str | None, paths: tuple[str, ...], topic: tuple[str, ...]) -> str:
+    return digest(repr((project, paths, subject_of(topic))))[:10]
 
 
 def about(entry: Entry) -> str:
     """Tells apart identical texts within one source. Empty if nothing does."""
     file = entry.file
-    if file:
-        return digest(file)[:10]
-    return _about(entry.topic, entry.title)
+    return _hint(file) if file else _about(entry.topic, entry.title)
 
 
 @lru_cache(maxsize=4096)
 def _about(topic: tuple[str, ...], title: str | None) -> str:
     subject = bullets.subject(topic)
-    return _hash(subject, title) if subject or title else ""
+    return _hint(f"{subject}{title}") if subject or title else ""
 
 
 def slot(entry: Entry, *, by_project: bool) -> str:
     """The file or section that a note is, whatever it says now. A bare fact has none."""
-    file = entry.file
-    if not (file or entry.title):
-        return ""
-    project = project_of(entry) if by_project else None
-    where = file or (entry.origin.file, entry.topic, entry.title)
-    return digest(f"{project}\n{where}")[:10]
+    where = entry.file or (entry.title and (entry.origin.file, entry.topic, entry.title))
+    return digest(f"{project_of(entry) if by_project else None}\n{where}")[:12] if where else ""
 
 
 def position(entry: Entry) -> str:
     """Where an entry that has just been read stands in its store."""
-    name = entry.origin.file or ""
-    return _position(name, None, None) if entry.file else _position(name, entry.topic, entry.title)
+    topic, title = ((), None) if entry.file else (entry.topic, entry.title)
+    return _position(entry.project, entry.origin.file, topic, title)
 
 
 @lru_cache(maxsize=4096)
-def _position(name: str, topic: tuple[str, ...] | None, title: str | None) -> str:
-    return digest(f"{posixpath.basename(name)}\n{topic}\n{title}")[:10]
+def _position(
+    project: str | None, file: str | None, topic: tuple[str, ...], title: str | None
+) -> str:
+    return _hint("\n".join((project or "", (file or "").rpartition("/")[2], *topic, title or "")))
+
+
+def _hint(text: str) -> str:
+    """A cheap hash, for choosing among entries that a strong one has found to be alike."""
+    return f"{crc32(text.encode()):x}"
 
 
 def mark(entry: Entry) -> str:
-    """Changes with any edit to what an entry says, but tells nothing of its secrets."""
-    fields = f"{entry.id}{entry.kind}{entry.saved}{entry.text.count(MASK)}{entry.paths}"
+    """Changes with any edit to what an entry says, and when a secret is masked or not."""
+    fields = f"{entry.id}{entry.kind}{entry.saved}{entry.text.count(MASK)}{entry.paths or ''}"
     if entry.title or entry.hook or entry.description:
-        fields += mask(
-            f"\n{entry.title}\n{entry.hook}\n{entry.description}\n{entry.extra.get('label')}"
-        )
+        fields += f"\n{entry.title}\n{entry.hook}\n{entry.description}\n{entry.extra.get('label')}"
     return digest(fields)[:12]

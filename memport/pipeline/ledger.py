@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import orjson
@@ -15,12 +16,25 @@ from memport.text.dates import SAVED
 
 VERSION = 1
 _KEY = "memport_ledger"
-_TEXTS = ("title", "description", "hook", "project", "saved")
-_FIELDS = (*_TEXTS, "kind", "topic", "scope", "paths", "personal", "origin", "extra")
+_IS_VALID: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(
+        ("title", "description", "hook", "project"), lambda text: isinstance(text, str | None)
+    ),
+    "saved": lambda day: day is None or re.fullmatch(SAVED, day),
+    "kind": lambda kind: kind in KINDS,
+    "scope": lambda scope: scope in ("user", "project"),
+    "personal": lambda flag: isinstance(flag, bool),
+    "origin": lambda one: (
+        isinstance(one.format + (one.file or ""), str) and isinstance(one.line, int | None)
+    ),
+    "extra": lambda extra: isinstance(extra, dict),
+}
+_FIELDS = (*_IS_VALID, "topic", "paths")
 _VISIBLE = ("title", "description", "hook", "saved", "paths")
 
 
-class Record(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Record:
     """One entry that memport wrote, or that was turned down. Hashes are `identity`'s."""
 
     id: str
@@ -32,7 +46,7 @@ class Record(NamedTuple):
     written: str = ""  # Its mark as it read back. Empty if it was turned down.
     file: str = ""
     position: str = ""
-    fields: Mapping[str, Any] = {}
+    fields: Mapping[str, Any] | None = None
 
 
 Ledger = dict[str, list[Record]]
@@ -65,53 +79,27 @@ def load(source: Source, name: str) -> Ledger:
 
 def _record(raw: dict[str, Any]) -> Record:
     """A ledger comes with a repository, so nothing in it is taken on trust."""
-    fields = raw.pop("fields", None)
+    fields = raw.pop("fields", None) or {}
     "".join(raw.values())  # Raises unless all are text.
-    return (
-        Record(**raw, fields={name: _field(name, value) for name, value in fields.items()})
-        if fields
-        else Record(**raw)
+    return Record(
+        **raw, fields={name: _field(name, value) for name, value in fields.items()} or None
     )
 
 
 def _field(name: str, value: Any) -> Any:
-    if name == "origin":
-        origin = Origin(**value)
-        if isinstance(origin.format + (origin.file or ""), str) and isinstance(
-            origin.line or 0, int
-        ):
-            return origin
-    elif name in ("topic", "paths"):
+    if name in ("topic", "paths"):
         return tuple(map(str, value))
-    elif (
-        (
-            name in _TEXTS
-            and (
-                value is None
-                or (isinstance(value, str) and (name != "saved" or re.fullmatch(SAVED, value)))
-            )
-        )
-        or (name == "kind" and value in KINDS)
-        or (name == "scope" and value in ("user", "project"))
-        or (name, type(value)) in (("personal", bool), ("extra", dict))
-    ):
-        return value
-    raise ValueError(name)
+    value = Origin(**value) if name == "origin" else value
+    if not _IS_VALID[name](value):
+        raise ValueError(name)
+    return value
 
 
 def dump(ledger: Ledger) -> bytes:
-    """One record a line, so that two teammates' additions merge in git."""
-    targets = (
-        b"%b: [\n%b\n]" % (orjson.dumps(key), b",\n".join(map(_line, records)))
-        for key, records in sorted(ledger.items())
-    )
-    return b'{"%b": %d, "targets": {\n%b\n}}\n' % (_KEY.encode(), VERSION, b",\n".join(targets))
-
-
-def _line(record: Record) -> bytes:
-    return orjson.dumps(
-        {name: value for name, value in zip(Record._fields, record, strict=True) if value}
-    )
+    """One record a line, so that a change to it reads well in git."""
+    targets = dict(sorted(ledger.items()))
+    data = orjson.dumps({_KEY: VERSION, "targets": targets}, option=orjson.OPT_APPEND_NEWLINE)
+    return data.replace(b'{"id":', b'\n{"id":')
 
 
 def unshown(entry: Entry, read_back: Entry) -> dict[str, Any]:

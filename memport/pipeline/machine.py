@@ -31,7 +31,7 @@ def known_projects(folder: Path) -> list[Path]:
 
 
 def stores(
-    folder: Path, formats: Iterable[Format] = FORMATS.values(), notices: list[Notice] | None = None
+    folder: Path, formats: Iterable[Format], notices: list[Notice] | None = None
 ) -> list[Store]:
     """Each store once. With `notices`, a setting that cannot be read is reported, not raised."""
     known = known_projects(folder)

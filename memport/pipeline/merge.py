@@ -69,17 +69,6 @@ class Merge:
     def key(self, entry: Entry) -> tuple[str, str]:
         return entry.id, identity.reach(entry, by_project=self.by_project)
 
-    def record_of(self, item: Item) -> Record:
-        """What the ledger knows of an item before it is written."""
-        entry = item.entry
-        return Record(
-            *self.key(entry),
-            identity.about(entry),
-            item.place,
-            self._slot(entry),
-            identity.mark(entry),
-        )
-
     def decide(
         self,
         items: Sequence[Item],
@@ -115,7 +104,8 @@ class Merge:
         seen: dict[tuple[str, str], Item] = {}
         twins: dict[tuple[tuple[str, str], str, str], Item] = {}
         for item in items:
-            key = self.key(item.entry)
+            key = item.key = self.key(item.entry)
+            item.slot = identity.slot(item.entry, by_project=self.by_project)
             first = seen.setdefault(key, item)
             if first is not item:
                 # Identical text is kept twice only under other headings of one source.
@@ -143,8 +133,8 @@ class Merge:
             loose[known.key].append(known)
             by_id[known.key[0]].append(known)
         passes: list[Callable[[Item], list[Known] | None]] = [
-            lambda item: exact.get((self.key(item.entry), identity.about(item.entry))),
-            lambda item: loose.get(self.key(item.entry)),
+            lambda item: exact.get((item.key, identity.about(item.entry))),
+            lambda item: loose.get(item.key),
             # On its way home, an entry may have lost the name that its project has here.
             lambda item: by_id.get(item.entry.id) if item.came_from == place else None,
         ]
@@ -164,7 +154,7 @@ class Merge:
         known.is_claimed = True
         if known.entry is None:
             self._settle_gone(item, known)
-        elif self._is_own(known, item) and self._has_changed(known, item):
+        elif known.record and self._has_changed(known, item) and self._is_own(known, item):
             self._update(known, item)
         else:
             item.settle("present")
@@ -181,15 +171,19 @@ class Merge:
     def _is_own(self, known: Known, item: Item) -> bool:
         """Whether this is memport's untouched copy, from the item's source, and safe to replace."""
         assert known.entry
-        would_mask = MASK in item.entry.text and mask(known.entry.text) != known.entry.text
-        is_from_there = known.record is not None and known.record.place == item.place != ""
-        return known.is_untouched and is_from_there and not would_mask
+        if not (known.is_untouched and known.record and known.record.place == item.place != ""):
+            return False
+        new = item.entry
+        is_masked = any(
+            MASK in (text or "") for text in (new.text, new.title, new.hook, new.description)
+        )
+        return not is_masked or known.entry.masked() is known.entry
 
     def _has_changed(self, known: Known, item: Item) -> bool:
         assert known.record
         record, entry = known.record, item.entry
         is_same = (record.given or record.written) == identity.mark(entry)
-        return not is_same or record.slot != identity.slot(entry, by_project=self.by_project)
+        return not is_same or record.slot != item.slot
 
     def _update(self, known: Known, item: Item) -> None:
         known.is_claimed = True
@@ -218,7 +212,7 @@ class Merge:
                 earlier[record.place, record.slot].append(known)
         holders = {self._slot(one.entry): "" for one in self.present if one.entry} if items else {}
         for item in items:
-            slot = self._slot(item.entry)
+            slot = item.slot
             if slot and (versions := earlier.get((item.place, slot))):
                 self._settle_new_version(item, versions.pop())
             else:
@@ -232,7 +226,7 @@ class Merge:
         if known.entry and self._is_own(known, item):
             self._update(known, item)
         elif is_there:
-            known.record = known.record._replace(slot="")  # The new copy takes over.
+            known.record.slot = ""  # The new copy takes over.
             self._add(item, is_clash=True)
         else:
             self._settle_gone(item, known)
@@ -244,7 +238,7 @@ class Merge:
         return {identity.position(stored.entry) for stored in others if stored}
 
     def _add(self, item: Item, *, is_clash: bool = False) -> None:
-        item.settle(*(("conflict", _CLASH) if is_clash else ("added", None)))
+        item.outcome, item.reason = ("conflict", _CLASH) if is_clash else ("added", None)
         self.added.append(item)
 
     def _slot(self, entry: Entry) -> str:
@@ -273,6 +267,14 @@ class Merge:
             self.updated = {
                 known: item for known, item in self.updated.items() if item.outcome != "held"
             }
+
+
+def record_of(item: Item, written: str = "", file: str = "", position: str = "") -> Record:
+    """Without the last three, the record of an item that was turned down."""
+    entry = item.entry
+    return Record(
+        *item.key, identity.about(entry), item.place, item.slot, "", written, file, position
+    )
 
 
 def _has_other_secrets(old: Entry | None, new: Entry) -> bool:

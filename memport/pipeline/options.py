@@ -32,17 +32,26 @@ class Options(NamedTuple):
 
 
 class Item:
-    __slots__ = ("came_from", "entry", "file", "original", "outcome", "part", "reason")
+    __slots__ = (
+        "came_from",
+        "entry",
+        "file",
+        "key",
+        "original",
+        "outcome",
+        "part",
+        "place",
+        "reason",
+        "slot",
+    )
 
     def __init__(self, entry: Entry, part: Part | None, file: str | None, came_from: str) -> None:
         self.original = self.entry = entry  # `entry` gets masked, and its project mapped.
         self.part, self.file, self.came_from = part, file, came_from
+        self.place = part.place if part else ""
+        self.key, self.slot = ("", ""), ""  # Set by the merge; see `identity`.
         self.outcome: Outcome | None = None
         self.reason: str | None = None
-
-    @property
-    def place(self) -> str:
-        return self.part.place if self.part else ""
 
     def settle(self, outcome: Outcome, reason: str | None = None) -> None:
         self.outcome, self.reason = outcome, reason

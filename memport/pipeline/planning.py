@@ -61,7 +61,7 @@ def _several(values: Collection[Value]) -> Collection[Value]:
 
 
 def _plan(memory: Memory, to: str, dest: Named | None, options: Options) -> Plan:
-    format = formats.named(to, formats.WRITABLE, "written")
+    format = formats.named(to, "written")
     generation = journal.generation()
     items = list(_items(memory))
     for item, reason in zip(items, choosing.reasons(memory.entries, options.choice), strict=True):

@@ -3,7 +3,7 @@
 import os
 import platform
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,13 +40,13 @@ class Part(NamedTuple):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Memory:
     """Entries in the order of their sources, with what was skipped or noticed on the way."""
 
     entries: Sequence[Entry]
     notices: Sequence[Notice] = ()
-    parts: Sequence[Part] = field(default=(), repr=False, compare=False)
+    parts: Sequence[Part] = ()
 
 
 class Reading(NamedTuple):
@@ -151,7 +151,7 @@ def _parts_of(name: Named, reading: Reading) -> Iterator[Part]:
         source = open_path(snapshots.find(name))
     source.options = reading.options
     place = digest(repr(source.content)) if isinstance(source, Paste) else os.path.realpath(name)
-    chosen = formats.named(reading.format, formats.READABLE, "read") if reading.format else None
+    chosen = formats.named(reading.format, "read") if reading.format else None
     source, format = _detect(source, chosen)
     if format:
         yield read_part(format, source, place)
@@ -209,7 +209,7 @@ def read_store(store: Store, options: ReadOptions) -> Part:
 def snapshot_parts(snapshot: snapshots.Snapshot) -> list[Part]:
     parts = []
     for saved in snapshot.stores:
-        if saved.format not in formats.READABLE or saved.read_as not in formats.READABLE:
+        if saved.format not in FORMATS or saved.read_as not in FORMATS:
             raise snapshot.source.error(
                 None, f"it holds a {saved.format} store. Upgrade memport to read it."
             )
@@ -230,9 +230,10 @@ def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | Non
             break
         if snapshots.is_snapshot(inner):
             return inner, None
-        for format in [chosen] if chosen else FORMATS.values():
-            if format.detect and format.detect(inner):
-                return inner, format
+        if chosen and chosen.detect and chosen.detect(inner):
+            return inner, chosen
+        if not chosen and (format := formats.detect(inner)):
+            return inner, format
         inner = inner.only_folder() or _only_file(inner)
     if chosen:
         return source, chosen

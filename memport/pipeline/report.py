@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import orjson
@@ -23,22 +23,24 @@ class Result(NamedTuple):
     reason: str | None = None
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     """What would happen to each entry and each file. Nothing is written until `apply`."""
 
     title: str
-    results: Sequence[Result] = field(default=(), repr=False)
-    changes: Sequence[Change] = field(default=(), repr=False)
+    results: Sequence[Result] = ()
+    changes: Sequence[Change] = ()
     notices: Sequence[Notice] = ()
-    outputs: Sequence[Output] = field(default=(), repr=False)  # For standard output.
+    outputs: Sequence[Output] = ()  # For standard output.
     is_live: bool = False  # It writes to an assistant's own store, which no `dest` named.
-    generation: str = field(default="", repr=False)
-    again: Callable[[], "Plan"] | None = field(default=None, repr=False)
+    generation: str = ""
+    again: Callable[[], "Plan"] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Plan {self.title!r}: {dict(self.counts)}, {len(self.changes)} files>"
 
     @property
     def counts(self) -> Counter[Outcome]:
-        return Counter(result.outcome for result in self.results)
+        return Counter(map(itemgetter(1), self.results))
 
     @property
     def succeeds(self) -> bool:

@@ -31,8 +31,7 @@ def route(
     if options.user_level and options.each_project:
         raise UsageError("--global and --each-project exclude each other. Give one.")
     _apply_map(items, options)
-    one_projects = _of_one_project(items, options)
-    items = [item for item in items if not item.outcome]
+    every, items = items, [item for item in items if not item.outcome]
     if format.projects != "one":
         _name_projects(items, format, folder, options)
         return {_route_to(format, dest, folder, options.user_level): list(items)}
@@ -44,7 +43,7 @@ def route(
         return _each_to_its_own(items, format, folder)
     return {
         _route_to(format, dest, folder, options.user_level): _for_one(
-            items, one_projects, folder, options
+            items, _of_one_project(every, options), folder, options
         )
     }
 

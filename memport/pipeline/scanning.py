@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from memport import progress
 from memport.errors import MemportError
+from memport.formats import FORMATS
 from memport.model import Notice
 from memport.pipeline import machine
 from memport.pipeline.reading import Named, Part, project_folder, read_store
@@ -47,7 +48,7 @@ def scan(project: Named | None = None) -> Scan:
 
 def live_parts(project: Named | None) -> tuple[list[Part], list[Notice]]:
     parts, notices = [], list[Notice]()
-    for store in machine.stores(project_folder(project), notices=notices):
+    for store in machine.stores(project_folder(project), FORMATS.values(), notices):
         progress.say(f"reading {store.path}")
         try:
             parts.append(read_store(store, ReadOptions()))

@@ -9,7 +9,7 @@ from memport.errors import SourceError, TargetError
 from memport.model import Entry, Notice, count, excerpt
 from memport.pipeline import identity, ledger
 from memport.pipeline.ledger import Record
-from memport.pipeline.merge import Known, Merge
+from memport.pipeline.merge import Known, Merge, record_of
 from memport.pipeline.options import Item, Options
 from memport.pipeline.reading import place_of
 from memport.pipeline.report import Result
@@ -88,7 +88,7 @@ class _Attempt:
         else:
             records += [known.record for known in staying if known.record]
         if arriving or leaving or merge.declined:
-            records += [merge.record_of(item) for item in merge.declined]
+            records += map(record_of, merge.declined)
             self.ledger[self.target.ledger_key] = records
             self.target.work.write(self.ledger_name, ledger.dump(self.ledger), Stage.LEDGER)
         return []
@@ -149,30 +149,14 @@ class _Attempt:
             return record
         if _exactly(back) == _exactly(known.stored.entry):
             return record
-        return self._as_written(
-            record._replace(given=record.given or record.written), known.entry, back
-        )
+        return _as_written(record, record.given or record.written, known.entry, back)
 
     def _record(self, item: Item, back: Entry | None) -> Record:
         assert back
-        return self._as_written(self.merge.record_of(item), item.entry, back)
-
-    def _as_written(self, record: Record, entry: Entry, back: Entry) -> Record:
+        given = identity.mark(item.entry)
         if self.format.lossless:
-            return record._replace(
-                given="",
-                written=record.given,
-                file=self.target.ledger_key,
-                position=identity.position(back),
-            )
-        written = identity.mark(back)
-        return record._replace(
-            given="" if record.given == written else record.given,
-            written=written,
-            file=mask(back.origin.file or ""),
-            position=identity.position(back),
-            fields=ledger.unshown(entry, back),
-        )
+            return record_of(item, given, self.target.ledger_key, identity.position(back))
+        return _as_written(record_of(item), given, item.entry, back)
 
     def written(self) -> Written:
         notices = self.final.advice()
@@ -183,6 +167,14 @@ class _Attempt:
         return Written(
             [Result(known.entry, "pruned", reason) for known in self.pruned if known.entry], notices
         )
+
+
+def _as_written(record: Record, given: str, entry: Entry, back: Entry) -> Record:
+    record.written = identity.mark(back)
+    record.given = "" if given == record.written else given
+    record.file, record.position = mask(back.origin.file or ""), identity.position(back)
+    record.fields = ledger.unshown(entry, back)
+    return record
 
 
 def _exactly(entry: Entry) -> object:

@@ -15,7 +15,7 @@ _MANAGED = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
 }
-_CWD = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*")')
+_CWD = rb'"cwd": ?("(?:[^"\\]|\\.)*")'
 # A rules folder, ignored by git, that points to memory for which the index has no room.
 OVERFLOW_RULES = ".claude/rules/memport-local/"
 OVERFLOW_RULE = OVERFLOW_RULES + "memory.md"
@@ -129,7 +129,7 @@ def _working_folders(folder: Path) -> Iterator[str]:
     for transcript in folder.glob("*.jsonl"):
         try:
             with transcript.open("rb") as file:
-                found = _CWD.search(file.read(2**18))
+                found = re.search(_CWD, file.read(2**18))
             if found:
                 yield json.loads(found[1])
         except (OSError, ValueError):

@@ -185,7 +185,7 @@ class Source(ABC):
         return self._decoded(self.first_bytes(name))
 
     def _decoded(self, data: bytes) -> str:
-        text: str = webencodings.decode(data, self.options.encoding or "utf-8")[0]
+        text: str = webencodings.decode(data, self.options.encoding or webencodings.UTF8)[0]
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def is_binary(self, name: str) -> bool:

@@ -8,6 +8,8 @@ from typing import IO
 
 from memport.sources.base import Source, is_safe_name
 
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_CHUNK = 2**15
 _CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX"}
 
 
@@ -23,12 +25,18 @@ class Folder(Source):
         self.folder_name = self.root.name
         self._base = os.path.join(self.root, "")
         self._real = os.path.join(os.path.realpath(root), "")
+        self._listings: dict[str, list[str]] = {}
         self._plain_files: set[str] = set()  # Listed, so known to be neither links nor devices.
 
     def path(self, name: str) -> str:
         return self._base + self._prefix + name
 
     def children(self, folder: str = "") -> list[str]:
+        if self._prefix + folder not in self._listings:
+            self._listings[self._prefix + folder] = self._list(folder)
+        return self._listings[self._prefix + folder]
+
+    def _list(self, folder: str) -> list[str]:
         if folder and not self._is_inside(folder.rstrip("/")):
             return []
         try:
@@ -70,17 +78,31 @@ class Folder(Source):
             return True
         return self._is_inside(name) and os.path.isfile(self.path(name))
 
-    def open(self, name: str) -> IO[bytes]:
+    def _readable(self, name: str) -> str:
+        path = self.path(name)
         if self._prefix + name not in self._plain_files:
             if not self._is_inside(name):
                 raise OSError(errno.EACCES, "A link leads outside the source")
-            if not stat.S_ISREG(os.stat(self.path(name)).st_mode):
+            if not stat.S_ISREG(os.stat(path).st_mode):
                 raise OSError(errno.EINVAL, "Not a regular file")
-        return open(self.path(name), "rb", buffering=0)
+        return path
+
+    def open(self, name: str) -> IO[bytes]:
+        return open(self._readable(name), "rb")
 
     def _read(self, name: str, limit: int) -> bytes | None:
-        with self.open(name) as file:
-            return None if os.fstat(file.fileno()).st_size > limit else file.read()
+        # For thousands of small files, `open` takes twice the system calls.
+        file = os.open(self._readable(name), _READ_BYTES)
+        try:
+            data = os.read(file, _CHUNK)
+            if len(data) < _CHUNK:
+                return data
+            if os.fstat(file).st_size > limit:
+                return None
+            with open(file, "rb", closefd=False) as rest:
+                return data + rest.read()
+        finally:
+            os.close(file)
 
     def mtime(self, name: str) -> int | None:
         return os.stat(self.path(name)).st_mtime_ns

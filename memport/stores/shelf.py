@@ -16,6 +16,7 @@ from memport.text.markdown import Block, blocks
 from memport.text.outline import Topic
 
 INDEX = "MEMORY.md"
+_ANY_INDEX = f"/{INDEX.lower()}"
 IMPORTED = "Imported memory"  # The heading that memport puts over its lines in an index.
 
 
@@ -73,7 +74,7 @@ class Shelf:
         role = fields.get("memport")
         if role == topic_files.GROUP:
             self._read_group(name, document, fields)
-        elif role == topic_files.INDEX or posixpath.basename(name).lower() == INDEX.lower():
+        elif role == topic_files.INDEX or f"/{name}".lower().endswith(_ANY_INDEX):
             self._read_index(name, document, is_own=role == topic_files.INDEX)
         else:
             origin = Origin(self.format, name, 1)

@@ -74,9 +74,8 @@ def read_note(
         extra["name"] = own_name
     if label and label != title:
         extra["label"] = label
-    if unknown := {key: value for key, value in fields.items() if key not in _OWN_KEYS}:
-        extra["frontmatter"] = unknown
-    dated = (dates.of_timestamp(fields[key]) for key in _DATE_KEYS if key in fields)
+    if not _OWN_KEYS.issuperset(fields):
+        extra["frontmatter"] = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
     return Entry(
         text,
         kind_of(fields, name) or kinds.decide(text, topic, "project"),
@@ -86,11 +85,18 @@ def read_note(
         topic,
         scope_of(fields),
         paths=paths,
-        saved=next(filter(None, dated), None),
+        saved=_saved(fields),
         personal=fields.get("personal") == "true",
         origin=origin,
         extra=extra,
     )
+
+
+def _saved(fields: Mapping[str, Any]) -> str | None:
+    for key in _DATE_KEYS:
+        if key in fields and (day := dates.of_timestamp(fields[key])):
+            return day
+    return None
 
 
 def stem_of(name: str) -> str:

@@ -4,7 +4,6 @@ A plain value is kept as text: YAML would reject `a: b`, cut `issue #12` and ret
 """
 
 import re
-import textwrap
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -20,12 +19,13 @@ _HEADER = pattern(
 )
 _OPENING = pattern(rf"\s*---[ \t]*\n{_KEY}:")
 _FIELD = pattern(rf"^({_KEY}):[ \t]*(.*)((?:\n(?!{_KEY}:|\Z).*)*+)", re.MULTILINE)
-_NESTED = pattern(rf"\s+{_KEY}:(?:\s|$)")
+_NESTED = pattern(rf"\s*(\n[ \t]+){_KEY}:(?:\s|$)")
 _LIST = pattern(r"(?:\n[ \t]*(?:- .*)?)+")
 _QUOTED = pattern(r"""\"([^"\\]*)"|'([^']*)'""")
 # Claude Code ends the frontmatter at any `---`, and YAML forbids or folds the other characters.
 _UNSAFE = pattern(r"(?<=-)-(?=-)|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _PLAIN = pattern(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][a-z0-9_]*(?:-[a-z0-9_]+)*")
+_SPECIAL = "\"'[{>|"  # What starts a value that is more than its letters.
 _DEEPEST = 5
 _MOST_BRACKETS = 50
 
@@ -52,19 +52,20 @@ def _fields(header: str, depth: int) -> dict[str, Any]:
     for key, first, rest in _FIELD.findall(header):
         while key in fields:
             key += "_"  # A repeated key must not cost the first its value.
-        fields[key] = _value(first.rstrip(), rest.rstrip(), depth)
+        is_plain = not rest and first[:1] not in _SPECIAL
+        fields[key] = first.rstrip() if is_plain else _value(first.rstrip(), rest.rstrip(), depth)
     return fields
 
 
 def _value(first: str, rest: str, depth: int) -> Any:
     if not first and rest:
+        if (nested := _NESTED.match(rest)) and depth < _DEEPEST:
+            return _fields(rest.replace(nested[1], "\n"), depth + 1)
         if _LIST.fullmatch(rest):
             items = (line.strip()[2:].strip() for line in rest.split("\n") if line.strip())
             return [_value(item, "", depth) for item in items]
-        if _NESTED.match(rest) and depth < _DEEPEST:
-            return _fields(textwrap.dedent(rest), depth + 1)
     text = " ".join([first, *rest.split()]).strip() if rest else first
-    if not text or text[0] not in "\"'[{>|":
+    if not text or text[0] not in _SPECIAL:
         return text
     if quoted := _QUOTED.fullmatch(text):
         return quoted[1] or quoted[2] or ""
@@ -90,8 +91,8 @@ def _yaml(source: str, fallback: str) -> Any:
 
 def text_of(value: Any) -> str | None:
     """A field that should be text, whatever it was parsed as."""
-    if isinstance(value, list):
-        value = f"[{', '.join(map(str, value))}]"
+    if type(value) is list and value:
+        return f"[{', '.join(map(str, value))}]"
     return str(value).strip() or None if value else None
 
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from memport.patterns import pattern
 
-_OTHER_BULLET = pattern(r"^( *)[•◦▪‣●○·–—](?=[ \t])", re.MULTILINE)
+_OTHER_BULLET = pattern(r"(\n *)[•◦▪‣●○·–—](?=[ \t])")
 _ITEM_MARKER = pattern(r"[ \t]*(?:\d+[.)]|\S)[ \t]?")
 _ATX_HEADING = pattern(r" *#+(?:[ \t]+|$)")
 _FENCE = pattern(r" {0,3}(`{3,}|~{3,})")
-_KINDS = {"Item": "item", "HtmlBlock": "html", "Rule": "rule", "CodeBlock": "code"}
+_KINDS = {"HtmlBlock": "html", "Rule": "rule", "CodeBlock": "code"}
 
 
 class Block(NamedTuple):
@@ -47,13 +47,13 @@ def blocks(text: str, first_line: int = 0) -> list[Block]:
 
 
 def _spans(text: str) -> Iterator[tuple[Any, int, int]]:
-    text = text if text.isascii() else _OTHER_BULLET.sub(r"\1-", text)
+    text = text if text.isascii() else _OTHER_BULLET.sub(r"\1-", f"\n{text}")[1:]
     data = text.encode()
     line = counted = inside = 0
     for event, span in events(text):
         if span["start"] < inside:
             continue
-        tag = event if isinstance(event, str) else event.get("Start")
+        tag = event.get("Start") if type(event) is dict else event
         if tag is None or (type(tag) is dict and "List" in tag):
             continue
         inside = span["end"]
@@ -65,13 +65,13 @@ def _spans(text: str) -> Iterator[tuple[Any, int, int]]:
 
 
 def _block(tag: Any, lines: list[str], start: int) -> Block:
+    end = start + len(lines)
+    if tag == "Item":
+        return Block("item", start, end, _item_text(lines))
     name = tag if isinstance(tag, str) else next(iter(tag))
-    kind, end = _KINDS.get(name, "text"), start + len(lines)
-    if kind == "item":
-        return Block(kind, start, end, _item_text(lines))
     if name == "Heading":
         return Block("heading", start, end, _heading_text(lines), int(tag[name]["level"][1]))
-    text = "\n".join(lines).rstrip()
+    kind, text = _KINDS.get(name, "text"), "\n".join(lines).rstrip()
     if kind == "html" and text.lstrip().startswith("<!--") and text.find("-->") == len(text) - 3:
         kind = "comment"
     return Block(kind, start, end, text)
@@ -101,7 +101,9 @@ def dedent(line: str, width: int) -> str:
 
 def trim(text: str) -> str:
     """Drop blank lines at both ends, but not the first line's indent, which may make it code."""
-    text = text.rstrip()
+    text = text.rstrip().lstrip("\n")
+    if not text[:1].isspace():
+        return text
     return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
 
 

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 import memport
 from memport import Entry
-from memport.cli import main
+from memport.cli import COMMANDS
 from memport.formats import archive
 from tests.helpers import COMMAND, ROOT, convert, make_store, run, sample, store_of, write
 from tests.promises.entries import VARIED
@@ -23,7 +23,7 @@ def test_with_no_command_it_says_how_to_start():
     assert run("--version").out == f"memport {memport.__version__}\n"
 
 
-@pytest.mark.parametrize("command", main.commands)
+@pytest.mark.parametrize("command", COMMANDS)
 def test_each_help_has_an_example(command):
     assert re.search(rf"Examples?:\n +memport {command}", run(command, "--help").out)
 

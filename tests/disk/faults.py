@@ -5,6 +5,7 @@ import signal
 from contextlib import contextmanager
 from unittest import mock
 
+_OPEN = os.open
 CALLS = ("open", "fsync", "chmod", "utime", "replace", "rename", "unlink", "mkdir", "rmdir")
 
 
@@ -18,6 +19,8 @@ class Fault:
 
     def before(self, call):
         def faulty(*arguments, **options):
+            if call is _OPEN and not arguments[1] & os.O_CREAT:
+                return call(*arguments, **options)  # Only reading.
             self.calls += 1
             if self.calls == self.step + 1:
                 if self.error is None:

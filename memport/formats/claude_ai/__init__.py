@@ -22,7 +22,7 @@ _LEGACY = pattern(
 
 def _is_memory_folder(source: Source) -> bool:
     children = set() if source.focus else {name for name in source.children() if name[0] != "."}
-    if INDEX in children or not children & (_FILES | _FOLDERS):
+    if not children & (_FILES | _FOLDERS):
         return False
     if source.folder_name.startswith("claude-memory") or children >= _FILES:
         return True

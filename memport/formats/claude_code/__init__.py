@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memport.formats.claude_code import reader
 from memport.formats.claude_code.index import MOST_LINES, MOST_UNITS, load_of
 from memport.formats.claude_code.reader import NAME
-from memport.formats.claude_code.writer import AutoMemory
 from memport.model import excerpt
 from memport.places import claude, git, projects
 from memport.sources import Folder, Source, is_safe_name
@@ -14,6 +14,9 @@ from memport.stores.format import Finding, Format, Live, Store
 from memport.stores.shelf import INDEX
 from memport.stores.target import Destination
 from memport.text import markdown
+
+if TYPE_CHECKING:
+    from memport.formats.claude_code.writer import AutoMemory
 
 
 def _find(folder: Path, user_level: bool) -> list[Store]:
@@ -46,9 +49,15 @@ def _store_in(source: Source) -> Source:
     return source.inside(folder) if folder else source
 
 
+def _target(destination: Destination) -> "AutoMemory":
+    from memport.formats.claude_code.writer import AutoMemory
+
+    return AutoMemory(destination)
+
+
 def _relist(destination: Destination, old: Source | None, files: Mapping[str, str]) -> None:
     folder = reader.folder_in(Folder(destination.path))
-    AutoMemory(destination._replace(path=destination.path / folder)).relist(old, files)
+    _target(destination._replace(path=destination.path / folder)).relist(old, files)
 
 
 def _inspect(source: Source) -> list[Finding]:
@@ -91,7 +100,7 @@ FORMAT = Format(
     checked="Claude Code 2.1.358",
     detect=reader.detect,
     read=reader.read,
-    target=AutoMemory,
+    target=_target,
     live=Live(
         _find, lambda folder, _: claude.memory_folder(folder), _others, "claude-md", _store_of
     ),

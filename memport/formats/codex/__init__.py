@@ -1,17 +1,30 @@
 """Codex's memory folders, v1 and v2."""
 
-from memport.formats.codex import reader
-from memport.formats.codex.generated import NAME
-from memport.formats.codex.writer import CodexHome
+from memport.formats.codex import layout
+from memport.formats.codex.layout import NAME
+from memport.model import Entry
 from memport.places import codex
 from memport.sources import Source
 from memport.stores.format import Finding, Format, Live, Store
+from memport.stores.target import Destination, Target
 
 _SUMMARY_BYTES = 10_000
 
 
+def _read(source: Source) -> list[Entry]:
+    from memport.formats.codex.reader import read
+
+    return read(source)
+
+
+def _target(destination: Destination) -> Target:
+    from memport.formats.codex.writer import CodexHome
+
+    return CodexHome(destination)
+
+
 def _summary(source: Source) -> tuple[str, int]:
-    name = (codex.active_root(source) if reader.is_home(source) else "") + "memory_summary.md"
+    name = (codex.active_root(source) if layout.is_home(source) else "") + layout.SUMMARY
     return name, len(source.data(name).strip()) if source.has(name) else 0
 
 
@@ -36,13 +49,13 @@ FORMAT = Format(
     "Codex memories, v1 and v2",
     cannot_hold="anything in Codex's own summary, which it writes itself",
     checked="Codex 0.177.4",
-    detect=reader.detect,
-    read=reader.read,
-    target=CodexHome,
+    detect=layout.detect,
+    read=_read,
+    target=_target,
     live=Live(lambda folder, user_level: [Store(NAME, codex.home())], lambda *_: codex.home()),
     projects="machine",
     needs_project=("project",),
-    files=reader.files,
+    files=layout.files,
     fullness=lambda source: _summary(source)[1] / _SUMMARY_BYTES,
     inspect=_inspect,
     restored_name=_restored_name,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memport.formats.codex.layout import NAME, OWN_EXTENSION
 from memport.model import Entry, Kind, Origin
 from memport.patterns import pattern
 from memport.places import projects
@@ -10,8 +11,6 @@ from memport.sources import Source
 from memport.text import dates, kinds, markdown, outline
 from memport.text.paste import wording
 
-NAME = "codex"
-OWN_EXTENSION = "extensions/memport/"
 _TAGS = pattern(r"(?:\s?\[(?:Task \d+(?:, ?(?:Task )?\d+)*|ad-hoc note)\])+")
 _CWD = pattern(r"(?m)^applies_to:.*?cwd=([^;\n]*)")
 _SETTING = pattern(r"(?:scope|applies_to):")

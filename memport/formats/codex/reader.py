@@ -5,7 +5,15 @@ from collections.abc import Iterator
 import orjson
 
 from memport.formats.codex import generated
-from memport.formats.codex.generated import NAME, OWN_EXTENSION
+from memport.formats.codex.layout import (
+    NAME,
+    OWN_EXTENSION,
+    RAW,
+    REGISTRY,
+    SUMMARY,
+    is_home,
+    is_root,
+)
 from memport.model import Entry, Origin, count
 from memport.places import codex
 from memport.sources import Source
@@ -19,34 +27,6 @@ from memport.text import frontmatter, kinds, markdown, mentions
 INDEX = "index.md"
 RESOURCES = OWN_EXTENSION + "resources/"
 SYNTAX = Syntax(Style(NAME, escapes_at=False, title="Memory", preface=""), mentions.no_imports)
-_SUMMARY, _REGISTRY, _RAW = "memory_summary.md", "MEMORY.md", "raw_memories.md"
-_SIGNS = {_SUMMARY, _RAW, "rollout_summaries/"}
-
-
-def _is_root(source: Source, folder: str = "") -> bool:
-    return bool(
-        _SIGNS & set(source.children(folder))
-        or source.children(folder + "extensions/ad_hoc/")
-        or source.children(folder + OWN_EXTENSION)
-        or "# Task Group:" in source.head(folder + _REGISTRY)[:200]
-    )
-
-
-def is_home(source: Source) -> bool:
-    return source.live or (source.focus is None and not _is_root(source))
-
-
-def detect(source: Source) -> bool:
-    if source.focus:
-        return source.focus in _SIGNS or source.head().startswith(
-            ("# Task Group:", "# Raw Memories")
-        )
-    has_root = any(_is_root(source, root) for root in codex.ROOTS.values())
-    return (
-        has_root
-        or _is_root(source)
-        or (source.has("config.toml") and source.folder_name == ".codex")
-    )
 
 
 def read(source: Source) -> list[Entry]:
@@ -57,7 +37,7 @@ def read(source: Source) -> list[Entry]:
         return list(reader(source, source.focus, text))
     memory = Memory(source)
     for root in codex.ROOTS.values():
-        if is_home(source) and root != memory.root and _is_root(source, root):
+        if is_home(source) and root != memory.root and is_root(source, root):
             source.note("not-read", "Codex is not using this folder. Name it to read it.", root)
     return entries_of([*memory.own, *memory.shelved, *memory.only_inline])
 
@@ -81,11 +61,11 @@ class Memory:
 
     def _read_own(self) -> Iterator[Entry]:
         source, root = self.source, self.root
-        has_registry = source.has(root + _REGISTRY)
+        has_registry = source.has(root + REGISTRY)
         skills, seen = set(), set()
         for name in source.names(root):
             inner = name[len(root) :]
-            is_raw = inner == _RAW or inner.startswith("rollout_summaries/")
+            is_raw = inner == RAW or inner.startswith("rollout_summaries/")
             if inner.startswith("skills/"):
                 skills.add(inner.split("/")[1])
             elif (
@@ -99,9 +79,9 @@ class Memory:
                     if (entry.text, entry.project) not in seen:
                         seen.add((entry.text, entry.project))
                         yield entry
-            elif inner == _SUMMARY:
+            elif inner == SUMMARY:
                 yield from generated.summary(source, name, text)
-            elif inner == _REGISTRY:
+            elif inner == REGISTRY:
                 yield from generated.task_groups(source, name, text)
             else:
                 yield from self._note(name, text)
@@ -172,13 +152,3 @@ def _holds_memory(name: str) -> bool:
     return name.endswith(".md") and not (
         is_boilerplate or name.startswith((OWN_EXTENSION, ".", "phase2_workspace_diff"))
     )
-
-
-def files(source: Source) -> list[str]:
-    """The memory folders whole. The rest of a home holds chats and credentials."""
-    if source.focus:
-        return [source.focus]
-    roots = list(codex.ROOTS.values()) if is_home(source) else [""]
-    names = [name for root in roots for name in source.names(root)]
-    kept = [name for name in names if ".codex-baseline/" not in name]
-    return kept + [name for name in source.used if name.startswith("AGENTS") and name not in kept]

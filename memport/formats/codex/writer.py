@@ -4,7 +4,7 @@ from pathlib import Path
 
 from memport.errors import TargetError
 from memport.formats.codex import reader
-from memport.formats.codex.generated import NAME, OWN_EXTENSION
+from memport.formats.codex.layout import NAME, OWN_EXTENSION
 from memport.formats.codex.reader import INDEX, RESOURCES
 from memport.model import Entry, Notice, digest
 from memport.places import codex, projects

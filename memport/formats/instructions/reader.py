@@ -30,8 +30,6 @@ def detect(dialect: Dialect, source: Source) -> bool:
     files = dialect.project
     names = (files.host, *files.others, *dialect.legacy)
     if source.focus is None:
-        if source.has(INDEX) and not {".git", ".git/"} & set(source.children()):
-            return False  # An auto memory folder, whatever else is in it.
         rules = dialect.home + (files.rules or "")
         return (
             any(source.has(name) or source.has(dialect.home + name) for name in names)

@@ -103,7 +103,7 @@ def _take_trailing_dates(rows: list[Row]) -> None:
     found = [(row, dated) for row in rows if not row.saved and (dated := stamps.trailing(row.text))]
     is_regular = sum(not is_sure for _, (_, is_sure) in found) > max(1, _REGULAR * len(rows))
     for row, (stamped, is_sure) in found:
-        if stamped.text and (is_sure or is_regular):
+        if stamped[0] and (is_sure or is_regular):
             row.text, row.saved = stamped
 
 

@@ -89,7 +89,8 @@ def _paragraphs(rows: list[Row]) -> list[list[Row]]:
 
 def _mark_outside_fences(rows: list[Row]) -> None:
     is_under_heading = False  # Under a heading that has no fence of its own.
-    for paragraph in _paragraphs(rows):
+    edges = [row for row in rows if row.apart or row.level or not row.is_fenced]
+    for paragraph in _paragraphs(edges):
         first = paragraph[0]
         if first.is_fenced or first.level:
             is_under_heading = not first.is_fenced and wording.is_known(first.text)
@@ -154,7 +155,7 @@ def _speaks_of(row: Row, words: re.Pattern[str]) -> bool:
 
 def _mark_placeholders(rows: list[Row]) -> None:
     for position, row in enumerate(rows):
-        if row.level or row.more or row.saved or len(row.text) > 120:
+        if row.saved or row.level or row.more or len(row.text) > 120:
             continue
         is_first = position > 0 and bool(rows[position - 1].level)
         is_last = position + 1 == len(rows) or bool(rows[position + 1].level)

@@ -119,13 +119,14 @@ class Splitter:
         if not is_subordinate or not (":" in body or "：" in body):
             return False
         label, dated = wording.EVIDENCE.match(body), stamps.labelled(body)
+        said, saved = dated or (body, None)
         is_quotation = dated and any(mark in body for mark in '"“«「„')
-        if not (label or is_quotation or (dated and len(dated.text) < 2 and not row.saved)):
+        if not (label or is_quotation or (dated and len(said) < 2 and not row.saved)):
             return False
-        evidence = (dated.text if dated else body)[label.end() if label else 0 :]
+        evidence = said[label.end() if label else 0 :]
         if len(evidence) > 1:
             row.extra["evidence"] = f"{row.extra.get('evidence', '')}\n{evidence}".strip()
-        row.saved = row.saved or (dated.saved if dated else None)
+        row.saved = row.saved or saved
         return True
 
     def _is_code_of(self, row: Row, fence: re.Match[str], is_deeper: bool, number: int) -> bool:

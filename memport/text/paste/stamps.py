@@ -1,7 +1,5 @@
 """The date on a pasted line, wherever it stands. What is not surely a date stays in the text."""
 
-from typing import NamedTuple
-
 from memport.patterns import pattern
 from memport.text import dates
 
@@ -24,9 +22,7 @@ _LABELLED_END = pattern(
 )
 
 
-class Stamped(NamedTuple):
-    text: str
-    saved: str | None
+Stamped = tuple[str, str | None]  # A text without its date, and the date.
 
 
 def leading(text: str) -> Stamped | None:
@@ -40,8 +36,8 @@ def leading(text: str) -> Stamped | None:
         return None
     saved = dates.parse(match[1])
     if saved or dates.means_unknown(match[1]):
-        return Stamped(text[match.end() :], saved)
-    return Stamped(text, None) if dates.is_numeric(match[1]) else None
+        return (text[match.end() :], saved)
+    return (text, None) if dates.is_numeric(match[1]) else None
 
 
 def trailing(text: str) -> tuple[Stamped, bool] | None:
@@ -53,7 +49,7 @@ def trailing(text: str) -> tuple[Stamped, bool] | None:
     saved = dates.parse(spelled)
     is_sure = bool(match["square"] or match["label"] or match["bare_label"])
     if saved or (dates.means_unknown(spelled) and (is_sure or "date" in spelled.lower())):
-        return Stamped(text[: match.start()].rstrip(), saved), is_sure or not saved
+        return (text[: match.start()].rstrip(), saved), is_sure or not saved
     return None
 
 
@@ -64,7 +60,7 @@ def labelled(text: str) -> Stamped | None:
         return None
     saved = dates.parse(match[1])
     return (
-        Stamped(text[: match.start() + 1].rstrip(), saved)
+        (text[: match.start() + 1].rstrip(), saved)
         if saved or dates.means_unknown(match[1])
         else None
     )
