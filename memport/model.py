@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -112,12 +113,12 @@ class Entry:
         changes = {
             name: new
             for name in _TEXT_FIELDS
-            if (old := self.__dict__[name]) and (new := _map_text(old, change)) != old
+            if (old := self.__dict__[name]) and (new := map_text(old, change)) != old
         }
         return self.but(**changes) if changes else self
 
     def masked(self) -> "Entry":
-        return self.map_text(mask)
+        return self.map_text(mask_often)
 
     def as_json(self) -> dict[str, Any]:
         return self.__dict__ | {"id": self.id}
@@ -128,14 +129,23 @@ _TEXT_FIELDS = (
 )  # fmt: skip
 
 
-def _map_text(value: Any, change: Callable[[str], str]) -> Any:
+_mask_short = lru_cache(maxsize=1024)(mask)
+
+
+def mask_often(text: str) -> str:
+    """As `mask`, for headings and file names, which thousands of entries may share."""
+    return _mask_short(text) if len(text) < 60 else mask(text)
+
+
+def map_text(value: Any, change: Callable[[str], str]) -> Any:
+    """Apply `change` to each string within a field's value."""
     if isinstance(value, str):
         return change(value)
     if isinstance(value, Origin):
         file = value.file and change(value.file)
         return value if file == value.file else Origin(value.format, file, value.line)
     if isinstance(value, list | tuple):
-        return type(value)([_map_text(item, change) for item in value])
+        return type(value)([map_text(item, change) for item in value])
     if isinstance(value, Mapping):
         return {change(key): _map_field(key, item, change) for key, item in value.items()}
     return value
@@ -144,7 +154,7 @@ def _map_text(value: Any, change: Callable[[str], str]) -> Any:
 def _map_field(key: str, value: Any, change: Callable[[str], str]) -> Any:
     """A value is shown with its key, which may be all that marks it as a secret."""
     if not isinstance(value, str):
-        return _map_text(value, change)
+        return map_text(value, change)
     return change(f"{key}: {value}").removeprefix(f"{change(key)}: ")
 
 

@@ -57,18 +57,18 @@ _PASSWORD = pattern(
           | (?<![a-z])(?:senha|pw) | (?<=[a-z]_)(?:pass|pwd) | (?<![a-z$])(?:pwd|pass)(?=[=:])
           | {"|".join(_FOREIGN_WORDS)} )(?![a-z_])["'`*]{{0,3}}
     (?: (?P<setting>=|\ =\ ) | (?P<label>
-          (?:\ (?:for|of|on|to|at|de|do|da|del|du|für|от|для)(?:\ [^\s:=]{{1,40}}){{1,5}}?)?
+          (?:\ (?:for|of|on|to|at|de|do|da|del|du|für|от|для)(?:\ [^\s:=]{{1,40}}+){{1,5}}?)?
           (?: \ ?(?:[:：|→]|->|=>)\*{{0,2}} | \ ?[是为は는은]:?
             | \ (?:is|was|ist|lautet|est|es|é|è|-|–|—|(?:re)?set\ to|changed\ to)
               (?:\ (?:now|still|just|always|set\ to))?:?(?=\ ) ) )
-      | (?=\ [^\s\d]{{0,40}}\d) )
+      | (?=\ [^\s\d]{{0,40}}+\d) )
     [ \t]{{0,40}}{_VALUE}""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CREDENTIAL = pattern(
-    rf"""(?P<name> secret | token | credentials? | key(?:_base)? )(?![a-z_])["'`*]{{0,3}}
+    rf"""(?P<name> secret | token | credentials? | key(?:_base)? )(?![a-z_])["'`*]{{0,3}}+
     (?: (?P<setting>=) | \ ?[=:：|是は]\*{{0,2}}
-      | (?:\ (?:for|of)(?:\ [^\s:=]{{1,40}}){{1,4}}?)?(?:\ is:?|:)(?=\ ) )
+      | (?:\ (?:for|of)(?:\ [^\s:=]{{1,40}}+){{1,4}}?)?(?:\ is:?|:)(?=\ ) )
     [ \t]{{0,40}}{_VALUE}""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -124,13 +124,14 @@ def _mask_once(text: str) -> str:
     is_ascii = text.isascii()
     lower = (text if is_ascii else text.replace("İ", "I")).lower()  # Of the same length.
     spans = []
-    for word in filter(lower.__contains__, _ASCII_WORDS if is_ascii else _LABELS):
-        rule, is_secret = _LABELS[word]
-        at = lower.find(word)
-        while at >= 0:
-            if (match := rule.match(text, at)) and (span := _secret_in(match, is_secret)):
-                spans.append(span)
-            at = lower.find(word, at + 1)
+    for word in _ASCII_WORDS if is_ascii else _LABELS:
+        if word in lower:
+            rule, is_secret = _LABELS[word]
+            at = lower.find(word)
+            while at >= 0:
+                if (match := rule.match(text, at)) and (span := _secret_in(match, is_secret)):
+                    spans.append(span)
+                at = lower.find(word, at + 1)
     return _without(text, sorted(spans)) if spans else text
 
 

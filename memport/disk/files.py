@@ -3,11 +3,17 @@
 import errno
 import os
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
+from memport import progress
+from memport.model import digest
+
+Item = TypeVar("Item")
+_MANY, _WRITERS = 32, 8
 PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
 
 
@@ -25,7 +31,24 @@ def checksum(data: bytes | None) -> str | None:
 
 def temporary_for(path: str) -> str:
     """Hidden and not `.md`, so that no client loads it. Fixed, so that a later run finds it."""
-    return os.path.join(os.path.dirname(path), ".memport-tmp")
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".{digest(name)}.memport-tmp")
+
+
+def for_each(items: Sequence[Item], write: Callable[[Item], None]) -> None:
+    """Write files whose order does not matter. Many at once share their waits for the disk."""
+    if len(items) < _MANY:
+        for item in items:
+            write(item)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(_WRITERS)
+    try:
+        for _ in progress.track(pool.map(write, items), "files written"):
+            pass
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def replace(
@@ -56,9 +79,11 @@ def replace(
         if check:
             check()
         os.replace(temporary, path)
-    except BaseException:
+    except BaseException as error:
         with suppress(OSError):
             discard(temporary)
+        if isinstance(error, OSError):
+            error.filename = path
         raise
 
 

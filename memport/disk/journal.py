@@ -10,12 +10,12 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import orjson
 
-from memport import progress
 from memport.disk import files
 from memport.errors import WriteError
 from memport.stores.workspace import Change
@@ -95,15 +95,13 @@ def failure(error: OSError, path: str, outcome: str = "Nothing was changed.") ->
 def write(changes: Sequence[Change], title: str) -> None:
     """Carry out all the changes in their order, or none. The lock must be held."""
     run = _begin(changes, title)
-    path = ""
     try:
         private = {os.path.dirname(change.path) for change in changes if change.private}
         for path in run.folders:
             is_private = any(folder.startswith(path) for folder in private)
             os.mkdir(path, files.PRIVATE_FOLDER if is_private else 0o777)
-        for change in progress.track(changes, "files written"):
-            path = change.path
-            _carry_out(change)
+        for _, stage in groupby(changes, key=lambda change: change.stage):
+            files.for_each(list(stage), _carry_out)
         run.file.rename(run.file.with_suffix(_DONE))
     except BaseException as error:
         outcome = "The next run will take back what was written."
@@ -111,7 +109,7 @@ def write(changes: Sequence[Change], title: str) -> None:
             take_back(run)
             outcome = "Nothing was changed."
         if isinstance(error, OSError):
-            raise failure(error, path, outcome) from error
+            raise failure(error, error.filename or str(run.file), outcome) from error
         raise
     with suppress(OSError):
         _forget_old_runs()

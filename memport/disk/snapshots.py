@@ -165,6 +165,8 @@ def _write_store(
     paths = {name: str(snapshot / f"{saved.folder}/{name}") for name in content}
     for folder in files.missing_folders(paths.values()):
         files.make_private_folder(Path(folder))
-    for name, data in content.items():
-        files.replace(paths[name], data, mtime=saved.files[name].mtime)
+    files.for_each(
+        list(content),
+        lambda name: files.replace(paths[name], content[name], mtime=saved.files[name].mtime),
+    )
     return saved._asdict() | {"files": {name: file._asdict() for name, file in saved.files.items()}}

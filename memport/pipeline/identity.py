@@ -62,7 +62,7 @@ def _position(
 
 
 def _hint(text: str) -> str:
-    """A cheap hash, for choosing among entries that a strong one has found to be alike."""
+    """A cheap hash, for telling apart entries that have the same id."""
     return f"{crc32(text.encode()):x}"
 
 
@@ -71,4 +71,4 @@ def mark(entry: Entry) -> str:
     fields = f"{entry.id}{entry.kind}{entry.saved}{entry.text.count(MASK)}{entry.paths or ''}"
     if entry.title or entry.hook or entry.description:
         fields += f"\n{entry.title}\n{entry.hook}\n{entry.description}\n{entry.extra.get('label')}"
-    return digest(fields)[:12]
+    return _hint(fields)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from memport.model import KINDS, Entry, Origin
+from memport.model import KINDS, Entry, Origin, map_text, mask_often
 from memport.pipeline import identity
 from memport.sources import Source
 from memport.text.dates import SAVED
@@ -104,8 +104,10 @@ def dump(ledger: Ledger) -> bytes:
 
 def unshown(entry: Entry, read_back: Entry) -> dict[str, Any]:
     """The fields of an entry that did not come back from the destination."""
-    given, shown = vars(entry.masked()), vars(read_back)
-    fields = {name: given[name] for name in _FIELDS if given[name] != shown[name]}
+    given, shown = vars(entry), vars(read_back)
+    fields = {
+        name: map_text(given[name], mask_often) for name in _FIELDS if given[name] != shown[name]
+    }
     if entry.scope == "user" and "project" in fields:
         fields["project"] = None
     return fields
@@ -122,8 +124,8 @@ def link(records: Sequence[Record], entries: Sequence[Entry]) -> list[Link | Non
         written,
         range(len(entries)),
         (
-            lambda record: (record.written, record.position),
-            lambda n: (marks[n], identity.position(entries[n])),
+            lambda record: (record.id, record.written, record.position),
+            lambda n: (entries[n].id, marks[n], identity.position(entries[n])),
         ),
         (
             lambda record: (record.id, base(record.file)),

@@ -102,16 +102,16 @@ def in_order(changes: Changes) -> list[Change]:
 
 def _items(memory: Memory) -> Iterator[Item]:
     """`memory.entries` may have been filtered, changed or made by the caller."""
-    sources = {
-        id(entry): (part, as_read.origin.file, came_from)
+    read = {
+        id(entry): Item(entry, part, as_read.origin.file, came_from)
         for part in memory.parts
         for entry, as_read, came_from in zip(
             part.entries, part.as_read, part.came_from, strict=True
         )
     }
     for entry in memory.entries:
-        if id(entry) in sources:
-            yield Item(entry, *sources[id(entry)])
+        if item := read.pop(id(entry), None):
+            yield item
             continue
         if not entry.text.strip():
             raise UsageError("An entry has no text. Leave it out.")

@@ -268,7 +268,7 @@ def read_part(format: Format, source: Source, place: str, store: Store | None = 
     except RecursionError as error:
         raise source.error(None, "its indexes are nested too deeply. Flatten them.") from error
     links = ledger.link(_records(source) if format.target and not format.lossless else [], as_read)
-    entries = [ledger.restored(entry, link) for entry, link in zip(as_read, links, strict=True)]
+    entries = list(map(ledger.restored, as_read, links))
     if store and store.user_level:
         entries = [entry.but(scope="user", project=None) for entry in entries]
     elif store and store.project:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memport import progress
 from memport.errors import SourceError, TargetError
-from memport.model import Entry, Notice, count, excerpt
+from memport.model import Entry, Notice, count, excerpt, mask_often
 from memport.pipeline import identity, ledger
 from memport.pipeline.ledger import Record
 from memport.pipeline.merge import Known, Merge, record_of
@@ -14,7 +14,6 @@ from memport.pipeline.options import Item, Options
 from memport.pipeline.reading import place_of
 from memport.pipeline.report import Result
 from memport.pipeline.routing import Route
-from memport.secrets import mask
 from memport.sources import Source
 from memport.stores.target import LEDGER, Destination, Edit, Target
 from memport.stores.workspace import Changes, Stage
@@ -172,7 +171,7 @@ class _Attempt:
 def _as_written(record: Record, given: str, entry: Entry, back: Entry) -> Record:
     record.written = identity.mark(back)
     record.given = "" if given == record.written else given
-    record.file, record.position = mask(back.origin.file or ""), identity.position(back)
+    record.file, record.position = mask_often(back.origin.file or ""), identity.position(back)
     record.fields = ledger.unshown(entry, back)
     return record
 

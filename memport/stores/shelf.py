@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Collection
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote
 
 from memport.model import Entry, Origin
@@ -20,12 +20,13 @@ _ANY_INDEX = f"/{INDEX.lower()}"
 IMPORTED = "Imported memory"  # The heading that memport puts over its lines in an index.
 
 
-class Pointer(NamedTuple):
-    """The line that leads to a file."""
+class Pointer:
+    """The line of `host` that leads to a file. It is `alone` if it leads to no other."""
 
-    host: str  # The file that it stands in.
-    block: Block
-    alone: bool  # The line leads to no other file.
+    __slots__ = ("alone", "block", "host")
+
+    def __init__(self, host: str, block: Block, alone: bool) -> None:
+        self.host, self.block, self.alone = host, block, alone
 
 
 class Group:
@@ -55,12 +56,14 @@ class Shelf:
         for name in indexes:
             self.read_file(name)
         for name in files:
+            if name in self._read:
+                continue
             if not name.lower().endswith(".md"):
                 self.source.note("not-memory", "not a Markdown file, so it was not read", name)
-            elif name not in self._read:
-                if name not in self.mentions:
-                    self.unlisted.append(name)
-                self.read_file(name)
+                continue
+            if name not in self.mentions:
+                self.unlisted.append(name)
+            self.read_file(name)
         return self.stored
 
     def read_file(self, name: str, link: links.Link | None = None, topic: Topic = ()) -> bool:
@@ -125,7 +128,7 @@ class Shelf:
 
     def follow(self, index: str, block: Block, resolve: links.Resolve, topic: Topic = ()) -> bool:
         """Read the files that a line points to. Return False if the line is a fact as well."""
-        found = links.pointers(block.text, resolve) if ".md" in block.text.lower() else []
+        found = links.pointers(block.text, resolve)
         is_only_pointer = bool(found)
         for link in found:
             if link.file in self._read:

@@ -76,17 +76,14 @@ def _inspect(source: Source) -> list[Finding]:
         for block in (markdown.blocks(store.text(INDEX)) if load.fullness > 1 else [])
         if block.end > load.cut and block.kind not in ("heading", "comment", "rule")
     )
-    rule = _overflow_rule(source)
+    rule, folder = _overflow_rule(source), reader.folder_in(source)
     unlisted = (
         Finding("unlisted", "not in the index, so never shown", "run `memport check --fix`", name)
         for name in shelf.unlisted
         if not (name in shelf.indexes and f"/{name}" in rule)
         and not name.startswith(("team/", "logs/", "sessions/"))
     )
-    return [
-        finding._replace(file=reader.folder_in(source) + (finding.file or ""))
-        for finding in (*cut, *unlisted)
-    ]
+    return [finding._replace(file=folder + (finding.file or "")) for finding in (*cut, *unlisted)]
 
 
 def _overflow_rule(source: Source) -> str:
