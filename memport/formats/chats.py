@@ -11,7 +11,9 @@ from memport.stores.target import utf8_size
 from memport.text import json_list, paste
 
 _WEB_PAGE = pattern(r"(?i)\s*<(?:!doctype html|html)\b|\{\\rtf")
-_FENCED_LIST = pattern(r"(?m)^```json.*\n(\[\s*[{\"][^`]*\])\s*^```$")
+_FENCED_JSON = pattern(r'(?m)^```(?:json.*)?\n(\s*(?:\[\s*[{"]|\{\s*")[^`]*)^```$')
+_WRAPPED_JSON = pattern(r'\s*(?:(?:```|//|/\*|#).*\n\s*){1,3}(?:\[\s*)?\{\s*"[^"\n]+"\s*:')
+_UNWRAP = "this is JSON with other lines around it. Delete the fence or the comment."
 _PASTE_BYTES = 30_000  # Neither product states a limit.
 _BY_A_MODEL = "exact wording, since a model does the import"
 
@@ -22,24 +24,32 @@ def _read(format: str, source: Source) -> list[Entry]:
         raise source.error(
             name, "this is a web page or rich text. Save the memories as plain text."
         )
+    origin = Origin(format, name)
     if source.json_head():
-        return _read_json(source, source.json(name), Origin(format, name))
-    if "```json" in source.head():
-        text = source.text(name, strict=True)
-        fenced = _FENCED_LIST.search(text)
-        if fenced and len(fenced[0]) > len(text) / 3:  # A small one is code within a memory.
-            before = text[: fenced.start()]
-            data = source.parse_json(fenced[1], name, before.count("\n") + 2)
-            outside = before + "\n" * fenced[0].count("\n") + text[fenced.end() :]
-            listed = _read_json(source, data, Origin(format, name))
-            return listed + paste.scan_around(source, name, format, outside)
+        return _read_json(source, source.json(name), origin, json_list.UNKNOWN)
+    text = source.text(name, strict=True) if _FENCED_JSON.search(source.head() + "\n```") else ""
+    fenced = _FENCED_JSON.search(text)
+    if fenced and len(fenced[0]) > len(text) / 3:  # A small one is code within a memory.
+        before = text[: fenced.start()]
+        data = source.parse_json(fenced[1], name, before.count("\n") + 2)
+        outside = before + "\n" * fenced[0].count("\n") + text[fenced.end() :]
+        listed = _read_json(source, data, origin, _UNWRAP)
+        return listed + paste.scan_around(source, name, format, outside)
+    if _WRAPPED_JSON.match(source.head()):
+        raise source.error(name, _UNWRAP)
     return paste.scan(source, name, format)
 
 
-def _read_json(source: Source, data: object, origin: Origin) -> list[Entry]:
-    if not isinstance(data, list):
-        raise source.error(origin.file, json_list.UNKNOWN)
-    return json_list.read(source, data, origin)
+def _read_json(source: Source, data: object, origin: Origin, otherwise: str) -> list[Entry]:
+    """A list of memories, or an object with such a list for each category."""
+    lists = data if isinstance(data, dict) else {"": data}
+    if not all(json_list.is_one(memories) for memories in lists.values()):
+        raise source.error(origin.file, otherwise)
+    return [
+        entry
+        for category, memories in lists.items()
+        for entry in json_list.read(source, memories, origin, (category,) if len(lists) > 1 else ())
+    ]
 
 
 def _product(

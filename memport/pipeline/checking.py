@@ -1,7 +1,7 @@
 """What does not load, dangles, repeats or holds a secret."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from memport.disk import journal
@@ -80,24 +80,22 @@ def _findings(part: Part) -> Iterator[Finding]:
                 notice.code, notice.message, _FIXES[notice.code], notice.file, notice.line
             )
     yield from part.format.inspect(part.source) if part.format.inspect else ()
-    for entry in part.as_read:
-        if entry.masked() is not entry:
-            fix = "delete it here, and replace the secret itself"
-            yield Finding(
-                "secret", "holds a secret", fix, entry.origin.file, _line_of_secret(part, entry)
-            )
+    yield from _secrets(part)
     yield from _repeats([entry for entry in part.as_read if len(entry.text) >= _SHORTEST])
 
 
-def _line_of_secret(part: Part, entry: Entry) -> int | None:
-    file, first = entry.origin.file, entry.origin.line
-    if not (file and first and file in part.source.used):
-        return first
-    lines = part.source.text(file).split("\n")
-    own = range(
-        first - 1, len(lines) if entry.file else min(first + entry.text.count("\n") + 3, len(lines))
-    )
-    return next((n + 1 for n in own if mask(lines[n]) != lines[n]), first)
+def _secrets(part: Part) -> Iterator[Finding]:
+    lines_of = cache(lambda file: part.source.text(file).split("\n"))
+    for entry in part.as_read:
+        if entry.masked() is entry:
+            continue
+        file, line = entry.origin.file, entry.origin.line
+        if line and file in part.source.used and not part.format.lossless:
+            lines = lines_of(file)
+            end = len(lines) if entry.file else min(line + entry.text.count("\n") + 3, len(lines))
+            line = next((n + 1 for n in range(line - 1, end) if mask(lines[n]) != lines[n]), line)
+        fix = "delete it here, and replace the secret itself"
+        yield Finding("secret", "holds a secret", fix, file, line)
 
 
 def _repeats(entries: list[Entry]) -> Iterator[Finding]:

@@ -131,11 +131,13 @@ def _for_one(items: Sequence[Item], sent: set[Item], folder: Path, options: Opti
 def _each_to_its_own(
     items: Sequence[Item], format: Format, folder: Path
 ) -> dict[Route, list[Item]]:
+    roots = cache(lambda: machine.known_projects(folder))
+
     @cache
     def route_of(project: str | None) -> Route | None:
         if project is None:
             return _route_to(format, None, folder, user_level=True)
-        there = projects.folder_of(project) or _known(project, folder) if project else folder
+        there = projects.folder_of(project) or _known(project, roots()) if project else folder
         return _route_to(format, None, git.project_root(there), False) if there else None
 
     routes: dict[Path | None, Route] = {}
@@ -156,13 +158,7 @@ def _each_to_its_own(
     return shares
 
 
-def _known(project: str, folder: Path) -> Path | None:
+def _known(project: str, roots: Sequence[Path]) -> Path | None:
     """The one project here that a bare or an encoded name means."""
-    if projects.is_path(project):
-        return None
-    meant = [
-        root
-        for root in machine.known_projects(folder)
-        if project in (root.name, projects.encode(str(root)))
-    ]
+    meant = [root for root in roots if project in (root.name, projects.encode(str(root)))]
     return meant[0] if len(meant) == 1 else None

@@ -17,7 +17,7 @@ def checked(
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the top level"
-        cause = f"at {place}: {first['msg'].lower()}. Mend it, or export the file again."
+        cause = f"at {place}: {first['msg']}. Mend it, or export the file again."
         raise source.error(name, cause, line) from None  # The cause would quote the input.
     return result
 

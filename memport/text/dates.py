@@ -83,9 +83,10 @@ def means_unknown(text: str) -> bool:
 
 
 def of_timestamp(value: object) -> str | None:
-    """The UTC day of epoch seconds or of a date in text."""
+    """The UTC day of epoch seconds or milliseconds, or of a date in text."""
     if isinstance(value, str):
         return parse(value[:10] if value[10:11] == "T" else value)
-    if isinstance(value, int | float) and 0 < value < 7e9:
-        return datetime.datetime.fromtimestamp(value, datetime.UTC).date().isoformat()
+    if isinstance(value, int | float) and 0 < value < 7e12:
+        seconds = value / 1000 if value > 7e9 else value
+        return datetime.datetime.fromtimestamp(seconds, datetime.UTC).date().isoformat()
     return None

@@ -50,8 +50,8 @@ def is_unclosed(text: str) -> bool:
 def _fields(header: str, depth: int) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, first, rest in _FIELD.findall(header):
-        while key in fields:
-            key += "_"  # A repeated key must not cost the first its value.
+        if key in fields:
+            key += f"_{len(fields)}"  # A repeated key must not cost the first its value.
         is_plain = not rest and first[:1] not in _SPECIAL
         fields[key] = first.rstrip() if is_plain else _value(first.rstrip(), rest.rstrip(), depth)
     return fields

@@ -14,22 +14,32 @@ _DATE_KEYS = ("created_timestamp", "created_at", "date", "saved", "updated_at")
 _KEPT_KEYS = ("status", "labels", "category", "tags")
 
 
-def read(source: Source, memories: list[Any], origin: Origin) -> list[Entry]:
+def is_one(value: object) -> bool:
+    if not isinstance(value, list):
+        return False
+    first = value[0] if value else ""
+    return isinstance(first, str) or (isinstance(first, dict) and bool(first.keys() & _TEXT_KEYS))
+
+
+def read(
+    source: Source, memories: list[Any], origin: Origin, topic: tuple[str, ...] = ()
+) -> list[Entry]:
     entries = []
-    for position, memory in enumerate(memories):
+    for position, memory in enumerate(memories, 1):
         fields = memory if isinstance(memory, dict) else {"content": memory}
         text = next((fields[key] for key in _TEXT_KEYS if key in fields), None)
         if not isinstance(text, str):
-            cause = (
-                f"memory {position + 1} has no text. Fetch the file again." if position else UNKNOWN
+            source.note(
+                "unreadable", f"memory {position} has no text, and was left out", origin.file
             )
-            raise source.error(origin.file, cause)
+            continue
         project = fields.get("gizmo_id")  # ChatGPT's name for a project.
         dated = (dates.of_timestamp(fields.get(key)) for key in _DATE_KEYS)
         if text.strip():
             entry = Entry(
                 text.strip(),
-                kinds.decide(text, (), "profile"),
+                kinds.decide(text, topic, "profile"),
+                topic=topic,
                 scope="project" if project else "user",
                 project=str(project) if project else None,
                 saved=next(filter(None, dated), None),

@@ -49,7 +49,7 @@ _INSTRUCTION = pattern(
 
 def label_of(heading: str) -> str:
     """A heading without its numbering, emphasis, case and closing colon."""
-    plain = _NUMBERING.sub("", heading[:100]).rstrip("*_:： \t").lower()
+    plain = _NUMBERING.sub("", heading[:100].replace("\xa0", " ")).rstrip("*_:： \t").lower()
     return plain.replace(" and ", " & ").replace(",", "").replace("’", "'")
 
 

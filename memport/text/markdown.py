@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from memport.patterns import pattern
 
-_OTHER_BULLET = pattern(r"(\n *)[•◦▪‣●○·–—](?=[ \t])")
+_OTHER_BULLET = pattern(r"(\n *)[•◦▪‣●○·–—](?=[ \t\xa0])")
+_UNBREAKABLE = pattern(r"(\n *(?:[-*+]|#+|\d+[.)]))\xa0")  # As copied from a web page.
 _ITEM_MARKER = pattern(r"[ \t]*(?:\d+[.)]|\S)[ \t]?")
-_ATX_HEADING = pattern(r" *#+(?:[ \t]+|$)")
+_ATX_HEADING = pattern(r" *#+(?:[ \t\xa0]+|$)")
 _FENCE = pattern(r" {0,3}(`{3,}|~{3,})")
 _KINDS = {"HtmlBlock": "html", "Rule": "rule", "CodeBlock": "code"}
 
@@ -47,7 +48,9 @@ def blocks(text: str, first_line: int = 0) -> list[Block]:
 
 
 def _spans(text: str) -> Iterator[tuple[Any, int, int]]:
-    text = text if text.isascii() else _OTHER_BULLET.sub(r"\1-", f"\n{text}")[1:]
+    if not text.isascii():
+        text = _OTHER_BULLET.sub(r"\1-", f"\n{text}")
+        text = (_UNBREAKABLE.sub(r"\1 ", text) if "\xa0" in text else text)[1:]
     data = text.encode()
     line = counted = inside = 0
     for event, span in events(text):

@@ -130,6 +130,19 @@ def test_a_lone_surrogate_is_repaired_with_a_notice(half):
         assert "bad-bytes" in [notice.code for notice in memory.notices]
 
 
+def test_a_reply_in_json_with_categories_and_times_in_milliseconds():
+    reply = {
+        "Instructions": ["Be brief"],
+        "Hobbies": [{"text": "Sails", "date": 1.7e12}, {"text": None}],
+    }
+    memory = memport.read(write("reply.md", f"Sure:\n\n```json\n{json.dumps(reply)}\n```\n"))
+    assert [(entry.text, entry.topic, entry.saved) for entry in memory.entries] == [
+        ("Be brief", ("Instructions",), None),
+        ("Sails", ("Hobbies",), "2023-11-14"),
+    ]
+    assert [notice.code for notice in memory.notices] == ["unreadable", "skipped"]
+
+
 def test_the_memory_summary_as_json():
     sections = [{"title": "Overview", "description": "You sail.", "followUps": ["Plan a trip"]}]
     assert texts(write("s.json", json.dumps({"generatedAtIso": "", "sections": sections}))) == [

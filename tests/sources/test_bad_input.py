@@ -44,6 +44,8 @@ def archive(*entries, version=1):
         (b"PK\x03\x04 cut short", "damaged zip"),
         ('{"memport": 1,\n"entries": [', "input:2: not valid JSON"),
         ('{"name": "a package"}', "no shape that memport knows"),
+        (f"```json\n{archive({'text': 'a'})}\n```\n", "Delete the fence"),
+        (f"// saved today\n{archive({'text': 'a'})}\n", "Delete the fence or the comment"),
         ("<!DOCTYPE html><html></html>", "web page"),
         (archive({"text": "a"}, version=2), "Upgrade memport"),
         (archive({"text": "a"}, {"text": 7}), "entries.1.text"),

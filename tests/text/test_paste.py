@@ -65,6 +65,14 @@ def test_the_label_decides_the_kind_and_then_the_wording():
     assert [entry.kind for entry in read(text).entries] == ["project", "instruction", "profile"]
 
 
+def test_no_break_spaces_are_spaces_in_the_structure_and_stay_in_the_text():
+    text = "Here are your memories:\n\n## Hobbies\n- [2026-01-02] - Runs 5 km\n".replace(
+        " ", "\xa0"
+    )
+    [entry] = read(text).entries
+    assert (entry.text, entry.saved, entry.topic) == ("Runs\xa05\xa0km", "2026-01-02", ("Hobbies",))
+
+
 def test_a_bold_line_with_nothing_under_it_is_a_memory():
     assert texts(write("a.txt", "- Likes tea\n\n**Is deaf in one ear**\n")) == [
         "Likes tea",

@@ -103,7 +103,8 @@ class AutoMemory(Target):
         room, spare = shelver.host.room, "\n" * (MOST_LINES - EASY_LINES)
         text = self.work.text(INDEX) if self.work.has(INDEX) else ""
         # A line that has been left dangling needs only its file.
-        bundles = [one for one in bundles if f"]({one.file})" not in text] if text else bundles
+        linked = set(links.targets(text))
+        bundles = [bundle for bundle in bundles if bundle.file not in linked]
         heading = _heading_for(text)
         lines = [shelver.line(bundle) for bundle in bundles[: EASY_LINES + 1]]
         sub_index = shelver.sub_index_line()

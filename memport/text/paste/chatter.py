@@ -150,7 +150,7 @@ def _mark_tail(rows: list[Row], has_list: bool) -> None:
 
 
 def _speaks_of(row: Row, words: re.Pattern[str]) -> bool:
-    return bool(words.search(row.text[:500]))
+    return bool(words.search(row.text[:500].replace("\xa0", " ")))
 
 
 def _mark_placeholders(rows: list[Row]) -> None:

@@ -169,17 +169,18 @@ class Splitter:
         body = parts.string[parts.end() :].strip()
         if not body:
             return
-        row = Row(body, number, indent, self._apart, bool(self._wrapper))
+        plain = body.replace("\xa0", " ")  # As copied from a web page. A memory keeps its own.
+        row = Row(plain, number, indent, self._apart, bool(self._wrapper))
         self.rows.append(row)
         self._apart = False
         if parts["marker"]:
             row.marker = "1" if parts["number"] or parts["cjk_number"] else "-"
-        if stamped := stamps.leading(body):
+        if stamped := stamps.leading(plain):
             row.is_dated, (row.text, row.saved) = True, stamped
         elif whole[0] == "|":
             row.marker = "|"
             return
-        elif not row.marker and wording.PRODUCT_LINE.fullmatch(body.strip("*_")):
+        elif not row.marker and wording.PRODUCT_LINE.fullmatch(plain.strip("*_")):
             row.skip = "the product's own wording"
             return
         elif self._is_heading(row, number):
@@ -187,7 +188,7 @@ class Splitter:
             self._runs_on = label in wording.RUN_ON
             self._bare_headings |= label in wording.BARE_HEADINGS_FOLLOW
             return
-        self._open = row
+        self._open, row.text = row, body[len(body) - len(row.text) :]
         if "-----BEGIN " in body and "-----END " not in body and body.endswith("-----"):
             row.fence = "-----END "
 

@@ -39,11 +39,11 @@ PRODUCT_LINE = pattern(
       | chatgpt\ .{10,300}learn\ more\.? | description:\ below\ is\ some\ information.*
       | (?: the\ user\ provided\ the\ (?:following\ information\ about|additional\ info\ about)
           | before\ answering,\ quietly\ think | only\ acknowledge\ the\ profile\ when
-          | otherwise,\ don't\ acknowledge\ the\ existence | follow\ the\ instructions\ below\ naturally
+          | otherwise,\ don['’]t\ acknowledge\ the\ existence | follow\ the\ instructions\ below\ naturally
           | all\ the\ following\ instructions\ should\ guide | these\ notes\ reflect\ assumed\ user
           | below\ are\ (?:high-level\ topic\ notes|insights\ about\ the\ user)
           | inferred\ from\ past\ conversations\ with\ the\ user
-          | very\ important:\ the\ user's\ (?:timezone|location) ).* )""",
+          | very\ important:\ the\ user['’]s\ (?:timezone|location) ).* )""",
     _LOOSE,
 )
 USER_TURN = pattern(
