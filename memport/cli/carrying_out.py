@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 import click
@@ -61,14 +60,13 @@ def _apply(plan: memport.Plan) -> memport.Plan:
 
 
 def _finish(plan: memport.Plan, manner: Manner, *, is_done: bool) -> None:
-    if manner.copy and not manner.dry_run:
-        report(plan, is_done=is_done, verbose=manner.verbose)
-        _hand_over(plan, manner)
-        return
     _hand_over(plan, manner)
     if not manner.as_json or sys.stderr.isatty():
-        report(plan, is_done=is_done, verbose=manner.verbose)
-        _say_where(plan.outputs)
+        report(
+            plan._replace(outputs=()) if manner.copy else plan,
+            is_done=is_done,
+            verbose=manner.verbose,
+        )
 
 
 def _hand_over(plan: memport.Plan, manner: Manner) -> None:
@@ -83,16 +81,6 @@ def _hand_over(plan: memport.Plan, manner: Manner) -> None:
                     "\n" * (number > 1) + f"===== Paste {number} of {len(plan.outputs)} =====\n"
                 )
             terminal.hand_over(masked_file(output.text) if manner.dry_run else output.text)
-
-
-def _say_where(outputs: Sequence[Output]) -> None:
-    numbered = [
-        (number, output.advice) for number, output in enumerate(outputs, 1) if output.advice
-    ]
-    for advice, run in groupby(numbered, key=lambda pair: pair[1]):
-        first, *rest = (number for number, _ in run)
-        which = f"Pastes {first} to {rest[-1]} each go" if rest else f"Paste {first} goes"
-        say(f"{which if len(outputs) > 1 else 'This goes'} to {advice}")
 
 
 def _copy_in_turn(outputs: Sequence[Output], manner: Manner) -> None:

@@ -5,6 +5,7 @@ import click
 
 import memport
 from memport.cli import options, terminal
+from memport.cli.report import show_notices
 from memport.cli.terminal import styled
 from memport.model import Entry, excerpt
 from memport.pipeline import comparing
@@ -29,13 +30,16 @@ def command(old: str, new: str, as_json: bool, **how: Any) -> None:
       memport diff claude-memory-2026-06-01.zip claude-memory-2026-07-01.zip
     """
     with terminal.working():
-        found = memport.diff(*(memport.read(name, **how, allow_empty=True) for name in (old, new)))
+        sides = [memport.read(name, **how, allow_empty=True) for name in (old, new)]
+        found = memport.diff(*sides)
     if as_json:
         terminal.show_json(found.as_json())
     elif found:
         click.echo("\n".join(lines_of(found)))
     sizes = (len(found.added), len(found.removed), len(found.changed))
     terminal.say("{:,} added, {:,} removed, {:,} changed".format(*sizes), bold=True)
+    gaps = (notice for side in sides for notice in side.notices)
+    show_notices([one for one in gaps if one.code in ("no-memory", "unreadable")], verbose=False)
     sys.exit(1 if found else 0)
 
 

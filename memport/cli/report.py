@@ -3,11 +3,13 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from memport.cli.terminal import place, say, short, show
 from memport.model import Notice, Outcome, count, excerpt
 from memport.pipeline.report import Plan, masked_file
 from memport.secrets import mask
+from memport.stores.format import Output
 from memport.stores.target import LEDGER
 from memport.stores.workspace import Change
 
@@ -23,8 +25,6 @@ _PLANNED = {"created": "create", "changed": "change", "removed": "remove"}
 _SUMMARIES = {
     "skipped": ("line", "skipped as no memory (--keep-skipped keeps them)"),
     "masked": ("entry", "with a secret masked (--keep-secrets keeps it)"),
-    "unlisted": ("file", "not in the index, and read all the same"),
-    "dangling": ("link", "to no file, kept as text"),
 }
 _LAST = ("likely-dropped", "staged", "next", "afterwards")
 _FEW = 3
@@ -54,7 +54,17 @@ def report(plan: Plan, *, is_done: bool, verbose: bool) -> None:
         say(f"{_OUTCOMES[outcome][0].capitalize()}, {number:,}: {mask(reason)}", fg="yellow")
     if len(reasons) > 10 and not verbose:
         say(f"And {len(reasons) - 10} more reasons; -v shows them.", fg="yellow")
-    show_notices(plan.notices, verbose=verbose)
+    show_notices([*plan.notices, *_where_to_paste(plan.outputs)], verbose=verbose)
+
+
+def _where_to_paste(outputs: Sequence[Output]) -> Iterator[Notice]:
+    numbered = [
+        (number, output.advice) for number, output in enumerate(outputs, 1) if output.advice
+    ]
+    for advice, run in groupby(numbered, key=lambda pair: pair[1]):
+        first, *rest = (number for number, _ in run)
+        which = f"pastes {first} to {rest[-1]} each go" if rest else f"paste {first} goes"
+        yield Notice("next", f"{which if len(outputs) > 1 else 'this goes'} to {advice}")
 
 
 def show_files(changes: Sequence[Change], *, is_done: bool, verbose: bool) -> None:
@@ -75,23 +85,21 @@ def show_notices(notices: Sequence[Notice], *, verbose: bool) -> None:
     for notice in notices:
         groups[notice.code].append(notice)
     for code in sorted(groups, key=lambda code: _LAST.index(code) if code in _LAST else -1):
-        alike = list(dict.fromkeys(groups[code]))
+        lines = [_line(notice) for notice in dict.fromkeys(groups[code])]
+        most = len(lines) if verbose or code == "next" else _FEW
         if code in _SUMMARIES:
             noun, what = _SUMMARIES[code]
             say(f"{count(len(groups[code]), noun)} {what}:")
-        most = None if verbose else 10 if code == "next" else _FEW
-        for notice in alike[:most]:
-            message = (
-                notice.message
-                if notice.file or notice.line
-                else notice.message[0].upper() + notice.message[1:]
-            )
-            if code in ("unlisted", "masked"):
-                message = notice.message.partition(";")[0] if code == "masked" else ""
-            line = ": ".join(filter(None, [place(notice.file, notice.line), message]))
-            say(f"  {line}" if code in _SUMMARIES else line, dim=code in _SUMMARIES)
-        if most and len(alike) > most:
-            say(f"  and {len(alike) - most:,} more; -v shows all", dim=True)
+            say("\n".join(f"  {line}" for line in lines[:most]), dim=True)
+        else:
+            say("\n".join(lines[:most]))
+        if len(lines) > most:
+            say(f"  and {len(lines) - most:,} more; -v shows all", dim=True)
+
+
+def _line(notice: Notice) -> str:
+    where = place(notice.file, notice.line)
+    return f"{where}: {notice.message}" if where else notice.message[0].upper() + notice.message[1:]
 
 
 def show_diff(changes: Sequence[Change]) -> None:

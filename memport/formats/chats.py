@@ -1,6 +1,7 @@
 """The chat products whose memory is only ever text, and any plain list of facts."""
 
 from functools import partial
+from typing import Any
 
 from memport.model import Entry, Origin
 from memport.patterns import pattern
@@ -40,9 +41,9 @@ def _read(format: str, source: Source) -> list[Entry]:
     return paste.scan(source, name, format)
 
 
-def _read_json(source: Source, data: object, origin: Origin, otherwise: str) -> list[Entry]:
+def _read_json(source: Source, data: Any, origin: Origin, otherwise: str) -> list[Entry]:
     """A list of memories, or an object with such a list for each category."""
-    lists = data if isinstance(data, dict) else {"": data}
+    lists: dict[str, Any] = data if isinstance(data, dict) else {"": data}
     if not all(json_list.is_one(memories) for memories in lists.values()):
         raise source.error(origin.file, otherwise)
     return [

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,11 +85,30 @@ def backup(
         notices += [Notice("damaged", fault) for fault in faults]
         compared = [_compare(copies, history, notices) for copies in groups.values()]
         backed = [one for one, _ in compared]
-        if all(same for _, same in compared):
-            latest = max((same for _, same in compared if same), key=lambda same: same.created)
+        notices += [] if sources else _vanished(history, groups)
+        latest = compared[0][1]
+        if latest and all(same is latest for _, same in compared):
             return Backup(latest.source.root or home, False, backed, notices)
         stores = [(copy.saved, copy.content) for copies in groups.values() for copy in copies]
         return Backup(snapshots.write(home, stores), True, backed, notices)
+
+
+def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[Notice]:
+    """The live stores that the last snapshot of any had, and that are now empty or gone."""
+    last = next((one for one in reversed(history) if any(saved.live for saved in one.stores)), None)
+    return (
+        [
+            Notice(
+                "forgotten",
+                f"all {saved.entries:,} entries are gone; {last.source.folder_name} has them",
+                saved.label,
+            )
+            for saved in last.stores
+            if saved.live and _identity(saved) not in identities
+        ]
+        if last
+        else []
+    )
 
 
 def _copy(part: Part, notices: list[Notice]) -> _Copy:

@@ -1,5 +1,6 @@
 """What does not load, dangles, repeats or holds a secret."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -106,7 +107,8 @@ def _repeats(entries: list[Entry]) -> Iterator[Finding]:
         is_same_reach = identity.reach(later, by_project=True) == identity.reach(
             first, by_project=True
         )
-        if n != m and is_same_reach and max(n, m) not in reported:
+        is_same_figures = re.findall(r"\d+", later.text) == re.findall(r"\d+", first.text)
+        if n != m and is_same_reach and is_same_figures and max(n, m) not in reported:
             reported.add(max(n, m))
             place = ":".join(str(part) for part in (first.origin.file, first.origin.line) if part)
             message = f"nearly repeats {place}: {excerpt(later.text, 50)}"

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from pathlib import Path
 
 from memport.disk import files, journal
@@ -44,7 +45,8 @@ def _save(path: Path, outputs: list[Output], changes: Changes) -> list[Notice]:
     def is_ours(name: str) -> bool:
         return files.checksum(files.content_of(work.real(name))) in ours.get(work.real(name), ())
 
-    taken, notices = names.Names(()), []
+    taken = names.Names(())
+    going_to: dict[str, list[str]] = defaultdict(list)
     for output in outputs:
         name = taken.take(f"{stem}-{output.suffix}" if output.suffix else stem, extension)
         content = output.text.encode()
@@ -58,9 +60,16 @@ def _save(path: Path, outputs: list[Output], changes: Changes) -> list[Notice]:
                 "Delete it, or name another file with -o."
             )
         work.write(name, content)
-        notices.append(Notice("next", f"goes to {output.advice}", work.where(name)))
+        going_to[output.advice].append(name)
     numbered = re.compile(rf"{re.escape(stem)}-(?:\d+|instructions){re.escape(extension)}")
     for name in filter(numbered.fullmatch, work.children()):
         if name not in taken and is_ours(name):  # Left from a longer export.
             work.remove(name)
-    return notices
+    return [
+        Notice(
+            "next",
+            f"this and each file up to {rest[-1]} go to {where}" if rest else f"goes to {where}",
+            work.where(first),
+        )
+        for where, (first, *rest) in going_to.items()
+    ]

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import orjson
@@ -96,8 +97,8 @@ def _field(name: str, value: Any) -> Any:
 
 
 def dump(ledger: Ledger) -> bytes:
-    """One record a line, so that a change to it reads well in git."""
-    targets = dict(sorted(ledger.items()))
+    """One record a line, and each source's together, so that teammates' changes merge in git."""
+    targets = {key: sorted(ledger[key], key=attrgetter("place")) for key in sorted(ledger)}
     data = orjson.dumps({_KEY: VERSION, "targets": targets}, option=orjson.OPT_APPEND_NEWLINE)
     return data.replace(b'{"id":', b'\n{"id":')
 
@@ -127,6 +128,7 @@ def link(records: Sequence[Record], entries: Sequence[Entry]) -> list[Link | Non
             lambda record: (record.id, record.written, record.position),
             lambda n: (entries[n].id, marks[n], identity.position(entries[n])),
         ),
+        (lambda record: (record.id, record.written), lambda n: (entries[n].id, marks[n])),
         (
             lambda record: (record.id, base(record.file)),
             lambda n: (entries[n].id, base(entries[n].origin.file or "")),

@@ -149,9 +149,7 @@ def _privacy_notices(
         if item.outcome not in ("held", "present"):
             origin = item.entry.origin
             name = excerpt(item.entry.title or item.entry.text, 40)
-            yield Notice(
-                "masked", f'a secret in "{name}"; --keep-secrets keeps it', origin.file, origin.line
-            )
+            yield Notice("masked", f'a secret in "{name}"', origin.file, origin.line)
     is_export = route.path and route.format.export and route.format.projects != "one"
     if is_export and route.path and not options.include_personal:
         personal = sum(item.entry.personal and item.outcome == "added" for item in items)

@@ -149,6 +149,8 @@ def _parts_of(name: Named, reading: Reading) -> Iterator[Part]:
         return
     else:
         source = open_path(snapshots.find(name))
+    if source.focus is None and source.root and source.root.resolve() == Path.home().resolve():
+        raise source.error(None, "a home is no source. `memport scan` lists the stores in it.")
     source.options = reading.options
     place = digest(repr(source.content)) if isinstance(source, Paste) else os.path.realpath(name)
     chosen = formats.named(reading.format, "read") if reading.format else None

@@ -96,7 +96,9 @@ def _name_projects(items: Sequence[Item], format: Format, folder: Path, options:
     scopes = format.needs_project or (("project",) if options.project else ())
     here = str(git.main_checkout(folder))
     for item in items if scopes else ():
-        if item.entry.project is None and item.entry.scope in scopes:
+        if item.entry.project is None and options.user_level and "user" not in scopes:
+            item.entry = item.entry.but(scope="user")
+        elif item.entry.project is None and item.entry.scope in scopes:
             item.entry = item.entry.but(project=here)
 
 

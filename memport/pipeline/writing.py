@@ -17,6 +17,7 @@ from memport.pipeline.routing import Route
 from memport.sources import Source
 from memport.stores.target import LEDGER, Destination, Edit, Target
 from memport.stores.workspace import Changes, Stage
+from memport.text import links
 
 
 class Written(NamedTuple):
@@ -130,11 +131,13 @@ class _Attempt:
             (_by_context, _by_context),
             (lambda entry: entry.id, lambda entry: entry.id),
         )
-        for entry, back in zip(old, found, strict=False):
-            if back is None:
+        for position, entry in enumerate(old):
+            if found[position] is None and links.pointers(entry.text, str):
+                found[position] = entry  # A dangling link has got its file, and is a pointer now.
+            elif found[position] is None:
                 raise TargetError(
                     f"{self.target.work.where(entry.origin.file, entry.origin.line)}: writing here "
-                    f'would hide "{excerpt(entry.text)}". Nothing was changed. Name another place with -o.'
+                    f'would hide "{excerpt(entry.text)}". Name another place with -o.'
                 )
         return found[: len(old)], found[len(old) :]
 

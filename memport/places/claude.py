@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +84,13 @@ def is_memory_off(folder: Path) -> bool:
     if switch:
         return switch.lower() not in ("0", "false")
     return setting("autoMemoryEnabled", folder) is False
+
+
+def loads_both_files() -> bool:
+    """Whether the user has told the client to load AGENTS.md beside CLAUDE.md."""
+    with suppress(TargetError):
+        return "'claude-md-and-agents-md'" in str(user_setting("pluginConfigs"))
+    return False
 
 
 def state_file() -> Path:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memport.model import Entry, Kind, Notice, count
 from memport.places import projects
 from memport.stores.format import Export, Output
-from memport.text import bullets, names, paste, templates
+from memport.text import bullets, kinds, names, paste, templates
 from memport.text.paste.wording import PROJECT_HEADING
 
 _CATEGORIES: dict[Kind, str] = {
@@ -15,6 +15,16 @@ _CATEGORIES: dict[Kind, str] = {
     "profile": "Identity",
     "project": "Projects",
     "reference": "Reference",
+}
+_IMPLIED = {
+    "instructions",
+    "feedback",
+    "identity",
+    "profile",
+    "user",
+    "project",
+    "projects",
+    "reference",
 }
 _LONGEST_HEADING = 300
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
@@ -114,7 +124,9 @@ def _lines(product: Product, entries: list[Entry], room: int) -> Iterator[_Line]
 
 def _heading(entry: Entry) -> str:
     """A paste has no fields, so all that an entry says beside its text goes over it."""
-    topic = bullets.TOPIC_SEPARATOR.join(bullets.subject(entry.topic))
+    topic = bullets.TOPIC_SEPARATOR.join(
+        heading for heading in entry.topic if kinds.label_of(heading) not in _IMPLIED
+    )
     parts = [bullets.one_line(topic), bullets.gist(entry, topic, description=True)]
     heading = " — ".join(filter(None, [*parts, bullets.paths_in_words(entry.paths)]))
     return f"On {heading}" if paste.is_special_heading(heading) else heading

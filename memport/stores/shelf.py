@@ -44,6 +44,7 @@ class Shelf:
         self.mentions: dict[str, Pointer] = {}  # Files that a line names among other words.
         self.groups: dict[str, Group] = {}
         self.indexes: dict[str, int] = {}  # memport's sub-indexes, with how many lines each has.
+        self.dangling: set[tuple[str, str]] = set()  # Lines with a broken link, by index.
         self.unlisted: list[str] = []
         self._read: set[str] = set()
         source.ledger_folders.add(folder)
@@ -118,7 +119,9 @@ class Shelf:
         if is_own:
             self.indexes[name] = len(found)
         resolve = partial(self.resolve, posixpath.dirname(name))
-        for topic, block in outline.facts(self.source, name, outline.without_title(found)):
+        for topic, block in outline.facts(
+            self.source, name, outline.without_title(self.source, name, found)
+        ):
             topic = topic[1:] if topic[:1] == (IMPORTED,) else topic
             if not self.follow(name, block, resolve, topic):
                 origin = Origin(self.format, name, block.start + 1)
@@ -147,6 +150,7 @@ class Shelf:
             if file := resolve(target):
                 self.mentions.setdefault(file, line)
             elif target in linked and target.endswith(".md"):
+                self.dangling.add((line.host, line.block.text))
                 message = f"the link to {target} leads to no file in this store; its line is kept"
                 self.source.note("dangling", message, line.host, line.block.start + 1)
 

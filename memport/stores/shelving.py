@@ -196,17 +196,20 @@ class Shelver:
         return topic_files.note(bundle.entries[0], all_keys=all_keys, with_hook=with_hook).encode()
 
     def line(self, bundle: Bundle, index: str | None = None) -> str:
-        """The line that points to a bundle's file, by default as the host spells it."""
+        """The line for a bundle's file, by default in the host. Empty if it dangles there already."""
         first = bundle.entries[0]
         if bundle.is_note:
             label, hook = topic_files.note_label(first), topic_files.note_hook(first)
         else:
             label, hook = topic_files.group_label(first), topic_files.group_hook(first)
-        if index in (None, self.host.name):
-            return self.host.escape(links.line(label, self.host.link(bundle.file), hook))
-        return links.line(
-            label, posixpath.relpath(bundle.file, posixpath.dirname(index) or "."), hook
-        )
+        index = index or self.host.name
+        is_host = index == self.host.name
+        folder = posixpath.dirname(index) or "."
+        link = self.host.link(bundle.file) if is_host else posixpath.relpath(bundle.file, folder)
+        line = links.line(label, link, hook)
+        if (index, line[2:-1]) in self.shelf.dangling:
+            return ""
+        return self.host.escape(line) if is_host else line
 
     def has_sub_index(self) -> bool:
         return any(file in self._loaded for file in self.shelf.indexes)

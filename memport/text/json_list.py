@@ -14,7 +14,7 @@ _DATE_KEYS = ("created_timestamp", "created_at", "date", "saved", "updated_at")
 _KEPT_KEYS = ("status", "labels", "category", "tags")
 
 
-def is_one(value: object) -> bool:
+def is_one(value: Any) -> bool:
     if not isinstance(value, list):
         return False
     first = value[0] if value else ""

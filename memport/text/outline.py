@@ -12,6 +12,9 @@ Topic = tuple[str, ...]
 _TOOL_MARKER = pattern(
     r"(?i)\s*<!--[^\n]{0,60}(?<![a-z])(?:begin|start|end)(?![a-z])[^\n]{0,60}-->$"
 )
+_PLAIN_TITLE = pattern(
+    r"(?i)(?:\S+ ){0,4}\S*(?:memor|index|notes|메모리|记忆|記憶|メモリ)\S*(?: \S+){0,3}"
+)
 _WORDS_IN_A_STATEMENT = 4
 
 
@@ -38,11 +41,16 @@ def sections(found: list[Block]) -> list[Section]:
     return result
 
 
-def without_title(found: list[Block]) -> list[Block]:
-    """Drop a document's title: its first heading, if that is its only one of level 1."""
+def without_title(source: Source, name: str, found: list[Block]) -> list[Block]:
+    """Drop an index's title: its first heading, if that is its only one of level 1."""
     headings = [block for block in found if block.kind == "heading"]
-    if [block for block in headings if block.level == 1] == headings[:1] != []:
-        return [block for block in found if block is not headings[0]]
+    if not headings or [block for block in headings if block.level == 1] != headings[:1]:
+        return found
+    title = headings[0]
+    if _PLAIN_TITLE.fullmatch(title.text) or source.skip(
+        "a title", title.text, name, title.start + 1
+    ):
+        return [block for block in found if block is not title]
     return found
 
 

@@ -99,7 +99,10 @@ def test_the_manifest_says_what_to_fetch_and_shows_no_address():
 
 def test_a_history_honours_forgetting_in_the_order_of_time():
     chats = [
-        chat(bio("Forget that the user keeps hens.", 2), bio("User keeps hens again.", 3)),
+        chat(
+            bio("Forget that the user keeps hens. User has ducks.", 2),
+            bio("User keeps hens again.", 3),
+        ),
         chat(bio("User keeps three hens.", 1), bio("User keeps bees.", 1)),
     ]
     with zipfile.ZipFile("inner.zip", "w") as inner:
@@ -110,6 +113,7 @@ def test_a_history_honours_forgetting_in_the_order_of_time():
     memory = memport.read("export.zip")
     assert [entry.text for entry in memory.entries] == [
         "User keeps bees.",
+        "User has ducks.",
         "User keeps hens again.",
     ]
     assert [notice.code for notice in memory.notices] == ["skipped", "stale"]

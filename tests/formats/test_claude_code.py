@@ -186,3 +186,13 @@ def test_subagent_memory_in_a_repository_holds_back_personal_entries(project):
 def test_it_says_so_when_auto_memory_is_off(monkeypatch):
     monkeypatch.setenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1")
     assert "switched off" in convert(notes(1), "claude-code").notices[0].message
+
+
+def test_a_move_gives_a_dangling_link_its_file_and_keeps_both_hooks(home, project):
+    write(store_of(project) / "MEMORY.md", "- [Units](units.md) — an older hook\n")
+    convert(make_store(home / "old", {"units": "Metres"}), "claude-code")
+    assert memport.check("claude-code").findings == []
+    assert all(
+        hook in all_text(store_of(project), ledger=False)
+        for hook in ("an older hook", "hook of units")
+    )

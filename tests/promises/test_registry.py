@@ -288,3 +288,13 @@ def test_nothing_leaks_private_files_are_the_owners_alone(to, dest, project):
     convert(VARIED, to, dest)
     made = [path for path in project.rglob("*") if ".git" not in path.parts]
     assert {stat.S_IMODE(path.stat().st_mode) for path in made} <= {0o600, 0o700}
+
+
+@pytest.mark.parametrize("to", [name for name in TARGETS if not FORMATS[name].export])
+def test_same_again_a_deleted_file_stays_deleted_until_it_is_readded(to, dest, written, project):
+    convert(VARIED, to, dest)
+    before = tree(project, ledger=False)
+    next(project.rglob("tide-feed.md")).unlink()
+    assert outcomes(convert(VARIED, to, dest))[-1] == "held"
+    assert outcomes(convert(VARIED, to, dest, readd=True))[-1] == "added"
+    assert tree(project, ledger=False) == before

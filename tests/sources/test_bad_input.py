@@ -85,8 +85,10 @@ def test_an_unrelated_folder_is_refused_without_being_walked(home, monkeypatch):
         write(home / f"code/{n}/deep/MEMORY.md", "- fact")
     listed, really_list = [], os.scandir
     monkeypatch.setattr(os, "scandir", lambda path: listed.append(str(path)) or really_list(path))
-    assert "--from" in run("list", home, status=1).err
-    assert not [path for path in listed if "code" in path.removeprefix(str(home))]
+    write(home / ".claude/CLAUDE.md", "Mine")
+    assert "memport scan" in run("list", home, status=1).err
+    assert "--from" in run("list", home / "code", status=1).err
+    assert not [path for path in listed if "deep" in path]
 
 
 def test_one_unreadable_file_stops_neither_the_others_nor_is_it_pruned(home):

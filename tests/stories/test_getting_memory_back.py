@@ -200,3 +200,11 @@ def test_a_snapshot_holds_no_chats_or_account_details(name, private):
     assert [word for word in private if word in all_text(snapshot)] == []
     assert texts(snapshot) == texts(sample(name))
     assert snapshot.parent == snapshots.default_folder()
+
+
+def test_a_backup_says_when_a_whole_store_has_gone(project):
+    store = make_store(store_of(project), {"units": "Metres"})
+    write("CLAUDE.md", "Mine\n")
+    snapshot = backup()
+    shutil.rmtree(store)
+    assert f"entries are gone; {snapshot.name} has them" in run("backup").err

@@ -113,16 +113,24 @@ def _writes(source: Source) -> Iterator[Write]:
         for number, chat in enumerate(progress.track(_chats(source, name), "chats"), 1):
             try:
                 for write in _writes_in(chat, name):
-                    known = latest.get(write[1:3])
-                    if known is None or write.time > known.time:
-                        latest[write[1:3]] = write
-                    if write.role == "bio" and known:
-                        yield min(known, write)
+                    if write.role == "bio":
+                        yield from _sentences_apart(write)
+                    elif write.time >= latest.get((write.role, write.text), write).time:
+                        latest[write.role, write.text] = write
             except (AttributeError, KeyError, TypeError, ValueError):
                 source.note(
                     "unreadable", f"chat {number} is of an unknown shape, and was left out", name
                 )
         yield from latest.values()
+
+
+def _sentences_apart(write: Write) -> Iterator[Write]:
+    """One write may ask to forget something, and then say what is true now."""
+    text = write.text
+    while _FORGET.match(text) and (end := re.search(r"(?<=[.!])\s+(?=[A-Z])", text)):
+        yield write._replace(text=text[: end.start()])
+        text = text[end.end() :]
+    yield write._replace(text=text)
 
 
 def _chats(source: Source, name: str) -> Iterator[Any]:

@@ -123,5 +123,5 @@ def _extent(lines: list[str], start: int) -> tuple[int, int, int]:
         end = next((n for n in range(limit - 1, start, -1) if lines[n].strip() == fence[1]), limit)
         return start + 1, end, min(end + 1, limit)
     items = [n for n in range(start, limit) if lines[n].startswith(("- ", "* ", "  "))]
-    end = items[-1] + 1 if items else limit
+    end = items[-1] + 1 if items and limit == len(lines) else limit  # The reply may sign off.
     return start, end, end

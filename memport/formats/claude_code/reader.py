@@ -32,7 +32,8 @@ def _is_store(source: Source, folder: str) -> bool:
 
 def _is_topic_file(source: Source, name: str) -> bool:
     fields = topic_files.fields_of(frontmatter.split(source.head(name)))
-    return "type" in fields and ("name" in fields or "description" in fields)
+    is_typed = "type" in fields if source.focus else topic_files.kind_of(fields, "") is not None
+    return is_typed and ("name" in fields or "description" in fields)
 
 
 def read_shelf(source: Source) -> Shelf:

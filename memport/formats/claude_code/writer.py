@@ -67,7 +67,11 @@ class AutoMemory(Target):
 
     def _hidden_by_a_new_index(self, removed: Sequence[Stored]) -> list[Bundle]:
         """With no index, the client lists every file itself. With one, only what that lists."""
-        return [] if self.work.has(INDEX) else self._bundles_of(self.shelf.unlisted, removed)
+        return (
+            []
+            if self.work.has(INDEX)
+            else self._bundles_of(list(dict.fromkeys(one.file for one in self.stored)), removed)
+        )
 
     def _bundles_of(self, files: Sequence[str], removed: Sequence[Stored] = ()) -> list[Bundle]:
         gone = set(removed)
@@ -102,9 +106,7 @@ class AutoMemory(Target):
         """Give each file a line: in the index while that stays short, then in sub-indexes."""
         room, spare = shelver.host.room, "\n" * (MOST_LINES - EASY_LINES)
         text = self.work.text(INDEX) if self.work.has(INDEX) else ""
-        # A line that has been left dangling needs only its file.
-        linked = set(links.targets(text))
-        bundles = [bundle for bundle in bundles if bundle.file not in linked]
+        bundles = [bundle for bundle in bundles if shelver.line(bundle)]
         heading = _heading_for(text)
         lines = [shelver.line(bundle) for bundle in bundles[: EASY_LINES + 1]]
         sub_index = shelver.sub_index_line()

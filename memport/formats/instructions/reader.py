@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Iterator
 
+from memport.formats.instructions import loading
 from memport.formats.instructions.dialects import AGENTS_MD, CLAUDE_MD, GEMINI_MD, Dialect, Files
 from memport.model import Entry, Origin
 from memport.places import claude
@@ -104,6 +105,10 @@ def read(dialect: Dialect, source: Source) -> list[Entry]:
         return _read_managed(source, documents)
     for name, place in places(dialect, source):
         documents.read(name, place)
+    if dialect is CLAUDE_MD and source.project:
+        for folder, name in loading.claude_files(source):
+            if folder is not source:
+                source.note("not-read", "loads too, but is outside the project", folder.where(name))
     if not source.live:
         for other in (AGENTS_MD, CLAUDE_MD, GEMINI_MD):
             name = other.project.host

@@ -29,10 +29,12 @@ def scan(source: Source, name: str, format: str, text: str | None = None) -> lis
 
 
 def scan_around(source: Source, name: str, format: str, text: str) -> list[Entry]:
-    """Read what is left of a reply whose memories have been taken out. Only a list counts."""
+    """Read what is left of a reply whose memories have been taken out. Prose there is chatter."""
     rows = rows_of(text)
+    is_under_label = False
     for row in rows:
-        if not (row.marker or row.is_dated or wording.is_known(row.text)):
+        is_under_label = wording.is_known(row.text) if row.level else is_under_label
+        if not (row.marker or row.is_dated or is_under_label):
             row.skip = row.skip or chatter.CHATTER
     return _entries(source, name, format, rows)
 
@@ -147,8 +149,9 @@ def reads_as(item: str, text: str, saved: str | None) -> bool:
 
 def is_special_heading(text: str) -> bool:
     """Whether a heading would change how the lines under it are read."""
+    special = wording.NOT_MEMORY | wording.OF_ONE_PROJECT | wording.TITLES
     return (
-        wording.is_known(text)
+        kinds.label_of(text) in special
         or text.startswith(wording.PROJECT_HEADING)
         or bool(dates.parse(text) or wording.USER_TURN.match(text + ":"))
     )
