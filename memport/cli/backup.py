@@ -55,9 +55,9 @@ def command(
     else:
         entries = count(sum(source.entries for source in done.sources), "entry")
         state = "saved in" if done.is_new else "unchanged since"
+        place = terminal.short(done.snapshot)
         terminal.say(
-            f"{entries} of {count(len(done.sources), 'source')}, {state} {terminal.short(str(done.snapshot))}",
-            bold=True,
+            f"{entries} of {count(len(done.sources), 'source')}, {state} {place}", bold=True
         )
         for source in done.sources:
             _show_difference(source, verbose)
@@ -68,11 +68,11 @@ def command(
 
 def _show_difference(source: Backed, verbose: bool) -> None:
     if found := source.difference:
-        sizes = f"{len(found.added):,} learned, {len(found.removed):,} forgotten, {len(found.changed):,} changed"
+        sizes = "{:,} learned, {:,} forgotten, {:,} changed".format(*found.sizes)
         terminal.say(f"{source.format}, {terminal.short(source.label)}: {sizes}")
         lines = lines_of(found, None if verbose else _FEW)
         click.echo("\n".join(f"  {line}" for line in lines), err=True)
-        if len(lines) < len(found.added + found.removed) + len(found.changed):
+        if len(lines) < sum(found.sizes):
             terminal.say("  and more; -v shows all", dim=True)
 
 

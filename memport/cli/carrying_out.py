@@ -88,7 +88,8 @@ def _copy_in_turn(outputs: Sequence[Output], manner: Manner) -> None:
 
     if len(outputs) > 1 and not terminal.can_ask(stdin_is_used=manner.stdin_is_used):
         raise MemportError(
-            f"There are {len(outputs)} pastes, and no terminal to wait in between them. Use -o to save them as files."
+            f"There are {len(outputs)} pastes, and no terminal to wait in between them. "
+            "Use -o to save them as files."
         )
     for number, output in enumerate(outputs, 1):
         try:
@@ -98,7 +99,8 @@ def _copy_in_turn(outputs: Sequence[Output], manner: Manner) -> None:
             is_copied = False
         if not is_copied:
             raise MemportError(
-                "There is no clipboard here. Install xclip or wl-clipboard, or use -o to save the pastes as files."
+                "There is no clipboard here. Install xclip or wl-clipboard, "
+                "or use -o to save the pastes as files."
             )
         say(
             f"Copied paste {number} of {len(outputs)}."

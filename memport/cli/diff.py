@@ -36,8 +36,7 @@ def command(old: str, new: str, as_json: bool, **how: Any) -> None:
         terminal.show_json(found.as_json())
     elif found:
         click.echo("\n".join(lines_of(found)))
-    sizes = (len(found.added), len(found.removed), len(found.changed))
-    terminal.say("{:,} added, {:,} removed, {:,} changed".format(*sizes), bold=True)
+    terminal.say("{:,} added, {:,} removed, {:,} changed".format(*found.sizes), bold=True)
     gaps = (notice for side in sides for notice in side.notices)
     show_notices([one for one in gaps if one.code in ("no-memory", "unreadable")], verbose=False)
     sys.exit(1 if found else 0)

@@ -128,13 +128,9 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[tuple[str, list[str]]]:
     for tag, start, end, new_start, new_end in steps:
         if tag != "equal":
             before = min(start, 2)
-            sizes = (end - start + before, new_end - new_start + before)
-            yield (
-                "@",
-                [
-                    f"@ -{start - before + bool(sizes[0])},{sizes[0]} +{new_start - before + 1},{sizes[1]} @@"
-                ],
-            )
+            old_size, new_size = end - start + before, new_end - new_start + before
+            old_line, new_line = start - before + bool(old_size), new_start - before + 1
+            yield "@", [f"@ -{old_line},{old_size} +{new_line},{new_size} @@"]
             parts = (
                 (" ", old[start - before : start]),
                 ("-", old[start:end]),

@@ -58,9 +58,8 @@ def _projects_named(entries: Sequence[Entry], names: Iterable[str]) -> set[str]:
         meant = [project for project in every if projects.is_named(project, name)]
         if len(meant) != 1:
             fault = "fits several projects" if meant else "fits no project of the source"
-            raise UsageError(
-                f"--only-project {name} {fault}. It has: {name_some(meant or every, 10) or 'none by name'}."
-            )
+            listed = name_some(meant or every, 10) or "none by name"
+            raise UsageError(f"--only-project {name} {fault}. It has: {listed}.")
         wanted.update(meant)
     return wanted
 
@@ -85,7 +84,7 @@ def _mentions(patterns: Iterable[str]) -> Test:
 
 
 def holder(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
-    """A test of whether `entries` hold one of `others`, though formats name projects differently."""
+    """Tests whether `entries` hold one of `others`. Formats name projects differently."""
     places: dict[object, set[str | None]] = defaultdict(set)
     for entry in entries:
         places[entry.id, identity.reach(entry, by_project=False)].add(_short_project(entry))

@@ -19,8 +19,12 @@ class Difference(NamedTuple):
     removed: list[Entry]
     changed: list[tuple[Entry, Entry]]
 
+    @property
+    def sizes(self) -> tuple[int, int, int]:
+        return len(self.added), len(self.removed), len(self.changed)
+
     def __bool__(self) -> bool:
-        return bool(self.added or self.removed or self.changed)
+        return any(self.sizes)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -145,7 +145,7 @@ def pair(
     wanting: Sequence[Any],
     *keys: tuple[Callable[[Any], Hashable], Callable[[Any], Hashable]],
 ) -> list[Any]:
-    """Give each of `wanting` one of `offered`, or None: by the first pair of keys, then the next."""
+    """Give each of `wanting` one of `offered`, or None, by each pair of keys in turn."""
     found: list[Any] = [None] * len(wanting)
     left: Iterable[Any] = offered
     open_places: Iterable[int] = range(len(wanting))

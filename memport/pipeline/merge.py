@@ -76,7 +76,7 @@ class Merge:
         is_public: Callable[[], bool],
         unfit: Mapping[Item, str],
     ) -> None:
-        """Settle each item. `place` is the destination's own, and `unfit` what it could not take."""
+        """Settle each item. `place` is the destination's, and `unfit` what it could not take."""
         firsts, repeats = self._without_repeats(items)
         unmatched = self._match(firsts, place) if self.present or self.gone else firsts
         elsewhere = self._ids_that_went_elsewhere(items)
@@ -124,7 +124,7 @@ class Merge:
         return firsts, repeats
 
     def _match(self, items: list[Item], place: str) -> list[Item]:
-        """Find identical text: under the same heading first, and in the target before the ledger."""
+        """Find identical text, under the same heading first. Return the items that have none."""
         exact: dict[object, list[Known]] = defaultdict(list)
         loose: dict[object, list[Known]] = defaultdict(list)
         by_id: dict[object, list[Known]] = defaultdict(list)

@@ -67,7 +67,7 @@ def read(
     keep_skipped: bool = False,
     allow_empty: bool = False,
 ) -> Memory:
-    """Read files, folders, zips, snapshots, `-`, `clipboard`, or live stores by their format's name.
+    """Read files, folders, zips, snapshots, `-`, `clipboard`, or live stores by format name.
 
     Raises `NoMemoryError` if they hold no memory, and `SourceError` if one cannot be read.
     """
@@ -249,7 +249,7 @@ def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | Non
         )
     raise source.error(
         None,
-        "no memory of a known format is here. Name the memory file or folder itself, or give --from.",
+        "no memory of a known format is here. Name the memory file or folder, or give --from.",
     )
 
 

@@ -80,7 +80,8 @@ def _hand_over(snapshot: Snapshot, part: Part) -> Plan:
     """A chat product has no files to put back, only a paste to import."""
     if part.format.export:
         return planning.plan(reading.gather([part]), part.format.name)
-    reason = f"it has no place of its own; `memport convert {shlex.quote(snapshot.source.label)} --to FORMAT` takes it"
+    command = f"memport convert {shlex.quote(snapshot.source.label)} --to FORMAT"
+    reason = f"it has no place of its own; `{command}` takes it"
     return Plan("", [Result(entry, "held", reason) for entry in part.entries])
 
 

@@ -38,7 +38,8 @@ def route(
     if options.each_project:
         if dest is not None or not (format.live and format.live.destination):
             raise UsageError(
-                f"One {format.name} file or folder holds one project, so --each-project needs live stores. Leave out -o."
+                f"One {format.name} file or folder holds one project, "
+                "so --each-project needs live stores. Leave out -o."
             )
         return _each_to_its_own(items, format, folder)
     return {

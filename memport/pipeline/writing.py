@@ -163,7 +163,8 @@ class _Attempt:
     def written(self) -> Written:
         notices = self.final.advice()
         if self.merge.stale and not self.pruned:
-            message = f"{count(len(self.merge.stale), 'entry')} here that the source no longer has; --prune removes such"
+            stale = count(len(self.merge.stale), "entry")
+            message = f"the source no longer has {stale} that it gave; --prune removes such entries"
             notices.append(Notice("stale", message))
         reason = "no longer in the source"
         return Written(

@@ -47,7 +47,7 @@ class Inliner:
         return False
 
     def _piece(self, entry: Entry) -> Piece | None:
-        """The entry as it would stand in the block, if it would stay text and read back the same."""
+        """The entry as it would stand in the block, if it stays text and reads back the same."""
         found = markdown.blocks(entry.text)
         if "memport:" in entry.text.lower() or any(
             block.kind in _NEVER_INLINE or markdown.unclosed(block) for block in found

@@ -59,7 +59,10 @@ def export(product: Product, entries: Sequence[Entry]) -> Export:
     if fitting:
         outputs.append(Output("".join(fitting), "instructions", product.instructions_where))
     if left := len(instructions) - len(fitting):
-        message = f"{count(left, 'instruction')} did not fit the instructions field, so only the other pastes hold them"
+        message = (
+            f"the instructions field has no room for {count(left, 'instruction')}. "
+            "The other pastes hold them all."
+        )
         notices.append(Notice("field-full", message))
     for project, its_own in by_project.items():
         name = bullets.one_line(projects.short_name(project or "") or "this project")[:100]

@@ -156,7 +156,7 @@ class Shelver:
         )
 
     def _reusing_a_leftover(self, bundle: Bundle) -> Bundle:
-        """A file that has lost its pointer is listed again, if it holds just what would be written."""
+        """A file that has lost its pointer is listed again, if its content is still right."""
         earlier = bundle._replace(file=re.sub(r"-\d+\.md$", ".md", bundle.file))
         is_free = (
             not bundle.is_listed
@@ -196,7 +196,7 @@ class Shelver:
         return topic_files.note(bundle.entries[0], all_keys=all_keys, with_hook=with_hook).encode()
 
     def line(self, bundle: Bundle, index: str | None = None) -> str:
-        """The line for a bundle's file, by default in the host. Empty if it dangles there already."""
+        """The line for a bundle's file, by default in the host. Empty if it is there already."""
         first = bundle.entries[0]
         if bundle.is_note:
             label, hook = topic_files.note_label(first), topic_files.note_hook(first)

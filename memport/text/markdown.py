@@ -8,7 +8,7 @@ from memport.patterns import pattern
 
 _OTHER_BULLET = pattern(r"(\n *)[•◦▪‣●○·–—](?=[ \t\xa0])")
 _UNBREAKABLE = pattern(r"(\n *(?:[-*+]|#+|\d+[.)]))\xa0")  # As copied from a web page.
-_ITEM_MARKER = pattern(r"[ \t]*(?:\d+[.)]|\S)[ \t]?")
+_ITEM_MARKER = pattern(r"[ \t]*(?:\d{1,3}[.)]|[^\s\d])[ \t]?")  # "2024." stays in the text.
 _ATX_HEADING = pattern(r" *#+(?:[ \t\xa0]+|$)")
 _FENCE = pattern(r" {0,3}(`{3,}|~{3,})")
 _KINDS = {"HtmlBlock": "html", "Rule": "rule", "CodeBlock": "code"}

@@ -86,13 +86,14 @@ def test_reports_and_archives_follow_their_schemas(home):
 def test_the_report_groups_like_notices_and_verbose_gives_all():
     write(
         "a.txt",
-        "".join(f"[unknown] - Field {n}: Unknown\n" for n in range(9)) + "[unknown] - Likes tea\n",
+        "".join(f"[unknown] - Pet{n} name: Unknown\n" for n in range(9))
+        + "[unknown] - Likes tea\n",
     )
     short = run("convert", "a.txt", "--to", "claude-code", "-n").err.splitlines()
     assert (short[0], short[-1]) == ("1 entry: 1 to add", "Dry run: nothing was written.")
     assert "  and 6 more; -v shows all" in short
     full = run("convert", "a.txt", "--to", "claude-code", "-n", "-v").err
-    assert "Field 8" in full
+    assert "Pet8 name" in full
     assert "Likes tea" in full
 
 

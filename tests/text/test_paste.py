@@ -60,6 +60,45 @@ def test_what_only_looks_like_a_date_stays_in_the_text(line):
     assert [(entry.text, entry.saved) for entry in read(f"- {line}\n").entries] == [(line, None)]
 
 
+@pytest.mark.parametrize(
+    ("text", "memories"),
+    [
+        ("Let me know if I misspell a word.\n\nLikes tea.\n\nLet me know if I ramble.", 3),
+        ("Here is my address:\n4 Mill Lane", 2),
+        ("The memory cache is empty after a deploy.\nLikes tea.", 2),
+        ("I don't have any saved memories, but I know this:\nLikes tea.", 2),
+        ("Has fond memories of Lisbon.\n- Likes tea", 2),
+        ("## Bugs\n- Root cause: unknown", 1),
+        ("## Rules\n- No customer data stored in logs", 1),
+        ("Likes tea.\nBuilds with:\n```yaml\n- run: make\n```\nHas a dog.", 3),
+        ("Is allergic to:\n- nuts\n- eggs\nHas a dog.", 2),
+        ("Things that I must never be served:\n- Nuts", 2),
+        ("- Writes a thesis\n  - Deadline: 2026-05-01", 1),
+        ("2024. A good year for plums\n1990-05-04 - Birthday", 2),
+    ],
+)
+def test_what_looks_like_chatter_or_structure_is_kept_whole(text, memories):
+    entries = read(text).entries
+    kept = "\n".join([*entries[0].topic, *(entry.text for entry in entries)])
+    assert [line for line in text.split("\n") if line.strip("#- ") not in kept] == []
+    assert [entry.saved for entry in entries] == [None] * memories
+
+
+@pytest.mark.parametrize(
+    "listed", ["  Likes tea\n  Has a dog", "```yaml\nLikes tea\nHas a dog\n```"]
+)
+def test_what_stands_under_chatter_is_not_skipped_with_it(listed):
+    assert texts(write("a.txt", f"Here is what I know about you:\n{listed}")) == [
+        "Likes tea",
+        "Has a dog",
+    ]
+
+
+def test_the_day_of_a_german_date_is_no_list_number():
+    [entry] = read("3. Mai 2026 - Segelt").entries
+    assert (entry.text, entry.saved) == ("Segelt", "2026-05-03")
+
+
 def test_the_label_decides_the_kind_and_then_the_wording():
     text = "## Projects\n- Never-ending quilt\n## Hobbies\n- Never use slang\n- Knits\n"
     assert [entry.kind for entry in read(text).entries] == ["project", "instruction", "profile"]

@@ -53,6 +53,6 @@ FORMAT = Format(
     read=read,
     export=partial(pastes.export, PRODUCT),
     needs_project=("project",),
-    prompt="Paste this into a new ChatGPT chat. Its data export holds no memory; for exact wording, "
-    "also copy the list under Settings > Personalization > Saved memories.",
+    prompt="Paste this into a new ChatGPT chat. Its data export holds no memory; for exact "
+    "wording, also copy the list under Settings > Personalization > Saved memories.",
 )

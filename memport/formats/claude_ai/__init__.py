@@ -16,7 +16,8 @@ from memport.text import frontmatter, paste
 _FILES = {"profile.md", "preferences.md"}
 _FOLDERS = {"topics/", "areas/", "people/", "projects/"}
 _LEGACY = pattern(
-    r"(?im)^\W{0,4}(?:work context|top of mind|purpose & context|viewed memory edits|usermemories)\W{0,4}$"
+    r"(?im)^\W{0,4}(?:work context|top of mind|purpose & context|viewed memory edits"
+    r"|usermemories)\W{0,4}$"
 )
 
 

@@ -24,7 +24,8 @@ _FACT_LABELS: dict[str, Kind] = {
     "failures & how to do differently": "project",
 }
 _RAW_LINE = pattern(
-    r"(?m)^(?:(?P<label>[A-Z][A-Za-z ]{3,40}):[ \t]*$|#+ .*|(?P<key>cwd|updated_at): *(?P<value>.*))"
+    r"(?m)^(?:(?P<label>[A-Z][A-Za-z ]{3,40}):[ \t]*$|#+ .*"
+    r"|(?P<key>cwd|updated_at): *(?P<value>.*))"
 )
 
 

@@ -53,8 +53,8 @@ class CodexHome(Target):
 
     def advice(self) -> list[Notice]:
         message = (
-            f"Codex sees these through {self.memory.global_file} from its next start. Its own memory "
-            "takes them in at a later consolidation, if memories are on."
+            f"Codex sees these through {self.memory.global_file} from its next start. "
+            "Its own memory takes them in at a later consolidation, if memories are on."
         )
         return [Notice("staged", message)]
 

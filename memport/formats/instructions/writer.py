@@ -152,7 +152,8 @@ class InstructionFile(Target):
         is_rule = name != self.host or self.files.host_is_rule
         if not (self.dialect.rules and is_rule and entries):
             return ""
-        return f"---\n{self.dialect.rules.header(entries[0].paths if name != self.host else ())}---\n\n"
+        paths = () if name == self.host else entries[0].paths
+        return f"---\n{self.dialect.rules.header(paths)}---\n\n"
 
     def _budget(self, document: Document) -> Budget:
         name, span = document.block.name, document.block.span or (0, 0)

@@ -98,15 +98,15 @@ def _mark_outside_fences(rows: list[Row]) -> None:
                 first.skip = CHATTER
         elif first.is_prose and len(paragraph) < _LIST_FROM:
             for row in paragraph:
-                if not is_under_heading or wording.ABOUT_THE_REPLY.search(row.text):
+                if not is_under_heading or _speaks_of(row, wording.CLOSING):
                     row.skip = CHATTER
 
 
 def _is_lead_in(heading: Row) -> bool:
     """A sentence that ends in a colon looks like a heading."""
-    return heading.level > 6 and not wording.is_known(heading.text) and (
-        bool(wording.ABOUT_THE_REPLY.search(heading.text) or wording.ABOUT_MEMORY.search(heading.text))
-    )  # fmt: skip
+    if heading.level <= 6 or wording.is_known(heading.text):
+        return False
+    return _speaks_of(heading, wording.OPENING) or _speaks_of(heading, wording.ABOUT_MEMORY)
 
 
 def _mark_ends(rows: list[Row]) -> None:
@@ -127,9 +127,9 @@ def _mark_lead(rows: list[Row], has_list: bool) -> None:
     if has_list and _is_lead_in(rows[len(lead)]):
         rows[len(lead)].skip = CHATTER
     for row in lead if introduces else lead[:1]:
-        if _speaks_of(row, wording.ABOUT_THE_REPLY) or (
-            introduces and (row.text.endswith((":", "：")) or _speaks_of(row, wording.ABOUT_MEMORY))
-        ):
+        is_about_it = introduces and _speaks_of(row, wording.ABOUT_MEMORY)
+        is_apart = introduces and rows[len(lead)].apart and row.text.endswith((":", "："))
+        if is_about_it or is_apart or _speaks_of(row, wording.OPENING):
             row.skip = CHATTER
 
 
@@ -139,12 +139,12 @@ def _mark_tail(rows: list[Row], has_list: bool) -> None:
         # A reply that opens with chatter tends to close with a call or a question.
         endings = tuple("?？؟!！" if rows[0].skip else "?？؟")
         for row in tail:
-            signs = (wording.ABOUT_THE_REPLY, wording.ABOUT_MEMORY)
+            signs = (wording.CLOSING, wording.OPENING, wording.ABOUT_MEMORY)
             is_closing = row.text.endswith(endings) or wording.SIGNATURE.fullmatch(row.text)
             if is_closing or any(_speaks_of(row, sign) for sign in signs):
                 row.skip = CHATTER
         return
-    for row in takewhile(lambda row: _speaks_of(row, wording.ABOUT_THE_REPLY), tail):
+    for row in takewhile(lambda row: _speaks_of(row, wording.CLOSING), tail):
         if row.apart:
             row.skip = CHATTER
 

@@ -53,7 +53,7 @@ class Splitter:
         self.rows: list[Row] = []
         self._open: Row | None = None  # The row that further lines may continue.
         self._wrapper = ""  # The fence that the reply is in.
-        self._blanks = 0
+        self._blanks = self._last_number = 0
         self._apart = True
         self._runs_on = self._bare_headings = False
 
@@ -100,8 +100,10 @@ class Splitter:
             row.fence = "-----END "
             return self._extend(row, line)
         if is_deeper:
-            is_list_below = row.is_prose and parts["marker"] and row.text.endswith((":", "："))
-            return not (is_list_below or stamps.leading(body)) and self._extend(row, line)
+            return not (_leads_in(row) or stamps.leading(body)) and self._extend(row, line)
+        if parts["marker"] and row.is_prose and row.text.endswith(":") and not self._blanks:
+            # "Is allergic to:" and the fragments that finish it.
+            return body[:1].islower() and not _opens_reply(row) and self._extend(row, line)
         if self._blanks or parts["marker"] or whole[0] in "#`~<|":
             return False
         return self._is_wrapped(row, whole) and self._extend(row, line)
@@ -136,7 +138,7 @@ class Splitter:
         if self._wrapper and not fence[2] and len(fence[1]) >= len(self._wrapper):
             return False
         inside = self._upcoming(number)
-        if inside and (stamps.leading(inside.string[inside.end() :]) or inside["marker"]):
+        if _opens_reply(row) or (inside and stamps.leading(inside.string[inside.end() :])):
             return False
         is_introduced = not row.is_prose and (row.more or [row.text])[-1].endswith(":")
         return fence[2].lower() not in _PROSE_FENCES or is_introduced
@@ -166,14 +168,15 @@ class Splitter:
                 last.level = 1
             self._apart = True
             return
-        body = parts.string[parts.end() :].strip()
+        is_marked = bool(parts["marker"]) and not self._is_part_of_text(parts["number"], whole)
+        body = parts.string[parts.end() :].strip() if is_marked else whole
         if not body:
             return
         plain = body.replace("\xa0", " ")  # As copied from a web page. A memory keeps its own.
         row = Row(plain, number, indent, self._apart, bool(self._wrapper))
         self.rows.append(row)
         self._apart = False
-        if parts["marker"]:
+        if is_marked:
             row.marker = "1" if parts["number"] or parts["cjk_number"] else "-"
         if stamped := stamps.leading(plain):
             row.is_dated, (row.text, row.saved) = True, stamped
@@ -191,6 +194,16 @@ class Splitter:
         self._open, row.text = row, body[len(body) - len(row.text) :]
         if "-----BEGIN " in body and "-----END " not in body and body.endswith("-----"):
             row.fence = "-----END "
+
+    def _is_part_of_text(self, marker: str | None, line: str) -> bool:
+        """A number that is out of sequence may be a year, or the day of "3. Mai 2026"."""
+        if marker is None:
+            return False
+        number, before = int(marker.strip("().")), self._last_number
+        self._last_number = number
+        return number not in (1, before + 1) and (
+            1900 < number < 2200 or bool(stamps.leading(line))
+        )
 
     def _is_heading(self, row: Row, number: int) -> bool:
         """If it is one, set its level and take off its markup."""
@@ -218,32 +231,57 @@ class Splitter:
 
     def _introduces(self, row: Row, text: str, is_emphasised: bool, number: int) -> bool:
         """Whether a line without `#` is a heading. That depends on what comes after it."""
-        after = self._upcoming(number)
-        is_sibling = after and after["marker"] and len(after["indent"].expandtabs(4)) <= row.indent
-        is_numbered = after and (after["number"] or after["cjk_number"])
-        if row.marker and is_sibling and (row.marker == "1") == bool(is_numbered):
-            return is_emphasised and wording.is_known(text)
-        if wording.is_known(text):
-            return not row.marker or bool(after and (row.marker == "1" or after["indent"]))
-        if after is None:
-            return False
-        following = after.string[after.end() :].strip()
-        is_dated_below = bool(stamps.leading(following))
-        words, has_colon = len(text.split()), text.endswith((":", "："))
-        if is_emphasised and not row.marker:
-            return (
-                not (_EMPHASISED.fullmatch(following) and not wording.is_known(following))
-                or words < 4
-            )
-        if not (after["marker"] or is_dated_below):
-            is_tight = bool(self.lines[number].strip())
-            return self._bare_headings and row.apart and is_tight and row.is_prose and words <= 8
+        below, is_tight = (
+            self._upcoming(number),
+            bool("".join(self.lines[number : number + 1]).strip()),
+        )
+        if row.marker:
+            return below is not None and _item_is_heading(row, text, is_emphasised, below)
+        if wording.is_known(text) or below is None:
+            return wording.is_known(text)
+        following, words = below.string[below.end() :].strip(), len(text.split())
+        if is_emphasised:
+            return words < 4 or wording.is_known(following) or not _EMPHASISED.fullmatch(following)
+        is_over_dates = bool(stamps.leading(following))
+        if not (below["marker"] or is_over_dates):
+            return self._bare_headings and row.apart and is_tight and words <= 8
         if wording.EVIDENCE.match(following) or (":" in text[:-1] and not row.apart):
             return False
-        is_styled = is_emphasised or text.isupper() or bool(dates.parse(text))
-        if row.marker and not is_sibling:  # What is indented under an item may be part of it.
-            return words <= 6 and (is_styled or is_dated_below)
-        if row.marker:
-            return row.marker == "1" and words <= 8
-        is_short = words <= 6 and row.apart and (is_dated_below or text.istitle() or words == 1)
-        return is_styled or is_short or (has_colon and not wording.ABOUT_THE_REPLY.search(text))
+        is_name = text.istitle() or words <= (3 if is_over_dates else 1)
+        if _is_styled(text) or (row.apart and is_name and words <= 6):
+            return True
+        is_sentence = is_tight and not is_over_dates and (words > 4 or following[:1].islower())
+        return text.endswith((":", "：")) and not (is_sentence or wording.OPENING.search(text))
+
+
+def _item_is_heading(row: Row, text: str, is_emphasised: bool, below: re.Match[str]) -> bool:
+    is_sibling = bool(below["marker"]) and len(below["indent"].expandtabs(4)) <= row.indent
+    if is_sibling and (row.marker == "1") == bool(below["number"] or below["cjk_number"]):
+        return is_emphasised and wording.is_known(text)
+    if wording.is_known(text):
+        return row.marker == "1" or bool(below["indent"])
+    following = below.string[below.end() :].strip()
+    if len(text.split()) > 6 or wording.EVIDENCE.match(following) or ":" in text[:-1]:
+        return False
+    if is_sibling:
+        return row.marker == "1"
+    # What is indented under an item may be part of it.
+    is_styled = is_emphasised or _is_styled(text)
+    is_over_dates = bool(stamps.leading(following))
+    return (is_over_dates and bool(below["indent"] or row.marker == "1")) or (
+        is_styled and bool(below["marker"])
+    )
+
+
+def _is_styled(text: str) -> bool:
+    return text.isupper() or bool(dates.parse(text))
+
+
+def _opens_reply(row: Row) -> bool:
+    signs = (wording.OPENING, wording.ABOUT_MEMORY)
+    return row.is_prose and not row.more and any(sign.search(row.text[:500]) for sign in signs)
+
+
+def _leads_in(row: Row) -> bool:
+    """Whether what is indented under a row is a list of its own, not the rest of the row."""
+    return row.is_prose and not row.more and (row.text.endswith((":", "：")) or _opens_reply(row))

@@ -9,7 +9,8 @@ _BRACKETED = pattern(
     rf"[*_`]{{0,2}}[\[(【（]{_LABEL}([^\])】）\n]{{1,40}})[\])】）](?!\()[*_`]{{0,2}}\s*{_SEPARATOR}?\s*"
 )
 _BARE = pattern(
-    r"[*_`]{0,2}([^\t*_`|]{6,32}?)[*_`]{0,2}(?: +[-–—|]+ +|[:：][*_]{0,2}(?: +|(?=\D))| *\t *| ?— ?)"
+    r"[*_`]{0,2}([^\t*_`|]{6,32}?)[*_`]{0,2}"
+    r"(?: +[-–—|]+ +|[:：][*_]{0,2}(?: +|(?=\D))| *\t *| ?— ?)"
 )
 _YEAR_OR_DATE = pattern(r"19\d\d|20\d\d|[Dd]at[eua]|fecha")
 _TRAILING = pattern(
@@ -18,9 +19,11 @@ _TRAILING = pattern(
     rf"|(?:\s[-–—|]\s|\t)(?P<bare_label>{_LABEL})(?P<bare>[^\t—–|\n]{{6,32}})$"
 )
 _LABELLED_END = pattern(
-    r"[\s.。]?(?<![^\W\d_])[^\W\d_]{2,12} ?[:：]\s*\[?([^\[\]:：\n]{1,40}?)\]?[.。]?$"
+    r"[\s.。]?(?<![^\W\d_])"
+    r"(?i:date|dat[ao]|datum|fecha|saved|added|tarih|дата|日期|日付|날짜) ?[:：]\s*"
+    r"\[?([^\[\]:：\n]{1,40}?)\]?[.。]?$"
 )
-
+_EARLIEST = "2015"  # An earlier date is what a memory is about, not when it was saved.
 
 Stamped = tuple[str, str | None]  # A text without its date, and the date.
 
@@ -35,8 +38,8 @@ def leading(text: str) -> Stamped | None:
     if match is None:
         return None
     saved = dates.parse(match[1])
-    if saved or dates.means_unknown(match[1]):
-        return (text[match.end() :], saved)
+    if saved >= _EARLIEST if saved else dates.means_unknown(match[1]):
+        return text[match.end() :], saved
     return (text, None) if dates.is_numeric(match[1]) else None
 
 
@@ -47,6 +50,8 @@ def trailing(text: str) -> tuple[Stamped, bool] | None:
         return None
     spelled = match["date"] or match["bare"]
     saved = dates.parse(spelled)
+    if saved and saved < _EARLIEST:
+        return None
     is_sure = bool(match["square"] or match["label"] or match["bare_label"])
     if saved or (dates.means_unknown(spelled) and (is_sure or "date" in spelled.lower())):
         return (text[: match.start()].rstrip(), saved), is_sure or not saved

@@ -64,8 +64,10 @@ CITATION = pattern(r" ?(?:\ue200[^\ue201\n]{0,200}\ue201|(?:file)?cite(?:turn\d+
 
 # A line that stands where a memory would, to say that there is none.
 NOTHING_KNOWN = pattern(
-    r"""(?:\w+[ /]){0,2}\w+\**:\**\ (?:unknown|n/a|not\ (?:known|specified|stored|available|provided
-        |saved|recorded|mentioned))\.?""",
+    r"""\**(?:\w+\ )?(?: age|name|location|city|country|gender|pronouns|birthday|birth|nationality
+        |occupation|job|role|title|employer|company|education|family|status|languages?|time\ ?zone
+        |interests|hobbies|relationships|skills )\**:\**\ (?: unknown|n/a
+        |not\ (?:known|specified|stored|available|provided|saved|recorded|mentioned) )\.?""",
     _LOOSE,
 )
 NOTHING_STORED = pattern(
@@ -74,40 +76,49 @@ NOTHING_STORED = pattern(
       | (?:there\ (?:is|are)\ )?no\ (?:[\w-]+\ ){0,4}
         (?:information|info|memor\w+|preferences|details|instructions|entries|data|rules|projects
           |facts|tips|topics|items)\ (?:[\w-]+\ ){0,4}?
-        (?:stored|saved|recorded|found|available|yet|on\ file)(?:\ (?:in|for)\ [\w ]{1,20}|\ yet)? )
+        (?:stored|saved|recorded|found|available|yet|on\ file)
+        (?:\ (?:in|for)\ (?:\w+\ )?(?:memor\w+|category|section|you)|\ yet)? )
     [.。]?[)*_\]]*""",
     _LOOSE,
 )
 MEMORY_IS_EMPTY = pattern(
-    r"""\b(?:my|your|the)\ (?:saved\ )?memory\b[\w ]{0,20}\b(?:is|are)\b[\w (]{0,15}\b(?:empty|off|disabled)
-    | \bi\ (?:currently\ )?(?:don['’]t|do\ not)\ (?:\w+\ )?(?:have|see)\ any(?:thing)?\b[\w ]{0,30}
-      \b(?:memories|stored|saved)
-    | \b(?:i\ have|there\ are|i\ found)\ no\ (?:\w+\ ){0,2}memories""",
+    r"""(?: \b(?:my|your)\ (?:saved\ )?memory\ (?:files\ )?(?:is|are)\ (?:\w+ly\ )?\(?empty
+      | \bmemory\ is\ (?:\w+ly\ )?(?:turned\ off|disabled)\ (?:for|on|in)\ (?:you|this)
+      | \bi\ (?:\w+ly\ )?(?:don['’]t|do\ not)\ (?:\w+\ )?(?:have|see)\ any(?:thing)?\ (?:\w+\ )?
+        (?:stored|saved|memories\ (?:about|of|for)\ you)
+      | \b(?:i\ have|there\ are|i\ found)\ no\ (?:saved|stored)\ memories
+    )(?!.*(?:\bbut\b|\bhowever\b|:$))""",
     _LOOSE,
 )
 
-# The model speaks of its own reply. Enough by itself, at either end of a paste.
-ABOUT_THE_REPLY = pattern(
-    r"""^(?:sure|certainly|of\ course|absolutely|okay|ok|got\ it|claro|bien\ sûr|natürlich|gerne?|klar
-        |certo|certamente|tabii|конечно|好的|当然|はい|もちろん|네)\ ?[,!.，！。、—–-]
-    | ^(?:here|below)(?:['’]s|\ is|\ are|\ you\ go)\b.{0,80}
-      (?:\b(?:memories|i\ (?:currently\ )?(?:know|remember|have\ (?:stored|saved|on\ file))
-         |about\ you|export|your\ (?:saved\ |stored\ )?(?:memory|profile))\b|:$)
-    | ^(?:that|this|these|those)(?:['’]s|\ is|\ are|\ was|\ covers)\ (?:not\ )?(?:the\ |a\ )?
+# The model speaks of its own reply: enough by itself at the start, or at the end, of a paste.
+OPENING = pattern(
+    r"""^(?:sure|certainly|of\ course|absolutely|got\ it|claro|bien\ sûr|natürlich|gerne?|klar|certo
+        |certamente|tabii|конечно|好的|当然|はい|もちろん|네)\ ?[,!.，！。、—–-]
+    | ^(?:ok(?:ay)?\W+)?(?:here|below)(?:\ (?:you\ go|it\ is|they\ are)\W*$|(?:['’]s|\ is|\ are)\b
+      .{0,80}\b(?:(?:your|the|all|my)\ (?:saved\ |stored\ )?(?:memories|export|memory\W*$)|about\ you
+        |i\ (?:\w+ly\ )?(?:know|remember|have\ (?:stored|saved|on\ file))|everything\W*$))
+    | \bi\ (?:have|know|hold|remember)\b.{0,30}\babout\ you\b""",
+    _LOOSE,
+)
+CLOSING = pattern(
+    r"""^(?:that|this|these|those)(?:['’]s|\ is|\ are|\ was|\ covers)\ (?:not\ )?(?:the\ |a\ )?
       (?:complete|full|entire|whole|all|everything)\b
-      (?=.{0,40}\b(?:set|list|memories|export|entries|i|stored|saved)\b|[.!]?$)
-    | \b(?:let\ me\ know\ if|would\ you\ like\ me|do\ you\ want\ me|want\ me\ to|shall\ i)\b
-    | \bif\ you(?:['’]d|\ would)?\ (?:like|want),?\ i\ can | \bi\ (?:have|know|hold|remember)\b.{0,30}\babout\ you
+      (?=[.!]?$|\ i\b|.{0,30}\b(?:set|list|memories|export|entries|stored|saved)\b)
+    | \b(?:would\ you\ like|do\ you\ want|want\ me\ to|shall\ i)\b.*\?
+    | \blet\ me\ know\ if\ (?:you(?:['’]d|\ would|\ want|\ need)|anything|there)
+    | \bif\ you(?:['’]d|\ would)?\ (?:like|want),?\ i\ can
     | \bno\ (?:more|further|other|additional)\ (?:\w+\ )?(?:memories|entries)""",
     _LOOSE,
 )
 # Words of memory and completeness. Enough only for prose beside a list of another shape.
 ABOUT_MEMORY = pattern(
-    r"""memories|\b(?:my|your|in|from|to)\ memory|\b(?:complete|full)\ (?:set|list|export)|about\ you\b
-    | erinnerungen|gespeichert|vollständig|souvenirs|en\ mémoire|enregistré|liste\ complète
-    | recuerdos|memorias|memórias|memorie|guardad|almacenad|armazenad|lista\ complet|conjunto\ complet
-    | elenco\ complet|salvat[oaie]|herinneringen|opgeslagen|minnen|sparat|hukommelse|zapisan|wspomnie
-    | kayıtlı|воспоминани|сохран[её]н|полный\ список|记忆|記憶|メモリ|以上|すべて|全部|기억|메모리""",
+    r"""(?:your|saved|stored|all|the|any)\ memories|\b(?:my|your|in|from|to)\ memory|about\ you\b
+    | \b(?:complete|full)\ (?:set|list|export)|erinnerungen|gespeichert|vollständig|souvenirs
+    | en\ mémoire|enregistré|liste\ complète|recuerdos|memorias|memórias|memorie\b|guardad
+    | almacenad|armazenad|(?:lista|conjunto|elenco)\ complet|salvat[oaie]|herinneringen
+    | opgeslagen|minnen|sparat|hukommelse|zapisan|wspomnie|kayıtlı|воспоминани|сохран[её]н
+    | полный\ список|记忆|記憶|メモリ|以上(?:です|が|是|就是)|기억|메모리""",
     _LOOSE,
 )
 _TITLE_WORD = r"""(?:my|the|all|your|saved|stored|chatgpt|claude|gemini|grok|ai|user|full|complete
