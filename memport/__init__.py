@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from memport.pipeline.backing_up import backup
     from memport.pipeline.checking import check
     from memport.pipeline.comparing import diff
+    from memport.pipeline.memory import Memory
     from memport.pipeline.planning import apply, plan
-    from memport.pipeline.reading import Memory, read
+    from memport.pipeline.reading import read
     from memport.pipeline.report import Plan
     from memport.pipeline.restoring import restore
     from memport.pipeline.scanning import scan
@@ -36,7 +37,7 @@ else:
         "diff": "comparing",
         "apply": "planning",
         "plan": "planning",
-        "Memory": "reading",
+        "Memory": "memory",
         "read": "reading",
         "Plan": "report",
         "restore": "restoring",

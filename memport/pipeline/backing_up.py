@@ -14,7 +14,9 @@ from memport.formats import archive
 from memport.model import Notice
 from memport.pipeline import comparing, reading, scanning
 from memport.pipeline.comparing import Difference
-from memport.pipeline.reading import Named, Part
+from memport.pipeline.machine import Named
+from memport.pipeline.memory import Part, gather
+from memport.pipeline.parts import snapshot_parts
 from memport.places import claude
 from memport.secrets import mask
 from memport.stores.target import LEDGER
@@ -160,7 +162,7 @@ def _compare(
 ) -> tuple[Backed, Snapshot | None]:
     """Compare a source with its last snapshot, and give that too if it holds the same."""
     first = copies[0].saved
-    now = reading.gather([copy.part for copy in copies])
+    now = gather([copy.part for copy in copies])
     backed = Backed(first.format, first.label, len(now.entries), None)
     for snapshot in reversed(history):
         stores = [saved for saved in snapshot.stores if _identity(saved) == _identity(first)]
@@ -171,7 +173,7 @@ def _compare(
                 for saved in stores:
                     snapshot.open(saved)
                 return backed._replace(difference=Difference([], [], [])), snapshot
-            before = reading.gather(reading.snapshot_parts(snapshot._replace(stores=stores)))
+            before = gather(snapshot_parts(snapshot._replace(stores=stores)))
             return backed._replace(difference=comparing.diff(before, now)), None
         except SourceError as error:
             notices.append(Notice("damaged", str(error)))

@@ -9,8 +9,10 @@ from memport.disk import journal
 from memport.formats import FORMATS
 from memport.model import Entry, excerpt
 from memport.pipeline import identity, machine, reading, similar
+from memport.pipeline.machine import Named, project_folder
+from memport.pipeline.memory import Part
+from memport.pipeline.parts import read_store
 from memport.pipeline.planning import in_order
-from memport.pipeline.reading import Named, Part
 from memport.pipeline.report import Plan
 from memport.secrets import mask
 from memport.sources import ReadOptions
@@ -53,7 +55,7 @@ def check(
             *sources, format=format, project=project, user_level=user_level, allow_empty=True
         ).parts
     else:
-        folder = reading.project_folder(project)
+        folder = project_folder(project)
         found = (
             store
             for one in FORMATS.values()
@@ -65,7 +67,7 @@ def check(
             for store in found
             if bool(store.project) != user_level and machine.is_there(store)
         ]
-        parts = [reading.read_store(store, ReadOptions()) for store in own]
+        parts = [read_store(store, ReadOptions()) for store in own]
     findings = (
         finding._replace(message=mask(finding.message), file=mask(part.source.where(finding.file)))
         for part in parts
@@ -104,9 +106,7 @@ def _repeats(entries: list[Entry]) -> Iterator[Finding]:
     reported = set()
     for _, n, m in similar.pairs(texts, texts, _ALIKE):
         later, first = entries[max(n, m)], entries[min(n, m)]
-        is_same_reach = identity.reach(later, by_project=True) == identity.reach(
-            first, by_project=True
-        )
+        is_same_reach = len({identity.key(one, by_project=True)[1] for one in (later, first)}) == 1
         is_same_figures = re.findall(r"\d+", later.text) == re.findall(r"\d+", first.text)
         if n != m and is_same_reach and is_same_figures and max(n, m) not in reported:
             reported.add(max(n, m))

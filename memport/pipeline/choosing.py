@@ -87,13 +87,13 @@ def holder(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
     """Tests whether `entries` hold one of `others`. Formats name projects differently."""
     places: dict[object, set[str | None]] = defaultdict(set)
     for entry in entries:
-        places[entry.id, identity.reach(entry, by_project=False)].add(_short_project(entry))
+        places[identity.key(entry, by_project=False)].add(_short_project(entry))
     named_here = {_short_project(entry) for entry in entries} - {None, ""}
     named_there = {_short_project(entry) for entry in others} - {None, ""}
     is_one_project = len(named_here) <= 1 and len(named_there) <= 1
 
     def holds(entry: Entry) -> bool:
-        found = places.get((entry.id, identity.reach(entry, by_project=False)))
+        found = places.get(identity.key(entry, by_project=False))
         if not found:
             return False
         project = _short_project(entry)

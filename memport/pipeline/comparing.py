@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from memport.model import Entry
-from memport.pipeline import choosing, identity, ledger, similar
-from memport.pipeline.reading import Memory
+from memport.pipeline import choosing, identity, similar
+from memport.pipeline.memory import Memory
+from memport.pipeline.pairing import pair
 
 _ALIKE = 60
 _WORD = r"[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+|\s+|."
@@ -42,9 +43,7 @@ def diff(old: Memory, new: Memory) -> Difference:
     )
     removed = [entry.masked() for entry in old.entries if not in_new(entry)]
     added = [entry.masked() for entry in new.entries if not in_old(entry)]
-    earlier: list[Entry | None] = ledger.pair(
-        removed, added, (_note, lambda entry: _note(entry) or False)
-    )
+    earlier: list[Entry | None] = pair(removed, added, (_note, lambda entry: _note(entry) or False))
     _pair_alike(removed, added, earlier)
     paired = set(map(id, earlier))
     return Difference(
@@ -64,7 +63,7 @@ def _pair_alike(removed: list[Entry], added: list[Entry], earlier: list[Entry | 
     free = [entry for entry in removed if id(entry) not in paired]
     wanting = [n for n, was in enumerate(earlier) if was is None]
     found = similar.pairs([added[n].text for n in wanting], [entry.text for entry in free], _ALIKE)
-    for _, n, m in sorted(found, key=lambda pair: -pair[0]):
+    for _, n, m in sorted(found, key=lambda scored: -scored[0]):
         entry, was = added[wanting[n]], free[m]
         is_free = earlier[wanting[n]] is None and id(was) not in paired
         if (

@@ -9,7 +9,7 @@ from memport.disk import files, journal
 from memport.errors import TargetError
 from memport.model import Notice
 from memport.pipeline import ledger
-from memport.pipeline.merge import Merge, record_of
+from memport.pipeline.merge import Merge
 from memport.pipeline.options import Item, Options
 from memport.pipeline.routing import Route
 from memport.stores.format import Export, Output
@@ -25,9 +25,9 @@ def plan_export(route: Route, items: list[Item], options: Options, changes: Chan
     state = Workspace(journal.state_folder(), changes)
     declined = ledger.load(state, _DECLINED)
     merge = Merge([], declined.get(route.format.name, []), options, route.format.projects != "one")
-    merge.decide(items, "", lambda: False, {})
+    merge.decide(items, "", lambda: False)
     if merge.declined or merge.readded:
-        declined[route.format.name] = merge.tombstones() + list(map(record_of, merge.declined))
+        declined[route.format.name] = merge.tombstones()
         state.write(_DECLINED, ledger.dump(declined))
     entries = [item.entry for item in items if item.outcome in ("added", "conflict")]
     export = route.format.export(entries) if entries else Export([])

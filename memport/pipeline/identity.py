@@ -20,9 +20,9 @@ def subject_of(topic: tuple[str, ...]) -> tuple[str, ...]:
     return topic[:2] if topic and topic[0] in _SUBJECT_FOLDERS else ()
 
 
-def reach(entry: Entry, *, by_project: bool) -> str:
-    """Identical text is the same memory only if this is the same too."""
-    return _reach(project_of(entry) if by_project else None, entry.paths, entry.topic[:2])
+def key(entry: Entry, *, by_project: bool) -> tuple[str, str]:
+    """Equal for the same memory: its text, and its reach, which is whom and what it is for."""
+    return entry.id, _reach(project_of(entry) if by_project else None, entry.paths, entry.topic[:2])
 
 
 @lru_cache(maxsize=4096)

@@ -2,8 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ import orjson
 
 from memport.model import KINDS, Entry, Origin, map_text, mask_often
 from memport.pipeline import identity
+from memport.pipeline.pairing import pair
 from memport.sources import Source
 from memport.text.dates import SAVED
 
@@ -138,27 +138,6 @@ def link(records: Sequence[Record], entries: Sequence[Entry]) -> list[Link | Non
         None if record is None else Link(record, record.written == mark)
         for record, mark in zip(pairs, marks, strict=True)
     ]
-
-
-def pair(
-    offered: Sequence[Any],
-    wanting: Sequence[Any],
-    *keys: tuple[Callable[[Any], Hashable], Callable[[Any], Hashable]],
-) -> list[Any]:
-    """Give each of `wanting` one of `offered`, or None, by each pair of keys in turn."""
-    found: list[Any] = [None] * len(wanting)
-    left: Iterable[Any] = offered
-    open_places: Iterable[int] = range(len(wanting))
-    for key_of_offered, key_of_wanting in keys:
-        pool: dict[Hashable, deque[Any]] = defaultdict(deque)
-        for item in left:
-            pool[key_of_offered(item)].append(item)
-        for n in open_places:
-            if queue := pool.get(key_of_wanting(wanting[n])):
-                found[n] = queue.popleft()
-        left = [item for queue in pool.values() for item in queue]
-        open_places = [n for n in open_places if found[n] is None]
-    return found
 
 
 def restored(entry: Entry, found: Link | None) -> Entry:

@@ -4,12 +4,22 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from memport.errors import MemportError
+from memport.errors import MemportError, UsageError
 from memport.formats import FORMATS
 from memport.model import Notice
 from memport.places import claude, codex, git, projects
-from memport.sources import open_path
+from memport.sources import open_path, refuse_undecodable
 from memport.stores.format import Format, Store
+
+Named = str | os.PathLike[str]
+
+
+def project_folder(project: Named | None) -> Path:
+    if not os.path.isdir(project or os.curdir):
+        raise UsageError(f"{project}: no such folder. -C takes a project's folder.")
+    folder = Path(os.path.realpath(project or os.curdir))
+    refuse_undecodable(folder)
+    return folder
 
 
 def at_level(format: Format, user_level: bool) -> Format:

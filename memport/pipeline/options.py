@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from memport.model import Entry, Kind, Outcome
-from memport.pipeline.reading import Memory, Named, Part
+from memport.pipeline.machine import Named
+from memport.pipeline.memory import Memory, Part
 
 
 class Choice(NamedTuple):

@@ -1,5 +1,6 @@
 """`plan` and `apply`: the way from entries to files."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TypeVar, cast
@@ -7,15 +8,17 @@ from typing import TypeVar, cast
 from memport import formats, progress
 from memport.disk import journal
 from memport.errors import UsageError
-from memport.model import Entry, Kind, Notice, count, excerpt, normalise
+from memport.model import KINDS, Entry, Kind, Notice, count, excerpt, normalise
 from memport.pipeline import choosing, exporting, routing, writing
+from memport.pipeline.machine import Named, project_folder
+from memport.pipeline.memory import Memory
 from memport.pipeline.options import Choice, Item, Options
-from memport.pipeline.reading import Memory, Named, project_folder
 from memport.pipeline.report import Plan, Result
 from memport.pipeline.routing import Route
 from memport.places import git
 from memport.stores.format import Output
 from memport.stores.workspace import Change, Changes
+from memport.text import dates
 
 _ATTEMPTS = 5
 Value = TypeVar("Value", bound=str)
@@ -113,8 +116,11 @@ def _items(memory: Memory) -> Iterator[Item]:
         if item := read.pop(id(entry), None):
             yield item
             continue
-        if not entry.text.strip():
-            raise UsageError("An entry has no text. Leave it out.")
+        is_dated = entry.saved is None or re.fullmatch(dates.SAVED, entry.saved)
+        if not (entry.text.strip() and entry.kind in KINDS and is_dated):
+            raise UsageError(
+                f'The entry "{excerpt(entry.text)}" lacks text, or has a wrong kind or date.'
+            )
         item = Item(entry, None, None, "")
         item.entry = entry.map_text(_without_surrogates)
         yield item

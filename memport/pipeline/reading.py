@@ -1,52 +1,21 @@
 """From what the user named to entries: open, detect, read."""
 
 import os
-import platform
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from memport import formats, limits, progress
+from memport import formats, progress
 from memport.disk import snapshots
 from memport.errors import NoMemoryError, SourceError, UsageError
 from memport.formats import FORMATS
-from memport.model import Entry, Notice, digest
-from memport.pipeline import ledger, machine
-from memport.places import git
-from memport.sources import Paste, ReadOptions, Source, open_paste, open_path, refuse_undecodable
-from memport.stores.format import Format, Store
-from memport.stores.target import LEDGER
-
-Named = str | os.PathLike[str]
-
-
-class Part(NamedTuple):
-    """What one source gave."""
-
-    format: Format
-    source: Source
-    place: str  # An opaque hash of the machine and the source's place on it.
-    entries: list[Entry]
-    as_read: list[Entry]  # The same, before the ledger gave back their origins.
-    came_from: list[str]  # For each, the place that memport had brought it from, or "".
-    store: Store | None = None
-
-    @property
-    def is_whole(self) -> bool:
-        return all(
-            notice.code not in ("unreadable", "damaged", "search-cut")
-            for notice in self.source.notices
-        )
-
-
-@dataclass(eq=False, repr=False)
-class Memory:
-    """Entries in the order of their sources, with what was skipped or noticed on the way."""
-
-    entries: Sequence[Entry]
-    notices: Sequence[Notice] = ()
-    parts: Sequence[Part] = ()
+from memport.model import Notice, digest
+from memport.pipeline import machine
+from memport.pipeline.machine import Named, project_folder
+from memport.pipeline.memory import Memory, Part, gather
+from memport.pipeline.parts import read_part, read_store, snapshot_parts
+from memport.sources import Paste, ReadOptions, Source, open_paste, open_path
+from memport.stores.format import Format
 
 
 class Reading(NamedTuple):
@@ -73,7 +42,7 @@ def read(
     """
     if not sources:
         raise UsageError("Name at least one source.")
-    if encoding and not is_encoding(encoding):
+    if encoding and not _is_encoding(encoding):
         raise UsageError(
             f"There is no encoding named {encoding}. Try windows-1252, gbk or shift_jis."
         )
@@ -94,31 +63,10 @@ def read(
     return Memory(memory.entries, [*memory.notices, *notices], memory.parts)
 
 
-def is_encoding(label: str) -> bool:
+def _is_encoding(label: str) -> bool:
     import webencodings
 
     return webencodings.lookup(label) is not None
-
-
-def gather(parts: Sequence[Part]) -> Memory:
-    """Several parts as one memory. One export's zip may hold the names of another's projects."""
-    titles = {id: title for part in parts for id, title in part.source.project_names.items()}
-    for part in parts if titles else ():
-        part.entries[:] = [
-            entry.but(project=titles[entry.project]) if entry.project in titles else entry
-            for entry in part.entries
-        ]
-    entries = [entry for part in parts for entry in part.entries]
-    if len(entries) > limits.ENTRIES:
-        raise SourceError(
-            f"{parts[0].source.label}: over the limit of {limits.ENTRIES:,} entries. Split it."
-        )
-    notices = [
-        notice if len(parts) == 1 else notice._replace(file=part.source.where(notice.file)).masked()
-        for part in parts
-        for notice in dict.fromkeys(part.source.notices)
-    ]
-    return Memory(entries, notices, parts)
 
 
 def _no_memory(part: Part, notices: Sequence[Notice]) -> SourceError:
@@ -138,17 +86,16 @@ def _no_memory(part: Part, notices: Sequence[Notice]) -> SourceError:
 
 def _parts_of(name: Named, reading: Reading) -> Iterator[Part]:
     progress.say(f"reading {name}")
-    if name in ("-", "clipboard"):
-        source = open_paste(str(name))
-    elif (
+    if (
         isinstance(name, str)
         and name in FORMATS
         and (FORMATS[name].live or not os.path.exists(name))
     ):
         yield from _live_parts(FORMATS[name], reading)
         return
-    else:
-        source = open_path(snapshots.find(name))
+    source = (
+        open_paste(str(name)) if name in ("-", "clipboard") else open_path(snapshots.find(name))
+    )
     if source.focus is None and source.root and source.root.resolve() == Path.home().resolve():
         raise source.error(None, "a home is no source. `memport scan` lists the stores in it.")
     source.options = reading.options
@@ -184,44 +131,6 @@ def _how_to_get(format: Format) -> str:
     if format.prompt:
         return f"Run `memport prompt {format.name}`, save the reply, and name that file."
     return "Name its file or folder."
-
-
-def project_folder(project: Named | None) -> Path:
-    if not os.path.isdir(project or os.curdir):
-        raise UsageError(f"{project}: no such folder. -C takes a project's folder.")
-    folder = Path(os.path.realpath(project or os.curdir))
-    refuse_undecodable(folder)
-    return folder
-
-
-def open_store(store: Store) -> Source:
-    source = open_path(store.path)
-    source.live, source.user_level = True, store.user_level
-    if store.project and os.path.isabs(store.project) and os.path.isdir(store.project):
-        source.project = git.project_root(Path(store.project))
-    return source
-
-
-def read_store(store: Store, options: ReadOptions) -> Part:
-    source = open_store(store)
-    source.options = options
-    return read_part(FORMATS[store.format], source, os.path.realpath(store.path), store)
-
-
-def snapshot_parts(snapshot: snapshots.Snapshot) -> list[Part]:
-    parts = []
-    for saved in snapshot.stores:
-        if saved.format not in FORMATS or saved.read_as not in FORMATS:
-            raise snapshot.source.error(
-                None, f"it holds a {saved.format} store. Upgrade memport to read it."
-            )
-        store = Store(
-            saved.format, Path(saved.path or ""), saved.project, saved.user_level, saved.agent
-        )
-        place = f"{snapshot.source.root} {saved.folder}"
-        part = read_part(FORMATS[saved.read_as], snapshot.open(saved), place, store)
-        parts.append(part._replace(format=FORMATS[saved.format]))
-    return parts
 
 
 def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | None]:
@@ -261,31 +170,3 @@ def _only_file(source: Source) -> Source | None:
     source.focus = children[0]
     source.label = f"{source.label}/{source.focus}"
     return source
-
-
-def read_part(format: Format, source: Source, place: str, store: Store | None = None) -> Part:
-    assert format.read
-    try:
-        as_read = format.read(source)
-    except RecursionError as error:
-        raise source.error(None, "its indexes are nested too deeply. Flatten them.") from error
-    links = ledger.link(_records(source) if format.target and not format.lossless else [], as_read)
-    entries = list(map(ledger.restored, as_read, links))
-    if store and store.user_level:
-        entries = [entry.but(scope="user", project=None) for entry in entries]
-    elif store and store.project:
-        entries = [
-            entry.but(project=store.project) if entry.scope == "project" else entry
-            for entry in entries
-        ]
-    came_from = [link.record.place if link else "" for link in links]
-    return Part(format, source, place_of(format.name, place), entries, as_read, came_from, store)
-
-
-def _records(source: Source) -> list[ledger.Record]:
-    ledgers = (ledger.load(source, folder + LEDGER) for folder in sorted(source.ledger_folders))
-    return [record for found in ledgers for records in found.values() for record in records]
-
-
-def place_of(format: str, path: str) -> str:
-    return digest(f"{platform.node()}\n{format}\n{path}")[:12]

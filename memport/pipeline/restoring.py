@@ -12,9 +12,11 @@ from memport.disk.snapshots import Saved, Snapshot
 from memport.errors import SourceError, TargetError
 from memport.formats import FORMATS
 from memport.model import Notice, Outcome
-from memport.pipeline import planning, reading, routing
+from memport.pipeline import planning, routing
+from memport.pipeline.machine import Named
+from memport.pipeline.memory import Part, gather
 from memport.pipeline.options import Options
-from memport.pipeline.reading import Named, Part
+from memport.pipeline.parts import snapshot_parts
 from memport.pipeline.report import Plan, Result
 from memport.places import projects
 from memport.sources import open_path
@@ -36,7 +38,7 @@ def restore(snapshot: Named, *, map: Mapping[str, str] | None = None) -> Plan:
         )
     loaded = snapshots.load(source)
     mapping = {loaded.home: str(Path.home())} | routing.mapping_of(Options(map=map or {}))
-    return _plan(loaded, reading.snapshot_parts(loaded), mapping)
+    return _plan(loaded, snapshot_parts(loaded), mapping)
 
 
 def _plan(snapshot: Snapshot, parts: list[Part], mapping: Mapping[str, str]) -> Plan:
@@ -79,7 +81,7 @@ def _plan(snapshot: Snapshot, parts: list[Part], mapping: Mapping[str, str]) -> 
 def _hand_over(snapshot: Snapshot, part: Part) -> Plan:
     """A chat product has no files to put back, only a paste to import."""
     if part.format.export:
-        return planning.plan(reading.gather([part]), part.format.name)
+        return planning.plan(gather([part]), part.format.name)
     command = f"memport convert {shlex.quote(snapshot.source.label)} --to FORMAT"
     reason = f"it has no place of its own; `{command}` takes it"
     return Plan("", [Result(entry, "held", reason) for entry in part.entries])

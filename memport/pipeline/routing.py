@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from memport.errors import UsageError
 from memport.pipeline import identity, machine
+from memport.pipeline.machine import Named, project_folder
 from memport.pipeline.options import Item, Options
-from memport.pipeline.reading import Named, project_folder
 from memport.places import git, projects
 from memport.sources import refuse_undecodable
 from memport.stores.format import Format

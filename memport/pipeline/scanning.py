@@ -9,7 +9,9 @@ from memport.errors import MemportError
 from memport.formats import FORMATS
 from memport.model import Notice
 from memport.pipeline import machine
-from memport.pipeline.reading import Named, Part, project_folder, read_store
+from memport.pipeline.machine import Named, project_folder
+from memport.pipeline.memory import Part
+from memport.pipeline.parts import read_store
 from memport.places import projects
 from memport.secrets import mask
 from memport.sources import ReadOptions

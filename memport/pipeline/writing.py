@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from memport import progress
@@ -9,9 +10,10 @@ from memport.errors import SourceError, TargetError
 from memport.model import Entry, Notice, count, excerpt, mask_often
 from memport.pipeline import identity, ledger
 from memport.pipeline.ledger import Record
-from memport.pipeline.merge import Known, Merge, record_of
+from memport.pipeline.merge import Merge, Present, record_of
 from memport.pipeline.options import Item, Options
-from memport.pipeline.reading import place_of
+from memport.pipeline.pairing import pair
+from memport.pipeline.parts import place_of
 from memport.pipeline.report import Result
 from memport.pipeline.routing import Route
 from memport.sources import Source
@@ -28,16 +30,13 @@ class Written(NamedTuple):
 def plan_route(route: Route, items: list[Item], options: Options, changes: Changes) -> Written:
     """Settle the items, and add to `changes` what their destination needs."""
     before = dict(changes)
-    unfit: dict[Item, str] = {}
+    unfit: list[Item] = []
     try:
-        while True:
-            attempt = _Attempt(route, changes, options)
-            missing = attempt.run(items, unfit)
-            if not missing:
-                return attempt.written()
-            unfit |= dict.fromkeys(missing, attempt.target.no_room)
+        while missing := (attempt := _Attempt(route, changes, options)).run(items, unfit):
+            unfit += missing
             changes.clear()
             changes.update(before)
+        return attempt.written()
     except SourceError as error:
         raise TargetError(str(error)) from error
 
@@ -54,58 +53,48 @@ class _Attempt:
         if not self.target.has_any({record.file for record in records if record.written}):
             records = [record for record in records if not record.written]  # Start afresh.
         self.merge = Merge(self.target.stored, records, options, route.format.projects != "one")
-        self.pruned: list[Known] = []
+        self.pruned: list[Present] = []
 
     def _open(self) -> Target:
         assert self.format.target
         return self.format.target(self.destination)
 
-    def run(self, items: list[Item], unfit: dict[Item, str]) -> list[Item]:
+    def run(self, items: list[Item], unfit: list[Item]) -> list[Item]:
         """Return the items that did not read back. With those held, another attempt is needed."""
         merge = self.merge
-        for item in items:
-            item.outcome = None
         progress.say(f"merging into {self.destination.path}")
         place = place_of(self.format.name, os.path.realpath(self.destination.path))
-        merge.decide(items, place, self.target.is_public, unfit)
+        merge.decide(items, place, self.target.is_public)
+        if unfit:
+            merge.hold(unfit, self.target.no_room)
         self.pruned = merge.stale if self.options.prune else []
         arriving = [*merge.updated.values(), *merge.added]
         leaving = {*self.pruned, *merge.updated}
-        staying = [known for known in merge.present if known not in leaving]
-        records = merge.tombstones()
-        if arriving or leaving:
-            progress.say(f"laying out {count(len(arriving), 'entry')}")
-            self.target.render(self._edit(items, staying))
-            stayed, arrived = self._read_back(staying, arriving)
-            if missing := [
-                item for item, back in zip(arriving, arrived, strict=True) if back is None
-            ]:
-                return missing
-            records += filter(None, map(self._kept_record, staying, stayed))
-            records += [
-                self._record(item, back) for item, back in zip(arriving, arrived, strict=True)
-            ]
-        else:
-            records += [known.record for known in staying if known.record]
-        if arriving or leaving or merge.declined:
-            records += map(record_of, merge.declined)
-            self.ledger[self.target.ledger_key] = records
-            self.target.work.write(self.ledger_name, ledger.dump(self.ledger), Stage.LEDGER)
-        return []
+        staying = [one for one in merge.present if one not in leaving]
+        if not (arriving or leaving):
+            if merge.declined:
+                self._keep_ledger([one.record for one in staying if one.record])
+            return []
+        progress.say(f"laying out {count(len(arriving), 'entry')}")
+        self.target.render(self._edit(items, staying))
+        arrived = (
+            self._as_given(arriving) if self.format.lossless else self._read_back(staying, arriving)
+        )
+        if len(arrived) == len(arriving):
+            self._keep_ledger([*(one.record for one in staying if one.record), *arrived.values()])
+        return [item for item in arriving if item not in arrived]
 
-    def _edit(self, items: list[Item], staying: list[Known]) -> Edit:
+    def _keep_ledger(self, records: list[Record]) -> None:
+        self.ledger[self.target.ledger_key] = self.merge.tombstones() + records
+        self.target.work.write(self.ledger_name, ledger.dump(self.ledger), Stage.LEDGER)
+
+    def _edit(self, items: list[Item], staying: list[Present]) -> Edit:
         merge, edit = self.merge, Edit()
         edit.add = [item.entry for item in merge.added]
-        edit.replace = {
-            known.stored: item.entry for known, item in merge.updated.items() if known.stored
-        }
-        edit.remove = [known.stored for known in self.pruned if known.stored]
-        edit.movable = {
-            known.stored: known.entry
-            for known in staying
-            if known.is_untouched and known.stored and known.entry
-        }
-        edit.leftovers = {known.record.file for known in merge.readded if known.record}
+        edit.replace = {old.stored: item.entry for old, item in merge.updated.items()}
+        edit.remove = [old.stored for old in self.pruned]
+        edit.movable = {one.stored: one.entry for one in staying if one.is_untouched}
+        edit.leftovers = {gone.record.file for gone in merge.readded}
         edit.leftovers -= {stored.file for stored in self.target.stored}
         if self.format.copies_files:
             for item in (*merge.added, *merge.updated.values()):
@@ -114,51 +103,45 @@ class _Attempt:
             edit.twin = _taken_whole(items, self.format.name)
         return edit
 
-    def _read_back(
-        self, staying: list[Known], arriving: list[Item]
-    ) -> tuple[list[Entry], list[Entry | None]]:
-        """How each entry reads from the planned files. All that was there must still be."""
-        old = [known.stored.entry for known in staying if known.stored]
-        new = [item.entry for item in arriving]
-        if self.format.lossless:
-            return old, list(new)
+    def _as_given(self, arriving: list[Item]) -> dict[Item, Record]:
+        """The records for a destination that holds every field, and so need not be read back."""
+        file = self.target.ledger_key
+        return {
+            item: record_of(item, identity.mark(item.entry), file, identity.position(item.entry))
+            for item in arriving
+        }
+
+    def _read_back(self, staying: list[Present], arriving: list[Item]) -> dict[Item, Record]:
+        """The records of the items that read back from the planned files."""
         self.final = self._open()
+        old, new = [one.stored.entry for one in staying], [item.entry for item in arriving]
         was_there = set(map(id, old))
-        found = ledger.pair(
+        found = pair(
             [stored.entry for stored in self.final.stored],
             [*old, *new],
             (_exactly, lambda entry: _exactly(entry) if id(entry) in was_there else None),
             (_by_context, _by_context),
             (lambda entry: entry.id, lambda entry: entry.id),
         )
-        for position, entry in enumerate(old):
-            if found[position] is None and links.pointers(entry.text, str):
-                found[position] = entry  # A dangling link has got its file, and is a pointer now.
-            elif found[position] is None:
-                raise TargetError(
-                    f"{self.target.work.where(entry.origin.file, entry.origin.line)}: writing here "
-                    f'would hide "{excerpt(entry.text)}". Name another place with -o.'
-                )
-        return found[: len(old)], found[len(old) :]
+        for one, back in zip(staying, found, strict=False):
+            self._follow(one, back)
+        return {
+            item: _as_written(record_of(item), identity.mark(item.entry), item.entry, back)
+            for item, back in zip(arriving, found[len(old) :], strict=True)
+            if back
+        }
 
-    def _kept_record(self, known: Known, back: Entry) -> Record | None:
-        """An entry that the layout has moved reads back differently, but is still memport's."""
-        record = known.record
-        if (
-            not (record and known.is_untouched and known.entry and known.stored)
-            or back is known.stored.entry
-        ):
-            return record
-        if _exactly(back) == _exactly(known.stored.entry):
-            return record
-        return _as_written(record, record.given or record.written, known.entry, back)
-
-    def _record(self, item: Item, back: Entry | None) -> Record:
-        assert back
-        given = identity.mark(item.entry)
-        if self.format.lossless:
-            return record_of(item, given, self.target.ledger_key, identity.position(back))
-        return _as_written(record_of(item), given, item.entry, back)
+    def _follow(self, one: Present, back: Entry | None) -> None:
+        """All that was there must still be. What the layout has moved is still memport's."""
+        entry, record = one.stored.entry, one.record
+        if back is None and not links.pointers(
+            entry.text, str
+        ):  # A dangling link may be whole now.
+            place = self.target.work.where(entry.origin.file, entry.origin.line)
+            cause = f'writing here would hide "{excerpt(entry.text)}"'
+            raise TargetError(f"{place}: {cause}. Name another place with -o.")
+        if back and record and one.is_untouched and _exactly(back) != _exactly(entry):
+            _as_written(record, record.given or record.written, one.entry, back)
 
     def written(self) -> Written:
         notices = self.final.advice()
@@ -166,10 +149,8 @@ class _Attempt:
             stale = count(len(self.merge.stale), "entry")
             message = f"the source no longer has {stale} that it gave; --prune removes such entries"
             notices.append(Notice("stale", message))
-        reason = "no longer in the source"
-        return Written(
-            [Result(known.entry, "pruned", reason) for known in self.pruned if known.entry], notices
-        )
+        pruned = [Result(old.entry, "pruned", "no longer in the source") for old in self.pruned]
+        return Written(pruned, notices)
 
 
 def _as_written(record: Record, given: str, entry: Entry, back: Entry) -> Record:
@@ -180,20 +161,11 @@ def _as_written(record: Record, given: str, entry: Entry, back: Entry) -> Record
     return record
 
 
-def _exactly(entry: Entry) -> object:
-    return (
-        entry.id,
-        entry.origin.file,
-        entry.topic,
-        entry.title,
-        entry.hook,
-        entry.project,
-        entry.paths,
-    )
+_exactly = attrgetter("id", "origin.file", "topic", "title", "hook", "project", "paths")
 
 
 def _by_context(entry: Entry) -> object:
-    return entry.id, identity.reach(entry, by_project=True), identity.about(entry)
+    return identity.key(entry, by_project=True), identity.about(entry)
 
 
 def _taken_whole(items: Sequence[Item], format: str) -> Source | None:

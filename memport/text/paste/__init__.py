@@ -7,7 +7,8 @@ from memport.model import Entry, Origin, normalise
 from memport.sources import Source
 from memport.text import dates, kinds
 from memport.text.paste import chatter, stamps, tables, wording
-from memport.text.paste.rows import Row, Splitter
+from memport.text.paste.rows import Row
+from memport.text.paste.splitter import Splitter
 
 _REGULAR = 0.5  # If more rows than this share end in a date, it is a date of saving.
 
