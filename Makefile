@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint test-clients bench fuzz generated
 
 demo: .venv/ready
-	@$(BIN)/python scripts/demo.py
+	@$(BIN)/python -m scripts.demo
 
 test: .venv/ready
 	$(BIN)/pytest -q -n auto
@@ -28,7 +28,7 @@ fuzz: .venv/ready
 
 # Rewrites the schemas and the parts of the docs that tests compare with the code.
 generated: .venv/ready
-	$(BIN)/python scripts/generate.py
+	$(BIN)/python -m scripts.generate
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

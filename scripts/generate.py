@@ -1,6 +1,9 @@
-"""Write the files that follow from the code: the schemas and two pages of the docs."""
+"""Write the files that follow from the code: the schemas, two pages, and every transcript."""
 
 import json
+import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -10,6 +13,7 @@ from memport.cli import COMMANDS, main
 from memport.cli.formats import use_of
 from memport.formats import FORMATS
 from memport.stores.schema import Archive, Report
+from scripts import scene
 
 ROOT = Path(__file__).parent.parent
 MARK = "<!-- Below this line, `make generated` writes the text. -->\n"
@@ -43,15 +47,33 @@ def below_the_mark(name: str, text: str) -> str:
     return (ROOT / name).read_text("utf-8").partition(MARK)[0] + MARK + text
 
 
-def generated() -> dict[str, str]:
+def transcripts(name: str) -> str:
+    """A page with each `$` line of its console blocks run, in order, and the output put below."""
+    with scene.staged() as home:
+
+        def replay(block: re.Match[str]) -> str:
+            lines = re.findall(r"(?m)^\$ (.*)", block[0])
+            played = "".join(f"$ {line}\n{scene.play(home, line)}" for line in lines)
+            return f"```console\n{played}```"
+
+        return re.sub(r"(?ms)^```console\n.*?^```$", replay, (ROOT / name).read_text("utf-8"))
+
+
+def generators() -> dict[str, Callable[[], str]]:
+    pages = [
+        path.relative_to(ROOT).as_posix()
+        for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    ]
+    played = [name for name in pages if "```console" in (ROOT / name).read_text("utf-8")]
     return {
-        "schemas/archive.schema.json": schema(Archive),
-        "schemas/report.schema.json": schema(Report),
-        "docs/commands.md": below_the_mark("docs/commands.md", commands()),
-        "docs/formats.md": below_the_mark("docs/formats.md", formats()),
+        "schemas/archive.schema.json": lambda: schema(Archive),
+        "schemas/report.schema.json": lambda: schema(Report),
+        "docs/commands.md": lambda: below_the_mark("docs/commands.md", commands()),
+        "docs/formats.md": lambda: below_the_mark("docs/formats.md", formats()),
+        **{name: partial(transcripts, name) for name in played},
     }
 
 
 if __name__ == "__main__":
-    for name, text in generated().items():
-        (ROOT / name).write_text(text, "utf-8", newline="\n")
+    for name, generate in generators().items():
+        (ROOT / name).write_text(generate(), "utf-8", newline="\n")

@@ -1,7 +1,6 @@
 """Every test runs in a scratch home, with a git project as its working folder."""
 
 import os
-import subprocess
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -38,6 +37,8 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def project(home, monkeypatch):
     folder = home / "tides"
-    subprocess.run(["git", "init", "-q", "--template=", folder], check=True)
+    for inner in ("objects", "refs"):
+        (folder / ".git" / inner).mkdir(parents=True)
+    (folder / ".git/HEAD").write_text("ref: refs/heads/main\n")
     monkeypatch.chdir(folder)
     return folder

@@ -2,12 +2,14 @@
 
 import json
 import random
+import shutil
 import string
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
 from click.testing import CliRunner
 
 import memport
@@ -132,6 +134,8 @@ def all_text(folder, **options):
 
 
 def git(*arguments, folder="."):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     command = ["git", *identity, "-C", folder, *arguments]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout

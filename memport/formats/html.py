@@ -27,7 +27,7 @@ def _export(entries: Sequence[Entry]) -> Export:
         short_name=projects.short_name,
         as_html=_as_html,
     )
-    return Export([Output(page, advice="a browser")])
+    return Export([Output(page, advice="any browser, and needs no network")])
 
 
 def _as_html(text: str) -> str | None:

@@ -72,7 +72,11 @@ class Source(ABC):
     def only_folder(self) -> Self | None:
         """The one folder that a zip or an unpacked download wraps everything in."""
         children = [] if self.focus else self.children()
-        return self.inside(children[0]) if len(children) == 1 and children[0][-1] == "/" else None
+        if len(children) != 1 or children[0][-1] != "/":
+            return None
+        inner = self.inside(children[0])
+        inner.label = inner.label if self.root else self.label
+        return inner
 
     def only_file(self) -> str:
         """The file that was named, for a format that is one file."""
@@ -235,7 +239,7 @@ class Source(ABC):
     def skip(self, reason: str, text: str, name: str | None, line: int | None) -> bool:
         """Report text that is no memory. Return False if it is to be kept all the same."""
         if not self.options.keep_skipped:
-            self.note("skipped", f"{reason}: {excerpt(text)}" if text else reason, name, line)
+            self.note("skipped", f"{reason}: {excerpt(text, 50)}" if text else reason, name, line)
         return not self.options.keep_skipped
 
 

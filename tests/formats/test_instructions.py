@@ -175,6 +175,7 @@ def test_it_says_when_another_file_hides_agents_md(hider, fix):
 
 def test_an_ignored_host_takes_personal_entries_and_git_sees_none(project):
     write(".gitignore", "CLAUDE.local.md\n")
+    git("check-ignore", "CLAUDE.local.md")
     entries = [entry.but(personal=True) for entry in VARIED]
     assert set(outcomes(convert(entries, "claude-md", "CLAUDE.local.md"))) == {"added"}
     assert git("status", "--porcelain") == "?? .gitignore\n"

@@ -7,7 +7,7 @@ from memport.text import kinds
 from memport.text.paste import wording
 from memport.text.paste.rows import Row
 
-CHATTER = "chatter around the memories"
+CHATTER = "chatter"
 _LIST_FROM = 4  # So many lines of prose in a row are a list of their own.
 
 
