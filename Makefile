@@ -13,6 +13,7 @@ lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict memport
+	$(BIN)/mypy --strict --platform win32 --cache-dir .mypy_cache/win32 memport
 	$(BIN)/lint-imports
 
 # Needs Linux, npm, unshare, ip, chromium, Xvfb and xclip.

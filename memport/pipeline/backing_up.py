@@ -12,7 +12,7 @@ from memport.disk.snapshots import File, Saved, Snapshot
 from memport.errors import NoMemoryError, SourceError
 from memport.formats import archive
 from memport.model import Notice
-from memport.pipeline import comparing, reading, scanning
+from memport.pipeline import comparing, machine, reading, scanning
 from memport.pipeline.comparing import Difference
 from memport.pipeline.machine import Named
 from memport.pipeline.memory import Part, gather
@@ -114,10 +114,14 @@ def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[N
 
 
 def _copy(part: Part, notices: list[Notice]) -> _Copy:
-    source, format, store = part.source, part.format, part.store
+    source, format = part.source, part.format
+    found = None if part.store else machine.store_at(format, source)
+    store = part.store or found
     saved = Saved(format.name, mask(source.label), read_as=format.name, entries=len(part.entries))
     if store:
-        saved = saved._replace(project=store.project, agent=store.agent, live=source.live)
+        saved = saved._replace(
+            project=store.project, agent=store.agent, live=source.live or bool(found)
+        )
     if source.mixed or source.options.encoding:
         content = {_ARCHIVE: archive.dump(part.entries)}
         file = File(files.checksum(content[_ARCHIVE]) or "", None)

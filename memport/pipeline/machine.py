@@ -8,7 +8,7 @@ from memport.errors import MemportError, UsageError
 from memport.formats import FORMATS
 from memport.model import Notice
 from memport.places import claude, codex, git, projects
-from memport.sources import open_path, refuse_undecodable
+from memport.sources import Source, open_path, refuse_undecodable
 from memport.stores.format import Format, Store
 
 Named = str | os.PathLike[str]
@@ -55,6 +55,14 @@ def stores(
             elif place not in found and is_there(store):
                 found[place] = store
     return list(found.values())
+
+
+def store_at(format: Format, source: Source) -> Store | None:
+    """The live store that a folder is, if a store's place follows from its project's path."""
+    if not (format.live and format.live.store_of and source.root) or source.focus:
+        return None
+    every = stores(Path.cwd(), [format], [])
+    return next((store for store in every if store.path.resolve() == source.root.resolve()), None)
 
 
 def _candidates(format: Format, known: list[Path], notices: list[Notice] | None) -> Iterator[Store]:

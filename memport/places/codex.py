@@ -58,9 +58,15 @@ def project_budget() -> int:
     return budget if isinstance(budget, int) else _DEFAULT_BUDGET
 
 
-def listed_projects() -> list[str]:
+def listed_projects() -> dict[str, Any]:
+    """The projects that the client has settings for, by path."""
     try:
         listed = own_config().get("projects")
     except TargetError:
-        return []
-    return list(listed) if isinstance(listed, dict) else []
+        return {}
+    return listed if isinstance(listed, dict) else {}
+
+
+def is_untrusted(root: Path) -> bool:
+    settings = listed_projects().get(str(root))
+    return isinstance(settings, dict) and settings.get("trust_level") == "untrusted"

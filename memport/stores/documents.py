@@ -26,6 +26,7 @@ _BOILERPLATE = pattern(
 )
 _FILE_TITLE = pattern(r"(?i)(?:claude|agents|gemini)(?:\.local|\.override)?\.md")
 _OTHER_TARGET = pattern(r"\[[^\n]*?\]\([^\n]*?(?:extensions/memport/resources|codex/memport)/")
+_ACTIVITY = "claude-mem-context>"
 _FACT_LISTS = ("gemini added memories",)
 _NOT_IMPORTED = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".zip")
 
@@ -115,7 +116,7 @@ class Documents:
         self, name: str, lines: list[str], found: list[Block], place: Place, chain: tuple[str, ...],
         description: str | None,
     ) -> None:  # fmt: skip
-        found = [block for block in found if not _is_boilerplate(block)]
+        found = [block for block in self._not_generated(name, found) if not _is_boilerplate(block)]
         for section in outline.content(self.source, name, found):
             imported = {block: self._imports(name, block, chain) for block in section.body}
             body = [block for block in section.body if not _only_imports(block, imported[block])]
@@ -129,6 +130,19 @@ class Documents:
             for file in (file for files in imported.values() for file in files):
                 is_personal = place.personal or self._is_private(file)
                 self.read(file, place._replace(personal=is_personal, paths_key="paths"), chain)
+
+    def _not_generated(self, name: str, found: list[Block]) -> list[Block]:
+        """claude-mem rewrites its block of recent activity all the time."""
+        start = next(
+            (n for n, one in enumerate(found) if one.text.startswith(f"<{_ACTIVITY}")), None
+        )
+        end = next((n for n, one in enumerate(found) if one.text.endswith(f"</{_ACTIVITY}")), None)
+        if start is None or end is None or end < start:
+            return found
+        is_skipped = self.source.skip(
+            "claude-mem's generated block", "", name, found[start].start + 1
+        )
+        return found[:start] + found[end + 1 :] if is_skipped else found
 
     def _entries(self, section: Section, lines: list[str]) -> list[tuple[Entry, int]]:
         if all(block.kind == "rule" for block in section.body):

@@ -16,6 +16,7 @@ from memport.text.markdown import Block, blocks
 from memport.text.outline import Topic
 
 INDEX = "MEMORY.md"
+SUB_INDEX = "more-memories"
 _ANY_INDEX = f"/{INDEX.lower()}"
 IMPORTED = "Imported memory"  # The heading that memport puts over its lines in an index.
 
@@ -53,9 +54,16 @@ class Shelf:
         """Read the index and what it leads to, then every other Markdown file."""
         start = len(self.folder)
         files = [name for name in self.source.names(self.folder) if "/." not in f"/{name[start:]}"]
-        indexes = [name for name in files if name[start:].lower() == index.lower()]
-        for name in indexes:
-            self.read_file(name)
+        for name in files:
+            if name[start:].lower() == index.lower():
+                self.read_file(name)
+        # An index that nothing here points to still comes before the files that it lists.
+        files = [name for name in files if name not in self._read]
+        files.sort(
+            key=lambda name: (
+                not name.startswith(SUB_INDEX, start) and not name.endswith(f"/{INDEX}")
+            )
+        )
         for name in files:
             if name in self._read:
                 continue

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 
 from memport.model import Entry
 from memport.stores import topic_files
-from memport.stores.shelf import Shelf
+from memport.stores.shelf import SUB_INDEX, Shelf
 from memport.stores.target import Edit, Room, Stored
 from memport.stores.workspace import Draft, Stage, Workspace
 from memport.text import links, names
@@ -216,7 +216,7 @@ class Shelver:
 
     def sub_index_line(self, file: str | None = None) -> str:
         """Without a file, a line as long as any such line gets."""
-        file = file or f"{self.shelf.folder}{names.slug(_MORE_LABEL)}-999.md"
+        file = file or f"{self.shelf.folder}{SUB_INDEX}-999.md"
         return links.line(_MORE_LABEL, self.host.link(file), _MORE_HOOK)
 
     def overflow(self, bundles: Sequence[Bundle], most: int) -> list[str]:
@@ -232,7 +232,7 @@ class Shelver:
         size = max(LINES_AN_INDEX, -(-len(rest) // most))
         lines = []
         for start in range(0, len(rest), size):
-            file = self._take(names.slug(_MORE_LABEL))
+            file = self._take(SUB_INDEX)
             listed = self._listed(rest[start : start + size], file)
             self.work.write(file, topic_files.index(file, _MORE_HOOK, [listed]).encode())
             lines.append(self.sub_index_line(file))

@@ -17,7 +17,7 @@ _HEADER = pattern(
     rf"\s*---[ \t]*\n((?=(?:#.*\n|\n)*+{_KEY}:|---)(?:(?!---[ \t]*$).*\n)*+)---[ \t]*$\n?",
     re.MULTILINE,
 )
-_OPENING = pattern(rf"\s*---[ \t]*\n{_KEY}:")
+_OPENING = pattern(r"\s*---[ \t]*\n")
 _FIELD = pattern(rf"^({_KEY}):[ \t]*(.*)((?:\n(?!{_KEY}:|\Z).*)*+)", re.MULTILINE)
 _NESTED = pattern(rf"\s*(\n[ \t]+){_KEY}:(?:\s|$)")
 _LIST = pattern(r"(?:\n[ \t]*(?:- .*)?)+")
@@ -44,7 +44,9 @@ def split(text: str) -> Document:
 
 
 def is_unclosed(text: str) -> bool:
-    return bool(_OPENING.match(text)) and not _HEADER.match(text)
+    """Claude Code drops all from a first `---` to the next, even if it is prose."""
+    opening = _OPENING.match(text)
+    return opening is not None and "\n---" not in text[opening.end() - 1 :]
 
 
 def _fields(header: str, depth: int) -> dict[str, Any]:

@@ -12,7 +12,7 @@ _RESERVED = pattern(
     r"(?i)(?:memory|index|agents|claude|gemini|skill|con|prn|aux|nul|com\d|lpt\d)(?:\..*)?"
 )
 _PLAIN_PART = pattern(r"\w(?:[\w .,+=-]{0,200}[\w+-])?")
-_CLIENT_FOLDERS = ("team/", "logs/", "sessions/", "local/")
+CLAUDE_CODES_FOLDERS = ("team/", "logs/", "sessions/")  # Its index never lists what is in these.
 _MOST_BYTES = 60
 
 
@@ -29,7 +29,7 @@ def is_plain(name: str) -> bool:
     parts = name.split("/")
     return (
         len(parts) <= 5
-        and not name.lower().startswith(_CLIENT_FOLDERS)
+        and not name.lower().startswith((*CLAUDE_CODES_FOLDERS, "local/"))
         and mask(name) == name
         and all(
             _PLAIN_PART.fullmatch(part)

@@ -1,9 +1,10 @@
+import errno
 import os
 import stat
 
 import pytest
 
-from memport import Entry
+from memport import Entry, WriteError
 from memport.disk import journal
 from tests.helpers import convert, edit, run, tree, write
 from tests.promises.entries import VARIED
@@ -52,3 +53,27 @@ def test_a_destination_that_cannot_be_a_file_is_refused(project, dest):
     (project / "folder").mkdir()
     run("convert", "-", "--to", "memport", "-o", dest, stdin="Tea", status=1)
     assert tree(project) == {"taken": b"A file"}
+
+
+def test_writing_and_undoing_need_no_call_that_windows_lacks(project, monkeypatch):
+    write("AGENTS.md", "Mine\n")
+    for name in ("chown", "fchown", "uname", "mkfifo", "symlink"):
+        monkeypatch.delattr(os, name, raising=False)
+    convert(VARIED, "agents-md")
+    run("backup")
+    run("undo")
+    assert tree(project) == {"AGENTS.md": b"Mine\n"}
+
+
+def test_a_failure_among_many_files_written_at_once_changes_nothing(project, monkeypatch):
+    really_replace = os.replace
+
+    def replace(temporary, path):
+        if path.endswith("note-40.md"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        really_replace(temporary, path)
+
+    monkeypatch.setattr(os, "replace", replace)
+    with pytest.raises(WriteError, match=r"note-40\.md: No space left"):
+        convert([Entry(f"Text {n}", title=f"Note {n}") for n in range(100)], "claude-code", "out")
+    assert [path.name for path in project.iterdir()] == [".git"]

@@ -116,8 +116,10 @@ def test_the_index_is_budgeted_in_utf16_units(project, character):
 @pytest.mark.parametrize("own", [200, 201])
 def test_a_full_index_gets_a_rule_that_git_ignores(project, own):
     index = write(store_of(project) / "MEMORY.md", own_lines(own))
-    convert(notes(2), "claude-code")
-    assert outcomes(convert(notes(3), "claude-code")) == ["present", "present", "added"]
+    entries = [*notes(2), Entry("Sorts first", title="Abacus", hook="beads")]
+    convert(entries[1:], "claude-code")
+    assert outcomes(convert(entries, "claude-code")) == ["added", "present", "present"]
+    assert len(texts("claude-code")) == own + 3
     assert index.read_text("utf-8") == own_lines(own)
     assert all_text(project).count("more-memories") == 1
     assert git("status", "--porcelain") == ""

@@ -111,3 +111,9 @@ def test_a_home_with_one_project_does_not_give_it_to_another(home):
     (site := home / "site").mkdir()
     convert(VARIED[:1], "codex")
     assert outcomes(convert("codex", "claude-code", project=site)) == ["held"]
+
+
+def test_a_line_that_only_looks_like_a_label_does_not_end_the_facts():
+    rollout = "cwd: /work/site\n\nReusable knowledge: Uses rsync.\n- One\n\nFor example:\n- Two\n\nReferences:\n- a.py\n"
+    write("root/rollout_summaries/a.md", rollout)
+    assert texts("root") == ["Uses rsync.", "One", "For example:", "Two"]

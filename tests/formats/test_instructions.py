@@ -317,3 +317,17 @@ def test_global_side_files_go_where_claude_code_may_read(home):
         home / ".claude/CLAUDE.md"
     )
     assert {entry.scope for entry in memport.read("claude-md", user_level=True).entries} == {"user"}
+
+
+def test_claude_mems_generated_block_is_a_reported_skip():
+    write(
+        "CLAUDE.md",
+        "Mine.\n\n<claude-mem-context>\n# Recent Activity\n\n| a |\n\n</claude-mem-context>\n",
+    )
+    memory = memport.read("claude-md")
+    assert ([entry.text for entry in memory.entries], memory.notices[0].line) == (["Mine."], 3)
+
+
+def test_it_says_when_codex_does_not_trust_the_project(home, project):
+    write(home / ".codex/config.toml", f'[projects."{project}"]\ntrust_level = "untrusted"\n')
+    assert "does not trust" in convert(VARIED[:1], "agents-md").notices[0].message

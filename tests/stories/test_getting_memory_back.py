@@ -208,3 +208,12 @@ def test_a_backup_says_when_a_whole_store_has_gone(project):
     snapshot = backup()
     shutil.rmtree(store)
     assert f"entries are gone; {snapshot.name} has them" in run("backup").err
+
+
+def test_a_store_named_by_its_path_also_follows_its_project_to_another_home(
+    project, tmp_path, monkeypatch
+):
+    snapshot = backup(make_store(store_of(project), {"units": "Metres"}))
+    move_to(monkeypatch, tmp_path / "bea")
+    run("restore", snapshot, "--yes")
+    assert texts("claude-code") == ["Metres"]

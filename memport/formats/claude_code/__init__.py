@@ -14,6 +14,7 @@ from memport.stores.format import Finding, Format, Live, Store
 from memport.stores.shelf import INDEX
 from memport.stores.target import Destination
 from memport.text import markdown
+from memport.text.names import CLAUDE_CODES_FOLDERS
 
 if TYPE_CHECKING:
     from memport.formats.claude_code.writer import AutoMemory
@@ -81,7 +82,7 @@ def _inspect(source: Source) -> list[Finding]:
         Finding("unlisted", "not in the index, so never shown", "run `memport check --fix`", name)
         for name in shelf.unlisted
         if not (name in shelf.indexes and f"/{name}" in rule)
-        and not name.startswith(("team/", "logs/", "sessions/"))
+        and not name.startswith(CLAUDE_CODES_FOLDERS)
     )
     return [finding._replace(file=folder + (finding.file or "")) for finding in (*cut, *unlisted)]
 

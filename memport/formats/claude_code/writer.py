@@ -14,6 +14,7 @@ from memport.stores.shelving import LINES_AN_INDEX, Bundle, Host, Shelver
 from memport.stores.target import LEDGER, Destination, Edit, Room, Stored, Target, utf16_size
 from memport.stores.workspace import Stage, Workspace
 from memport.text import frontmatter, links, markdown, mentions
+from memport.text.names import CLAUDE_CODES_FOLDERS
 
 _MOST_SUB_INDEXES = 20
 _RULE = claude.OVERFLOW_RULE
@@ -140,7 +141,10 @@ class AutoMemory(Target):
     def relist(self, old: Source | None, files: Mapping[str, str]) -> None:
         """List files that are there. `old` is a store that had them, by the names in `files`."""
         if old is None:
-            self._add(self._shelver(Edit()), [], self._bundles_of(self.shelf.unlisted))
+            unlisted = [
+                name for name in self.shelf.unlisted if not name.startswith(CLAUDE_CODES_FOLDERS)
+            ]
+            self._add(self._shelver(Edit()), [], self._bundles_of(unlisted))
         elif old.has(INDEX) and self._only_lacks_lines_of(old):
             self.work.copy(old, INDEX, INDEX, Stage.INDEX)
         else:

@@ -24,8 +24,10 @@ _FACT_LABELS: dict[str, Kind] = {
     "failures & how to do differently": "project",
 }
 _RAW_LINE = pattern(
-    r"(?m)^(?:(?P<label>[A-Z][A-Za-z ]{3,40}):[ \t]*$|#+ .*"
-    r"|(?P<key>cwd|updated_at): *(?P<value>.*))"
+    r"""^(?: \**(?P<label> preference\ signals | reusable\ knowledge | failures[a-z ]*+ | references
+                        | key\ steps )\**:\** [ ]*
+          | \#+\ .* | (?P<key>cwd|updated_at):\ *(?P<value>.*) )""",
+    re.MULTILINE | re.VERBOSE | re.IGNORECASE,
 )
 
 

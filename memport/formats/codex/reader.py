@@ -61,7 +61,7 @@ class Memory:
 
     def _read_own(self) -> Iterator[Entry]:
         source, root = self.source, self.root
-        has_registry = source.has(root + REGISTRY)
+        has_registry = bool(source.head(root + REGISTRY).strip())
         skills, seen = set(), set()
         for name in source.names(root):
             inner = name[len(root) :]

@@ -76,6 +76,8 @@ def hidden(source: Source) -> Iterator[Finding]:
     if source.has(_OVERRIDE) and not (source.user_level and codex.global_file(source) == _AGENTS):
         fix = f"move its text into {_AGENTS} and delete it"
         yield Finding("hidden", f"Codex loads {_OVERRIDE} instead", fix, _AGENTS)
+    if source.root and not source.user_level and codex.is_untrusted(git.project_root(source.root)):
+        yield Finding("hidden", "Codex does not trust this project", "trust it in Codex", _AGENTS)
     hiding = [] if source.user_level or claude.loads_both_files() else claude_files(source)
     if hiding and not any(_leads_to_agents(folder, name, source) for folder, name in hiding):
         folder, name = hiding[0]
