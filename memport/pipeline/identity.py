@@ -70,5 +70,6 @@ def mark(entry: Entry) -> str:
     """Changes with any edit to what an entry says, and when a secret is masked or not."""
     fields = f"{entry.id}{entry.kind}{entry.saved}{entry.text.count(MASK)}{entry.paths or ''}"
     if entry.title or entry.hook or entry.description:
-        fields += f"\n{entry.title}\n{entry.hook}\n{entry.description}\n{entry.extra.get('label')}"
+        label, frontmatter = entry.extra.get("label"), entry.extra.get("frontmatter")
+        fields += f"\n{entry.title}\n{entry.hook}\n{entry.description}\n{label}\n{frontmatter}"
     return _hint(fields)

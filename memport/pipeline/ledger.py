@@ -55,7 +55,7 @@ Ledger = dict[str, list[Record]]
 
 class Link(NamedTuple):
     record: Record
-    is_untouched: bool
+    is_untouched: bool  # It says what memport wrote, where memport wrote it.
 
 
 def load(source: Source, name: str) -> Ledger:
@@ -120,13 +120,14 @@ def link(records: Sequence[Record], entries: Sequence[Entry]) -> list[Link | Non
     if not written:
         return [None] * len(entries)
     marks = [identity.mark(entry) for entry in entries]
+    positions = [identity.position(entry) for entry in entries]
     base = posixpath.basename
     pairs = pair(
         written,
         range(len(entries)),
         (
             lambda record: (record.id, record.written, record.position),
-            lambda n: (entries[n].id, marks[n], identity.position(entries[n])),
+            lambda n: (entries[n].id, marks[n], positions[n]),
         ),
         (lambda record: (record.id, record.written), lambda n: (entries[n].id, marks[n])),
         (
@@ -135,8 +136,8 @@ def link(records: Sequence[Record], entries: Sequence[Entry]) -> list[Link | Non
         ),
     )
     return [
-        None if record is None else Link(record, record.written == mark)
-        for record, mark in zip(pairs, marks, strict=True)
+        Link(record, (record.written, record.position) == (mark, position)) if record else None
+        for record, mark, position in zip(pairs, marks, positions, strict=True)
     ]
 
 

@@ -76,7 +76,7 @@ class _Attempt:
                 self._keep_ledger([one.record for one in staying if one.record])
             return []
         progress.say(f"laying out {count(len(arriving), 'entry')}")
-        self.target.render(self._edit(items, staying))
+        self.target.render(self._edit(items))
         arrived = (
             self._as_given(arriving) if self.format.lossless else self._read_back(staying, arriving)
         )
@@ -88,12 +88,12 @@ class _Attempt:
         self.ledger[self.target.ledger_key] = self.merge.tombstones() + records
         self.target.work.write(self.ledger_name, ledger.dump(self.ledger), Stage.LEDGER)
 
-    def _edit(self, items: list[Item], staying: list[Present]) -> Edit:
+    def _edit(self, items: list[Item]) -> Edit:
         merge, edit = self.merge, Edit()
         edit.add = [item.entry for item in merge.added]
         edit.replace = {old.stored: item.entry for old, item in merge.updated.items()}
         edit.remove = [old.stored for old in self.pruned]
-        edit.movable = {one.stored: one.entry for one in staying if one.is_untouched}
+        edit.untouched = {one.stored: one.entry for one in merge.present if one.is_untouched}
         edit.leftovers = {gone.record.file for gone in merge.readded}
         edit.leftovers -= {stored.file for stored in self.target.stored}
         if self.format.copies_files:
@@ -134,9 +134,9 @@ class _Attempt:
     def _follow(self, one: Present, back: Entry | None) -> None:
         """All that was there must still be. What the layout has moved is still memport's."""
         entry, record = one.stored.entry, one.record
-        if back is None and not links.pointers(
-            entry.text, str
-        ):  # A dangling link may be whole now.
+        # A dangling link may have got its file, and a bold line may now head a list.
+        may_be_structure = entry.text.startswith("**") or links.pointers(entry.text, str)
+        if back is None and not may_be_structure:
             place = self.target.work.where(entry.origin.file, entry.origin.line)
             cause = f'writing here would hide "{excerpt(entry.text)}"'
             raise TargetError(f"{place}: {cause}. Name another place with -o.")

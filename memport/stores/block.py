@@ -102,7 +102,7 @@ class MarkedBlock:
         top, *rest = outline.sections(inner)
         self._read_facts(top.body)
         for section, following in zip(rest, [*rest[1:], None][: len(rest)], strict=True):
-            if section.path == (POINTERS,):
+            if section.path[-1] == POINTERS:
                 self._read_pointers(section.body, follow)
             else:
                 has_children = following is not None and following.topic == section.path
@@ -143,7 +143,7 @@ class MarkedBlock:
         piece = self._piece(section.heading, last)
         piece.path, piece.is_bare_parent = path, has_children and not section.body
         self.notes.append(piece)
-        body = [block for block in section.body if block.kind != "comment"]
+        body = list(section.body)
         hook = None
         if len(body) > 1 and body[0].text.startswith(_GIST) and body[0].kind == "text":
             hook = self._caption(body.pop(0).text.removeprefix(_GIST))
@@ -219,7 +219,10 @@ class MarkedBlock:
             return
         if all(facts.topic != piece.path for facts in self.facts):
             self.facts.append(Facts(piece.path, []))
-        next(facts for facts in self.facts if facts.topic == piece.path).pieces.append(piece)
+        pieces = next(facts.pieces for facts in self.facts if facts.topic == piece.path)
+        # Not after a person's paragraph, which might then read as its label.
+        last_item = next((n for n in range(len(pieces), 0, -1) if pieces[n - 1].is_item), 0)
+        pieces.insert(last_item, piece)
 
     def pointer_frame(self) -> str:
         return f"\n### {POINTERS}\n\n" + (f"{self.style.preface}\n\n" if self.style.preface else "")
@@ -243,13 +246,15 @@ class MarkedBlock:
         return f"{BEGIN}\n{body}{apart}{END}\n"
 
     def _notes_that_remain(self) -> list[Piece]:
+        removed = [piece.path for piece in self.notes if not piece.text]
+        emptied = {path[:depth] for path in removed for depth in range(1, len(path))}
         kept: list[Piece] = []
         for piece in reversed(self.notes):
             child = kept[-1].path if kept else ()
             is_parent = child[: len(piece.path)] == piece.path != child
             if is_parent and not piece.text:  # Its own text is gone, but not what stood under it.
                 kept += self._parents((*piece.path, ""), piece.path[:-1])
-            elif piece.text and (is_parent or not piece.is_bare_parent):
+            elif piece.text and (is_parent or not (piece.is_bare_parent and piece.path in emptied)):
                 kept.append(piece)
         return kept[::-1]
 

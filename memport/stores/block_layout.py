@@ -140,11 +140,10 @@ class Layout:
         reserve = "" if has_pointers else self.inliner.block.pointer_frame()
         reserve += "" if self.shelver.has_sub_index() else self.shelver.sub_index_line()
         moved = self._make_room(reserve + "".join(map(self._line, bundles[:BLOCK_LINES])))
-        if not self.room.fits(reserve):
-            self.inliner.inline(bundles, lambda _: "")
+        self.room.take(reserve)
+        if self.room.size < 0:  # Lines are memport's own limit, but bytes are the client's.
             self._store(moved, [])
             return
-        self.room.take(reserve)
         pointed, tail = [], []
         for bundle in sorted(bundles, key=lambda bundle: _priority(bundle)[0]):
             if self.room.lines >= (not bundle.is_listed) and self.room.fits(self._line(bundle)):
@@ -158,23 +157,23 @@ class Layout:
 
     def _make_room(self, needed: str) -> list[Bundle]:
         """Move memport's largest inline notes to side files until the pointers fit."""
+        block, leaving = self.inliner.block, {*self.edit.remove, *self.edit.replace}
         inline = [
             stored
-            for stored in self.inliner.block.stored
-            if stored in self.edit.movable and not self.inliner.block.pieces[stored.start].is_item
+            for stored in block.stored
+            if stored in self.edit.untouched and stored not in leaving
+            if not block.pieces[stored.start].is_item
         ]
         moved: list[Bundle] = []
         for stored in sorted(inline, key=lambda stored: -len(stored.entry.text)):
             if self.room.fits(needed):
                 break
-            [bundle] = self.shelver.bundles([self.edit.movable[stored]])
-            old = self.inliner.block.pieces[stored.start].text
-            frame = (
-                "" if moved or self.inliner.block.pointers else self.inliner.block.pointer_frame()
-            )
+            [bundle] = self.shelver.bundles([self.edit.untouched[stored]])
+            old = block.pieces[stored.start].text
+            frame = "" if moved or block.pointers else block.pointer_frame()
             if self.room.swap(old, self._line(bundle) + frame):
                 self.room.give(frame)
-                self.inliner.block.pieces[stored.start].text = ""
+                block.pieces[stored.start].text = ""
                 moved.append(bundle)
         return moved
 

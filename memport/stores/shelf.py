@@ -22,7 +22,7 @@ IMPORTED = "Imported memory"  # The heading that memport puts over its lines in 
 
 
 class Pointer:
-    """The line of `host` that leads to a file. It is `alone` if it leads to no other."""
+    """The line of `host` that leads to a file. It is `alone` if it does nothing else."""
 
     __slots__ = ("alone", "block", "host")
 
@@ -106,7 +106,8 @@ class Shelf:
             scope=topic_files.scope_of(fields),
             personal=fields.get("personal") == "true",
         )
-        found = list(outline.facts(self.source, name, blocks(document.body, document.body_line)))
+        every = blocks(document.body, document.body_line)
+        found = list(outline.facts(self.source, name, every))
         for headings, block in found:
             text, saved, paths = bullets.unqualify(block.text)
             entry = shared.but(
@@ -118,9 +119,9 @@ class Shelf:
             )
             self.stored.append(Stored(entry, name, block.start, block.end))
         # New facts must not land under a heading, or in a fence, that someone has added.
-        is_plain_list = all(block.kind == "item" and not above for above, block in found)
+        is_plain_list = all(block.kind == "item" for block in every)
         key = topic_files.group_key(shared) if is_plain_list else ()
-        self.groups[name] = Group(name, key, len(found))
+        self.groups[name] = Group(name, key, len(every))
 
     def _read_index(self, name: str, document: Document, is_own: bool) -> None:
         found = blocks(document.body, document.body_line)
@@ -146,7 +147,8 @@ class Shelf:
                 is_only_pointer = False
                 continue
             self.pointers[link.file] = Pointer(index, block, len(found) == 1)
-            is_only_pointer &= self.read_file(link.file, link, topic)
+            if not self.read_file(link.file, link, topic):
+                is_only_pointer = self.pointers[link.file].alone = False
         words = (found[0].hook or "") if found else block.text
         if ".md" in words:
             self._note_mentions(Pointer(index, block, False), words, resolve)

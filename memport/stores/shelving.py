@@ -65,7 +65,9 @@ class Shelver:
 
     @cached_property
     def _names(self) -> names.Names:
-        return names.Names([*self.work.names(self.shelf.folder), self.host.name])
+        return names.Names(
+            [*self.work.names(self.shelf.folder), *self.edit.reserved, self.host.name]
+        )
 
     def update(self) -> list[Entry]:
         """Carry out the removals and replacements. Return those that need a new place."""

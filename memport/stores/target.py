@@ -36,7 +36,8 @@ class Edit:
         self.add: list[Entry] = []
         self.replace: dict[Stored, Entry] = {}
         self.remove: list[Stored] = []
-        self.movable: dict[Stored, Entry] = {}  # memport's own, untouched, with all their fields.
+        self.untouched: dict[Stored, Entry] = {}  # memport's own, with the ledger's fields.
+        self.reserved: set[str] = set()  # Names that another file's dangling links would claim.
         self.leftovers: set[str] = set()  # Files that memport wrote and nothing points to now.
         # From a store of the target's own format: each entry's file, by `id(entry)`, and the
         # store itself if all of it is being taken.
@@ -59,7 +60,7 @@ class Edit:
         for entry in self.add:
             shares[home_for(entry)].add.append(entry)
         for share in shares.values():
-            share.movable, share.leftovers = self.movable, self.leftovers
+            share.untouched, share.leftovers = self.untouched, self.leftovers
         return shares
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import memport
 from memport import Entry
+from memport.formats import archive
 from tests.helpers import (
     all_text,
     convert,
@@ -331,3 +332,46 @@ def test_claude_mems_generated_block_is_a_reported_skip():
 def test_it_says_when_codex_does_not_trust_the_project(home, project):
     write(home / ".codex/config.toml", f'[projects."{project}"]\ntrust_level = "untrusted"\n')
     assert "does not trust" in convert(VARIED[:1], "agents-md").notices[0].message
+
+
+def test_a_persons_heading_in_the_block_stays_and_hides_no_pointer():
+    convert(VARIED[7:], "agents-md")
+    edit("AGENTS.md", "### Read when", "## Mine\n\n### Read when")
+    assert outcomes(convert(VARIED[:1] + VARIED[7:], "agents-md")) == [
+        "added",
+        "present",
+        "present",
+    ]
+    assert "## Mine\n" in all_text(".")
+
+
+@pytest.mark.parametrize("to", ["agents-md", "claude-code"])
+def test_pruning_spares_what_a_person_put_beside_an_entry(home, to):
+    convert(write(home / "a.json", archive.dump([VARIED[0], VARIED[2], VARIED[7]])), to)
+    for path in home.rglob("*.md"):
+        text = path.read_text("utf-8").replace("a day.", "a day.\n\n<!-- mine 1 -->")
+        write(
+            path,
+            text.replace("- Give", "<!-- mine 2 -->\n- Give").replace(
+                "- Uses", "\n**mine 3**\n- Uses"
+            ),
+        )
+    convert(write(home / "a.json", archive.dump(VARIED[1:2])), to, prune=True)
+    left = all_text(home, ledger=False)
+    assert [n for n in (1, 2, 3) if f"mine {n}" not in left] == []
+    assert VARIED[0].text not in left
+
+
+def test_a_block_that_a_person_has_filled_still_takes_more(project):
+    convert(VARIED[:1], "agents-md")
+    edit("AGENTS.md", "- Give", "".join(f"- Mine {n}\n" for n in range(220)) + "- Give")
+    assert set(outcomes(convert(VARIED[7:], "agents-md"))) == {"added"}
+
+
+def test_a_new_side_file_is_not_adopted_by_another_rules_dangling_link(project):
+    convert([VARIED[8].but(paths=("a/**",))], "claude-md")
+    (project / ".agents/memory/tide-feed.md").unlink()
+    convert([VARIED[8].but(text="# Other")], "claude-md")
+    assert [
+        entry.paths for entry in memport.read("claude-md").entries if entry.text == "# Other"
+    ] == [()]

@@ -25,7 +25,7 @@ _FACT_LABELS: dict[str, Kind] = {
 }
 _RAW_LINE = pattern(
     r"""^(?: \**(?P<label> preference\ signals | reusable\ knowledge | failures[a-z ]*+ | references
-                        | key\ steps )\**:\** [ ]*
+                        | key\ steps )\**:\**[ ]*
           | \#+\ .* | (?P<key>cwd|updated_at):\ *(?P<value>.*) )""",
     re.MULTILINE | re.VERBOSE | re.IGNORECASE,
 )

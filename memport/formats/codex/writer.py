@@ -62,10 +62,10 @@ class CodexHome(Target):
         block = self.memory.document.block
         inliner = Inliner(block, self.work, Budget(_BLOCK_BYTES, mentions.no_imports))
         for stored in edit.remove:
-            if copy := self._copy_of(stored):
+            if copy := self._copy_of(stored, edit):
                 inliner.remove(copy)
         for stored, entry in edit.replace.items():
-            if copy := self._copy_of(stored):
+            if copy := self._copy_of(stored, edit):
                 inliner.replace(copy, entry)
         users: list[Bundle] = []
         for project, share in edit.split(lambda one: _project_of(one.entry), _project_of).items():
@@ -79,8 +79,16 @@ class CodexHome(Target):
         if not self.work.has(self.ledger_folder + "instructions.md"):
             self.work.write(self.ledger_folder + "instructions.md", _INSTRUCTIONS.encode())
 
-    def _copy_of(self, stored: Stored) -> Stored | None:
-        return self.memory.inline.get(stored.entry.id) if stored.entry.scope == "user" else None
+    def _copy_of(self, stored: Stored, edit: Edit) -> Stored | None:
+        """The block's copy of a shelved entry, unless a person has changed or moved it."""
+        copy = self.memory.inline.get(stored.entry.id) if stored.entry.scope == "user" else None
+        if copy is None:
+            return None
+        block = self.memory.document.block
+        written = block.piece_for(edit.untouched[stored])
+        above = written.path if written.is_item else written.path[:-1]
+        is_same = written.text.split()[1:] == block.pieces[copy.start].text.split()[1:]
+        return copy if is_same and above == copy.entry.topic else None
 
     def _new_shelf(self, project: str | None) -> Shelf:
         name = "user"

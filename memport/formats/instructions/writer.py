@@ -14,7 +14,7 @@ from memport.stores.block_layout import Budget, Inliner, Layout
 from memport.stores.documents import PRIVATE_SHELF, Document, Documents, Place
 from memport.stores.target import LEDGER, Destination, Edit, Target
 from memport.stores.workspace import Workspace
-from memport.text import names
+from memport.text import links, names
 
 _BLOCK_BYTES = 30 * 1024
 _LEFT_FOR_PEOPLE = 2 * 1024
@@ -109,6 +109,7 @@ class InstructionFile(Target):
             header = self._header(name, share.add)
             share.add = [self._for(name, entry) for entry in share.add]
             share.replace = {old: self._for(name, new) for old, new in share.replace.items()}
+            share.reserved = self._claimed_by_others(name)
             document = self._document(name)
             inliner = Inliner(document.block, self.work, self._budget(document))
             Layout(inliner, document.shelf, self.work, share, self._link).place()
@@ -116,6 +117,14 @@ class InstructionFile(Target):
             self.work.save_drafts()
         if self.is_ignored:
             self.work.write(self.ledger_folder + ".gitignore", b"*\n")
+
+    def _claimed_by_others(self, name: str) -> set[str]:
+        """A new side file must not be adopted by a dangling link in a file with other paths."""
+        others = (one for other, one in self.documents.read_so_far.items() if other != name)
+        linked = (
+            link for one in others for _, line in one.shelf.dangling for link in links.targets(line)
+        )
+        return {link.removeprefix(self._link_start) for link in linked}
 
     @cached_property
     def _rule_files(self) -> dict[tuple[str, ...], str]:
