@@ -221,8 +221,10 @@ class MarkedBlock:
             self.facts.append(Facts(piece.path, []))
         pieces = next(facts.pieces for facts in self.facts if facts.topic == piece.path)
         # Not after a person's paragraph, which might then read as its label.
-        last_item = next((n for n in range(len(pieces), 0, -1) if pieces[n - 1].is_item), 0)
-        pieces.insert(last_item, piece)
+        place = next((n for n in range(len(pieces), 0, -1) if pieces[n - 1].is_item), 0)
+        while place < len(pieces) and pieces[place].text[:1].isspace():
+            place += 1  # An item would take in the indented text below it.
+        pieces.insert(place, piece)
 
     def pointer_frame(self) -> str:
         return f"\n### {POINTERS}\n\n" + (f"{self.style.preface}\n\n" if self.style.preface else "")

@@ -375,3 +375,11 @@ def test_a_new_side_file_is_not_adopted_by_another_rules_dangling_link(project):
     assert [
         entry.paths for entry in memport.read("claude-md").entries if entry.text == "# Other"
     ] == [()]
+
+
+def test_a_new_fact_does_not_take_in_a_persons_indented_text():
+    convert(VARIED[7:8], "agents-md")
+    edit("AGENTS.md", "## Project memory\n", "## Project memory\n\n  Mine, indented.\n")
+    convert([memport.Entry("Ships on Fridays")], "agents-md")
+    texts = [entry.text.strip() for entry in memport.read("agents-md").entries]
+    assert texts[:2] == ["Mine, indented.", "Ships on Fridays"]
