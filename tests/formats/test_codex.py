@@ -82,10 +82,10 @@ def test_codexs_rewording_of_memports_entries_is_not_read_again(home):
 
 def test_codexs_own_imports_belong_to_their_project(home):
     folder = home / ".codex/memories_v2/extensions/external_agent_import/resources/key"
-    write(folder / "scope.json", '{"cwd": "/work/site"}')
+    write(folder / "scope.json", '{"cwd": "/srv/site"}')
     write(folder / "deploy.md", "Use rsync.")
     assert [(entry.text, entry.project) for entry in memport.read("codex").entries] == [
-        ("Use rsync.", "/work/site")
+        ("Use rsync.", "/srv/site")
     ]
 
 
@@ -114,6 +114,6 @@ def test_a_home_with_one_project_does_not_give_it_to_another(home):
 
 
 def test_a_line_that_only_looks_like_a_label_does_not_end_the_facts():
-    rollout = "cwd: /work/site\n\nReusable knowledge: Uses rsync.\n- One\n\nFor example:\n- Two\n\nReferences:\n- a.py\n"
+    rollout = "cwd: /srv/site\n\nReusable knowledge: Uses rsync.\n- One\n\nFor example:\n- Two\n\nReferences:\n- a.py\n"
     write("root/rollout_summaries/a.md", rollout)
     assert texts("root") == ["Uses rsync.", "One", "For example:", "Two"]
