@@ -1,7 +1,9 @@
 """What `convert` and `restore` do with a plan: ask, apply, report and hand over."""
 
 import sys
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import click
@@ -83,21 +85,27 @@ def _hand_over(plan: memport.Plan, manner: Manner) -> None:
             terminal.hand_over(masked_file(output.text) if manner.dry_run else output.text)
 
 
-def _copy_in_turn(outputs: Sequence[Output], manner: Manner) -> None:
+def _copy(text: str) -> bool:
+    """Without a screen, xclip fails in silence. With one, it takes a moment to hold the text."""
     import pyperclip
 
+    with suppress(pyperclip.PyperclipException):
+        pyperclip.copy(text)
+        for pause in (0, 0.1, 0.5):
+            time.sleep(pause)
+            if pyperclip.paste().split() == text.split():
+                return True
+    return False
+
+
+def _copy_in_turn(outputs: Sequence[Output], manner: Manner) -> None:
     if len(outputs) > 1 and not terminal.can_ask(stdin_is_used=manner.stdin_is_used):
         raise MemportError(
             f"There are {len(outputs)} pastes, and no terminal to wait in between them. "
             "Use -o to save them as files."
         )
     for number, output in enumerate(outputs, 1):
-        try:
-            pyperclip.copy(output.text)
-            is_copied = pyperclip.paste().split() == output.text.split()
-        except pyperclip.PyperclipException:
-            is_copied = False
-        if not is_copied:
+        if not _copy(output.text):
             raise MemportError(
                 "There is no clipboard here. Install xclip or wl-clipboard, "
                 "or use -o to save the pastes as files."

@@ -1,7 +1,7 @@
 """`--copy` and the `clipboard` source, with xclip on a virtual screen."""
 
+import shlex
 import subprocess
-import sys
 
 import pexpect
 import pytest
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.clients
 @pytest.fixture(autouse=True)
 def screen(monkeypatch):
     with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE
+        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"], stdout=subprocess.PIPE
     ) as server:
         monkeypatch.setenv("DISPLAY", f":{int(server.stdout.readline())}")
         yield
@@ -27,9 +27,9 @@ def on_clipboard():
 
 def test_each_paste_is_copied_in_turn_and_can_be_read_back():
     write("facts.txt", "- Keeps bees 🐝\n- Never use slang\n")
-    child = pexpect.spawn(
-        sys.executable, [*COMMAND[1:], "convert", "facts.txt", "--to", "claude-ai", "--copy"]
-    )
+    command = shlex.join([*COMMAND, "convert", "facts.txt", "--to", "claude-ai", "--copy"])
+    # The shell stays, as a person's does: xclip holds the text only while the terminal is open.
+    child = pexpect.spawn("sh", ["-c", f"{command}; read line"])
     child.expect("Press Enter")
     assert "[unknown] - Keeps bees 🐝" in on_clipboard()
     assert "Keeps bees 🐝" in subprocess.check_output([*COMMAND, "list", "clipboard"], text=True)
