@@ -21,7 +21,7 @@ def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
     mode = "immutable=1" if is_at_rest else "mode=ro"
     try:
         with closing(
-            sqlite3.connect(f"{path.as_uri()}?{mode}", _WAIT_SECONDS, uri=True)
+            sqlite3.connect(f"{path.as_uri()}?{mode}", timeout=_WAIT_SECONDS, uri=True)
         ) as database:
             database.text_factory = lambda data: data.decode(errors="replace")
             database.execute("BEGIN")
