@@ -31,7 +31,7 @@ class Piece:
 
     def __init__(self, text: str, *, is_item: bool = False, path: Topic = ()) -> None:
         self.text, self.is_item, self.path = text, is_item, path
-        self.is_bare_parent = False  # A heading that is there only for those below it.
+        self.is_bare_parent = False  # A heading that memport put there for those below it.
 
 
 class Facts(NamedTuple):
@@ -141,7 +141,8 @@ class MarkedBlock:
         path = tuple(self._caption(bullets.unqualify(heading).text) for heading in section.path)
         last = section.body[-1] if section.body else section.heading
         piece = self._piece(section.heading, last)
-        piece.path, piece.is_bare_parent = path, has_children and not section.body
+        piece.path = path
+        piece.is_bare_parent = has_children and not section.body and section.heading.level > 2
         self.notes.append(piece)
         body = list(section.body)
         hook = None

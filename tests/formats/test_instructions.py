@@ -380,6 +380,16 @@ def test_a_new_side_file_is_not_adopted_by_another_rules_dangling_link(project):
 def test_a_new_fact_does_not_take_in_a_persons_indented_text():
     convert(VARIED[7:8], "agents-md")
     edit("AGENTS.md", "## Project memory\n", "## Project memory\n\n  Mine, indented.\n")
-    convert([memport.Entry("Ships on Fridays")], "agents-md")
+    convert([Entry("Ships on Fridays")], "agents-md")
     texts = [entry.text.strip() for entry in memport.read("agents-md").entries]
     assert texts[:2] == ["Mine, indented.", "Ships on Fridays"]
+
+
+def test_a_persons_heading_outlasts_the_notes_that_memport_put_under_it(home):
+    first, second = (Entry(f"Text {n}", title=f"Note {n}") for n in range(2))
+    convert(write(home / "a.json", archive.dump([first])), "agents-md")
+    edit("AGENTS.md", "### Note 0", "## Mine\n\n### Note 0")
+    convert(write(home / "a.json", archive.dump([first, second])), "agents-md")
+    edit("AGENTS.md", "### Note 0\n\nText 0\n\n", "")
+    convert(write(home / "a.json", archive.dump([Entry("A fact")])), "agents-md", prune=True)
+    assert ("## Mine\n" in all_text("."), "Text 1" in all_text(".")) == (True, False)
