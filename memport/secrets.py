@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from ahocorasick_rs import AhoCorasick, Implementation
+
 from memport.patterns import pattern
 
 MASK = "[REDACTED]"
@@ -116,23 +118,24 @@ def mask(text: str) -> str:
 
 
 def _mask_once(text: str) -> str:
-    # Substring tests are a hundred times cheaper than the patterns that they guard.
+    # Looking for fixed strings is a hundred times cheaper than the patterns that it guards.
     if _LONG_RUN in text.encode("ascii", "replace").translate(_TOKEN_CHARACTERS):
         if "PRIVATE KEY" in text:
             text = _PRIVATE_KEY.sub(MASK, text)
         text = _VENDOR_TOKEN.sub(_mask_token, text)
-    is_ascii = text.isascii()
-    lower = (text if is_ascii else text.replace("İ", "I")).lower()  # Of the same length.
     spans = []
-    for word in _ASCII_WORDS if is_ascii else _LABELS:
-        if word in lower:
-            rule, is_secret = _LABELS[word]
-            at = lower.find(word)
-            while at >= 0:
-                if (match := rule.match(text, at)) and (span := _secret_in(match, is_secret)):
-                    spans.append(span)
-                at = lower.find(word, at + 1)
+    for number, at, _ in _FINDER.find_matches_as_indexes(_lowered(text), overlapping=True):
+        rule, is_secret = _RULES[number]
+        if (match := rule.match(text, at)) and (span := _secret_in(match, is_secret)):
+            spans.append(span)
     return _without(text, sorted(spans)) if spans else text
+
+
+def _lowered(text: str) -> str:
+    """Of the same length, and without the lone surrogates that the finder refuses."""
+    if not text.isascii():
+        text = text.replace("İ", "I").encode("utf-8", "replace").decode()
+    return text.lower()
 
 
 def _mask_token(match: re.Match[str]) -> str:
@@ -144,7 +147,7 @@ def _secret_in(match: re.Match[str], is_secret: Judge) -> tuple[int, int] | None
     group = "secret" if match["secret"] else "quoted"
     start, value = match.start(group), match[group]
     if group == "secret":
-        before_cjk = _ASCII_START.match(value)
+        before_cjk = None if value.isascii() else _ASCII_START.match(value)
         value = before_cjk[0] if before_cjk else value.rstrip(".,;:)")
     if value and is_secret(value, match) and not _PLACEHOLDER.match(value.lstrip("*") or value):
         return start, start + len(value)
@@ -197,4 +200,5 @@ _LABELS: dict[str, tuple[re.Pattern[str], Judge]] = {
         (_PASSWORD, _is_password),
     ),
 }
-_ASCII_WORDS = tuple(filter(str.isascii, _LABELS))
+_RULES = list(_LABELS.values())
+_FINDER = AhoCorasick(_LABELS, implementation=Implementation.DFA)

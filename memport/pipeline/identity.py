@@ -50,20 +50,14 @@ def slot(entry: Entry, *, by_project: bool) -> str:
 
 def position(entry: Entry) -> str:
     """Where an entry that has just been read stands in its store."""
-    topic, title = ((), None) if entry.file else (entry.topic, entry.title)
-    return _position(entry.project, entry.origin.file, topic, title)
-
-
-@lru_cache(maxsize=4096)
-def _position(
-    project: str | None, file: str | None, topic: tuple[str, ...], title: str | None
-) -> str:
-    return _hint("\n".join((project or "", (file or "").rpartition("/")[2], *topic, title or "")))
+    within = "" if entry.file else "\n".join((*entry.topic, entry.title or ""))
+    file = (entry.origin.file or "").rpartition("/")[2]
+    return _hint(f"{entry.project or ''}\n{file}\n{within}")
 
 
 def _hint(text: str) -> str:
     """A cheap hash, for telling apart entries that have the same id."""
-    return f"{crc32(text.encode()):x}"
+    return hex(crc32(text.encode()))[2:]
 
 
 def mark(entry: Entry) -> str:

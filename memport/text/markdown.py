@@ -51,6 +51,8 @@ def _spans(text: str) -> Iterator[tuple[Any, int, int]]:
     if not text.isascii():
         text = _OTHER_BULLET.sub(r"\1-", f"\n{text}")
         text = (_UNBREAKABLE.sub(r"\1 ", text) if "\xa0" in text else text)[1:]
+    # Links have no bearing on blocks, and would double the events of an index.
+    text = text.replace("- [", "- x").replace("](", "xx")
     data = text.encode()
     line = counted = inside = 0
     for event, span in events(text):
