@@ -6,13 +6,13 @@ from typing import IO, Any
 
 from memport import limits
 
-_SURROGATE = rb"(?i)\\u(?:d[89ab][0-9a-f]{2}(\\ud[c-f][0-9a-f]{2})?|d[c-f][0-9a-f]{2})"
+_SURROGATE = rb"\\u(?i:d[89ab][0-9a-f]{2}(\\ud[c-f][0-9a-f]{2})?|d[c-f][0-9a-f]{2})"
 _LONGEST_ESCAPE = 12
 
 
 def repaired(data: bytes) -> bytes:
     """Exports hold halves of emoji, which JSON parsers reject or garble. Each becomes U+FFFD."""
-    return re.sub(_SURROGATE, _whole, data) if b"\\ud" in data or b"\\uD" in data else data
+    return re.sub(_SURROGATE, _whole, data)
 
 
 def _whole(escape: re.Match[bytes]) -> bytes:
