@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from memport.model import Entry
 from memport.pipeline import choosing, identity, similar
+from memport.pipeline.garbage import uncollected
 from memport.pipeline.memory import Memory
 from memport.pipeline.pairing import pair
 
@@ -35,6 +36,7 @@ class Difference(NamedTuple):
         }
 
 
+@uncollected()
 def diff(old: Memory, new: Memory) -> Difference:
     """Compare two sources of any formats. An edited entry is paired with what it was."""
     in_new, in_old = (

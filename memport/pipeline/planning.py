@@ -10,6 +10,7 @@ from memport.disk import journal
 from memport.errors import UsageError
 from memport.model import KINDS, Entry, Kind, Notice, count, excerpt, normalise
 from memport.pipeline import choosing, exporting, routing, writing
+from memport.pipeline.garbage import uncollected
 from memport.pipeline.machine import Named, project_folder
 from memport.pipeline.memory import Memory
 from memport.pipeline.options import Choice, Item, Options
@@ -63,6 +64,7 @@ def _several(values: Collection[Value]) -> Collection[Value]:
     return cast("Collection[Value]", (values,)) if isinstance(values, str) else values
 
 
+@uncollected()
 def _plan(memory: Memory, to: str, dest: Named | None, options: Options) -> Plan:
     format = formats.named(to, "written")
     generation = journal.generation()

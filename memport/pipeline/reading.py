@@ -11,6 +11,7 @@ from memport.errors import NoMemoryError, SourceError, UsageError
 from memport.formats import FORMATS
 from memport.model import Notice, digest
 from memport.pipeline import machine
+from memport.pipeline.garbage import uncollected
 from memport.pipeline.machine import Named, project_folder
 from memport.pipeline.memory import Memory, Part, gather
 from memport.pipeline.parts import read_part, read_store, snapshot_parts
@@ -26,6 +27,7 @@ class Reading(NamedTuple):
     options: ReadOptions = ReadOptions()
 
 
+@uncollected()
 def read(
     *sources: Named,
     format: str | None = None,

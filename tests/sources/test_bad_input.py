@@ -1,11 +1,14 @@
 """Bad input gets status 1 and a message with its place, and changes nothing."""
 
+import gc
 import json
 import os
 import subprocess
 import zipfile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import memport
 from memport import limits
@@ -231,3 +234,16 @@ def test_too_many_lines_are_refused_within_a_memory_cap(name):
         text=True,
     )
     assert (done.returncode, "limit of 1,000,000" in done.stderr) == (1, True), done.stderr
+
+
+@given(st.text("\\ud83de0a\ud83d\ude00\ud7ff", max_size=12))
+def test_json_escapes_read_as_python_reads_them_but_for_halves(text):
+    written = json.dumps(f"x{text}x")
+    whole = json.loads(written).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    assert texts(write("a.json", f"[{written}]")) == [whole]
+
+
+def test_a_refusal_leaves_the_garbage_collector_on():
+    with pytest.raises(memport.SourceError):
+        memport.read("missing.txt")
+    assert gc.isenabled()
