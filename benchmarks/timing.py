@@ -6,11 +6,15 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
 MEMPORT = Path(sys.executable).with_name("memport")
+# A child's peak memory starts at its parent's size, so its parent must stay small.
+_LAUNCHER = ProcessPoolExecutor(1, get_context("spawn"))
 
 
 class Timing(NamedTuple):
@@ -26,6 +30,10 @@ def scratch() -> Iterator[Path]:
 
 def timed(home: Path, *command: object, statuses: tuple[int, ...] = (0,)) -> Timing:
     """Standard output goes to `stdout` in the home, and the working folder is its `project`."""
+    return _LAUNCHER.submit(_timed, home, command, statuses).result()
+
+
+def _timed(home: Path, command: tuple[object, ...], statuses: tuple[int, ...]) -> Timing:
     (home / "project").mkdir(exist_ok=True)
     environment = {
         "HOME": str(home),
