@@ -34,7 +34,7 @@ _FIELDS = (*_IS_VALID, "topic", "paths")
 _VISIBLE = ("title", "description", "hook", "saved", "paths")
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)  # With slots, writing it takes twice as long.
 class Record:
     """One entry that memport wrote, or that was turned down. Hashes are `identity`'s."""
 

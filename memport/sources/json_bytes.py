@@ -8,7 +8,7 @@ from ahocorasick_rs import BytesAhoCorasick
 
 from memport import limits
 
-_SURROGATE_START = BytesAhoCorasick([rb"\ud", rb"\uD"])  # Ten times as fast as a pattern.
+_SURROGATE_START = BytesAhoCorasick([rb"\ud", rb"\uD"])  # Several times as fast as a pattern.
 _SURROGATE = re.compile(rb"(?i)\\ud(?:[89ab][0-9a-f]{2}(\\ud[c-f][0-9a-f]{2})?|[c-f][0-9a-f]{2})")
 _REPLACEMENT = rb"\ufffd"
 _LONGEST_ESCAPE = 12
