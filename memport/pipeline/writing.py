@@ -140,8 +140,12 @@ class _Attempt:
             place = self.target.work.where(entry.origin.file, entry.origin.line)
             cause = f'writing here would hide "{excerpt(entry.text)}"'
             raise TargetError(f"{place}: {cause}. Name another place with -o.")
-        if back and record and one.is_untouched and _exactly(back) != _exactly(entry):
+        if not (back and record) or _exactly(back) == _exactly(entry):
+            return
+        if one.is_untouched:
             _as_written(record, record.given or record.written, one.entry, back)
+        else:
+            record.position = ""  # Listed anew, it might pass for untouched in the next run.
 
     def written(self) -> Written:
         notices = self.final.advice()

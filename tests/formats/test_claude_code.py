@@ -4,6 +4,7 @@ import pytest
 
 import memport
 from memport import Entry
+from memport.formats import archive
 from memport.formats.claude_code.index import load_of
 from memport.sources import Folder
 from tests.helpers import (
@@ -198,3 +199,15 @@ def test_a_move_gives_a_dangling_link_its_file_and_keeps_both_hooks(home, projec
         hook in all_text(store_of(project), ledger=False)
         for hook in ("an older hook", "hook of units")
     )
+
+
+def test_a_second_run_changes_nothing_after_the_index_was_deleted(home):
+    old, new = (
+        Entry(f"Text {n}", title=f"Note {n}", hook="h", extra={"file": f"f{n}.md"})
+        for n in range(2)
+    )
+    convert(write(home / "a.json", archive.dump([old])), "claude-code", home / "store")
+    (home / "store/MEMORY.md").unlink()
+    source = write(home / "a.json", archive.dump([new]))
+    convert(source, "claude-code", home / "store", prune=True)
+    assert convert(source, "claude-code", home / "store", prune=True).changes == []
