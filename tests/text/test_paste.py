@@ -87,8 +87,10 @@ def test_what_looks_like_chatter_or_structure_is_kept_whole(text, memories):
 @pytest.mark.parametrize(
     "listed", ["  Likes tea\n  Has a dog", "```yaml\nLikes tea\nHas a dog\n```"]
 )
-def test_what_stands_under_chatter_is_not_skipped_with_it(listed):
-    assert texts(write("a.txt", f"Here is what I know about you:\n{listed}")) == [
+@pytest.mark.parametrize("space", [" ", "\xa0"])
+def test_what_stands_under_chatter_is_not_skipped_with_it(listed, space):
+    chatter = "Here is what I know about you:".replace(" ", space)
+    assert texts(write("a.txt", f"{chatter}\n{listed}")) == [
         "Likes tea",
         "Has a dog",
     ]

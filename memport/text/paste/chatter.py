@@ -1,6 +1,5 @@
 """Telling what is no memory. Position decides before wording, and doubt keeps a row."""
 
-import re
 from itertools import pairwise, takewhile
 
 from memport.text import kinds
@@ -98,7 +97,7 @@ def _mark_outside_fences(rows: list[Row]) -> None:
                 first.skip = CHATTER
         elif first.is_prose and len(paragraph) < _LIST_FROM:
             for row in paragraph:
-                if not is_under_heading or _speaks_of(row, wording.CLOSING):
+                if not is_under_heading or row.speaks_of(wording.CLOSING):
                     row.skip = CHATTER
 
 
@@ -106,7 +105,7 @@ def _is_lead_in(heading: Row) -> bool:
     """A sentence that ends in a colon looks like a heading."""
     if heading.level <= 6 or wording.is_known(heading.text):
         return False
-    return _speaks_of(heading, wording.OPENING) or _speaks_of(heading, wording.ABOUT_MEMORY)
+    return heading.speaks_of(wording.OPENING, wording.ABOUT_MEMORY)
 
 
 def _mark_ends(rows: list[Row]) -> None:
@@ -127,9 +126,9 @@ def _mark_lead(rows: list[Row], has_list: bool) -> None:
     if has_list and _is_lead_in(rows[len(lead)]):
         rows[len(lead)].skip = CHATTER
     for row in lead if introduces else lead[:1]:
-        is_about_it = introduces and _speaks_of(row, wording.ABOUT_MEMORY)
+        is_about_it = introduces and row.speaks_of(wording.ABOUT_MEMORY)
         is_apart = introduces and rows[len(lead)].apart and row.text.endswith((":", "："))
-        if is_about_it or is_apart or _speaks_of(row, wording.OPENING):
+        if is_about_it or is_apart or row.speaks_of(wording.OPENING):
             row.skip = CHATTER
 
 
@@ -141,16 +140,12 @@ def _mark_tail(rows: list[Row], has_list: bool) -> None:
         for row in tail:
             signs = (wording.CLOSING, wording.OPENING, wording.ABOUT_MEMORY)
             is_closing = row.text.endswith(endings) or wording.SIGNATURE.fullmatch(row.text)
-            if is_closing or any(_speaks_of(row, sign) for sign in signs):
+            if is_closing or row.speaks_of(*signs):
                 row.skip = CHATTER
         return
-    for row in takewhile(lambda row: _speaks_of(row, wording.CLOSING), tail):
+    for row in takewhile(lambda row: row.speaks_of(wording.CLOSING), tail):
         if row.apart:
             row.skip = CHATTER
-
-
-def _speaks_of(row: Row, words: re.Pattern[str]) -> bool:
-    return bool(words.search(row.text[:500].replace("\xa0", " ")))
 
 
 def _mark_placeholders(rows: list[Row]) -> None:

@@ -1,5 +1,7 @@
 """A row of pasted text: a heading, a list item or prose, with the lines that continue it."""
 
+import re
+
 
 class Row:
     __slots__ = (
@@ -22,3 +24,7 @@ class Row:
     @property
     def is_prose(self) -> bool:
         return not (self.marker or self.is_dated or self.level)
+
+    def speaks_of(self, *signs: re.Pattern[str]) -> bool:
+        start = self.text[:500].replace("\xa0", " ")
+        return any(sign.search(start) for sign in signs)

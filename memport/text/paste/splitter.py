@@ -186,8 +186,7 @@ class Splitter:
 
 
 def _opens_reply(row: Row) -> bool:
-    signs = (wording.OPENING, wording.ABOUT_MEMORY)
-    return row.is_prose and not row.more and any(sign.search(row.text[:500]) for sign in signs)
+    return row.is_prose and not row.more and row.speaks_of(wording.OPENING, wording.ABOUT_MEMORY)
 
 
 def _leads_in(row: Row) -> bool:
