@@ -92,12 +92,11 @@ def named(name: str, use: Use) -> "Format":
         return format
     from difflib import get_close_matches
 
-    close = [choice for choice in choices(use) if choice.startswith(name.lower())]
-    close = [] if format else close or get_close_matches(name.lower(), choices(use), 1)
-    cause = f"{name} cannot be {use}." if format else f"There is no format named {name}."
-    advice = (
-        f"Did you mean {' or '.join(close)}?"
-        if close
-        else f"Choose from: {', '.join(choices(use))}."
-    )
-    raise UsageError(f"{cause} {advice}")
+    known = choices(use)
+    listed = f"Choose from: {', '.join(known)}."
+    if format:
+        raise UsageError(f"{name} cannot be {use}. {listed}")
+    close = [choice for choice in known if choice.startswith(name.lower())]
+    close = close or get_close_matches(name.lower(), known, 1)
+    advice = f"Did you mean {' or '.join(close)}?" if close else listed
+    raise UsageError(f"There is no format named {name}. {advice}")

@@ -21,14 +21,15 @@ _BY_A_MODEL = "exact wording, since a model does the import"
 
 def _read(format: str, source: Source) -> list[Entry]:
     name = source.only_file()
-    if _WEB_PAGE.match(source.head()):
+    head = source.head()
+    if _WEB_PAGE.match(head):
         raise source.error(
             name, "this is a web page or rich text. Save the memories as plain text."
         )
     origin = Origin(format, name)
     if source.json_head():
         return _read_json(source, source.json(name), origin, json_list.UNKNOWN)
-    text = source.text(name, strict=True) if _FENCED_JSON.search(source.head() + "\n```") else ""
+    text = source.text(name, strict=True) if _FENCED_JSON.search(head + "\n```") else ""
     fenced = _FENCED_JSON.search(text)
     if fenced and len(fenced[0]) > len(text) / 3:  # A small one is code within a memory.
         before = text[: fenced.start()]
@@ -36,7 +37,7 @@ def _read(format: str, source: Source) -> list[Entry]:
         outside = before + "\n" * fenced[0].count("\n") + text[fenced.end() :]
         listed = _read_json(source, data, origin, _UNWRAP)
         return listed + paste.scan_around(source, name, format, outside)
-    if _WRAPPED_JSON.match(source.head()):
+    if _WRAPPED_JSON.match(head):
         raise source.error(name, _UNWRAP)
     return paste.scan(source, name, format)
 

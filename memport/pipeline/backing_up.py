@@ -98,19 +98,14 @@ def backup(
 def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[Notice]:
     """The live stores that the last snapshot of any had, and that are now empty or gone."""
     last = next((one for one in reversed(history) if any(saved.live for saved in one.stores)), None)
-    return (
-        [
-            Notice(
-                "forgotten",
-                f"all {saved.entries:,} entries are gone; {last.source.folder_name} has them",
-                saved.label,
-            )
-            for saved in last.stores
-            if saved.live and _identity(saved) not in identities
-        ]
-        if last
-        else []
-    )
+    if last is None:
+        return []
+    kept_in = last.source.folder_name
+    return [
+        Notice("forgotten", f"all {one.entries:,} entries are gone; {kept_in} has them", one.label)
+        for one in last.stores
+        if one.live and _identity(one) not in identities
+    ]
 
 
 def _copy(part: Part, notices: list[Notice]) -> _Copy:

@@ -381,8 +381,10 @@ def test_a_new_fact_does_not_take_in_a_persons_indented_text():
     convert(VARIED[7:8], "agents-md")
     edit("AGENTS.md", "## Project memory\n", "## Project memory\n\n  Mine, indented.\n")
     convert([Entry("Ships on Fridays")], "agents-md")
-    texts = [entry.text.strip() for entry in memport.read("agents-md").entries]
-    assert texts[:2] == ["Mine, indented.", "Ships on Fridays"]
+    assert [text.strip() for text in texts("agents-md")[:2]] == [
+        "Mine, indented.",
+        "Ships on Fridays",
+    ]
 
 
 def test_a_persons_heading_outlasts_the_notes_that_memport_put_under_it(home):

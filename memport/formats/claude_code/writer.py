@@ -68,11 +68,9 @@ class AutoMemory(Target):
 
     def _hidden_by_a_new_index(self, removed: Sequence[Stored]) -> list[Bundle]:
         """With no index, the client lists every file itself. With one, only what that lists."""
-        return (
-            []
-            if self.work.has(INDEX)
-            else self._bundles_of(list(dict.fromkeys(one.file for one in self.stored)), removed)
-        )
+        if self.work.has(INDEX):
+            return []
+        return self._bundles_of(list(dict.fromkeys(one.file for one in self.stored)), removed)
 
     def _bundles_of(self, files: Sequence[str], removed: Sequence[Stored] = ()) -> list[Bundle]:
         gone = set(removed)
