@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.inputs import Inputs
 from benchmarks.timing import MEMPORT, header, row, scratch, timed
 from memport.formats import FORMATS, choices
-from memport.places.projects import encode
+from memport.machine.projects import encode
 
 LIBRARY = """
 import sys, time, memport

@@ -19,36 +19,36 @@ from memport.errors import (
 from memport.model import Entry, Notice, Origin
 
 if TYPE_CHECKING:
-    from memport.pipeline.backing_up import backup
-    from memport.pipeline.checking import check
-    from memport.pipeline.comparing import diff
-    from memport.pipeline.memory import Memory
-    from memport.pipeline.planning import apply, plan
-    from memport.pipeline.reading import read
-    from memport.pipeline.report import Plan
-    from memport.pipeline.restoring import restore
-    from memport.pipeline.scanning import scan
-    from memport.pipeline.undoing import undo
+    from memport.app.backup import backup
+    from memport.app.check import check
+    from memport.app.convert import apply, plan
+    from memport.app.diff import diff
+    from memport.app.memory import Memory
+    from memport.app.plan import Plan
+    from memport.app.read import read
+    from memport.app.restore import restore
+    from memport.app.scan import scan
+    from memport.app.undo import undo
 else:
     # Loaded on first use, so that a run pays only for the command that it is.
     _MODULES = {
-        "backup": "backing_up",
-        "check": "checking",
-        "diff": "comparing",
-        "apply": "planning",
-        "plan": "planning",
+        "backup": "backup",
+        "check": "check",
+        "diff": "diff",
+        "apply": "convert",
+        "plan": "convert",
         "Memory": "memory",
-        "read": "reading",
-        "Plan": "report",
-        "restore": "restoring",
-        "scan": "scanning",
-        "undo": "undoing",
+        "read": "read",
+        "Plan": "plan",
+        "restore": "restore",
+        "scan": "scan",
+        "undo": "undo",
     }
 
     def __getattr__(name):
         if name not in _MODULES:
             raise AttributeError(f"module 'memport' has no attribute {name!r}")
-        return getattr(import_module(f"memport.pipeline.{_MODULES[name]}"), name)
+        return getattr(import_module(f"memport.app.{_MODULES[name]}"), name)
 
     def __dir__():
         return __all__

@@ -11,8 +11,8 @@ from pydantic import TypeAdapter
 
 from memport.cli import COMMANDS, main
 from memport.cli.formats import use_of
+from memport.contract.schema import Archive, Report
 from memport.formats import FORMATS
-from memport.stores.schema import Archive, Report
 from scripts import scene
 
 ROOT = Path(__file__).parent.parent

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from memport.places.projects import encode
+from memport.machine.projects import encode
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 SHOWN_HOME = "/home/you"

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 import memport
 from memport.cli import main
 from memport.formats import FORMATS
-from memport.places import claude
+from memport.machine import claude
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 import memport
+from memport.app.backup import Backed
 from memport.cli import options, terminal
 from memport.cli.diff import lines_of
 from memport.cli.report import show_notices
@@ -11,7 +12,6 @@ from memport.cli.table import show_table
 from memport.disk import snapshots
 from memport.errors import MemportError
 from memport.model import count
-from memport.pipeline.backing_up import Backed
 from memport.secrets import mask
 
 _FEW = 5

@@ -4,11 +4,11 @@ from typing import Any
 import click
 
 import memport
+from memport.app import diff as comparing
 from memport.cli import options, terminal
 from memport.cli.report import show_notices
 from memport.cli.terminal import styled
 from memport.model import Entry, excerpt
-from memport.pipeline import comparing
 
 _WIDTH = 300
 _CONTEXT = 60

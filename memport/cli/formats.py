@@ -2,8 +2,8 @@ import click
 
 from memport.cli import options, terminal
 from memport.cli.table import show_table
+from memport.contract.format import Format
 from memport.formats import FORMATS
-from memport.stores.format import Format
 
 
 @click.command("formats")

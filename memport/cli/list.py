@@ -3,13 +3,13 @@ from typing import Any
 
 import click
 
+from memport.app import select as choosing
+from memport.app.options import Choice
 from memport.cli import options, terminal
 from memport.cli.report import show_notices
 from memport.cli.table import show_table
 from memport.formats import archive
 from memport.model import Entry, count
-from memport.pipeline import choosing
-from memport.pipeline.options import Choice
 from memport.text import bullets
 
 _LINES_AN_ENTRY = 3

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from memport.app.plan import Plan, masked_file
 from memport.cli.terminal import place, say, short, show
+from memport.contract.format import Output
+from memport.contract.target import LEDGER
+from memport.contract.workspace import Change
 from memport.model import Notice, Outcome, count, excerpt
-from memport.pipeline.report import Plan, masked_file
 from memport.secrets import mask
-from memport.stores.format import Output
-from memport.stores.target import LEDGER
-from memport.stores.workspace import Change
 
 _OUTCOMES: dict[Outcome, tuple[str, str]] = {  # Once done, and while only planned.
     "added": ("added", "to add"),

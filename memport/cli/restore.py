@@ -2,7 +2,7 @@ import click
 
 import memport
 from memport.cli import options, terminal
-from memport.cli.carrying_out import Manner, carry_out
+from memport.cli.confirm import Manner, carry_out
 
 
 @click.command("restore")

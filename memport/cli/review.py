@@ -9,8 +9,8 @@ import click
 import memport
 from memport.cli import terminal
 from memport.errors import MemportError
+from memport.machine import projects
 from memport.model import Entry, excerpt
-from memport.places import projects
 from memport.secrets import mask
 
 

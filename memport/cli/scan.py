@@ -1,11 +1,11 @@
 import click
 
 import memport
+from memport.app.scan import Found
 from memport.cli import options, terminal
 from memport.cli.report import show_notices
 from memport.cli.table import show_table
 from memport.model import count
-from memport.pipeline.scanning import Found
 
 
 @click.command("scan")

@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import orjson
 
+from memport.contract.workspace import Change
 from memport.disk import files
 from memport.errors import WriteError
-from memport.stores.workspace import Change
 
 _MOST_RUNS, _MOST_BYTES = 50, 256 * 2**20
 _LOCK_SECONDS = 120

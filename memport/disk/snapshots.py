@@ -12,7 +12,7 @@ import orjson
 from memport import limits
 from memport.disk import files, journal
 from memport.errors import SourceError
-from memport.places import projects
+from memport.machine import projects
 from memport.sources import Folder, Source, is_safe_name
 from memport.text import names
 

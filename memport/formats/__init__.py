@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 from memport.errors import UsageError
 
 if TYPE_CHECKING:
+    from memport.contract.format import Format
     from memport.sources import Source
-    from memport.stores.format import Format
 
 Use = Literal["read", "written", "prompted"]
 

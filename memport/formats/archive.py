@@ -6,11 +6,11 @@ from typing import Any
 
 import orjson
 
+from memport.contract.format import Export, Format, Output
+from memport.layouts.single_file import Codec, Rewrite, SingleFile
 from memport.model import Entry
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.stores.format import Export, Format, Output
-from memport.stores.single_file import Codec, Rewrite, SingleFile
 from memport.text.checked import checked
 
 VERSION = 1
@@ -23,7 +23,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> list[Entry]:
-    from memport.stores.schema import Archive, entry_of
+    from memport.contract.schema import Archive, entry_of
 
     name = source.only_file()
     data = source.json(name)

@@ -3,13 +3,14 @@
 from functools import partial
 from typing import Any
 
+from memport.contract.format import Format
+from memport.contract.target import utf8_size
+from memport.layouts import paste as pastes
 from memport.model import Entry, Origin
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.stores import pastes
-from memport.stores.format import Format
-from memport.stores.target import utf8_size
-from memport.text import json_list, paste
+from memport.text import chat as paste
+from memport.text import json_list
 
 _WEB_PAGE = pattern(r"(?i)\s*<(?:!doctype html|html)\b|\{\\rtf")
 _FENCED_JSON = pattern(r'(?m)^```(?:json.*)?\n(\s*(?:\[\s*[{"]|\{\s*")[^`]*)^```$')

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from memport.contract.format import Export, Format, Output
+from memport.machine import projects
 from memport.model import Entry
 from memport.patterns import pattern
-from memport.places import projects
-from memport.stores.format import Export, Format, Output
 from memport.text import bullets, markdown, templates
 
 _SAFE_LINK = pattern(r"(?i)https?://|mailto:")

@@ -8,13 +8,13 @@ from typing import Any
 
 import orjson
 
+from memport.contract.format import Export, Format, Live, Output, Store
 from memport.errors import TargetError
+from memport.layouts.single_file import Codec, Rewrite, SingleFile
+from memport.machine import claude
 from memport.model import KINDS, Entry, Kind, Origin
 from memport.patterns import pattern
-from memport.places import claude
 from memport.sources import Source
-from memport.stores.format import Export, Format, Live, Output, Store
-from memport.stores.single_file import Codec, Rewrite, SingleFile
 from memport.text import bullets, kinds
 
 NAME = "mcp-memory"

@@ -4,14 +4,14 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from memport.contract.format import Format, Live, Store
+from memport.contract.target import LEDGER, Destination, Edit, Target, entries_of
+from memport.contract.workspace import Workspace
+from memport.layouts.folder.reader import Shelf
+from memport.layouts.folder.writer import Host, Shelver
+from memport.machine import git
 from memport.model import Entry, Notice
-from memport.places import git
 from memport.sources import Source
-from memport.stores.format import Format, Live, Store
-from memport.stores.shelf import Shelf
-from memport.stores.shelving import Host, Shelver
-from memport.stores.target import LEDGER, Destination, Edit, Target, entries_of
-from memport.stores.workspace import Workspace
 
 NAME = "memory-tool"
 _FOLDER = "memories"

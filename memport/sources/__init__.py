@@ -8,9 +8,9 @@ from typing import IO
 
 from memport import limits
 from memport.errors import SourceError
-from memport.sources.base import ReadOptions, Source, is_safe_name
+from memport.sources.bytes import Paste
 from memport.sources.folder import Folder
-from memport.sources.paste import Paste
+from memport.sources.source import ReadOptions, Source, is_safe_name
 
 __all__ = [
     "Folder",

@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 from typing import IO
 
-from memport.sources.base import Source, is_safe_name
+from memport.sources.source import Source, is_safe_name
 
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _CHUNK = 2**15

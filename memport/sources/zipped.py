@@ -12,8 +12,8 @@ from typing import IO
 
 from memport import limits
 from memport.errors import SourceError
-from memport.sources.base import Source, is_safe_name
 from memport.sources.folder import is_clutter
+from memport.sources.source import Source, is_safe_name
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 _NAME_IS_UTF8, _ENCRYPTED = 0x800, 0x1

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import memport
 from memport.formats import FORMATS
+from memport.layouts.block.marked import BEGIN, END
 from memport.model import normalise
 from memport.secrets import mask
-from memport.stores.block import BEGIN, END
 from memport.text import frontmatter, mentions
 from tests.helpers import EXPORTS, TARGETS, convert, dest_for, outcomes, source_for, tree, write
 from tests.promises.entries import awkward, some_entries

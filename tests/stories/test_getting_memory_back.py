@@ -11,7 +11,7 @@ import orjson
 import pytest
 
 from memport.disk import files, snapshots
-from memport.places import projects
+from memport.machine import projects
 from tests.helpers import (
     all_text,
     convert,

@@ -2,15 +2,15 @@
 
 from functools import partial
 
+from memport.contract.format import Format
+from memport.contract.target import utf16_size
 from memport.formats.chatgpt import history, settings
 from memport.formats.chatgpt.settings import NAME
+from memport.layouts import paste as pastes
 from memport.model import Entry
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.stores import pastes
-from memport.stores.format import Format
-from memport.stores.target import utf16_size
-from memport.text import paste
+from memport.text import chat as paste
 
 _OWN_HEADING = pattern(
     r"(?im)^\W{0,4}(?:model set context|user bio|user knowledge memories|saved memories"

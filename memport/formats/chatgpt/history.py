@@ -14,8 +14,9 @@ from memport.model import Entry, Origin, count, excerpt
 from memport.patterns import pattern
 from memport.sources import Source, open_zip
 from memport.sources.json_bytes import Repairing
-from memport.text import dates, kinds, paste
-from memport.text.paste import wording
+from memport.text import chat as paste
+from memport.text import dates, kinds
+from memport.text.chat import wording
 
 _SHARD = pattern(r"(?i)conversations(?:-\d+)?(?: ?\(\d+\))?\.json|conversations.*\.zip")
 _FORGET = pattern(r"(?i)(?:please )?forget\b")

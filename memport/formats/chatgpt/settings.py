@@ -7,7 +7,7 @@ from memport.errors import NoMemoryError
 from memport.model import Entry, Kind, Origin
 from memport.sources import Source
 from memport.text import json_list, kinds
-from memport.text.paste import wording
+from memport.text.chat import wording
 
 NAME = "chatgpt"
 KEYS = ('"memories"', '_user_message"', '_model_message"', '"sourceChecksum"', '"generatedAtIso"')

@@ -2,16 +2,17 @@
 
 from functools import partial
 
+from memport.contract.format import Format
+from memport.contract.target import utf8_size
 from memport.formats.claude_ai import account, files
 from memport.formats.claude_ai.files import NAME, File
+from memport.layouts import paste as pastes
+from memport.layouts.folder.reader import INDEX
 from memport.model import Entry
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.stores import pastes
-from memport.stores.format import Format
-from memport.stores.shelf import INDEX
-from memport.stores.target import utf8_size
-from memport.text import frontmatter, paste
+from memport.text import chat as paste
+from memport.text import frontmatter
 
 _FILES = {"profile.md", "preferences.md"}
 _FOLDERS = {"topics/", "areas/", "people/", "projects/"}

@@ -9,7 +9,7 @@ from memport.formats.claude_ai import files
 from memport.formats.claude_ai.files import NAME
 from memport.model import Entry, Origin, count
 from memport.sources import Source
-from memport.text import paste
+from memport.text import chat as paste
 from memport.text.checked import checked
 
 _MEMORY_KEYS = ('"conversations_memory"', '"project_memories"', '"memory_files"')

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from memport.layouts.folder import topic_files
 from memport.model import Entry, Kind, Origin
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.stores import topic_files
 from memport.text import frontmatter, kinds, markdown, outline
 
 NAME = "claude-ai"

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from memport.contract.format import Finding, Format, Live, Store
+from memport.contract.target import Destination
 from memport.formats.claude_code import reader
 from memport.formats.claude_code.index import MOST_LINES, MOST_UNITS, load_of
 from memport.formats.claude_code.reader import NAME
+from memport.layouts.folder.reader import INDEX
+from memport.machine import claude, git, projects
 from memport.model import excerpt
-from memport.places import claude, git, projects
 from memport.sources import Folder, Source, is_safe_name
-from memport.stores.format import Finding, Format, Live, Store
-from memport.stores.shelf import INDEX
-from memport.stores.target import Destination
 from memport.text import markdown
 from memport.text.names import CLAUDE_CODES_FOLDERS
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from memport.contract.target import utf16_size
+from memport.layouts.folder.reader import INDEX
 from memport.sources import Source
-from memport.stores.shelf import INDEX
-from memport.stores.target import utf16_size
 from memport.text import frontmatter, markdown
 
 MOST_LINES = 200

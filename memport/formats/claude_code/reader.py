@@ -1,10 +1,10 @@
 """Recognising and reading an auto memory folder."""
 
+from memport.contract.target import entries_of
+from memport.layouts.folder import topic_files
+from memport.layouts.folder.reader import INDEX, Shelf
 from memport.model import Entry
 from memport.sources import Source
-from memport.stores import topic_files
-from memport.stores.shelf import INDEX, Shelf
-from memport.stores.target import entries_of
 from memport.text import frontmatter
 
 NAME = "claude-code"

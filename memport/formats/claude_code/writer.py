@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from memport.contract.target import LEDGER, Destination, Edit, Room, Stored, Target, utf16_size
+from memport.contract.workspace import Stage, Workspace
 from memport.formats.claude_code import reader
 from memport.formats.claude_code.index import EASY_LINES, MOST_LINES, MOST_UNITS, load_of
+from memport.layouts.block import marked as block
+from memport.layouts.folder.reader import IMPORTED, INDEX, Shelf
+from memport.layouts.folder.writer import LINES_AN_INDEX, Bundle, Host, Shelver
+from memport.machine import claude, git, projects
 from memport.model import Entry, Notice
-from memport.places import claude, git, projects
 from memport.sources import Source
-from memport.stores import block
-from memport.stores.shelf import IMPORTED, INDEX, Shelf
-from memport.stores.shelving import LINES_AN_INDEX, Bundle, Host, Shelver
-from memport.stores.target import LEDGER, Destination, Edit, Room, Stored, Target, utf16_size
-from memport.stores.workspace import Stage, Workspace
 from memport.text import frontmatter, links, markdown, mentions
 from memport.text.names import CLAUDE_CODES_FOLDERS
 

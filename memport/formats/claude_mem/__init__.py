@@ -7,13 +7,13 @@ from typing import Any
 
 import orjson
 
+from memport.contract.format import Export, Format, Live, Output, Store
 from memport.formats.claude_mem import rows
 from memport.formats.claude_mem.rows import NAME
+from memport.layouts.single_file import Codec, Rewrite, SingleFile
+from memport.machine import claude
 from memport.model import Entry, Origin
-from memport.places import claude
 from memport.sources import Source
-from memport.stores.format import Export, Format, Live, Output, Store
-from memport.stores.single_file import Codec, Rewrite, SingleFile
 from memport.text.checked import checked
 
 _DATABASE = "claude-mem.db"

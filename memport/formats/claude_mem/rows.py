@@ -7,8 +7,8 @@ from typing import Any
 
 import orjson
 
+from memport.machine import projects
 from memport.model import Entry, Origin, digest, excerpt
-from memport.places import projects
 from memport.text import bullets, dates
 
 NAME = "claude-mem"

@@ -1,12 +1,12 @@
 """Codex's memory folders, v1 and v2."""
 
+from memport.contract.format import Finding, Format, Live, Store
+from memport.contract.target import Destination, Target
 from memport.formats.codex import layout
 from memport.formats.codex.layout import NAME
+from memport.machine import codex
 from memport.model import Entry
-from memport.places import codex
 from memport.sources import Source
-from memport.stores.format import Finding, Format, Live, Store
-from memport.stores.target import Destination, Target
 
 _SUMMARY_BYTES = 10_000
 

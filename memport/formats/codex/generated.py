@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from memport.formats.codex.layout import NAME, OWN_EXTENSION
+from memport.machine import projects
 from memport.model import Entry, Kind, Origin
 from memport.patterns import pattern
-from memport.places import projects
 from memport.sources import Source
 from memport.text import dates, kinds, markdown, outline
-from memport.text.paste import wording
+from memport.text.chat import wording
 
 _TAGS = pattern(r"(?:\s?\[(?:Task \d+(?:, ?(?:Task )?\d+)*|ad-hoc note)\])+")
 _CWD = pattern(r"(?m)^applies_to:.*?cwd=([^;\n]*)")

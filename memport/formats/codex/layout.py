@@ -1,6 +1,6 @@
 """The names in a Codex home, and recognising one by them."""
 
-from memport.places import codex
+from memport.machine import codex
 from memport.sources import Source
 
 NAME = "codex"

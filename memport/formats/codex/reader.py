@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import orjson
 
+from memport.contract.target import Stored, entries_of
 from memport.formats.codex import generated
 from memport.formats.codex.layout import (
     NAME,
@@ -14,14 +15,13 @@ from memport.formats.codex.layout import (
     is_home,
     is_root,
 )
+from memport.layouts.block.marked import Style
+from memport.layouts.block.reader import Document, Documents, Place, Syntax
+from memport.layouts.folder import topic_files
+from memport.layouts.folder.reader import Shelf
+from memport.machine import codex
 from memport.model import Entry, Origin, count
-from memport.places import codex
 from memport.sources import Source
-from memport.stores import topic_files
-from memport.stores.block import Style
-from memport.stores.documents import Document, Documents, Place, Syntax
-from memport.stores.shelf import Shelf
-from memport.stores.target import Stored, entries_of
 from memport.text import frontmatter, kinds, markdown, mentions
 
 INDEX = "index.md"

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
+from memport.contract.target import Destination, Edit, Stored, Target
+from memport.contract.workspace import Workspace
 from memport.errors import TargetError
 from memport.formats.codex import reader
 from memport.formats.codex.layout import NAME, OWN_EXTENSION
 from memport.formats.codex.reader import INDEX, RESOURCES
+from memport.layouts.block.writer import Budget, Inliner
+from memport.layouts.folder import topic_files
+from memport.layouts.folder.reader import Shelf
+from memport.layouts.folder.writer import LINES_AN_INDEX, Bundle, Host, Shelver
+from memport.machine import codex, projects
 from memport.model import Entry, Notice, digest
-from memport.places import codex, projects
-from memport.stores import topic_files
-from memport.stores.block_layout import Budget, Inliner
-from memport.stores.shelf import Shelf
-from memport.stores.shelving import LINES_AN_INDEX, Bundle, Host, Shelver
-from memport.stores.target import Destination, Edit, Stored, Target
-from memport.stores.workspace import Workspace
 from memport.text import links, mentions, names
 
 _BLOCK_BYTES = 16 * 1024  # The file has no limit, but it is sent with every prompt.

@@ -3,14 +3,14 @@
 from functools import partial
 from pathlib import Path
 
+from memport.contract.format import Format, Live, Store
+from memport.contract.target import LEDGER
 from memport.errors import TargetError, UsageError
 from memport.formats.instructions import dialects, loading, reader
 from memport.formats.instructions.dialects import Dialect
 from memport.formats.instructions.writer import InstructionFile
-from memport.places import claude, codex, git
+from memport.machine import claude, codex, git
 from memport.sources import Folder, Source
-from memport.stores.format import Format, Live, Store
-from memport.stores.target import LEDGER
 from memport.text import names
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from memport.places import claude, codex
-from memport.stores.block import Style
-from memport.stores.documents import Syntax
+from memport.layouts.block.marked import Style
+from memport.layouts.block.reader import Syntax
+from memport.machine import claude, codex
 from memport.text import frontmatter, mentions
 from memport.text.mentions import ImportRule
 

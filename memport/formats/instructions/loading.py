@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
-from memport.places import claude, codex, git
+from memport.contract.format import Finding
+from memport.machine import claude, codex, git
 from memport.sources import Folder, Source
-from memport.stores.format import Finding
 from memport.text import frontmatter, markdown, mentions
 
 _AGENTS, _OVERRIDE = "AGENTS.md", "AGENTS.override.md"

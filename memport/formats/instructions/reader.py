@@ -4,15 +4,15 @@ import os
 import posixpath
 from collections.abc import Iterator
 
+from memport.contract.target import entries_of
 from memport.formats.instructions import loading
 from memport.formats.instructions.dialects import AGENTS_MD, CLAUDE_MD, GEMINI_MD, Dialect, Files
+from memport.layouts.block.marked import BEGIN
+from memport.layouts.block.reader import Documents, Place
+from memport.layouts.folder.reader import INDEX, Shelf
+from memport.machine import claude
 from memport.model import Entry, Origin
-from memport.places import claude
 from memport.sources import Source
-from memport.stores.block import BEGIN
-from memport.stores.documents import Documents, Place
-from memport.stores.shelf import INDEX, Shelf
-from memport.stores.target import entries_of
 
 _MANAGED_SETTINGS = "managed-settings.json"
 

@@ -5,15 +5,15 @@ from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
+from memport.contract.target import LEDGER, Destination, Edit, Target
+from memport.contract.workspace import Workspace
 from memport.formats.instructions import loading, reader
 from memport.formats.instructions.dialects import AGENTS_MD, CLAUDE_MD, Dialect
+from memport.layouts.block.reader import PRIVATE_SHELF, Document, Documents, Place
+from memport.layouts.block.writer import Budget, Inliner, Layout
+from memport.machine import codex, git, projects
 from memport.model import Entry, Notice
 from memport.patterns import pattern
-from memport.places import codex, git, projects
-from memport.stores.block_layout import Budget, Inliner, Layout
-from memport.stores.documents import PRIVATE_SHELF, Document, Documents, Place
-from memport.stores.target import LEDGER, Destination, Edit, Target
-from memport.stores.workspace import Workspace
 from memport.text import links, names
 
 _BLOCK_BYTES = 30 * 1024

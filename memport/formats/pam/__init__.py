@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
+from memport.contract.format import Export, Format, Output
 from memport.errors import TargetError
+from memport.layouts.single_file import Codec, Rewrite, SingleFile
 from memport.model import Entry, Kind, Origin, digest
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.stores.format import Export, Format, Output
-from memport.stores.single_file import Codec, Rewrite, SingleFile
 from memport.text import bullets, dates, kinds, names
 from memport.text.checked import checked
 

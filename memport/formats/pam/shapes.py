@@ -4,7 +4,7 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from memport.stores.schema import EntryFields
+from memport.contract.schema import EntryFields
 
 
 class Metadata(TypedDict):

@@ -1,0 +1,266 @@
+"""memport's marked block in an instruction file: finding it, reading it, and putting it together.
+
+It has three zones: facts as list items, notes under headings, and pointers to side files.
+Whatever a person has written there is a piece like any other, and stays as it is.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from memport.contract.target import Stored
+from memport.errors import TargetError
+from memport.layouts.folder import topic_files
+from memport.model import Entry, Origin
+from memport.patterns import pattern
+from memport.sources import Source
+from memport.text import bullets, frontmatter, kinds, markdown, mentions, outline
+from memport.text.markdown import Block
+from memport.text.outline import Section, Topic
+
+BEGIN, END = "<!-- memport:begin -->", "<!-- memport:end -->"
+POINTERS = "Read when relevant"
+FROM_ROOT = "Paths start at the repository root."
+_GIST = "In short: "
+_MARKER = pattern(r"(?i)\s*<!--\s*memport:(begin|end)\s*-->\s*")
+_LABEL = pattern(r"\*\*(.+)\*\*")
+_DEEPEST_TOPIC = 3
+
+
+class Piece:
+    """Some lines of the block. Emptying `text` removes them."""
+
+    def __init__(self, text: str, *, is_item: bool = False, path: Topic = ()) -> None:
+        self.text, self.is_item, self.path = text, is_item, path
+        self.is_bare_parent = False  # A heading that memport put there for those below it.
+
+
+class Facts(NamedTuple):
+    topic: Topic
+    pieces: list[Piece]
+
+
+class Style(NamedTuple):
+    format: str
+    escapes_at: bool
+    title: str = "Project memory"
+    preface: str = FROM_ROOT
+
+
+def find(source: Source, name: str, text: str, found: list[Block]) -> tuple[int, int] | None:
+    """The positions of the two markers among a file's blocks. Raise if writing there is unsafe."""
+    refuse_unclosed(source, name, text, found)
+    markers = [
+        (position, match[1].lower())
+        for position, block in enumerate(found)
+        if block.kind == "comment" and (match := _MARKER.fullmatch(block.text))
+    ]
+    buried = (
+        block.start + offset
+        for block in found
+        if block.kind not in ("comment", "code") and "memport:" in block.text
+        for offset, line in enumerate(block.text.split("\n"))
+        if _MARKER.fullmatch(line)
+    )
+    line = next(buried, None)
+    if line is None and [word for _, word in markers] in ([], ["begin", "end"]):
+        return (markers[0][0], markers[1][0]) if markers else None
+    line = found[markers[-1][0]].start if line is None else line
+    raise TargetError(
+        f"{source.where(name, line + 1)}: memport's markers are damaged. Leave one {BEGIN} and "
+        f"one {END} after it, each on a line of its own after a blank line, and try again."
+    )
+
+
+def refuse_unclosed(source: Source, name: str, text: str, found: list[Block]) -> None:
+    what, line = ("frontmatter", 1) if frontmatter.is_unclosed(text) else (None, 0)
+    if found and not what:
+        what, line = markdown.unclosed(found[-1]), found[-1].start + 1
+    if what:
+        raise TargetError(
+            f"{source.where(name, line)}: this {what} is never closed, and would swallow "
+            "what memport adds. Close it and try again."
+        )
+
+
+class MarkedBlock:
+    def __init__(self, style: Style, name: str) -> None:
+        self.style, self.name = style, name
+        self.span: tuple[int, int] | None = None  # Its lines in the file, markers included.
+        self.title = Piece(f"## {style.title}\n")
+        self.facts = [Facts((), [])]
+        self.notes: list[Piece] = []
+        self.pointers: list[Piece] = []
+        self.stored: list[Stored] = []
+        self.pieces: dict[int, Piece] = {}  # By first line.
+
+    def read(self, lines: list[str], found: list[Block], follow: Callable[[Block], bool]) -> None:
+        """`found` runs from marker to marker. `follow` says whether a line is a pointer."""
+        self.span, inner = (found[0].start, found[-1].end), found[1:-1]
+        self._lines = lines
+        has_title = bool(inner) and inner[0].kind == "heading" and inner[0].level <= 2
+        self.title = self._piece(inner.pop(0)) if has_title else Piece("")
+        top, *rest = outline.sections(inner)
+        self._read_facts(top.body)
+        for section, following in zip(rest, [*rest[1:], None][: len(rest)], strict=True):
+            if section.path[-1] == POINTERS:
+                self._read_pointers(section.body, follow)
+            else:
+                has_children = following is not None and following.topic == section.path
+                self._read_note(section, has_children)
+
+    def _piece(self, first: Block, last: Block | None = None) -> Piece:
+        text = "".join(line + "\n" for line in self._lines[first.start : (last or first).end])
+        self.pieces[first.start] = Piece(text, is_item=first.kind == "item")
+        return self.pieces[first.start]
+
+    def _read_facts(self, body: list[Block]) -> None:
+        for position, block in enumerate(body):
+            label = block.kind == "text" and _LABEL.fullmatch(block.text)
+            if label and [after.kind for after in body[position + 1 : position + 2]] == ["item"]:
+                topic = self._caption(label[1]).split(bullets.TOPIC_SEPARATOR)
+                self.facts.append(Facts(tuple(topic), []))
+            else:
+                self.facts[-1].pieces.append(self._piece(block))
+                self._store_fact(block, self.facts[-1].topic)
+
+    def _read_pointers(self, body: list[Block], follow: Callable[[Block], bool]) -> None:
+        for block in body:
+            if block.text != FROM_ROOT:
+                self.pointers.append(self._piece(block))
+                if not follow(block._replace(text=self._caption(block.text))):
+                    self._store_fact(block, ())
+
+    def _store_fact(self, block: Block, topic: Topic) -> None:
+        text, saved, paths = bullets.unqualify(block.text)
+        if block.kind not in ("comment", "rule") and block.text:
+            entry = Entry(self._text(text or block.text), topic=topic, paths=paths, saved=saved)
+            self._store(entry, block, block)
+
+    def _read_note(self, section: Section, has_children: bool) -> None:
+        assert section.heading
+        path = tuple(self._caption(bullets.unqualify(heading).text) for heading in section.path)
+        last = section.body[-1] if section.body else section.heading
+        piece = self._piece(section.heading, last)
+        piece.path = path
+        piece.is_bare_parent = has_children and not section.body and section.heading.level > 2
+        self.notes.append(piece)
+        body = list(section.body)
+        hook = None
+        if len(body) > 1 and body[0].text.startswith(_GIST) and body[0].kind == "text":
+            hook = self._caption(body.pop(0).text.removeprefix(_GIST))
+        if any(block.kind != "rule" for block in body):
+            text = self._text(outline.text_of(section._replace(body=body), self._lines))
+        elif has_children or not path[-1]:
+            return
+        else:
+            text = path[-1]
+        _, saved, paths = bullets.unqualify(section.heading.text)
+        entry = Entry(text, title=path[-1], hook=hook, topic=path[:-1], paths=paths, saved=saved)
+        self._store(entry, section.heading, last)
+
+    def _store(self, entry: Entry, first: Block, last: Block) -> None:
+        entry = entry.but(
+            kind=kinds.decide(entry.text, entry.topic, "instruction"),
+            origin=Origin(self.style.format, self.name, first.start + 1),
+        )
+        self.stored.append(Stored(entry, self.name, first.start, last.end))
+
+    def _text(self, text: str) -> str:
+        return mentions.unescape(text) if self.style.escapes_at else text
+
+    def _caption(self, text: str) -> str:
+        return mentions.unescape_everywhere(text) if self.style.escapes_at else text
+
+    def escape_caption(self, text: str) -> str:
+        return mentions.escape_everywhere(text) if self.style.escapes_at else text
+
+    def replace(self, start: int, end: int, text: str) -> str:
+        piece = self.pieces[start]
+        old, piece.text = piece.text, text
+        return old
+
+    def piece_for(self, entry: Entry) -> Piece:
+        text = mentions.escape(entry.text) if self.style.escapes_at else entry.text
+        if not topic_files.is_note(entry):
+            qualified = bullets.qualify(text.strip(), entry.saved, entry.paths)
+            return Piece(bullets.item(qualified), is_item=True, path=_shown(entry.topic))
+        topic = bullets.subject(entry.topic) if entry.file else entry.topic
+        title = bullets.one_line(entry.title or topic_files.note_label(entry)) or "Note"
+        path = (*_shown(topic)[-_DEEPEST_TOPIC:], title)
+        heading = self._heading(path, bullets.qualify(title, entry.saved, entry.paths))
+        gist = bullets.gist(entry, title, description=not entry.hook)
+        summary = f"{_GIST}{self.escape_caption(gist)}\n\n" if gist else ""
+        return Piece(f"{heading}\n{summary}{markdown.trim(text)}\n", path=path)
+
+    def _heading(self, path: Topic, text: str) -> str:
+        return f"{'#' * (2 + len(path))} {self.escape_caption(text)}\n"
+
+    def _label(self, topic: Topic) -> str:
+        return f"**{self.escape_caption(bullets.TOPIC_SEPARATOR.join(topic))}**\n" if topic else ""
+
+    def frame_of(self, piece: Piece) -> str:
+        """At most what a piece needs around it: a label, or the headings above it."""
+        if piece.is_item:
+            return f"\n{self._label(piece.path)}\n" if piece.path else "\n"
+        return "".join(parent.text + "\n" for parent in self._parents(piece.path, ())) + "\n"
+
+    def _parents(self, path: Topic, after: Topic) -> list[Piece]:
+        """The headings that a note needs above it, when it follows the note at `after`."""
+        above = (path[:depth] for depth in range(1, len(path)))
+        return [
+            Piece(self._heading(part, bullets.qualify(part[-1], None)), path=part)
+            for part in above
+            if after[: len(part)] != part
+        ]
+
+    def add(self, piece: Piece) -> None:
+        if not piece.is_item:
+            after = next((note.path for note in reversed(self.notes) if note.text), ())
+            self.notes += [*self._parents(piece.path, after), piece]
+            return
+        if all(facts.topic != piece.path for facts in self.facts):
+            self.facts.append(Facts(piece.path, []))
+        pieces = next(facts.pieces for facts in self.facts if facts.topic == piece.path)
+        # Not after a person's paragraph, which might then read as its label.
+        place = next((n for n in range(len(pieces), 0, -1) if pieces[n - 1].is_item), 0)
+        while place < len(pieces) and pieces[place].text[:1].isspace():
+            place += 1  # An item would take in the indented text below it.
+        pieces.insert(place, piece)
+
+    def pointer_frame(self) -> str:
+        return f"\n### {POINTERS}\n\n" + (f"{self.style.preface}\n\n" if self.style.preface else "")
+
+    def __str__(self) -> str:
+        pieces = [self.title]
+        for facts in self.facts:
+            if any(piece.text for piece in facts.pieces):
+                pieces += [Piece(self._label(facts.topic)), *facts.pieces]
+        pieces += self._notes_that_remain()
+        if any(piece.text for piece in self.pointers):
+            pieces += [Piece(self.pointer_frame().strip() + "\n"), *self.pointers]
+        shown = [piece for piece in pieces if piece.text]
+        gaps = (
+            "" if before is None or (before.is_item and piece.is_item) else "\n"
+            for before, piece in zip([None, *shown], shown, strict=False)
+        )
+        body = "".join(gap + piece.text for gap, piece in zip(gaps, shown, strict=True))
+        # Raw HTML runs to the next blank line, and would take the marker with it.
+        apart = "\n" if shown and shown[-1].text.rstrip().endswith(">") else ""
+        return f"{BEGIN}\n{body}{apart}{END}\n"
+
+    def _notes_that_remain(self) -> list[Piece]:
+        removed = [piece.path for piece in self.notes if not piece.text]
+        emptied = {path[:depth] for path in removed for depth in range(1, len(path))}
+        kept: list[Piece] = []
+        for piece in reversed(self.notes):
+            child = kept[-1].path if kept else ()
+            is_parent = child[: len(piece.path)] == piece.path != child
+            if is_parent and not piece.text:  # Its own text is gone, but not what stood under it.
+                kept += self._parents((*piece.path, ""), piece.path[:-1])
+            elif piece.text and (is_parent or not (piece.is_bare_parent and piece.path in emptied)):
+                kept.append(piece)
+        return kept[::-1]
+
+
+def _shown(topic: Topic) -> Topic:
+    return tuple(filter(None, map(bullets.one_line, topic)))

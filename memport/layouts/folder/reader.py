@@ -1,0 +1,195 @@
+"""Reading a shelf: a folder of topic files, and the index lines that lead to them."""
+
+import posixpath
+from collections.abc import Collection
+from functools import partial
+from typing import Any
+from urllib.parse import unquote
+
+from memport.contract.target import Stored
+from memport.layouts.folder import topic_files
+from memport.model import Entry, Origin
+from memport.sources import Source
+from memport.text import bullets, frontmatter, kinds, links, outline
+from memport.text.frontmatter import Document
+from memport.text.markdown import Block, blocks
+from memport.text.outline import Topic
+
+INDEX = "MEMORY.md"
+SUB_INDEX = "more-memories"
+_ANY_INDEX = f"/{INDEX.lower()}"
+IMPORTED = "Imported memory"  # The heading that memport puts over its lines in an index.
+
+
+class Pointer:
+    """The line of `host` that leads to a file. It is `alone` if it does nothing else."""
+
+    __slots__ = ("alone", "block", "host")
+
+    def __init__(self, host: str, block: Block, alone: bool) -> None:
+        self.host, self.block, self.alone = host, block, alone
+
+
+class Group:
+    def __init__(self, file: str, key: tuple[Any, ...], size: int) -> None:
+        self.file, self.key, self.size = file, key, size
+
+
+class Shelf:
+    """File names are relative to the source, and all start with `folder`."""
+
+    def __init__(self, source: Source, folder: str, format: str) -> None:
+        self.source, self.folder, self.format = source, folder, format
+        self.stored: list[Stored] = []
+        self.pointers: dict[str, Pointer] = {}
+        self.mentions: dict[str, Pointer] = {}  # Files that a line names among other words.
+        self.groups: dict[str, Group] = {}
+        self.indexes: dict[str, int] = {}  # memport's sub-indexes, with how many lines each has.
+        self.dangling: set[tuple[str, str]] = set()  # Lines with a broken link, by index.
+        self.unlisted: list[str] = []
+        self._read: set[str] = set()
+        source.ledger_folders.add(folder)
+
+    def read_all(self, index: str = INDEX) -> list[Stored]:
+        """Read the index and what it leads to, then every other Markdown file."""
+        start = len(self.folder)
+        files = [name for name in self.source.names(self.folder) if "/." not in f"/{name[start:]}"]
+        for name in files:
+            if name[start:].lower() == index.lower():
+                self.read_file(name)
+        # An index that nothing here points to still comes before the files that it lists.
+        files = [name for name in files if name not in self._read]
+        files.sort(
+            key=lambda name: (
+                not name.startswith(SUB_INDEX, start) and not name.endswith(f"/{INDEX}")
+            )
+        )
+        for name in files:
+            if name in self._read:
+                continue
+            if not name.lower().endswith(".md"):
+                self.source.note("not-memory", "not a Markdown file, so it was not read", name)
+                continue
+            if name not in self.mentions:
+                self.unlisted.append(name)
+            self.read_file(name)
+        return self.stored
+
+    def read_file(self, name: str, link: links.Link | None = None, topic: Topic = ()) -> bool:
+        """Return False if the link's words found no place in the file's entries."""
+        self._read.add(name)
+        text = self.source.try_text(name)
+        if text is None:
+            return False
+        document = frontmatter.split(text)
+        fields = topic_files.fields_of(document)
+        role = fields.get("memport")
+        if role == topic_files.GROUP:
+            self._read_group(name, document, fields)
+        elif role == topic_files.INDEX or f"/{name}".lower().endswith(_ANY_INDEX):
+            self._read_index(name, document, is_own=role == topic_files.INDEX)
+        else:
+            origin = Origin(self.format, name, 1)
+            relative = name[len(self.folder) :]
+            note = topic_files.read_note(fields, document.body, relative, link, topic, origin)
+            if note:
+                self.stored.append(Stored(note, name))
+            return True
+        return link is None or link.hook in (None, fields.get("description"))
+
+    def _read_group(self, name: str, document: Document, fields: dict[str, Any]) -> None:
+        topic = fields.get("topic")
+        shared = Entry(
+            "",
+            topic_files.kind_of(fields, name) or "project",
+            topic=tuple(map(str, topic)) if isinstance(topic, list) else (),
+            scope=topic_files.scope_of(fields),
+            personal=fields.get("personal") == "true",
+        )
+        every = blocks(document.body, document.body_line)
+        found = list(outline.facts(self.source, name, every))
+        for headings, block in found:
+            text, saved, paths = bullets.unqualify(block.text)
+            entry = shared.but(
+                text=text or block.text,
+                saved=saved,
+                paths=paths,
+                topic=shared.topic + headings,
+                origin=Origin(self.format, name, block.start + 1),
+            )
+            self.stored.append(Stored(entry, name, block.start, block.end))
+        # New facts must not land under a heading, or in a fence, that someone has added.
+        is_plain_list = all(block.kind == "item" for block in every)
+        key = topic_files.group_key(shared) if is_plain_list else ()
+        self.groups[name] = Group(name, key, len(every))
+
+    def _read_index(self, name: str, document: Document, is_own: bool) -> None:
+        found = blocks(document.body, document.body_line)
+        if is_own:
+            self.indexes[name] = len(found)
+        resolve = partial(self.resolve, posixpath.dirname(name))
+        for topic, block in outline.facts(
+            self.source, name, outline.without_title(self.source, name, found)
+        ):
+            topic = topic[1:] if topic[:1] == (IMPORTED,) else topic
+            if not self.follow(name, block, resolve, topic):
+                origin = Origin(self.format, name, block.start + 1)
+                kind = kinds.decide(block.text, topic, "project")
+                entry = Entry(block.text, kind, topic=topic, origin=origin)
+                self.stored.append(Stored(entry, name, block.start, block.end))
+
+    def follow(self, index: str, block: Block, resolve: links.Resolve, topic: Topic = ()) -> bool:
+        """Read the files that a line points to. Return False if the line is a fact as well."""
+        found = links.pointers(block.text, resolve)
+        is_only_pointer = bool(found)
+        for link in found:
+            if link.file in self._read:
+                is_only_pointer = False
+                continue
+            self.pointers[link.file] = Pointer(index, block, len(found) == 1)
+            if not self.read_file(link.file, link, topic):
+                is_only_pointer = self.pointers[link.file].alone = False
+        words = (found[0].hook or "") if found else block.text
+        if ".md" in words:
+            self._note_mentions(Pointer(index, block, False), words, resolve)
+        return is_only_pointer
+
+    def _note_mentions(self, line: Pointer, words: str, resolve: links.Resolve) -> None:
+        linked = links.targets(words)
+        for target in linked + links.file_names(words):
+            if file := resolve(target):
+                self.mentions.setdefault(file, line)
+            elif target in linked and target.endswith(".md"):
+                self.dangling.add((line.host, line.block.text))
+                message = f"the link to {target} leads to no file in this store; its line is kept"
+                self.source.note("dangling", message, line.host, line.block.start + 1)
+
+    def resolve(self, folder: str, target: str) -> str | None:
+        """The Markdown file on this shelf that a link from a folder means."""
+        for spelling in _spellings(target):
+            name = f"{folder}/{spelling}" if folder else spelling
+            if "/" in name:
+                name = posixpath.normpath(name)
+            is_on_shelf = name.startswith(self.folder) and not name.startswith(("/", "../"))
+            if is_on_shelf and name.lower().endswith(".md") and self.source.has(name):
+                return name
+        return None
+
+    def loaded_by(self, index: str, lines: int) -> set[str]:
+        """The files that the first lines of an index lead to, sub-indexes followed."""
+        reached = {
+            file
+            for found in (self.pointers, self.mentions)
+            for file, pointer in found.items()
+            if pointer.host == index and pointer.block.start < lines
+        }
+        for file, pointer in self.pointers.items():  # An index comes before the files it lists.
+            if pointer.host in reached:
+                reached.add(file)
+        return reached
+
+
+def _spellings(target: str) -> Collection[str]:
+    if "%" in target or "#" in target or "\\" in target:
+        return target, unquote(target.partition("#")[0]).replace("\\", "/")
+    return (target,)

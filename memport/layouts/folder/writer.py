@@ -1,0 +1,244 @@
+"""Writing to a shelf: entries become topic files, and each file gets its index line."""
+
+import posixpath
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+from memport.contract.target import Edit, Room, Stored
+from memport.contract.workspace import Draft, Stage, Workspace
+from memport.layouts.folder import topic_files
+from memport.layouts.folder.reader import SUB_INDEX, Shelf
+from memport.model import Entry
+from memport.text import links, names
+
+FACTS_A_FILE = 100
+LINES_AN_INDEX = 200
+_MORE_LABEL = "More memories"
+_MORE_HOOK = "an index of further notes; look here for anything not listed above"
+
+
+class Lines(Protocol):
+    def replace(self, start: int, end: int, text: str) -> str:
+        """Return the old text."""
+
+
+class Host(NamedTuple):
+    """The file that a client loads, whose lines point to the shelf. With no name, there is none."""
+
+    name: str
+    lines: Lines
+    room: Room
+    link: Callable[[str], str]  # How a line there spells a file's name.
+    escape: Callable[[str], str] = str
+
+    @classmethod
+    def unlimited(cls, work: Workspace, name: str, folder: str) -> "Host":
+        """An index within the shelf, which no client cuts short."""
+        draft = work.draft(name, Stage.FILE) if name else Draft(b"", Stage.FILE)
+        room = Room(sys.maxsize, sys.maxsize, len, draft.newline)
+        return cls(name, draft, room, lambda file: file.removeprefix(folder))
+
+
+class Bundle(NamedTuple):
+    """The entries of one file: a note, or facts."""
+
+    entries: list[Entry]
+    file: str
+    is_listed: bool = False  # They join a group that already has its line.
+
+    @property
+    def is_note(self) -> bool:
+        return topic_files.is_note(self.entries[0])
+
+
+class Shelver:
+    def __init__(
+        self, shelf: Shelf, work: Workspace, edit: Edit, host: Host, loaded: Collection[str]
+    ) -> None:
+        """`loaded` are the files that the client is led to, and so may be added to."""
+        self.shelf, self.work, self.edit, self.host = shelf, work, edit, host
+        self._loaded = loaded
+
+    @cached_property
+    def _names(self) -> names.Names:
+        return names.Names(
+            [*self.work.names(self.shelf.folder), *self.edit.reserved, self.host.name]
+        )
+
+    def update(self) -> list[Entry]:
+        """Carry out the removals and replacements. Return those that need a new place."""
+        for stored in self.edit.remove:
+            self.remove(stored)
+        return [new for old, new in self.edit.replace.items() if not self.replace(old, new)]
+
+    def remove(self, stored: Stored) -> None:
+        group = self.shelf.groups.get(stored.file)
+        if group:
+            group.size -= 1
+        if stored.end is None or (group and not group.size):
+            self._remove_file(stored.file)
+        else:
+            self._edit_lines(stored.file, stored.start, stored.end, "")
+
+    def _remove_file(self, file: str) -> None:
+        self.work.remove(file)
+        self.shelf.groups.pop(file, None)
+        self.shelf.indexes.pop(file, None)
+        pointer = self.shelf.pointers.get(file)
+        if pointer and pointer.alone:
+            self._edit_lines(pointer.host, pointer.block.start, pointer.block.end, "")
+            if pointer.host in self.shelf.indexes:
+                self.shelf.indexes[pointer.host] -= 1
+                if not self.shelf.indexes[pointer.host] and pointer.host != self.host.name:
+                    self._remove_file(pointer.host)
+
+    def replace(self, stored: Stored, entry: Entry) -> bool:
+        """Rewrite an entry where it is. If that cannot be, remove it and return False."""
+        if stored.end is not None:
+            group = self.shelf.groups.get(stored.file)
+            if (
+                group
+                and not topic_files.is_note(entry)
+                and group.key == topic_files.group_key(entry)
+            ):
+                return self._edit_lines(
+                    stored.file, stored.start, stored.end, topic_files.fact(entry)
+                )
+        elif topic_files.is_note(entry) and self._repoint(Bundle([entry], stored.file)):
+            self.put(Bundle([entry], stored.file))
+            return True
+        self.remove(stored)
+        return False
+
+    def _repoint(self, bundle: Bundle) -> bool:
+        pointer = self.shelf.pointers.get(bundle.file)
+        if pointer is None or not pointer.alone:
+            return True
+        line = self.line(bundle, pointer.host)
+        return self._edit_lines(pointer.host, pointer.block.start, pointer.block.end, line)
+
+    def _edit_lines(self, file: str, start: int, end: int, text: str) -> bool:
+        if file != self.host.name:
+            self.work.draft(file, Stage.FILE).replace(start, end, text)
+            return True
+        old = self.host.lines.replace(start, end, text)
+        if self.host.room.swap(old, text):
+            return True
+        self.host.lines.replace(start, end, old)
+        return False
+
+    def bundles(self, entries: Iterable[Entry]) -> list[Bundle]:
+        """Share entries out over files, in the source's order."""
+        found: list[Bundle] = []
+        filling: dict[tuple[Any, ...], tuple[Bundle, int]] = {}
+        with_room = defaultdict(list)
+        for group in self.shelf.groups.values():
+            if group.size < FACTS_A_FILE and group.file in self._loaded:
+                with_room[group.key].append(group)
+        for entry in entries:
+            if topic_files.is_note(entry):
+                found.append(Bundle([entry], self._note_name(entry)))
+                continue
+            key = topic_files.group_key(entry)
+            if key not in filling or len(filling[key][0].entries) == filling[key][1]:
+                if with_room[key]:
+                    group = with_room[key].pop()
+                    filling[key] = Bundle([], group.file, True), FACTS_A_FILE - group.size
+                else:
+                    stem = names.slug(topic_files.group_label(entry), "facts")
+                    filling[key] = Bundle([], self._take(stem)), FACTS_A_FILE
+                found.append(filling[key][0])
+            filling[key][0].entries.append(entry)
+        return (
+            [self._reusing_a_leftover(bundle) for bundle in found] if self.edit.leftovers else found
+        )
+
+    def _reusing_a_leftover(self, bundle: Bundle) -> Bundle:
+        """A file that has lost its pointer is listed again, if its content is still right."""
+        earlier = bundle._replace(file=re.sub(r"-\d+\.md$", ".md", bundle.file))
+        is_free = (
+            not bundle.is_listed
+            and earlier.file in self.edit.leftovers
+            and self.work.has(earlier.file)
+        )
+        if is_free and self.work.data(earlier.file) == self._content(earlier):
+            self.edit.leftovers.remove(earlier.file)
+            return earlier
+        return bundle
+
+    def _note_name(self, entry: Entry) -> str:
+        if id(entry) in self.edit.originals:
+            return self._take(*posixpath.splitext(self.edit.originals[id(entry)][1]))
+        if entry.file and names.is_plain(entry.file) and entry.file.endswith(".md"):
+            return self._take(entry.file.removesuffix(".md"))
+        stem = topic_files.stem_of(entry.file) if entry.file else topic_files.note_label(entry)
+        return self._take(names.slug(stem))
+
+    def _take(self, stem: str, suffix: str = ".md") -> str:
+        return self._names.take(self.shelf.folder + stem, suffix)
+
+    def put(self, bundle: Bundle) -> None:
+        first = bundle.entries[0]
+        if bundle.is_listed:
+            facts = "".join(map(topic_files.fact, bundle.entries))
+            self.work.draft(bundle.file, Stage.FILE).append(facts)
+        elif bundle.is_note and id(first) in self.edit.originals:
+            self.work.copy(*self.edit.originals[id(first)], bundle.file)
+        else:
+            self.work.write(bundle.file, self._content(bundle))
+
+    def _content(self, bundle: Bundle) -> bytes:
+        if not bundle.is_note:
+            return topic_files.group(bundle.file, bundle.entries).encode()
+        all_keys, with_hook = self.work.private, not self.host.name
+        return topic_files.note(bundle.entries[0], all_keys=all_keys, with_hook=with_hook).encode()
+
+    def line(self, bundle: Bundle, index: str | None = None) -> str:
+        """The line for a bundle's file, by default in the host. Empty if it is there already."""
+        first = bundle.entries[0]
+        if bundle.is_note:
+            label, hook = topic_files.note_label(first), topic_files.note_hook(first)
+        else:
+            label, hook = topic_files.group_label(first), topic_files.group_hook(first)
+        index = index or self.host.name
+        is_host = index == self.host.name
+        folder = posixpath.dirname(index) or "."
+        link = self.host.link(bundle.file) if is_host else posixpath.relpath(bundle.file, folder)
+        line = links.line(label, link, hook)
+        if (index, line[2:-1]) in self.shelf.dangling:
+            return ""
+        return self.host.escape(line) if is_host else line
+
+    def has_sub_index(self) -> bool:
+        return any(file in self._loaded for file in self.shelf.indexes)
+
+    def sub_index_line(self, file: str | None = None) -> str:
+        """Without a file, a line as long as any such line gets."""
+        file = file or f"{self.shelf.folder}{SUB_INDEX}-999.md"
+        return links.line(_MORE_LABEL, self.host.link(file), _MORE_HOOK)
+
+    def overflow(self, bundles: Sequence[Bundle], most: int) -> list[str]:
+        """List files in sub-indexes, at most `most` of them new. Return the lines for those."""
+        rest = list(bundles)
+        for file, size in self.shelf.indexes.items():
+            if rest and file in self._loaded and (size < LINES_AN_INDEX or not most):
+                fitting = LINES_AN_INDEX - size if most else len(rest)
+                taken, rest = rest[:fitting], rest[fitting:]
+                self.work.draft(file, Stage.FILE).append(self._listed(taken, file))
+        if not rest or not most:
+            return []
+        size = max(LINES_AN_INDEX, -(-len(rest) // most))
+        lines = []
+        for start in range(0, len(rest), size):
+            file = self._take(SUB_INDEX)
+            listed = self._listed(rest[start : start + size], file)
+            self.work.write(file, topic_files.index(file, _MORE_HOOK, [listed]).encode())
+            lines.append(self.sub_index_line(file))
+        return lines
+
+    def _listed(self, bundles: Sequence[Bundle], index: str) -> str:
+        return "".join(self.line(bundle, index) for bundle in bundles)

@@ -1,0 +1,169 @@
+"""Entries as text to paste into a chat product, split to fit its limits."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from memport.contract.format import Export, Output
+from memport.machine import projects
+from memport.model import Entry, Kind, Notice, count
+from memport.text import bullets, kinds, names, templates
+from memport.text import chat as paste
+from memport.text.chat.wording import PROJECT_HEADING
+
+_CATEGORIES: dict[Kind, str] = {
+    "instruction": "Instructions",
+    "profile": "Identity",
+    "project": "Projects",
+    "reference": "Reference",
+}
+_IMPLIED = {
+    "instructions",
+    "feedback",
+    "identity",
+    "profile",
+    "user",
+    "project",
+    "projects",
+    "reference",
+}
+_LONGEST_HEADING = 300
+_BREAKS = ("\n\n", "\n", ". ", "。", " ")
+
+
+class Product(NamedTuple):
+    limit: int  # For one paste.
+    measure: Callable[[str], int]
+    where: str
+    project_where: str
+    instructions_limit: int
+    instructions_where: str
+    drops: str
+    request: str = ""  # What a paste must ask for, where it goes into a chat.
+
+
+class _Line(NamedTuple):
+    category: str
+    heading: str
+    text: str
+
+
+def export(product: Product, entries: Sequence[Entry]) -> Export:
+    by_project: dict[str | None, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        by_project[(entry.project or "") if entry.scope == "project" else None].append(entry)
+    own = by_project.pop(None, [])
+    outputs = [Output(text, "", product.where) for text in _pastes(product, own, "")]
+    notices = []
+    instructions = [entry for entry in own if entry.kind == "instruction" and not entry.paths]
+    fitting = _instructions(product, instructions)
+    if fitting:
+        outputs.append(Output("".join(fitting), "instructions", product.instructions_where))
+    if left := len(instructions) - len(fitting):
+        message = (
+            f"the instructions field has no room for {count(left, 'instruction')}. "
+            "The other pastes hold them all."
+        )
+        notices.append(Notice("field-full", message))
+    for project, its_own in by_project.items():
+        name = bullets.one_line(projects.short_name(project or "") or "this project")[:100]
+        where = product.project_where.format(project=name)
+        suffix = names.slug(name, "project") if len(by_project) > 1 or own else ""
+        outputs += [Output(text, suffix, where) for text in _pastes(product, its_own, name)]
+    notices.append(Notice("likely-dropped", product.drops))
+    notices.append(
+        Notice("afterwards", 'Afterwards, ask "What do you remember about me?" and compare.')
+    )
+    return Export(outputs, notices)
+
+
+def _instructions(product: Product, entries: list[Entry]) -> list[str]:
+    lines, room = [], product.instructions_limit
+    for entry in entries:
+        if len(entry.text) < room:
+            line = _item(
+                entry.text.strip(), entry.saved, f"- [{entry.saved}] " if entry.saved else "- "
+            )
+            if product.measure(line) <= room:
+                lines.append(line)
+                room -= product.measure(line)
+    return lines
+
+
+def _pastes(product: Product, entries: list[Entry], project: str) -> Iterator[str]:
+    def render(lines: list[_Line]) -> str:
+        title = PROJECT_HEADING + project if project else ""
+        return templates.render("paste.j2", request=product.request, title=title, lines=lines)
+
+    if not entries:
+        return
+    room = product.limit - product.measure(render([]))
+    lines: list[_Line] = []
+    used = 0
+    for line in _lines(product, entries, room):
+        frame = product.measure(f"\n## {line.category}\n\n### {line.heading}\n")
+        size = product.measure(line.text)
+        needed = size if lines and lines[-1][:2] == line[:2] else size + frame
+        if lines and used + needed > room:
+            yield render(lines)
+            lines, used, needed = [], 0, size + frame
+        lines.append(line)
+        used += needed
+    yield render(lines)
+
+
+def _lines(product: Product, entries: list[Entry], room: int) -> Iterator[_Line]:
+    sections: dict[tuple[Kind, str], list[Entry]] = {(kind, ""): [] for kind in _CATEGORIES}
+    for entry in entries:
+        sections.setdefault((entry.kind, _heading(entry)), []).append(entry)
+    order = list(_CATEGORIES)
+    for kind, heading in sorted(sections, key=lambda section: order.index(section[0])):
+        shown = heading if len(heading) <= _LONGEST_HEADING else heading[:_LONGEST_HEADING] + "…"
+        space = room - product.measure(f"\n## {_CATEGORIES[kind]}\n\n### {shown}\n")
+        whole_heading = [Entry(heading)] if shown != heading else []
+        for entry in whole_heading + sections[kind, heading]:
+            for text in _parts(entry.text.strip(), entry.saved, space, product.measure):
+                yield _Line(_CATEGORIES[kind], shown, text)
+
+
+def _heading(entry: Entry) -> str:
+    """A paste has no fields, so all that an entry says beside its text goes over it."""
+    topic = bullets.TOPIC_SEPARATOR.join(
+        heading for heading in entry.topic if kinds.label_of(heading) not in _IMPLIED
+    )
+    parts = [bullets.one_line(topic), bullets.gist(entry, topic, description=True)]
+    heading = " — ".join(filter(None, [*parts, bullets.paths_in_words(entry.paths)]))
+    return f"On {heading}" if paste.is_special_heading(heading) else heading
+
+
+def _parts(text: str, saved: str | None, room: int, measure: Callable[[str], int]) -> Iterator[str]:
+    """An entry as one item or, if it is too long, several, cut at the widest break there is."""
+    lead = f"[{saved or 'unknown'}] - "
+    start = 0
+    while start < len(text):
+        width = room
+        while True:
+            end = _break_before(text, start, start + width)
+            item = _item(text[start:end].strip(), saved, lead)
+            if measure(item) <= room:
+                break
+            width = max(1, min(end - start - 1, (end - start) * room // measure(item)))
+        if text[start:end].strip():
+            yield item
+        start = end
+
+
+def _break_before(text: str, start: int, end: int) -> int:
+    if end >= len(text):
+        return len(text)
+    found = ((text.rfind(mark, start + 1, end), len(mark)) for mark in _BREAKS)
+    return next((position + width for position, width in found if position > 0), end)
+
+
+def _item(text: str, saved: str | None, lead: str) -> str:
+    """One memory. If the scanner would read its plain form otherwise, it is quoted."""
+    first, *rest = text.split("\n")
+    plain = "\n".join([lead + first, *(f"  {line}" if line else "" for line in rest)]) + "\n"
+    if paste.reads_as(plain, text, saved):
+        return plain
+    return f"[{saved or 'unknown'}] -\n" + "".join(f"  > {line}\n" for line in (first, *rest))

@@ -1,0 +1,158 @@
+"""Where Claude Code keeps its settings and its auto memory."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from memport.errors import SourceError, TargetError
+from memport.machine import git, projects
+from memport.sources import Folder
+
+_MANAGED = {
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": r"C:\Program Files\ClaudeCode",
+}
+_CWD = rb'"cwd": ?("(?:[^"\\]|\\.)*")'
+# A rules folder, ignored by git, that points to memory for which the index has no room.
+OVERFLOW_RULES = ".claude/rules/memport-local/"
+OVERFLOW_RULE = OVERFLOW_RULES + "memory.md"
+
+
+def config_folder() -> Path:
+    return Path(os.path.abspath(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"))
+
+
+def managed_folder() -> Path:
+    default = _MANAGED.get(sys.platform, "/etc/claude-code")
+    return Path(os.environ.get("MEMPORT_MANAGED_DIR") or default)
+
+
+def read_settings(file: Path) -> dict[str, Any]:
+    """A broken file is an error: what it was meant to say may decide where memory lives."""
+    if not os.path.isfile(file):
+        return {}
+    source = Folder(file.parent, focus=file.name)
+    try:
+        settings = source.json(file.name) if source.head().strip() else {}
+    except SourceError as error:
+        cause = str(error).partition(". ")[0]
+        raise TargetError(f"{cause}. Mend it first: it may say where memory lives.") from error
+    return settings if isinstance(settings, dict) else {}
+
+
+def setting(name: str, folder: Path) -> Any:
+    """The value that a session started in a folder sees."""
+    files = (
+        managed_folder() / "managed-settings.json",
+        git.main_checkout(folder) / ".claude/settings.local.json",
+        git.project_root(folder) / ".claude/settings.local.json",
+        folder / ".claude/settings.local.json",
+        folder / ".claude/settings.json",
+        config_folder() / "settings.json",
+    )
+    every = (read_settings(file) for file in dict.fromkeys(files))
+    return next((settings[name] for settings in every if name in settings), None)
+
+
+def user_setting(name: str) -> Any:
+    return read_settings(config_folder() / "settings.json").get(name)
+
+
+def memory_folder(folder: Path) -> Path:
+    """The auto memory of a session started in a folder."""
+    chosen = setting("autoMemoryDirectory", folder)
+    if isinstance(chosen, str) and chosen.rstrip("/") not in ("", "~") and "\0" not in chosen:
+        path = Path.home() / chosen[2:] if chosen.startswith("~/") else Path(chosen)
+        if path.is_absolute():
+            return Path(os.path.normpath(path))
+    return default_memory_folder(git.main_checkout(folder))
+
+
+def default_memory_folder(root: Path) -> Path:
+    name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
+    if not (os.environ.get("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name)):
+        name = projects.encode(str(root))
+    return config_folder() / "projects" / name / "memory"
+
+
+def is_memory_off(folder: Path) -> bool:
+    switch = os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+    if switch:
+        return switch.lower() not in ("0", "false")
+    return setting("autoMemoryEnabled", folder) is False
+
+
+def loads_both_files() -> bool:
+    """Whether the user has told the client to load AGENTS.md beside CLAUDE.md."""
+    with suppress(TargetError):
+        return "'claude-md-and-agents-md'" in str(user_setting("pluginConfigs"))
+    return False
+
+
+def state_file() -> Path:
+    return (
+        config_folder() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
+    ) / ".claude.json"
+
+
+def listed_projects() -> list[str]:
+    """The folders that the client has been started in."""
+    try:
+        listed = read_settings(state_file()).get("projects")
+    except TargetError:
+        return []
+    return list(listed) if isinstance(listed, dict) else []
+
+
+def project_folders() -> dict[Path, str | None]:
+    """Each folder under `projects/`, with the path that encodes to its name, if one is found."""
+    listed = {projects.encode(path): path for path in listed_projects()}
+    found = {}
+    for folder in sorted((config_folder() / "projects").glob("*/")):
+        found[folder] = listed.get(folder.name) or next(_confirmed(folder), None)
+    return found
+
+
+def _confirmed(folder: Path) -> Iterator[str]:
+    for path in _working_folders(folder):
+        if projects.encode(path) == folder.name:
+            yield path
+    on_disk = list(_on_disk(Path(folder.anchor), folder.name))
+    if len(on_disk) == 1:  # Two folders with one encoded name cannot be told apart.
+        yield from on_disk
+
+
+def with_same_name(root: Path) -> list[str]:
+    """The folders on this machine that get the same store as a project, itself included."""
+    return list(_on_disk(Path(root.anchor), projects.encode(str(root))))
+
+
+def _working_folders(folder: Path) -> Iterator[str]:
+    import json
+
+    for transcript in folder.glob("*.jsonl"):
+        try:
+            with transcript.open("rb") as file:
+                found = re.search(_CWD, file.read(2**18))
+            if found:
+                yield json.loads(found[1])
+        except (OSError, ValueError):
+            continue
+
+
+def _on_disk(parent: Path, name: str) -> Iterator[str]:
+    """Walk down only into folders whose encoded path starts the name."""
+    try:
+        children = [item.path for item in os.scandir(parent) if item.is_dir(follow_symlinks=False)]
+    except OSError:
+        return
+    for child in children:
+        encoded = projects.encode(child)
+        if encoded == name:
+            yield child
+        elif name.startswith(encoded + "-") or encoded[:200] == name[:200]:
+            yield from _on_disk(Path(child), name)
