@@ -14,10 +14,10 @@ from memport.app import stores as machine
 from memport.app.diff import Difference
 from memport.app.memory import Part, gather
 from memport.app.parts import snapshot_parts
-from memport.app.stores import Named
+from memport.app.stores import PathLike
 from memport.contract.target import LEDGER
 from memport.disk import files, journal, snapshots
-from memport.disk.snapshots import File, Saved, Snapshot
+from memport.disk.snapshots import File, Snapshot, SnapshotStore
 from memport.errors import NoMemoryError, SourceError
 from memport.formats import archive
 from memport.machine import claude
@@ -27,7 +27,7 @@ from memport.secrets import mask
 _ARCHIVE = "memory.json"
 
 
-class Backed(NamedTuple):
+class BackupSummary(NamedTuple):
     """One source of a backup."""
 
     format: str
@@ -39,7 +39,7 @@ class Backed(NamedTuple):
 class Backup(NamedTuple):
     snapshot: Path
     is_new: bool  # If not, `snapshot` is the latest one, which holds the same.
-    sources: list[Backed]
+    sources: list[BackupSummary]
     notices: list[Notice]
 
     def as_json(self) -> dict[str, Any]:
@@ -57,15 +57,15 @@ class Backup(NamedTuple):
 
 class _Copy(NamedTuple):
     part: Part
-    saved: Saved
+    saved: SnapshotStore
     content: dict[str, bytes]
 
 
 def backup(
-    *sources: Named,
-    folder: Named | None = None,
+    *sources: PathLike,
+    folder: PathLike | None = None,
     format: str | None = None,
-    project: Named | None = None,
+    project: PathLike | None = None,
     user_level: bool = False,
     encoding: str | None = None,
 ) -> Backup:
@@ -115,12 +115,14 @@ def _copy(part: Part, notices: list[Notice]) -> _Copy:
     source, format = part.source, part.format
     found = None if part.store else machine.store_at(format, source)
     store = part.store or found
-    saved = Saved(format.name, mask(source.label), read_as=format.name, entries=len(part.entries))
+    saved = SnapshotStore(
+        format.name, mask(source.label), read_as=format.name, entries=len(part.entries)
+    )
     if store:
         saved = saved._replace(
             project=store.project, agent=store.agent, live=source.live or bool(found)
         )
-    if source.mixed or source.options.encoding:
+    if source.holds_chats or source.options.encoding:
         content = {_ARCHIVE: archive.dump(part.entries)}
         file = File(files.checksum(content[_ARCHIVE]) or "", None)
         return _Copy(
@@ -131,7 +133,7 @@ def _copy(part: Part, notices: list[Notice]) -> _Copy:
     content, described = {}, {}
     for name in format.files(source) if format.files else list(source.used):
         try:
-            if name != LEDGER or not source.focus:  # Beside one file, it serves others too.
+            if name != LEDGER or not source.named_file:  # Beside one file, it serves others too.
                 content[name] = source.data(name, limits.JSON_BYTES)
                 described[name] = File(files.checksum(content[name]) or "", source.mtime(name))
         except SourceError as error:
@@ -139,19 +141,19 @@ def _copy(part: Part, notices: list[Notice]) -> _Copy:
     saved = saved._replace(
         path=str(source.root) if source.root and format.target else None,
         user_level=source.user_level and format.projects == "one",
-        focus=source.focus,
+        focus=source.named_file,
         folder_name=source.folder_name,
         files=described,
     )
     return _Copy(part, saved, content)
 
 
-def _identity(saved: Saved) -> object:
+def _identity(saved: SnapshotStore) -> object:
     """A chat product's export has another name each month, but is the same source."""
     return saved.format, saved.path, saved.focus if saved.path else None
 
 
-def _fingerprint(stores: Sequence[Saved]) -> list[tuple[str, str]]:
+def _fingerprint(stores: Sequence[SnapshotStore]) -> list[tuple[str, str]]:
     return sorted(
         ("" if name == saved.focus else name, file.sha256)
         for saved in stores
@@ -161,11 +163,11 @@ def _fingerprint(stores: Sequence[Saved]) -> list[tuple[str, str]]:
 
 def _compare(
     copies: list[_Copy], history: list[Snapshot], notices: list[Notice]
-) -> tuple[Backed, Snapshot | None]:
+) -> tuple[BackupSummary, Snapshot | None]:
     """Compare a source with its last snapshot, and give that too if it holds the same."""
     first = copies[0].saved
     now = gather([copy.part for copy in copies])
-    backed = Backed(first.format, first.label, len(now.entries), None)
+    backed = BackupSummary(first.format, first.label, len(now.entries), None)
     for snapshot in reversed(history):
         stores = [saved for saved in snapshot.stores if _identity(saved) == _identity(first)]
         if not stores:

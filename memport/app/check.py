@@ -11,7 +11,7 @@ from memport.app.convert import in_order
 from memport.app.memory import Part
 from memport.app.parts import read_store
 from memport.app.plan import Plan
-from memport.app.stores import Named, project_folder
+from memport.app.stores import PathLike, project_folder
 from memport.contract.format import Finding
 from memport.contract.target import Destination
 from memport.contract.workspace import Changes
@@ -47,9 +47,9 @@ class Check(NamedTuple):
 
 
 def check(
-    *sources: Named,
+    *sources: PathLike,
     format: str | None = None,
-    project: Named | None = None,
+    project: PathLike | None = None,
     user_level: bool = False,
 ) -> Check:
     """Check the sources, or with none the project's own stores, or the user-level ones."""
@@ -130,7 +130,7 @@ def _fix(parts: Sequence[Part]) -> Plan:
     for part in parts:
         source = part.source
         is_saved = part.store is not None and not source.live
-        if part.format.relist and source.root and not source.focus and not is_saved:
+        if part.format.relist and source.root and not source.named_file and not is_saved:
             part.format.relist(Destination(source.root, changes, source.project), None, {})
     return Plan(
         "check --fix", changes=in_order(changes), generation=generation, again=partial(_fix, parts)

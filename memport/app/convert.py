@@ -9,12 +9,12 @@ from memport import formats, progress
 from memport.app import export as exporting
 from memport.app import route as routing
 from memport.app import select as choosing
-from memport.app.garbage import uncollected
+from memport.app.garbage import gc_paused
 from memport.app.memory import Memory
-from memport.app.options import Choice, Item, Options
+from memport.app.options import Filter, Item, Options
 from memport.app.plan import Plan, Result
 from memport.app.route import Route
-from memport.app.stores import Named, project_folder
+from memport.app.stores import PathLike, project_folder
 from memport.contract.format import Output
 from memport.contract.workspace import Change, Changes
 from memport.disk import journal
@@ -31,9 +31,9 @@ Value = TypeVar("Value", bound=str)
 def plan(
     memory: Memory,
     to: str,
-    dest: Named | None = None,
+    dest: PathLike | None = None,
     *,
-    project: Named | None = None,
+    project: PathLike | None = None,
     user_level: bool = False,
     each_project: bool = False,
     only_projects: Collection[str] = (),
@@ -53,7 +53,7 @@ def plan(
 
     Raises `TargetError` if the destination cannot be added to safely.
     """
-    choice = Choice(
+    choice = Filter(
         _several(kinds), since, _several(match), _several(exclude), minus, _several(only_projects)
     )
     flags = (prune, readd, include_personal, keep_secrets)
@@ -67,8 +67,8 @@ def _several(values: Collection[Value]) -> Collection[Value]:
     return cast("Collection[Value]", (values,)) if isinstance(values, str) else values
 
 
-@uncollected()
-def _plan(memory: Memory, to: str, dest: Named | None, options: Options) -> Plan:
+@gc_paused()
+def _plan(memory: Memory, to: str, dest: PathLike | None, options: Options) -> Plan:
     format = formats.named(to, "written")
     generation = journal.generation()
     items = list(_items(memory))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from memport.app import select as choosing
-from memport.app.garbage import uncollected
+from memport.app.garbage import gc_paused
 from memport.app.memory import Memory
 from memport.merge import identity
 from memport.merge.match import pair
@@ -38,12 +38,12 @@ class Difference(NamedTuple):
         }
 
 
-@uncollected()
+@gc_paused()
 def diff(old: Memory, new: Memory) -> Difference:
     """Compare two sources of any formats. An edited entry is paired with what it was."""
     in_new, in_old = (
-        choosing.holder(new.entries, old.entries),
-        choosing.holder(old.entries, new.entries),
+        choosing.contains(new.entries, old.entries),
+        choosing.contains(old.entries, new.entries),
     )
     removed = [entry.masked() for entry in old.entries if not in_new(entry)]
     added = [entry.masked() for entry in new.entries if not in_old(entry)]
@@ -59,7 +59,7 @@ def diff(old: Memory, new: Memory) -> Difference:
 
 
 def _note(entry: Entry) -> str | None:
-    return identity.slot(entry, by_project=True) or None
+    return identity.note_key(entry, by_project=True) or None
 
 
 def _pair_alike(removed: list[Entry], added: list[Entry], earlier: list[Entry | None]) -> None:

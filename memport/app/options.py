@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from memport.app.memory import Memory, Part
-from memport.app.stores import Named
+from memport.app.stores import PathLike
 from memport.model import Entry, Kind, Outcome
 
 
-class Choice(NamedTuple):
+class Filter(NamedTuple):
     """Which entries to take. `match` and `exclude` are regular expressions, blind to case."""
 
     kinds: Collection[Kind] = ()
@@ -20,11 +20,11 @@ class Choice(NamedTuple):
 
 
 class Options(NamedTuple):
-    project: Named | None = None
+    project: PathLike | None = None
     user_level: bool = False
     each_project: bool = False
     map: Mapping[str, str] = {}
-    choice: Choice = Choice()
+    choice: Filter = Filter()
     declined: Collection[Entry] = ()
     prune: bool = False
     readd: bool = False

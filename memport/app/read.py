@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from memport import formats, progress
 from memport.app import stores as machine
-from memport.app.garbage import uncollected
+from memport.app.garbage import gc_paused
 from memport.app.memory import Memory, Part, gather
 from memport.app.parts import read_part, read_store, snapshot_parts
-from memport.app.stores import Named, project_folder
+from memport.app.stores import PathLike, project_folder
 from memport.contract.format import Format
 from memport.disk import snapshots
 from memport.errors import NoMemoryError, SourceError, UsageError
@@ -21,17 +21,17 @@ from memport.sources import Paste, ReadOptions, Source, open_paste, open_path
 
 class Reading(NamedTuple):
     format: str | None = None
-    project: Named | None = None
+    project: PathLike | None = None
     user_level: bool = False
     each_project: bool = False
     options: ReadOptions = ReadOptions()
 
 
-@uncollected()
+@gc_paused()
 def read(
-    *sources: Named,
+    *sources: PathLike,
     format: str | None = None,
-    project: Named | None = None,
+    project: PathLike | None = None,
     user_level: bool = False,
     each_project: bool = False,
     encoding: str | None = None,
@@ -86,7 +86,7 @@ def _no_memory(part: Part, notices: Sequence[Notice]) -> SourceError:
     return NoMemoryError(f"{label}: no memory found. {advice}")
 
 
-def _parts_of(name: Named, reading: Reading) -> Iterator[Part]:
+def _parts_of(name: PathLike, reading: Reading) -> Iterator[Part]:
     progress.say(f"reading {name}")
     if (
         isinstance(name, str)
@@ -98,7 +98,7 @@ def _parts_of(name: Named, reading: Reading) -> Iterator[Part]:
     source = (
         open_paste(str(name)) if name in ("-", "clipboard") else open_path(snapshots.find(name))
     )
-    if source.focus is None and source.root and source.root.resolve() == Path.home().resolve():
+    if source.named_file is None and source.root and source.root.resolve() == Path.home().resolve():
         raise source.error(None, "a home is no source. `memport scan` lists the stores in it.")
     source.options = reading.options
     place = digest(repr(source.content)) if isinstance(source, Paste) else os.path.realpath(name)
@@ -167,8 +167,8 @@ def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | Non
 def _only_file(source: Source) -> Source | None:
     """A zip or a folder around a single file stands for that file."""
     children = source.children()
-    if source.focus or len(children) != 1:
+    if source.named_file or len(children) != 1:
         return None
-    source.focus = children[0]
-    source.label = f"{source.label}/{source.focus}"
+    source.named_file = children[0]
+    source.label = f"{source.label}/{source.named_file}"
     return source

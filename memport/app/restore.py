@@ -13,12 +13,12 @@ from memport.app.memory import Part, gather
 from memport.app.options import Options
 from memport.app.parts import snapshot_parts
 from memport.app.plan import Plan, Result
-from memport.app.stores import Named
+from memport.app.stores import PathLike
 from memport.contract.format import Output
 from memport.contract.target import LEDGER, Destination
 from memport.contract.workspace import Changes, Stage, Workspace
 from memport.disk import journal, snapshots
-from memport.disk.snapshots import Saved, Snapshot
+from memport.disk.snapshots import Snapshot, SnapshotStore
 from memport.errors import SourceError, TargetError
 from memport.formats import FORMATS
 from memport.machine import projects
@@ -26,7 +26,7 @@ from memport.model import Notice, Outcome
 from memport.sources import open_path
 
 
-def restore(snapshot: Named, *, map: Mapping[str, str] | None = None) -> Plan:
+def restore(snapshot: PathLike, *, map: Mapping[str, str] | None = None) -> Plan:
     """Plan to put a snapshot's missing files back, byte for byte. `apply` carries it out.
 
     Raises `SourceError` if the snapshot is damaged.
@@ -88,7 +88,9 @@ def _hand_over(snapshot: Snapshot, part: Part) -> Plan:
     return Plan("", [Result(entry, "held", reason) for entry in part.entries])
 
 
-def _destination(saved: Saved, mapping: Mapping[str, str], changes: Changes) -> Destination | None:
+def _destination(
+    saved: SnapshotStore, mapping: Mapping[str, str], changes: Changes
+) -> Destination | None:
     """Where a store belongs on this machine. A live one is looked up anew, as its client would."""
     assert saved.path
     format, path = FORMATS[saved.format], Path(projects.remap(saved.path, mapping))
@@ -112,7 +114,7 @@ def _is_mapped(path: str, mapping: Mapping[str, str]) -> bool:
 
 
 def _put_back(
-    saved: Saved, part: Part, destination: Destination, notices: list[Notice]
+    saved: SnapshotStore, part: Part, destination: Destination, notices: list[Notice]
 ) -> dict[str, Outcome]:
     format, source = part.format, part.source
     is_project_file = saved.path == saved.project or (saved.focus or "").endswith((".md", ".mdc"))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from memport.app import stores as machine
 from memport.app.options import Item, Options
-from memport.app.stores import Named, project_folder
+from memport.app.stores import PathLike, project_folder
 from memport.contract.format import Format
 from memport.errors import UsageError
 from memport.machine import git, projects
@@ -25,7 +25,7 @@ class Route(NamedTuple):
 
 
 def route(
-    items: Sequence[Item], format: Format, dest: Named | None, options: Options
+    items: Sequence[Item], format: Format, dest: PathLike | None, options: Options
 ) -> dict[Route, list[Item]]:
     """Share out the items that are not yet held. Those that belong nowhere are held."""
     folder = project_folder(options.project)
@@ -50,7 +50,7 @@ def route(
     }
 
 
-def _route_to(format: Format, dest: Named | None, folder: Path, user_level: bool) -> Route:
+def _route_to(format: Format, dest: PathLike | None, folder: Path, user_level: bool) -> Route:
     if dest is not None and dest != "-":
         refuse_undecodable(Path(dest))
         return Route(format, Path(os.path.abspath(dest)))

@@ -8,7 +8,7 @@ from memport import progress
 from memport.app import stores as machine
 from memport.app.memory import Part
 from memport.app.parts import read_store
-from memport.app.stores import Named, project_folder
+from memport.app.stores import PathLike, project_folder
 from memport.errors import MemportError
 from memport.formats import FORMATS
 from memport.machine import projects
@@ -17,7 +17,7 @@ from memport.secrets import mask
 from memport.sources import ReadOptions
 
 
-class Found(NamedTuple):
+class StoreSummary(NamedTuple):
     format: str
     path: str
     project: str | None  # "unknown" if no path here encodes to the store's name.
@@ -32,7 +32,7 @@ class Found(NamedTuple):
 
 
 class Scan(NamedTuple):
-    stores: list[Found]
+    stores: list[StoreSummary]
     notices: list[Notice]
 
     def as_json(self) -> dict[str, Any]:
@@ -42,13 +42,13 @@ class Scan(NamedTuple):
         }
 
 
-def scan(project: Named | None = None) -> Scan:
+def scan(project: PathLike | None = None) -> Scan:
     """List the stores that hold memory. One that cannot be read is a notice."""
     parts, notices = live_parts(project)
     return Scan([_found(part) for part in parts], notices)
 
 
-def live_parts(project: Named | None) -> tuple[list[Part], list[Notice]]:
+def live_parts(project: PathLike | None) -> tuple[list[Part], list[Notice]]:
     parts, notices = [], list[Notice]()
     for store in machine.stores(project_folder(project), FORMATS.values(), notices):
         progress.say(f"reading {store.path}")
@@ -59,12 +59,12 @@ def live_parts(project: Named | None) -> tuple[list[Part], list[Notice]]:
     return [part for part in parts if part.entries], list(dict.fromkeys(notices))
 
 
-def _found(part: Part) -> Found:
+def _found(part: Part) -> StoreSummary:
     store, source = part.store, part.source
     assert store
     sizes = source.used or {
         name: source.root.joinpath(name).stat().st_size
-        for name in [source.focus]
+        for name in [source.named_file]
         if name and source.root
     }
     newest = max(filter(None, map(source.mtime, sizes)), default=None)
@@ -74,7 +74,7 @@ def _found(part: Part) -> Found:
         fullness = part.format.fullness(source) if part.format.fullness else None
     except MemportError:
         fullness = None
-    return Found(
+    return StoreSummary(
         store.format,
         mask(str(store.path)),
         store.project and (mask(store.project) if projects.is_path(store.project) else "unknown"),

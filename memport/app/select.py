@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from memport.app.options import Choice
+from memport.app.options import Filter
 from memport.errors import UsageError
 from memport.machine import projects
 from memport.merge import identity
@@ -14,7 +14,7 @@ from memport.text import dates
 Test = Callable[[Entry], bool]
 
 
-def reasons(entries: Sequence[Entry], choice: Choice) -> list[str | None]:
+def reasons(entries: Sequence[Entry], choice: Filter) -> list[str | None]:
     """For each entry, why it is left out; None if it is taken."""
     tests = _tests(entries, choice)
     if not tests:
@@ -25,7 +25,7 @@ def reasons(entries: Sequence[Entry], choice: Choice) -> list[str | None]:
     ]
 
 
-def _tests(entries: Sequence[Entry], choice: Choice) -> list[tuple[str, Test]]:
+def _tests(entries: Sequence[Entry], choice: Filter) -> list[tuple[str, Test]]:
     tests: list[tuple[str, Test]] = []
     if choice.only_projects:
         wanted = _projects_named(entries, choice.only_projects)
@@ -46,7 +46,7 @@ def _tests(entries: Sequence[Entry], choice: Choice) -> list[tuple[str, Test]]:
         is_excluded = _mentions(choice.exclude)
         tests.append(("--exclude", lambda entry: not is_excluded(entry)))
     if choice.minus:
-        has = holder(choice.minus.entries, entries)
+        has = contains(choice.minus.entries, entries)
         tests.append(("--minus", lambda entry: not has(entry)))
     return tests
 
@@ -83,7 +83,7 @@ def _mentions(patterns: Iterable[str]) -> Test:
     return mentions
 
 
-def holder(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
+def contains(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
     """Tests whether `entries` hold one of `others`. Formats name projects differently."""
     places: dict[object, set[str | None]] = defaultdict(set)
     for entry in entries:

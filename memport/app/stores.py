@@ -11,10 +11,10 @@ from memport.machine import claude, codex, git, projects
 from memport.model import Notice
 from memport.sources import Source, open_path, refuse_undecodable
 
-Named = str | os.PathLike[str]
+PathLike = str | os.PathLike[str]
 
 
-def project_folder(project: Named | None) -> Path:
+def project_folder(project: PathLike | None) -> Path:
     if not os.path.isdir(project or os.curdir):
         raise UsageError(f"{project}: no such folder. -C takes a project's folder.")
     folder = Path(os.path.realpath(project or os.curdir))
@@ -59,7 +59,7 @@ def stores(
 
 def store_at(format: Format, source: Source) -> Store | None:
     """The live store that a folder is, if a store's place follows from its project's path."""
-    if not (format.live and format.live.store_of and source.root) or source.focus:
+    if not (format.live and format.live.store_of and source.root) or source.named_file:
         return None
     every = stores(Path.cwd(), [format], [])
     return next((store for store in every if store.path.resolve() == source.root.resolve()), None)

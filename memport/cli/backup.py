@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 import memport
-from memport.app.backup import Backed
+from memport.app.backup import BackupSummary
 from memport.cli import options, terminal
 from memport.cli.diff import lines_of
 from memport.cli.report import show_notices
@@ -66,7 +66,7 @@ def command(
         raise MemportError("The backup lacks what could not be read.")
 
 
-def _show_difference(source: Backed, verbose: bool) -> None:
+def _show_difference(source: BackupSummary, verbose: bool) -> None:
     if found := source.difference:
         sizes = "{:,} learned, {:,} forgotten, {:,} changed".format(*found.sizes)
         terminal.say(f"{source.format}, {terminal.short(source.label)}: {sizes}")

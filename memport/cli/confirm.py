@@ -18,7 +18,7 @@ from memport.disk import journal
 from memport.errors import MemportError
 
 
-class Manner(NamedTuple):
+class RunFlags(NamedTuple):
     dry_run: bool
     yes: bool
     copy: bool
@@ -27,29 +27,29 @@ class Manner(NamedTuple):
     stdin_is_used: bool = False
 
 
-def carry_out(plan: memport.Plan, manner: Manner) -> None:
+def carry_out(plan: memport.Plan, flags: RunFlags) -> None:
     """Exit with status 1 unless some entry ends up in the target."""
-    must_ask = plan.is_live and not manner.yes and (plan.changes or journal.is_interrupted())
-    if manner.dry_run:
-        if not manner.as_json:
+    must_ask = plan.is_live and not flags.yes and (plan.changes or journal.is_interrupted())
+    if flags.dry_run:
+        if not flags.as_json:
             show_diff(plan.changes)
-        _finish(plan, manner, is_done=False)
+        _finish(plan, flags, is_done=False)
         say("Dry run: nothing was written.")
-    elif must_ask and not terminal.can_ask(stdin_is_used=manner.stdin_is_used):
-        _finish(plan, manner, is_done=False)
+    elif must_ask and not terminal.can_ask(stdin_is_used=flags.stdin_is_used):
+        _finish(plan, flags, is_done=False)
         raise MemportError(
             "Nothing was written: there is no terminal to ask in. Add --yes to write this."
         )
     elif must_ask:
-        report(plan, is_done=False, verbose=manner.verbose)
+        report(plan, is_done=False, verbose=flags.verbose)
         if not click.confirm("Write this?", err=True):
             raise MemportError("Nothing was written.")
         plan = _apply(plan)
-        _hand_over(plan, manner)
+        _hand_over(plan, flags)
         say("Written. `memport undo` takes it back.")
     else:
         plan = _apply(plan)
-        _finish(plan, manner, is_done=True)
+        _finish(plan, flags, is_done=True)
         if plan.changes and plan.is_live:
             say("`memport undo` takes this back.")
     if not plan.succeeds:
@@ -61,28 +61,28 @@ def _apply(plan: memport.Plan) -> memport.Plan:
         return memport.apply(plan)
 
 
-def _finish(plan: memport.Plan, manner: Manner, *, is_done: bool) -> None:
-    _hand_over(plan, manner)
-    if not manner.as_json or sys.stderr.isatty():
+def _finish(plan: memport.Plan, flags: RunFlags, *, is_done: bool) -> None:
+    _hand_over(plan, flags)
+    if not flags.as_json or sys.stderr.isatty():
         report(
-            plan._replace(outputs=()) if manner.copy else plan,
+            plan._replace(outputs=()) if flags.copy else plan,
             is_done=is_done,
-            verbose=manner.verbose,
+            verbose=flags.verbose,
         )
 
 
-def _hand_over(plan: memport.Plan, manner: Manner) -> None:
-    if manner.copy and not manner.dry_run:
-        _copy_in_turn(plan.outputs, manner)
-    if manner.as_json:
+def _hand_over(plan: memport.Plan, flags: RunFlags) -> None:
+    if flags.copy and not flags.dry_run:
+        _copy_in_turn(plan.outputs, flags)
+    if flags.as_json:
         terminal.show_json(plan.as_json())
-    elif manner.dry_run or not manner.copy:
+    elif flags.dry_run or not flags.copy:
         for number, output in enumerate(plan.outputs, 1):
             if len(plan.outputs) > 1:
                 terminal.hand_over(
                     "\n" * (number > 1) + f"===== Paste {number} of {len(plan.outputs)} =====\n"
                 )
-            terminal.hand_over(masked_file(output.text) if manner.dry_run else output.text)
+            terminal.hand_over(masked_file(output.text) if flags.dry_run else output.text)
 
 
 def _copy(text: str) -> bool:
@@ -98,8 +98,8 @@ def _copy(text: str) -> bool:
     return False
 
 
-def _copy_in_turn(outputs: Sequence[Output], manner: Manner) -> None:
-    if len(outputs) > 1 and not terminal.can_ask(stdin_is_used=manner.stdin_is_used):
+def _copy_in_turn(outputs: Sequence[Output], flags: RunFlags) -> None:
+    if len(outputs) > 1 and not terminal.can_ask(stdin_is_used=flags.stdin_is_used):
         raise MemportError(
             f"There are {len(outputs)} pastes, and no terminal to wait in between them. "
             "Use -o to save them as files."

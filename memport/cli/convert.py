@@ -5,7 +5,7 @@ import click
 import memport
 from memport import formats
 from memport.cli import options, terminal
-from memport.cli.confirm import Manner, carry_out
+from memport.cli.confirm import RunFlags, carry_out
 from memport.cli.review import review
 
 
@@ -47,16 +47,16 @@ def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
       memport convert claude-code --to agents-md
       memport convert claude-memory.zip --to memport -o backup.json
     """
-    manner = Manner(
-        *(given.pop(name) for name in Manner._fields[:-1]),
+    flags = RunFlags(
+        *(given.pop(name) for name in RunFlags._fields[:-1]),
     )._replace(stdin_is_used="-" in sources)
-    if manner.copy and (given["dest"] or not formats.FORMATS[given["to"]].export):
+    if flags.copy and (given["dest"] or not formats.FORMATS[given["to"]].export):
         raise click.UsageError(
             "--copy is for what would go to standard output, so not with -o or a live store."
         )
     with terminal.working():
         memory = options.read(sources, given)
         plan = memport.plan(memory, **given)
-    if with_review and (declined := review(plan, manner.stdin_is_used)):
+    if with_review and (declined := review(plan, flags.stdin_is_used)):
         plan = memport.plan(memory, **given, declined=declined)
-    carry_out(plan, manner)
+    carry_out(plan, flags)

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from memport.app import select as choosing
-from memport.app.options import Choice
+from memport.app.options import Filter
 from memport.cli import options, terminal
 from memport.cli.report import show_notices
 from memport.cli.table import show_table
@@ -31,7 +31,7 @@ def command(sources: tuple[str, ...], as_json: bool, verbose: bool, **given: Any
     with terminal.working():
         memory = options.read(sources, given)
         reasons = choosing.reasons(
-            memory.entries, Choice(*(given[name] for name in Choice._fields))
+            memory.entries, Filter(*(given[name] for name in Filter._fields))
         )
         entries = [
             entry.masked()

@@ -2,14 +2,14 @@ import click
 
 import memport
 from memport.cli import options, terminal
-from memport.cli.confirm import Manner, carry_out
+from memport.cli.confirm import RunFlags, carry_out
 
 
 @click.command("restore")
 @click.argument("snapshot", type=click.Path())
 @options.mapping
 @options.writing
-def command(snapshot: str, map: dict[str, str], **manner: bool) -> None:
+def command(snapshot: str, map: dict[str, str], **flags: bool) -> None:
     """Put back what a snapshot has and this machine lacks.
 
     SNAPSHOT is a snapshot's folder, or its name in `memport backup --list`. Nothing is
@@ -22,4 +22,4 @@ def command(snapshot: str, map: dict[str, str], **manner: bool) -> None:
     """
     with terminal.working():
         plan = memport.restore(snapshot, map=map)
-    carry_out(plan, Manner(**manner))
+    carry_out(plan, RunFlags(**flags))

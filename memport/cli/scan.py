@@ -1,7 +1,7 @@
 import click
 
 import memport
-from memport.app.scan import Found
+from memport.app.scan import StoreSummary
 from memport.cli import options, terminal
 from memport.cli.report import show_notices
 from memport.cli.table import show_table
@@ -39,7 +39,7 @@ def command(project: str | None, as_json: bool, verbose: bool) -> None:
         terminal.say("\n".join(f"  {store.advice}" for store in orphans))
 
 
-def _row(store: Found, verbose: bool) -> tuple[str, ...]:
+def _row(store: StoreSummary, verbose: bool) -> tuple[str, ...]:
     name = terminal.short(store.project) if store.project else "user" if store.user_level else "all"
     name += f" (agent {store.agent})" if store.agent else ""
     name += " (gone)" if store.orphaned and store.project != "unknown" else ""

@@ -19,7 +19,7 @@ class Store(NamedTuple):
     agent: str | None = None  # The subagent whose memory it is.
 
 
-class Live(NamedTuple):
+class Locator(NamedTuple):
     """Where a format's assistant keeps memory. The arguments are a folder and `--global`."""
 
     find: Callable[[Path, bool], list[Store]]
@@ -61,7 +61,7 @@ class Format(NamedTuple):
     # A destination that is read back and merged into; and what is handed over where none is.
     target: Callable[[Destination], Target] | None = None
     export: Callable[[Sequence[Entry]], Export] | None = None
-    live: Live | None = None
+    live: Locator | None = None
     # `one`: a store is one project's. `many`: it keeps projects apart. `machine`: so, and it
     # is shared by all of them, so what it holds is never taken as one project's alone.
     projects: Literal["one", "many", "machine"] = "many"

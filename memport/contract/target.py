@@ -20,7 +20,7 @@ class Destination(NamedTuple):
     project: Path | None = None  # The folder whose live store this is; None with `-o`.
 
 
-class Stored:
+class Located:
     """An entry as it stands in a file: lines `start` to `end`, or the whole file."""
 
     __slots__ = ("end", "entry", "file", "start")
@@ -34,18 +34,18 @@ class Edit:
 
     def __init__(self) -> None:
         self.add: list[Entry] = []
-        self.replace: dict[Stored, Entry] = {}
-        self.remove: list[Stored] = []
-        self.untouched: dict[Stored, Entry] = {}  # memport's own, with the ledger's fields.
+        self.replace: dict[Located, Entry] = {}
+        self.remove: list[Located] = []
+        self.untouched: dict[Located, Entry] = {}  # memport's own, with the ledger's fields.
         self.reserved: set[str] = set()  # Names that another file's dangling links would claim.
         self.leftovers: set[str] = set()  # Files that memport wrote and nothing points to now.
         # From a store of the target's own format: each entry's file, by `id(entry)`, and the
         # store itself if all of it is being taken.
         self.originals: dict[int, tuple[Source, str]] = {}
-        self.twin: Source | None = None
+        self.copy_from: Source | None = None
 
     def split(
-        self, home_of: Callable[[Stored], Key], home_for: Callable[[Entry], Key]
+        self, home_of: Callable[[Located], Key], home_for: Callable[[Entry], Key]
     ) -> dict[Key, "Edit"]:
         """Share the edit out over the parts of a target. An update may move an entry."""
         shares: dict[Key, Edit] = defaultdict(Edit)
@@ -71,7 +71,7 @@ class Target(ABC):
     """
 
     work: Workspace
-    stored: list[Stored]
+    stored: list[Located]
     ledger_folder = ""
     ledger_key = ""  # Tells apart the destinations that share a ledger.
     no_room = "the target cannot hold it word for word"
@@ -91,7 +91,7 @@ class Target(ABC):
         return []
 
 
-class Room:
+class Budget:
     """What is left of a budget of lines and of size."""
 
     def __init__(self, lines: int, size: int, measure: Callable[[str], int], newline: str) -> None:
@@ -133,5 +133,5 @@ def utf16_size(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def entries_of(stored: Sequence[Stored]) -> list[Entry]:
+def entries_of(stored: Sequence[Located]) -> list[Entry]:
     return [item.entry for item in stored]

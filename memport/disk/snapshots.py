@@ -27,7 +27,7 @@ class File(NamedTuple):
     mtime: int | None
 
 
-class Saved(NamedTuple):
+class SnapshotStore(NamedTuple):
     """One source in a snapshot."""
 
     format: str
@@ -49,9 +49,9 @@ class Snapshot(NamedTuple):
     source: Source
     created: str
     home: str
-    stores: list[Saved]
+    stores: list[SnapshotStore]
 
-    def open(self, saved: Saved) -> Source:
+    def open(self, saved: SnapshotStore) -> Source:
         """A store's files, once each has been found to match its checksum."""
         store = self.source.inside(saved.folder + "/")
         for name, file in saved.files.items():
@@ -60,7 +60,7 @@ class Snapshot(NamedTuple):
                 cause = "missing" if data is None else "does not match its checksum"
                 raise store.error(name, f"{cause}, so the snapshot is damaged. Use another one.")
         store.used, store.notices = {}, []
-        store.focus, store.folder_name, store.user_level = (
+        store.named_file, store.folder_name, store.user_level = (
             saved.focus,
             saved.folder_name,
             saved.user_level,
@@ -81,7 +81,7 @@ def find(name: str | os.PathLike[str]) -> Path:
 
 
 def is_snapshot(source: Source) -> bool:
-    if source.focus not in (None, MANIFEST):
+    if source.named_file not in (None, MANIFEST):
         return False
     return _KEY in source.head(MANIFEST)[:100] or (
         source.has(MANIFEST) and "stores/" in source.children()
@@ -90,7 +90,7 @@ def is_snapshot(source: Source) -> bool:
 
 def load(source: Source) -> Snapshot:
     manifest = source.json(MANIFEST)
-    source.label, source.focus = source.label.removesuffix(f"/{MANIFEST}"), None
+    source.label, source.named_file = source.label.removesuffix(f"/{MANIFEST}"), None
     try:
         if manifest[_KEY] > VERSION:
             cause = f"a snapshot of version {manifest[_KEY]}. Upgrade memport to read it."
@@ -105,9 +105,9 @@ def load(source: Source) -> Snapshot:
         ) from error
 
 
-def _saved(store: dict[str, Any]) -> Saved:
+def _saved(store: dict[str, Any]) -> SnapshotStore:
     described = {name: File(**file) for name, file in store["files"].items()}
-    saved = Saved(**store)._replace(files=described)
+    saved = SnapshotStore(**store)._replace(files=described)
     if not all(map(is_safe_name, [saved.folder, *saved.files, saved.focus or "-"])):
         raise ValueError("name")
     return saved
@@ -128,7 +128,7 @@ def history(folder: Path) -> tuple[list[Snapshot], list[str]]:
     return sorted(found, key=lambda snapshot: snapshot.created), faults
 
 
-def write(folder: Path, stores: Sequence[tuple[Saved, Mapping[str, bytes]]]) -> Path:
+def write(folder: Path, stores: Sequence[tuple[SnapshotStore, Mapping[str, bytes]]]) -> Path:
     """Build a snapshot under a hidden name, then give it its own. The lock must be held."""
     now = datetime.datetime.now(datetime.UTC)
     unfinished = folder / _UNFINISHED
@@ -158,7 +158,7 @@ def write(folder: Path, stores: Sequence[tuple[Saved, Mapping[str, bytes]]]) -> 
 
 
 def _write_store(
-    snapshot: Path, saved: Saved, content: Mapping[str, bytes], taken: names.Names
+    snapshot: Path, saved: SnapshotStore, content: Mapping[str, bytes], taken: names.Names
 ) -> dict[str, Any]:
     about = names.slug(f"{saved.format} {projects.short_name(saved.project or '')}")
     saved = saved._replace(folder=taken.take(f"stores/{about}", ""))

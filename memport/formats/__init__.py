@@ -60,11 +60,11 @@ def detect(source: "Source") -> "Format | None":
 
 
 def _shape_of(source: "Source") -> str:
-    if source.focus is None:
+    if source.named_file is None:
         children = source.children()  # A repository may have a MEMORY.md without being a store.
         is_indexed = "MEMORY.md" in children and ".git" not in children and ".git/" not in children
         return "indexed" if is_indexed else "folder"
-    name, head = source.focus.lower(), source.head().lstrip()
+    name, head = source.named_file.lower(), source.head().lstrip()
     if head.startswith("SQLite format") or name.endswith(".db"):
         return "database"
     if source.json_head():

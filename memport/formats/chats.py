@@ -5,12 +5,11 @@ from typing import Any
 
 from memport.contract.format import Format
 from memport.contract.target import utf8_size
-from memport.layouts import paste as pastes
+from memport.layouts import paste
 from memport.model import Entry, Origin
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.text import chat as paste
-from memport.text import json_list
+from memport.text import chat, json_list
 
 _WEB_PAGE = pattern(r"(?i)\s*<(?:!doctype html|html)\b|\{\\rtf")
 _FENCED_JSON = pattern(r'(?m)^```(?:json.*)?\n(\s*(?:\[\s*[{"]|\{\s*")[^`]*)^```$')
@@ -37,10 +36,10 @@ def _read(format: str, source: Source) -> list[Entry]:
         data = source.parse_json(fenced[1], name, before.count("\n") + 2)
         outside = before + "\n" * fenced[0].count("\n") + text[fenced.end() :]
         listed = _read_json(source, data, origin, _UNWRAP)
-        return listed + paste.scan_around(source, name, format, outside)
+        return listed + chat.scan_around(source, name, format, outside)
     if _WRAPPED_JSON.match(head):
         raise source.error(name, _UNWRAP)
-    return paste.scan(source, name, format)
+    return chat.scan(source, name, format)
 
 
 def _read_json(source: Source, data: Any, origin: Origin, otherwise: str) -> list[Entry]:
@@ -56,7 +55,7 @@ def _read_json(source: Source, data: Any, origin: Origin, otherwise: str) -> lis
 
 
 def _product(
-    name: str, summary: str, sign: str, prompt: str, product: pastes.Product | None
+    name: str, summary: str, sign: str, prompt: str, product: paste.Product | None
 ) -> Format:
     own_line = pattern(rf"(?im)^\W{{0,4}}(?:{sign})\W{{0,4}}$")
     return Format(
@@ -66,7 +65,7 @@ def _product(
         checked="public descriptions, no live account",
         detect=lambda source: bool(own_line.search(source.head()[:1000])),
         read=partial(_read, name),
-        export=partial(pastes.export, product) if product else None,
+        export=partial(paste.export, product) if product else None,
         needs_project=("project",),
         prompt=prompt,
     )
@@ -77,7 +76,7 @@ GEMINI = _product(
     "Gemini: saved info and replies",
     "saved information",
     "Paste this into a new Gemini chat. Google Takeout does not hold saved info.",
-    pastes.Product(
+    paste.Product(
         _PASTE_BYTES,
         utf8_size,
         "Gemini: Settings > Import memory, then Add memory",
@@ -92,7 +91,7 @@ GROK = _product(
     "Grok: its memory.md and replies",
     "who this user is",
     "Paste this into a new Grok chat. The account export holds only conversations.",
-    pastes.Product(
+    paste.Product(
         _PASTE_BYTES,
         utf8_size,
         "Grok: Start Import, then Add to Memory",
@@ -114,6 +113,6 @@ TEXT = Format(
     "Any assistant's reply, or a plain list of facts",
     cannot_hold="",
     checked="model-written pastes",
-    detect=lambda source: source.focus is not None,
+    detect=lambda source: source.named_file is not None,
     read=partial(_read, "text"),
 )

@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from memport.contract.format import Export, Format, Live, Output, Store
+from memport.contract.format import Export, Format, Locator, Output, Store
 from memport.errors import TargetError
 from memport.layouts.single_file import Codec, Rewrite, SingleFile
 from memport.machine import claude
@@ -61,7 +61,7 @@ def read(source: Source) -> list[Entry]:
 
 
 def _entries(source: Source, line: int, node: Node) -> Iterator[Entry]:
-    shared = Entry("", "profile", scope="user", origin=Origin(NAME, source.focus, line))
+    shared = Entry("", "profile", scope="user", origin=Origin(NAME, source.named_file, line))
     if node.get("type") == "relation":
         relation = [node[key] for key in _RELATION]
         sentence = f"{node['from']} {node['relationType'].replace('_', ' ')} {node['to']}."
@@ -77,7 +77,7 @@ def _entries(source: Source, line: int, node: Node) -> Iterator[Entry]:
                 text=text, kind=own_kind, topic=topic, saved=saved, paths=paths, extra=extra
             )
     else:
-        source.note("not-memory", "neither an entity nor a relation", source.focus, line)
+        source.note("not-memory", "neither an entity nor a relation", source.named_file, line)
 
 
 def _bare(entity: Node) -> str:
@@ -164,6 +164,6 @@ FORMAT = Format(
     read=read,
     target=partial(SingleFile, Codec(NAME, detect, read, _write, is_loaded=True)),
     export=lambda entries: Export([Output(_write(Rewrite(entries)).decode())]),
-    live=Live(_find),
+    live=Locator(_find),
     projects="one",
 )

@@ -4,11 +4,11 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from memport.contract.format import Format, Live, Store
+from memport.contract.format import Format, Locator, Store
 from memport.contract.target import LEDGER, Destination, Edit, Target, entries_of
 from memport.contract.workspace import Workspace
-from memport.layouts.folder.reader import Shelf
-from memport.layouts.folder.writer import Host, Shelver
+from memport.layouts.folder.reader import TopicFolder
+from memport.layouts.folder.writer import IndexFile, TopicFolderWriter
 from memport.machine import git
 from memport.model import Entry, Notice
 from memport.sources import Source
@@ -24,7 +24,7 @@ def _folder_in(source: Source) -> str:
 
 
 def detect(source: Source) -> bool:
-    if source.focus:
+    if source.named_file:
         return False
     visible = [child for child in source.children() if child[0] != "."]
     is_named = source.folder_name == _FOLDER or visible == [f"{_FOLDER}/"]
@@ -32,19 +32,19 @@ def detect(source: Source) -> bool:
 
 
 def _files(source: Source) -> list[str]:
-    return [source.focus] if source.focus else source.names(_folder_in(source))
+    return [source.named_file] if source.named_file else source.names(_folder_in(source))
 
 
-def _shelf(source: Source) -> Shelf:
-    shelf = Shelf(source, "" if source.focus else _folder_in(source), NAME)
+def _read_folder(source: Source) -> TopicFolder:
+    topic_folder = TopicFolder(source, "" if source.named_file else _folder_in(source), NAME)
     for name in _files(source):
         if "/." in f"/{name}":
             continue  # The tool hides these.
         if source.is_binary(name):
             source.note("not-memory", "not a text file, so it was not read", name)
         else:
-            shelf.read_file(name)
-    return shelf
+            topic_folder.read_file(name)
+    return topic_folder
 
 
 class MemoryFolder(Target):
@@ -53,8 +53,8 @@ class MemoryFolder(Target):
     def __init__(self, destination: Destination) -> None:
         self.path = destination.path
         self.work = Workspace(self.path, destination.changes)
-        self.shelf = _shelf(self.work)
-        self.stored, self.ledger_folder = self.shelf.stored, self.shelf.folder
+        self.topic_folder = _read_folder(self.work)
+        self.stored, self.ledger_folder = self.topic_folder.stored, self.topic_folder.folder
 
     def is_public(self) -> bool:
         return git.would_commit(self.path / self.ledger_folder / LEDGER)
@@ -67,11 +67,13 @@ class MemoryFolder(Target):
         return [] if is_named else [Notice("not-loaded", message, self.work.label)]
 
     def render(self, edit: Edit) -> None:
-        host = Host.unlimited(self.work, "", self.shelf.folder)
-        shelver = Shelver(self.shelf, self.work, edit, host, self.shelf.groups)
-        entries = [*shelver.update(), *edit.add]
-        for bundle in shelver.bundles(map(_within_two_levels, entries)):
-            shelver.put(bundle)
+        host = IndexFile.unlimited(self.work, "", self.topic_folder.folder)
+        writer = TopicFolderWriter(
+            self.topic_folder, self.work, edit, host, self.topic_folder.groups
+        )
+        entries = [*writer.update(), *edit.add]
+        for planned in writer.planned_files(map(_within_two_levels, entries)):
+            writer.put(planned)
         self.work.save_drafts()
 
 
@@ -97,9 +99,9 @@ FORMAT = Format(
     cannot_hold="more than one project; folders below the second level",
     checked="the anthropic SDK 2.25.0",
     detect=detect,
-    read=lambda source: entries_of(_shelf(source).stored),
+    read=lambda source: entries_of(_read_folder(source).stored),
     target=MemoryFolder,
-    live=Live(lambda *_: [], others=_copilots),
+    live=Locator(lambda *_: [], others=_copilots),
     projects="one",
     files=_files,
 )

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from memport.contract.format import Export, Output
 from memport.machine import projects
 from memport.model import Entry, Kind, Notice, count
-from memport.text import bullets, kinds, names, templates
-from memport.text import chat as paste
+from memport.text import bullets, chat, kinds, names, templates
 from memport.text.chat.wording import PROJECT_HEADING
 
 _CATEGORIES: dict[Kind, str] = {
@@ -133,7 +132,7 @@ def _heading(entry: Entry) -> str:
     )
     parts = [bullets.one_line(topic), bullets.gist(entry, topic, description=True)]
     heading = " — ".join(filter(None, [*parts, bullets.paths_in_words(entry.paths)]))
-    return f"On {heading}" if paste.is_special_heading(heading) else heading
+    return f"On {heading}" if chat.is_special_heading(heading) else heading
 
 
 def _parts(text: str, saved: str | None, room: int, measure: Callable[[str], int]) -> Iterator[str]:
@@ -164,6 +163,6 @@ def _item(text: str, saved: str | None, lead: str) -> str:
     """One memory. If the scanner would read its plain form otherwise, it is quoted."""
     first, *rest = text.split("\n")
     plain = "\n".join([lead + first, *(f"  {line}" if line else "" for line in rest)]) + "\n"
-    if paste.reads_as(plain, text, saved):
+    if chat.reads_as(plain, text, saved):
         return plain
     return f"[{saved or 'unknown'}] -\n" + "".join(f"  > {line}\n" for line in (first, *rest))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from memport import limits
-from memport.contract.target import Destination, Edit, Stored, Target
+from memport.contract.target import Destination, Edit, Located, Target
 from memport.contract.workspace import Stage, Workspace
 from memport.errors import TargetError
 from memport.machine import git
@@ -33,7 +33,7 @@ class SingleFile(Target):
     def __init__(self, codec: Codec, destination: Destination) -> None:
         self.codec, self.path = codec, destination.path
         self.work = Workspace(self.path.parent, destination.changes)
-        self.name = self.ledger_key = self.work.focus = self.path.name
+        self.name = self.ledger_key = self.work.named_file = self.path.name
         self.work.label = str(self.path)
         self.exists = self.work.has(self.name) and bool(
             self.work.data(self.name, limits.JSON_BYTES).strip()
@@ -44,7 +44,7 @@ class SingleFile(Target):
                 "nothing. Name another file with -o."
             )
         entries = codec.read(self.work) if self.exists else []
-        self.stored = [Stored(entry, self.name, n, n + 1) for n, entry in enumerate(entries)]
+        self.stored = [Located(entry, self.name, n, n + 1) for n, entry in enumerate(entries)]
 
     def is_public(self) -> bool:
         return self.codec.is_loaded and git.would_commit(self.path)

@@ -35,7 +35,7 @@ def read_settings(file: Path) -> dict[str, Any]:
     """A broken file is an error: what it was meant to say may decide where memory lives."""
     if not os.path.isfile(file):
         return {}
-    source = Folder(file.parent, focus=file.name)
+    source = Folder(file.parent, named_file=file.name)
     try:
         settings = source.json(file.name) if source.head().strip() else {}
     except SourceError as error:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from memport.app.memory import Part
 from memport.app.options import Item, Options
-from memport.contract.target import Stored
+from memport.contract.target import Located
 from memport.merge import identity, ledger
 from memport.merge.ledger import Link, Record
 from memport.model import Entry, normalise
@@ -24,13 +24,13 @@ class Present:
 
     __slots__ = ("about", "entry", "is_untouched", "key", "record", "stored")
 
-    def __init__(self, stored: Stored, link: Link | None, by_project: bool) -> None:
+    def __init__(self, stored: Located, link: Link | None, by_project: bool) -> None:
         self.stored = stored
         self.entry = ledger.restored(stored.entry, link)
         self.record = link.record if link else None
         self.is_untouched = link is not None and link.is_untouched
         self.key = identity.key(self.entry, by_project=by_project)
-        self.about = identity.about(self.entry)
+        self.about = identity.heading_key(self.entry)
 
 
 class Gone:
@@ -48,7 +48,7 @@ Known = Present | Gone
 class Merge:
     def __init__(
         self,
-        stored: Sequence[Stored],
+        stored: Sequence[Located],
         records: Sequence[Record],
         options: Options,
         by_project: bool,
@@ -106,12 +106,12 @@ class Merge:
         twins: dict[tuple[tuple[str, str], str, str], Item] = {}
         for item in items:
             key = item.key = identity.key(item.entry, by_project=self.by_project)
-            item.slot = identity.slot(item.entry, by_project=self.by_project)
+            item.slot = identity.note_key(item.entry, by_project=self.by_project)
             first = seen.setdefault(key, item)
             if first is not item:
                 first_text, text = normalise(first.entry.text), normalise(item.entry.text)
-                about = identity.about(item.entry)
-                twins.setdefault((key, first_text, identity.about(first.entry)), first)
+                about = identity.heading_key(item.entry)
+                twins.setdefault((key, first_text, identity.heading_key(first.entry)), first)
                 if text != first_text or (about and item.part is first.part):
                     first = twins.setdefault((key, text, about), item)
             if first is item:
@@ -130,7 +130,7 @@ class Merge:
             loose[one.key].append(one)
             by_id[one.key[0]].append(one)
         passes: list[Callable[[Item], list[Known] | None]] = [
-            lambda item: exact.get((item.key, identity.about(item.entry))),
+            lambda item: exact.get((item.key, identity.heading_key(item.entry))),
             lambda item: loose.get(item.key),
             # On its way home, an entry may have lost the name that its project has here.
             lambda item: by_id.get(item.entry.id) if item.came_from == place else None,
@@ -179,7 +179,9 @@ class Merge:
         for known, record in reversed(superseded):
             earlier[record.place, record.slot].append(known)
         there = self.present if items else ()
-        holders = {identity.slot(one.entry, by_project=self.by_project): "target" for one in there}
+        holders = {
+            identity.note_key(one.entry, by_project=self.by_project): "target" for one in there
+        }
         for item in items:
             if not item.slot:
                 self._add(item)
@@ -231,7 +233,7 @@ class Merge:
 
 def record_of(item: Item, written: str = "", file: str = "", position: str = "") -> Record:
     """Without the last three, the record of an item that was turned down."""
-    about = identity.about(item.entry)
+    about = identity.heading_key(item.entry)
     return Record(*item.key, about, item.place, item.slot, "", written, file, position)
 
 
@@ -244,7 +246,7 @@ def _has_changed(old: Present, item: Item) -> bool:
     if old.record is None:
         return False
     given = old.record.given or old.record.written
-    return given != identity.mark(item.entry) or old.record.slot != item.slot
+    return given != identity.fingerprint(item.entry) or old.record.slot != item.slot
 
 
 def _may_replace(old: Present, item: Item) -> bool:

@@ -22,27 +22,29 @@ def subject_of(topic: tuple[str, ...]) -> tuple[str, ...]:
 
 def key(entry: Entry, *, by_project: bool) -> tuple[str, str]:
     """Equal for the same memory: its text, and its reach, which is whom and what it is for."""
-    return entry.id, _reach(project_of(entry) if by_project else None, entry.paths, entry.topic[:2])
+    return entry.id, _scope_key(
+        project_of(entry) if by_project else None, entry.paths, entry.topic[:2]
+    )
 
 
 @lru_cache(maxsize=4096)
-def _reach(project: str | None, paths: tuple[str, ...], topic: tuple[str, ...]) -> str:
+def _scope_key(project: str | None, paths: tuple[str, ...], topic: tuple[str, ...]) -> str:
     return digest(repr((project, paths, subject_of(topic))))[:10]
 
 
-def about(entry: Entry) -> str:
+def heading_key(entry: Entry) -> str:
     """Tells apart identical texts within one source. Empty if nothing does."""
     file = entry.file
-    return _hint(file) if file else _about(entry.topic, entry.title)
+    return _hint(file) if file else _heading_key(entry.topic, entry.title)
 
 
 @lru_cache(maxsize=4096)
-def _about(topic: tuple[str, ...], title: str | None) -> str:
+def _heading_key(topic: tuple[str, ...], title: str | None) -> str:
     subject = bullets.subject(topic)
     return _hint(f"{subject}{title}") if subject or title else ""
 
 
-def slot(entry: Entry, *, by_project: bool) -> str:
+def note_key(entry: Entry, *, by_project: bool) -> str:
     """The file or section that a note is, whatever it says now. A bare fact has none."""
     where = entry.file or (entry.title and (entry.origin.file, entry.topic, entry.title))
     return digest(f"{project_of(entry) if by_project else None}\n{where}")[:12] if where else ""
@@ -60,7 +62,7 @@ def _hint(text: str) -> str:
     return hex(crc32(text.encode()))[2:]
 
 
-def mark(entry: Entry) -> str:
+def fingerprint(entry: Entry) -> str:
     """Changes with any edit to what an entry says, and when a secret is masked or not."""
     fields = f"{entry.id}{entry.kind}{entry.saved}{entry.text.count(MASK)}{entry.paths or ''}"
     if entry.title or entry.hook or entry.description:

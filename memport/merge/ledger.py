@@ -103,7 +103,7 @@ def dump(ledger: Ledger) -> bytes:
     return data.replace(b'{"id":', b'\n{"id":')
 
 
-def unshown(entry: Entry, read_back: Entry) -> dict[str, Any]:
+def hidden_fields(entry: Entry, read_back: Entry) -> dict[str, Any]:
     """The fields of an entry that did not come back from the destination."""
     given, shown = vars(entry), vars(read_back)
     fields = {
@@ -119,7 +119,7 @@ def link(records: Sequence[Record], entries: Sequence[Entry]) -> list[Link | Non
     written = [record for record in records if record.written]
     if not written:
         return [None] * len(entries)
-    marks = [identity.mark(entry) for entry in entries]
+    marks = [identity.fingerprint(entry) for entry in entries]
     positions = [identity.position(entry) for entry in entries]
     base = posixpath.basename
     pairs = pair(

@@ -100,14 +100,16 @@ class _Attempt:
             for item in (*merge.added, *merge.updated.values()):
                 if item.part and item.part.format is self.format and item.file and item.entry.file:
                     edit.originals[id(item.entry)] = item.part.source, item.file
-            edit.twin = _taken_whole(items, self.format.name)
+            edit.copy_from = _taken_whole(items, self.format.name)
         return edit
 
     def _as_given(self, arriving: list[Item]) -> dict[Item, Record]:
         """The records for a destination that holds every field, and so need not be read back."""
         file = self.target.ledger_key
         return {
-            item: record_of(item, identity.mark(item.entry), file, identity.position(item.entry))
+            item: record_of(
+                item, identity.fingerprint(item.entry), file, identity.position(item.entry)
+            )
             for item in arriving
         }
 
@@ -126,7 +128,7 @@ class _Attempt:
         for one, back in zip(staying, found, strict=False):
             self._follow(one, back)
         return {
-            item: _as_written(record_of(item), identity.mark(item.entry), item.entry, back)
+            item: _as_written(record_of(item), identity.fingerprint(item.entry), item.entry, back)
             for item, back in zip(arriving, found[len(old) :], strict=True)
             if back
         }
@@ -158,10 +160,10 @@ class _Attempt:
 
 
 def _as_written(record: Record, given: str, entry: Entry, back: Entry) -> Record:
-    record.written = identity.mark(back)
+    record.written = identity.fingerprint(back)
     record.given = "" if given == record.written else given
     record.file, record.position = mask_often(back.origin.file or ""), identity.position(back)
-    record.fields = ledger.unshown(entry, back)
+    record.fields = ledger.hidden_fields(entry, back)
     return record
 
 
@@ -169,13 +171,13 @@ _exactly = attrgetter("id", "origin.file", "topic", "title", "hook", "project", 
 
 
 def _by_context(entry: Entry) -> object:
-    return identity.key(entry, by_project=True), identity.about(entry)
+    return identity.key(entry, by_project=True), identity.heading_key(entry)
 
 
 def _taken_whole(items: Sequence[Item], format: str) -> Source | None:
     """The source, if it is one store of this format and none of it is held."""
     part = items[0].part
-    if part is None or part.format.name != format or part.source.focus or not part.is_whole:
+    if part is None or part.format.name != format or part.source.named_file or not part.is_whole:
         return None
     is_all = len(items) == len(part.entries) and all(
         item.part is part and item.outcome != "held" for item in items

@@ -40,7 +40,7 @@ def open_path(path: Path) -> Source:
     except OSError as error:
         advice = "Name a file, folder or zip, or a store from `memport formats`."
         raise SourceError(f"{label}: {error.strerror}. {advice}") from error
-    return open_zip(path, label) if is_zip else Folder(path.parent, focus=path.name)
+    return open_zip(path, label) if is_zip else Folder(path.parent, named_file=path.name)
 
 
 def refuse_undecodable(path: Path) -> None:

@@ -8,14 +8,14 @@ from memport.sources.source import Source
 
 class Paste(Source):
     def __init__(self, label: str, content: bytes, name: str) -> None:
-        super().__init__(label, focus=name)
+        super().__init__(label, named_file=name)
         self.content = content
 
     def children(self, folder: str = "") -> list[str]:
-        return [self.focus] if self.focus and not folder else []
+        return [self.named_file] if self.named_file and not folder else []
 
     def has(self, name: str) -> bool:
-        return name == self.focus
+        return name == self.named_file
 
     def open(self, name: str) -> IO[bytes]:
         return io.BytesIO(self.content)

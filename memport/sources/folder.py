@@ -19,8 +19,8 @@ def is_clutter(name: str) -> bool:
 
 
 class Folder(Source):
-    def __init__(self, root: Path, focus: str | None = None) -> None:
-        super().__init__(str(root / (focus or "")), focus)
+    def __init__(self, root: Path, named_file: str | None = None) -> None:
+        super().__init__(str(root / (named_file or "")), named_file)
         self.root = Path(os.path.abspath(root))
         self.folder_name = self.root.name
         self._base = os.path.join(self.root, "")
@@ -69,7 +69,7 @@ class Folder(Source):
         return name + "/" if not loops and self._is_inside(folder + name) else None
 
     def _is_inside(self, name: str) -> bool:
-        if self.live or name == self.focus:
+        if self.live or name == self.named_file:
             return "\0" not in name
         return is_safe_name(name) and os.path.realpath(self.path(name)).startswith(self._real)
 

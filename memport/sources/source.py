@@ -28,16 +28,16 @@ class ReadOptions(NamedTuple):
 class Source(ABC):
     """File names are relative to the source, with forward slashes; folder names end in one."""
 
-    def __init__(self, label: str, focus: str | None = None) -> None:
+    def __init__(self, label: str, named_file: str | None = None) -> None:
         self.label = label
-        self.focus = focus  # The one file that was named; None for a folder.
+        self.named_file = named_file  # The one file that was named; None for a folder.
         self.folder_name = ""
         self.root: Path | None = None  # Set if the tree is a folder on this machine.
         self.options = ReadOptions()
         self.live = False  # An assistant's own store, whose links and imports may lead out of it.
         self.user_level = False
         self.project: Path | None = None  # The folder here whose live store this is.
-        self.mixed = False  # The files hold chats or account details besides memory.
+        self.holds_chats = False  # The files hold chats or account details besides memory.
         self.notices: list[Notice] = []
         self.used: dict[str, int] = {}  # The files that were read, with their sizes.
         self.ledger_folders = {""}  # Where memport may have left a ledger.
@@ -66,12 +66,12 @@ class Source(ABC):
         inner.root = self.root and self.root / folder
         inner.label = self.where(folder.rstrip("/"))
         inner.folder_name = folder.rstrip("/").rpartition("/")[2]
-        inner.focus, inner.used, inner.ledger_folders = None, {}, {""}
+        inner.named_file, inner.used, inner.ledger_folders = None, {}, {""}
         return inner
 
     def only_folder(self) -> Self | None:
         """The one folder that a zip or an unpacked download wraps everything in."""
-        children = [] if self.focus else self.children()
+        children = [] if self.named_file else self.children()
         if len(children) != 1 or children[0][-1] != "/":
             return None
         inner = self.inside(children[0])
@@ -80,9 +80,9 @@ class Source(ABC):
 
     def only_file(self) -> str:
         """The file that was named, for a format that is one file."""
-        if self.focus is None:
+        if self.named_file is None:
             raise self.error(None, "this format is a single file. Name the file, not a folder.")
-        return self.focus
+        return self.named_file
 
     def names(self, folder: str = "") -> list[str]:
         """Every file below a folder, apart from a repository's own."""
@@ -175,7 +175,7 @@ class Source(ABC):
 
     def first_bytes(self, name: str | None = None) -> bytes:
         """The start of a file, by default the named one. Empty if it cannot be read."""
-        name = name or self.focus
+        name = name or self.named_file
         if name is None or not self.has(name):
             return b""
         try:
@@ -222,10 +222,10 @@ class Source(ABC):
         self.note("bad-bytes", "half of a surrogate pair was read as U+FFFD", name)
 
     def where(self, name: str | None, line: int | None = None) -> str:
-        if name is None or name == self.focus:
+        if name is None or name == self.named_file:
             place = self.label
         else:
-            place = name if self.focus else f"{self.label}/{name}"
+            place = name if self.named_file else f"{self.label}/{name}"
         return f"{place}:{line}" if line else place
 
     def error(self, name: str | None, message: str, line: int | None = None) -> SourceError:

@@ -6,11 +6,11 @@ from memport.contract.format import Format
 from memport.contract.target import utf16_size
 from memport.formats.chatgpt import history, settings
 from memport.formats.chatgpt.settings import NAME
-from memport.layouts import paste as pastes
+from memport.layouts import paste
 from memport.model import Entry
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.text import chat as paste
+from memport.text import chat
 
 _OWN_HEADING = pattern(
     r"(?im)^\W{0,4}(?:model set context|user bio|user knowledge memories|saved memories"
@@ -30,10 +30,10 @@ def read(source: Source) -> list[Entry]:
     if history.shards(source):
         return history.read(source)
     name = source.only_file()
-    return settings.read(source, name) if source.json_head() else paste.scan(source, name, NAME)
+    return settings.read(source, name) if source.json_head() else chat.scan(source, name, NAME)
 
 
-PRODUCT = pastes.Product(
+PRODUCT = paste.Product(
     limit=2_000,
     measure=utf16_size,
     where='a ChatGPT chat, as a message of its own; wait for "Memory updated"',
@@ -51,7 +51,7 @@ FORMAT = Format(
     checked="public files and parsers, no live account",
     detect=detect,
     read=read,
-    export=partial(pastes.export, PRODUCT),
+    export=partial(paste.export, PRODUCT),
     needs_project=("project",),
     prompt="Paste this into a new ChatGPT chat. Its data export holds no memory; for exact "
     "wording, also copy the list under Settings > Personalization > Saved memories.",

@@ -14,8 +14,7 @@ from memport.model import Entry, Origin, count, excerpt
 from memport.patterns import pattern
 from memport.sources import Source, open_zip
 from memport.sources.json_bytes import Repairing
-from memport.text import chat as paste
-from memport.text import dates, kinds
+from memport.text import chat, dates, kinds
 from memport.text.chat import wording
 
 _SHARD = pattern(r"(?i)conversations(?:-\d+)?(?: ?\(\d+\))?\.json|conversations.*\.zip")
@@ -79,14 +78,14 @@ class Write(NamedTuple):
 
 
 def shards(source: Source) -> list[str]:
-    if source.focus:
+    if source.named_file:
         head = source.json_head()
-        return [source.focus] if re.search(r'"mapping"\s*:\s*\{', head) else []
+        return [source.named_file] if re.search(r'"mapping"\s*:\s*\{', head) else []
     return [name for name in source.children() if _SHARD.fullmatch(name)]
 
 
 def read(source: Source) -> list[Entry]:
-    source.mixed = True
+    source.holds_chats = True
     writes = sorted(_writes(source), key=lambda write: write.time)
     entries = _settings(source, writes) + _memories(source, writes)
     if not entries:
@@ -104,16 +103,16 @@ def read(source: Source) -> list[Entry]:
 
 def _writes(source: Source) -> Iterator[Write]:
     for name in shards(source):
-        if name.lower().endswith(".zip") and not source.focus:
+        if name.lower().endswith(".zip") and not source.named_file:
             inner = open_zip(source.open(name), source.where(name))
             inner = inner.only_folder() or inner
             if not any(shard.lower().endswith(".zip") for shard in shards(inner)):
                 yield from _writes(inner)
             continue
         latest: dict[tuple[str, str], Write] = {}  # Settings repeat in every chat.
-        for number, chat in enumerate(progress.track(_chats(source, name), "chats"), 1):
+        for number, conversation in enumerate(progress.track(_chats(source, name), "chats"), 1):
             try:
-                for write in _writes_in(chat, name):
+                for write in _writes_in(conversation, name):
                     if write.role == "bio":
                         yield from _sentences_apart(write)
                     elif write.time >= latest.get((write.role, write.text), write).time:
@@ -151,9 +150,9 @@ def _chats(source: Source, name: str) -> Iterator[Any]:
         raise source.error(name, cause) from error
 
 
-def _writes_in(chat: Any, name: str) -> Iterator[Write]:
-    started = chat.get("create_time") or 0
-    for node in chat["mapping"].values():
+def _writes_in(conversation: Any, name: str) -> Iterator[Write]:
+    started = conversation.get("create_time") or 0
+    for node in conversation["mapping"].values():
         message = node.get("message")
         if not message:
             continue
@@ -165,7 +164,7 @@ def _writes_in(chat: Any, name: str) -> Iterator[Write]:
         if is_bio:
             parts = content.get("parts") or [content.get("text")]
             text = "\n".join(part for part in parts if isinstance(part, str)).strip()
-            project = str(chat.get("gizmo_id") or "")
+            project = str(conversation.get("gizmo_id") or "")
             yield Write(time, "bio", text, name, project if project.startswith("g-p-") else None)
         for key, role in _CONTEXT_ROLES.items():
             if content.get(key):
@@ -187,7 +186,7 @@ def _settings(source: Source, writes: list[Write]) -> list[Entry]:
             lines = _GLUED_FENCE.sub("", write.text).split("\n")
             own = "\n".join(line for line in lines if not wording.PRODUCT_LINE.fullmatch(line))
             if own.strip():
-                entries += paste.scan(source, write.file, NAME, f"# {heading}\n{own}")
+                entries += chat.scan(source, write.file, NAME, f"# {heading}\n{own}")
                 break
     return entries
 
@@ -217,7 +216,7 @@ def _memories(source: Source, writes: list[Write]) -> list[Entry]:
 
 def _entries_of(source: Source, write: Write) -> list[Entry]:
     if write.role == "snapshot":
-        return paste.scan(source, write.file, NAME, f"# Model Set Context\n{write.text}")
+        return chat.scan(source, write.file, NAME, f"# Model Set Context\n{write.text}")
     if write.role != "bio" or not write.text:
         return []
     entry = Entry(

@@ -6,13 +6,12 @@ from memport.contract.format import Format
 from memport.contract.target import utf8_size
 from memport.formats.claude_ai import account, files
 from memport.formats.claude_ai.files import NAME, File
-from memport.layouts import paste as pastes
+from memport.layouts import paste
 from memport.layouts.folder.reader import INDEX
 from memport.model import Entry
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.text import chat as paste
-from memport.text import frontmatter
+from memport.text import chat, frontmatter
 
 _FILES = {"profile.md", "preferences.md"}
 _FOLDERS = {"topics/", "areas/", "people/", "projects/"}
@@ -23,7 +22,9 @@ _LEGACY = pattern(
 
 
 def _is_memory_folder(source: Source) -> bool:
-    children = set() if source.focus else {name for name in source.children() if name[0] != "."}
+    children = (
+        set() if source.named_file else {name for name in source.children() if name[0] != "."}
+    )
     if not children & (_FILES | _FOLDERS):
         return False
     if source.folder_name.startswith("claude-memory") or children >= _FILES:
@@ -46,7 +47,7 @@ def _is_memory_file(text: str) -> bool:
 def detect(source: Source) -> bool:
     if account.detect(source) or _is_memory_folder(source):
         return True
-    head = "" if source.json_head() or source.focus == INDEX else source.head()
+    head = "" if source.json_head() or source.named_file == INDEX else source.head()
     if frontmatter.split(head).fields:
         return _is_memory_file(head)
     return bool((".md" in head and files.PATH_HEADING.search(head)) or _LEGACY.search(head[:4000]))
@@ -55,16 +56,16 @@ def detect(source: Source) -> bool:
 def read(source: Source) -> list[Entry]:
     if account.detect(source):
         return account.read(source)
-    if source.focus is None:
+    if source.named_file is None:
         return files.read(source, _folder_files(source), {})
-    name, text = source.focus, source.text(source.focus, strict=True)
+    name, text = source.named_file, source.text(source.named_file, strict=True)
     if _is_memory_file(text):
         folder = f"{source.folder_name}/" if f"{source.folder_name}/" in _FOLDERS else ""
         return files.read(source, [File(folder + name, text, name)], {})
     found, outside = files.split_dump(source, name, text)
     if not found:
-        return paste.scan(source, name, NAME)
-    return files.read(source, found, {}) + paste.scan_around(source, name, NAME, outside)
+        return chat.scan(source, name, NAME)
+    return files.read(source, found, {}) + chat.scan_around(source, name, NAME, outside)
 
 
 def _folder_files(source: Source) -> list[File]:
@@ -77,7 +78,7 @@ def _folder_files(source: Source) -> list[File]:
     return found
 
 
-PRODUCT = pastes.Product(
+PRODUCT = paste.Product(
     limit=63_000,
     measure=utf8_size,
     where="Claude.ai: Settings > Memory > Start import",
@@ -95,7 +96,7 @@ FORMAT = Format(
     checked="public files and parsers, no live account",
     detect=detect,
     read=read,
-    export=partial(pastes.export, PRODUCT),
+    export=partial(paste.export, PRODUCT),
     needs_project=("project",),
     prompt="Paste this into a new Claude.ai chat. Better still, skip the prompt: Settings > Your "
     "Claude > Memory > Export memory gives an exact zip.",

@@ -9,7 +9,7 @@ from memport.formats.claude_ai import files
 from memport.formats.claude_ai.files import NAME
 from memport.model import Entry, Origin, count
 from memport.sources import Source
-from memport.text import chat as paste
+from memport.text import chat
 from memport.text.checked import checked
 
 _MEMORY_KEYS = ('"conversations_memory"', '"project_memories"', '"memory_files"')
@@ -22,8 +22,8 @@ _FETCH = (
 
 
 def _candidates(source: Source) -> list[str]:
-    if source.focus:
-        return [source.focus]
+    if source.named_file:
+        return [source.named_file]
     inner = [
         folder + name for folder in ("memories/", "projects/") for name in source.children(folder)
     ]
@@ -41,7 +41,7 @@ def _holding(source: Source, keys: tuple[str, ...]) -> list[str]:
 
 
 def detect(source: Source) -> bool:
-    if source.focus:
+    if source.named_file:
         head = source.json_head()
         return any(
             re.search(rf"(?<!\\){key}\s*:", head)
@@ -53,7 +53,7 @@ def detect(source: Source) -> bool:
 
 
 def read(source: Source) -> list[Entry]:
-    source.mixed = True
+    source.holds_chats = True
     if '"export_url"' in source.json_head():
         raise NoMemoryError(
             f"{source.label}: this is the list of a Claude.ai export, and holds no memory. While "
@@ -109,9 +109,9 @@ def _memories(source: Source, name: str) -> Iterator[Entry]:
         source.project_names.update(files.project_names(found) | source.project_names)
         yield from files.read(source, found, source.project_names)
         summary = account.get("conversations_memory")
-        yield from paste.scan(source, name, NAME, summary or "")
+        yield from chat.scan(source, name, NAME, summary or "")
         for project, text in (account.get("project_memories") or {}).items():
-            for entry in paste.scan(source, name, NAME, text or ""):
+            for entry in chat.scan(source, name, NAME, text or ""):
                 yield entry.but(scope="project", project=project, personal=False)
         if summary and found:
             message = "holds both the old summary and the files made from it, so facts may repeat"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memport.contract.format import Finding, Format, Live, Store
+from memport.contract.format import Finding, Format, Locator, Store
 from memport.contract.target import Destination
 from memport.formats.claude_code import reader
 from memport.formats.claude_code.index import MOST_LINES, MOST_UNITS, load_of
@@ -63,8 +63,8 @@ def _relist(destination: Destination, old: Source | None, files: Mapping[str, st
 
 def _inspect(source: Source) -> list[Finding]:
     store = _store_in(source)
-    shelf, load = reader.read_shelf(store), load_of(store)
-    if not store.has(INDEX) or store.focus not in (None, INDEX):
+    topic_folder, load = reader.read_folder(store), load_of(store)
+    if not store.has(INDEX) or store.named_file not in (None, INDEX):
         return []  # The client lists the files itself.
     cut = (
         Finding(
@@ -80,8 +80,8 @@ def _inspect(source: Source) -> list[Finding]:
     rule, folder = _overflow_rule(source), reader.folder_in(source)
     unlisted = (
         Finding("unlisted", "not in the index, so never shown", "run `memport check --fix`", name)
-        for name in shelf.unlisted
-        if not (name in shelf.indexes and f"/{name}" in rule)
+        for name in topic_folder.unlisted
+        if not (name in topic_folder.indexes and f"/{name}" in rule)
         and not name.startswith(CLAUDE_CODES_FOLDERS)
     )
     return [finding._replace(file=folder + (finding.file or "")) for finding in (*cut, *unlisted)]
@@ -99,7 +99,7 @@ FORMAT = Format(
     detect=reader.detect,
     read=reader.read,
     target=_target,
-    live=Live(
+    live=Locator(
         _find, lambda folder, _: claude.memory_folder(folder), _others, "claude-md", _store_of
     ),
     projects="one",

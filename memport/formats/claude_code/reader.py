@@ -2,7 +2,7 @@
 
 from memport.contract.target import entries_of
 from memport.layouts.folder import topic_files
-from memport.layouts.folder.reader import INDEX, Shelf
+from memport.layouts.folder.reader import INDEX, TopicFolder
 from memport.model import Entry
 from memport.sources import Source
 from memport.text import frontmatter
@@ -13,13 +13,13 @@ _FILES_TRIED = 20
 
 def folder_in(source: Source) -> str:
     """A folder under `projects/` holds transcripts, and the store in `memory/`."""
-    children = [] if source.focus else source.children()
+    children = [] if source.named_file else source.children()
     return "memory/" if "memory/" in children and not _is_store(source, "") else ""
 
 
 def detect(source: Source) -> bool:
-    if source.focus:
-        return source.focus == INDEX or _is_topic_file(source, source.focus)
+    if source.named_file:
+        return source.named_file == INDEX or _is_topic_file(source, source.named_file)
     return _is_store(source, "") or _is_store(source, "memory/")
 
 
@@ -32,28 +32,30 @@ def _is_store(source: Source, folder: str) -> bool:
 
 def _is_topic_file(source: Source, name: str) -> bool:
     fields = topic_files.fields_of(frontmatter.split(source.head(name)))
-    is_typed = "type" in fields if source.focus else topic_files.kind_of(fields, "") is not None
+    is_typed = (
+        "type" in fields if source.named_file else topic_files.kind_of(fields, "") is not None
+    )
     return is_typed and ("name" in fields or "description" in fields)
 
 
-def read_shelf(source: Source) -> Shelf:
-    shelf = Shelf(source, folder_in(source), NAME)
-    if source.focus:
-        shelf.read_file(source.focus)
+def read_folder(source: Source) -> TopicFolder:
+    topic_folder = TopicFolder(source, folder_in(source), NAME)
+    if source.named_file:
+        topic_folder.read_file(source.named_file)
     else:
-        shelf.read_all()
-    return shelf
+        topic_folder.read_all()
+    return topic_folder
 
 
 def read(source: Source) -> list[Entry]:
-    shelf = read_shelf(source)
-    if source.has(shelf.folder + INDEX):
-        for name in shelf.unlisted:
+    topic_folder = read_folder(source)
+    if source.has(topic_folder.folder + INDEX):
+        for name in topic_folder.unlisted:
             source.note("unlisted", "not in the index, and read all the same", name)
-    return entries_of(shelf.stored)
+    return entries_of(topic_folder.stored)
 
 
 def files(source: Source) -> list[str]:
-    if source.focus:
+    if source.named_file:
         return list(source.used)
     return [name for name in source.names(folder_in(source)) if not name.endswith(".jsonl")]

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from memport.contract.format import Export, Format, Live, Output, Store
+from memport.contract.format import Export, Format, Locator, Output, Store
 from memport.formats.claude_mem import rows
 from memport.formats.claude_mem.rows import NAME
 from memport.layouts.single_file import Codec, Rewrite, SingleFile
@@ -22,7 +22,7 @@ _LISTS = ("observations", "sessions", "summaries", "prompts")
 
 
 def _database(source: Source) -> str | None:
-    name = source.focus or _DATABASE
+    name = source.named_file or _DATABASE
     is_database = source.first_bytes(name).startswith(b"SQLite format 3") or name == _DATABASE
     return name if is_database and source.has(name) else None
 
@@ -42,7 +42,7 @@ def _export(source: Source) -> dict[str, Any]:
 
 
 def read(source: Source) -> list[Entry]:
-    source.mixed = True  # Both hold prompts.
+    source.holds_chats = True  # Both hold prompts.
     if name := _database(source):
         from memport.formats.claude_mem import database
 
@@ -102,7 +102,7 @@ FORMAT = Format(
     read=read,
     target=partial(SingleFile, Codec(f"{NAME} JSON", _is_export, read, _write)),
     export=lambda entries: Export([Output(_write(Rewrite(entries)).decode())]),
-    live=Live(_find),
+    live=Locator(_find),
     projects="machine",
     needs_project=("project", "user"),
 )

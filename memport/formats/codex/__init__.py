@@ -1,6 +1,6 @@
 """Codex's memory folders, v1 and v2."""
 
-from memport.contract.format import Finding, Format, Live, Store
+from memport.contract.format import Finding, Format, Locator, Store
 from memport.contract.target import Destination, Target
 from memport.formats.codex import layout
 from memport.formats.codex.layout import NAME
@@ -52,7 +52,7 @@ FORMAT = Format(
     detect=layout.detect,
     read=_read,
     target=_target,
-    live=Live(lambda folder, user_level: [Store(NAME, codex.home())], lambda *_: codex.home()),
+    live=Locator(lambda folder, user_level: [Store(NAME, codex.home())], lambda *_: codex.home()),
     projects="machine",
     needs_project=("project",),
     files=layout.files,

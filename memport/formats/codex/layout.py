@@ -19,12 +19,12 @@ def is_root(source: Source, folder: str = "") -> bool:
 
 
 def is_home(source: Source) -> bool:
-    return source.live or (source.focus is None and not is_root(source))
+    return source.live or (source.named_file is None and not is_root(source))
 
 
 def detect(source: Source) -> bool:
-    if source.focus:
-        return source.focus in _SIGNS or source.head().startswith(
+    if source.named_file:
+        return source.named_file in _SIGNS or source.head().startswith(
             ("# Task Group:", "# Raw Memories")
         )
     has_root = any(is_root(source, root) for root in codex.ROOTS.values())
@@ -37,8 +37,8 @@ def detect(source: Source) -> bool:
 
 def files(source: Source) -> list[str]:
     """The memory folders whole. The rest of a home holds chats and credentials."""
-    if source.focus:
-        return [source.focus]
+    if source.named_file:
+        return [source.named_file]
     roots = list(codex.ROOTS.values()) if is_home(source) else [""]
     names = [name for root in roots for name in source.names(root)]
     kept = [name for name in names if ".codex-baseline/" not in name]

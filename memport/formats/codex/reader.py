@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import orjson
 
-from memport.contract.target import Stored, entries_of
+from memport.contract.target import Located, entries_of
 from memport.formats.codex import generated
 from memport.formats.codex.layout import (
     NAME,
@@ -16,9 +16,9 @@ from memport.formats.codex.layout import (
     is_root,
 )
 from memport.layouts.block.marked import Style
-from memport.layouts.block.reader import Document, Documents, Place, Syntax
+from memport.layouts.block.reader import Document, FileContext, InstructionReader, Syntax
 from memport.layouts.folder import topic_files
-from memport.layouts.folder.reader import Shelf
+from memport.layouts.folder.reader import TopicFolder
 from memport.machine import codex
 from memport.model import Entry, Origin, count
 from memport.sources import Source
@@ -30,16 +30,16 @@ SYNTAX = Syntax(Style(NAME, escapes_at=False, title="Memory", preface=""), menti
 
 
 def read(source: Source) -> list[Entry]:
-    if source.focus:
-        text = source.text(source.focus)
+    if source.named_file:
+        text = source.text(source.named_file)
         reader = generated.task_groups if "# Task Group:" in text else generated.summary
         reader = generated.raw if text.startswith("# Raw Memories") else reader
-        return list(reader(source, source.focus, text))
+        return list(reader(source, source.named_file, text))
     memory = Memory(source)
     for root in codex.ROOTS.values():
         if is_home(source) and root != memory.root and is_root(source, root):
             source.note("not-read", "Codex is not using this folder. Name it to read it.", root)
-    return entries_of([*memory.own, *memory.shelved, *memory.only_inline])
+    return entries_of([*memory.own, *memory.in_folders, *memory.only_inline])
 
 
 class Memory:
@@ -48,14 +48,14 @@ class Memory:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.root = codex.active_root(source) if is_home(source) else ""
-        self.own = [Stored(entry, entry.origin.file or "") for entry in self._read_own()]
-        self.shelves: dict[str | None, Shelf] = {}  # By project; None for the user.
-        self.shelved = list(self._read_shelves())
+        self.own = [Located(entry, entry.origin.file or "") for entry in self._read_own()]
+        self.topic_folders: dict[str | None, TopicFolder] = {}  # By project; None for the user.
+        self.in_folders = list(self._read_topic_folders())
         source.ledger_folders.add(self.root + OWN_EXTENSION)
-        self.documents = Documents(source, SYNTAX)
+        self.documents = InstructionReader(source, SYNTAX)
         self.global_file = codex.global_file(source)
-        self.inline: dict[str, Stored] = {}  # The block's copies of shelved entries, by id.
-        self.only_inline: list[Stored] = []
+        self.inline: dict[str, Located] = {}  # The block's copies of shelved entries, by id.
+        self.only_inline: list[Located] = []
         if is_home(source) and source.has(self.global_file):
             self._read_block()
 
@@ -116,27 +116,27 @@ class Memory:
         except (orjson.JSONDecodeError, KeyError, TypeError):
             return below.partition("/")[0]
 
-    def _read_shelves(self) -> Iterator[Stored]:
+    def _read_topic_folders(self) -> Iterator[Located]:
         for child in self.source.children(self.root + RESOURCES):
             if child.endswith("/"):
-                shelf = Shelf(self.source, self.root + RESOURCES + child, NAME)
-                project = None if child == "user/" else self._project_of(shelf) or child[:-1]
-                self.shelves[project] = shelf
-                for stored in shelf.read_all(INDEX):
+                topic_folder = TopicFolder(self.source, self.root + RESOURCES + child, NAME)
+                project = None if child == "user/" else self._project_of(topic_folder) or child[:-1]
+                self.topic_folders[project] = topic_folder
+                for stored in topic_folder.read_all(INDEX):
                     scope = "project" if project else "user"
                     stored.entry = stored.entry.but(scope=scope, project=project)
                     yield stored
 
-    def _project_of(self, shelf: Shelf) -> str | None:
-        head = self.source.head(shelf.folder + INDEX)
+    def _project_of(self, topic_folder: TopicFolder) -> str | None:
+        head = self.source.head(topic_folder.folder + INDEX)
         return frontmatter.text_of(topic_files.fields_of(frontmatter.split(head)).get("project"))
 
     def _read_block(self) -> None:
         self.source.user_level = True
-        self.documents.read(self.global_file, Place(self.root + OWN_EXTENSION + "block/"))
-        shelved = {stored.entry.id for stored in self.shelved if stored.entry.scope == "user"}
+        self.documents.read(self.global_file, FileContext(self.root + OWN_EXTENSION + "block/"))
+        in_folders = {stored.entry.id for stored in self.in_folders if stored.entry.scope == "user"}
         for stored in self.document.block.stored:
-            if stored.entry.id in shelved:
+            if stored.entry.id in in_folders:
                 self.inline[stored.entry.id] = stored
             else:
                 self.only_inline.append(stored)

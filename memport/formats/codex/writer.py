@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from memport.contract.target import Destination, Edit, Stored, Target
+from memport.contract.target import Destination, Edit, Located, Target
 from memport.contract.workspace import Workspace
 from memport.errors import TargetError
 from memport.formats.codex import reader
 from memport.formats.codex.layout import NAME, OWN_EXTENSION
 from memport.formats.codex.reader import INDEX, RESOURCES
-from memport.layouts.block.writer import Budget, Inliner
+from memport.layouts.block.writer import BlockLimits, Inliner
 from memport.layouts.folder import topic_files
-from memport.layouts.folder.reader import Shelf
-from memport.layouts.folder.writer import LINES_AN_INDEX, Bundle, Host, Shelver
+from memport.layouts.folder.reader import TopicFolder
+from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, PlannedFile, TopicFolderWriter
 from memport.machine import codex, projects
 from memport.model import Entry, Notice, digest
 from memport.text import links, mentions, names
@@ -48,7 +48,7 @@ class CodexHome(Target):
             for one in (*memory.documents.stored, *memory.documents.lines)
             if one not in in_block
         ]
-        self.stored = [*memory.own, *memory.shelved, *memory.only_inline, *by_hand]
+        self.stored = [*memory.own, *memory.in_folders, *memory.only_inline, *by_hand]
         self.ledger_folder = memory.root + OWN_EXTENSION
 
     def advice(self) -> list[Notice]:
@@ -60,26 +60,26 @@ class CodexHome(Target):
 
     def render(self, edit: Edit) -> None:
         block = self.memory.document.block
-        inliner = Inliner(block, self.work, Budget(_BLOCK_BYTES, mentions.no_imports))
+        inliner = Inliner(block, self.work, BlockLimits(_BLOCK_BYTES, mentions.no_imports))
         for stored in edit.remove:
             if copy := self._copy_of(stored, edit):
                 inliner.remove(copy)
         for stored, entry in edit.replace.items():
             if copy := self._copy_of(stored, edit):
                 inliner.replace(copy, entry)
-        users: list[Bundle] = []
+        users: list[PlannedFile] = []
         for project, share in edit.split(lambda one: _project_of(one.entry), _project_of).items():
-            shelf = self.memory.shelves.get(project) or self._new_shelf(project)
-            bundles = self._shelve(shelf, share)
-            self._point(inliner, shelf, project)
-            users += bundles if project is None else []
+            topic_folder = self.memory.topic_folders.get(project) or self._new_folder(project)
+            planned_files = self._write_folder(topic_folder, share)
+            self._point(inliner, topic_folder, project)
+            users += planned_files if project is None else []
         inliner.inline(users, lambda _: "")
         inliner.save()
         self.work.save_drafts()
         if not self.work.has(self.ledger_folder + "instructions.md"):
             self.work.write(self.ledger_folder + "instructions.md", _INSTRUCTIONS.encode())
 
-    def _copy_of(self, stored: Stored, edit: Edit) -> Stored | None:
+    def _copy_of(self, stored: Located, edit: Edit) -> Located | None:
         """The block's copy of a shelved entry, unless a person has changed or moved it."""
         copy = self.memory.inline.get(stored.entry.id) if stored.entry.scope == "user" else None
         if copy is None:
@@ -90,35 +90,35 @@ class CodexHome(Target):
         is_same = written.text.split()[1:] == block.pieces[copy.start].text.split()[1:]
         return copy if is_same and above == copy.entry.topic else None
 
-    def _new_shelf(self, project: str | None) -> Shelf:
+    def _new_folder(self, project: str | None) -> TopicFolder:
         name = "user"
         if project:
             name = f"{names.slug(projects.short_name(project), 'project')}-{digest(project)[:6]}"
-        shelf = Shelf(self.work, f"{self.memory.root}{RESOURCES}{name}/", NAME)
+        topic_folder = TopicFolder(self.work, f"{self.memory.root}{RESOURCES}{name}/", NAME)
         about = f"Memories of the project {project}" if project else "Memories of the user"
         index = topic_files.index(INDEX, about, [], project)
-        self.work.write(shelf.folder + INDEX, index.encode())
-        return shelf
+        self.work.write(topic_folder.folder + INDEX, index.encode())
+        return topic_folder
 
-    def _shelve(self, shelf: Shelf, edit: Edit) -> list[Bundle]:
+    def _write_folder(self, topic_folder: TopicFolder, edit: Edit) -> list[PlannedFile]:
         """Return the bundles of the entries that are new."""
-        index = shelf.folder + INDEX
-        host = Host.unlimited(self.work, index, shelf.folder)
-        shelver = Shelver(shelf, self.work, edit, host, shelf.pointers)
-        moved = shelver.bundles(shelver.update())
-        added = shelver.bundles(edit.add)
-        bundles = moved + added
-        for bundle in bundles:
-            shelver.put(bundle)
-        new = [bundle for bundle in bundles if not bundle.is_listed]
-        direct = max(LINES_AN_INDEX - shelf.indexes.get(index, 0), 0)
-        lines = [*map(shelver.line, new[:direct]), *shelver.overflow(new[direct:], len(new))]
+        index = topic_folder.folder + INDEX
+        host = IndexFile.unlimited(self.work, index, topic_folder.folder)
+        writer = TopicFolderWriter(topic_folder, self.work, edit, host, topic_folder.pointers)
+        moved = writer.planned_files(writer.update())
+        added = writer.planned_files(edit.add)
+        planned_files = moved + added
+        for planned in planned_files:
+            writer.put(planned)
+        new = [planned for planned in planned_files if not planned.is_listed]
+        direct = max(LINES_AN_INDEX - topic_folder.indexes.get(index, 0), 0)
+        lines = [*map(writer.line, new[:direct]), *writer.overflow(new[direct:], len(new))]
         if lines:
             self.work.draft(index).append("".join(lines))
         return added
 
-    def _point(self, inliner: Inliner, shelf: Shelf, project: str | None) -> None:
-        target = projects.with_tilde(Path(self.work.path(shelf.folder + INDEX)))
+    def _point(self, inliner: Inliner, topic_folder: TopicFolder, project: str | None) -> None:
+        target = projects.with_tilde(Path(self.work.path(topic_folder.folder + INDEX)))
         if project:
             line = links.line(
                 projects.short_name(project), target, f"read first when working on {project}"
@@ -127,7 +127,7 @@ class CodexHome(Target):
             line = links.line(
                 "About the user", target, "the user's profile and preferences in full"
             )
-        ending = shelf.folder.removeprefix(self.memory.root) + INDEX
+        ending = topic_folder.folder.removeprefix(self.memory.root) + INDEX
         known = [piece for piece in inliner.block.pointers if ending in piece.text]
         if not known:
             inliner.room.take(line, "" if inliner.block.pointers else inliner.block.pointer_frame())

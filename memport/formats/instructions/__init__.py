@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from memport.contract.format import Format, Live, Store
+from memport.contract.format import Format, Locator, Store
 from memport.contract.target import LEDGER
 from memport.errors import TargetError, UsageError
 from memport.formats.instructions import dialects, loading, reader
@@ -64,7 +64,7 @@ def _format(dialect: Dialect) -> Format:
         detect=partial(reader.detect, dialect),
         read=partial(reader.read, dialect),
         target=partial(InstructionFile, dialect),
-        live=Live(partial(_find, dialect), partial(_destination, dialect)),
+        live=Locator(partial(_find, dialect), partial(_destination, dialect)),
         projects="one",
         files=_files,
     )

@@ -8,8 +8,8 @@ from memport.contract.target import entries_of
 from memport.formats.instructions import loading
 from memport.formats.instructions.dialects import AGENTS_MD, CLAUDE_MD, GEMINI_MD, Dialect, Files
 from memport.layouts.block.marked import BEGIN
-from memport.layouts.block.reader import Documents, Place
-from memport.layouts.folder.reader import INDEX, Shelf
+from memport.layouts.block.reader import FileContext, InstructionReader
+from memport.layouts.folder.reader import INDEX, TopicFolder
 from memport.machine import claude
 from memport.model import Entry, Origin
 from memport.sources import Source
@@ -30,14 +30,16 @@ def files_of(dialect: Dialect, source: Source) -> Files:
 def detect(dialect: Dialect, source: Source) -> bool:
     files = dialect.project
     names = (files.host, *files.others, *dialect.legacy)
-    if source.focus is None:
+    if source.named_file is None:
         rules = dialect.home + (files.rules or "")
         return (
             any(source.has(name) or source.has(dialect.home + name) for name in names)
             or bool(rules and source.children(rules))
             or any(_has_own_suffix(dialect, name) for name in source.children())
         )
-    if source.focus.lower() in map(str.lower, names) or _has_own_suffix(dialect, source.focus):
+    if source.named_file.lower() in map(str.lower, names) or _has_own_suffix(
+        dialect, source.named_file
+    ):
         return True
     if dialect is CLAUDE_MD and source.root:
         return "/.claude/rules/" in f"{source.root.as_posix()}/"
@@ -46,7 +48,7 @@ def detect(dialect: Dialect, source: Source) -> bool:
 
 def has_block(source: Source) -> bool:
     """A file of any name is an instruction file, once memport has put its block there."""
-    name = source.focus
+    name = source.named_file
     if name is None or not name.lower().endswith(".md") or source.head().startswith("---"):
         return False
     return BEGIN.encode() in source.data(name)
@@ -58,7 +60,7 @@ def _has_own_suffix(dialect: Dialect, name: str) -> bool:
     )
 
 
-def places(dialect: Dialect, source: Source) -> Iterator[tuple[str, Place]]:
+def places(dialect: Dialect, source: Source) -> Iterator[tuple[str, FileContext]]:
     """Each of the dialect's files in a folder, in the order in which its client loads them."""
     files = files_of(dialect, source)
     home = dialect.home if dialect.home and source.children(dialect.home) else ""
@@ -67,18 +69,23 @@ def places(dialect: Dialect, source: Source) -> Iterator[tuple[str, Place]]:
     for name in filter(source.has, named):
         yield (
             name,
-            Place(side, personal=is_personal(name), paths_key=key if files.host_is_rule else None),
+            FileContext(
+                side, personal=is_personal(name), paths_key=key if files.host_is_rule else None
+            ),
         )
     # At the root of a project, only the dialect's own folder holds rules.
     is_project_root = dialect.home and not home and source.live and source.project
     if dialect.rules and files.rules is not None and not is_project_root:
         for name in source.names(home + files.rules):
             if name.endswith(dialect.rules.suffix) and not name.startswith(claude.OVERFLOW_RULES):
-                yield name, Place(side, paths_key=key, personal=is_personal(name))
+                yield name, FileContext(side, paths_key=key, personal=is_personal(name))
     if files.is_nested:
         for name in source.search({files.host, *files.others}.__contains__):
             if folder := posixpath.dirname(name):
-                yield name, Place(f"{folder}/{side}", (f"{folder}/**",), personal=is_personal(name))
+                yield (
+                    name,
+                    FileContext(f"{folder}/{side}", (f"{folder}/**",), personal=is_personal(name)),
+                )
 
 
 def is_personal(name: str) -> bool:
@@ -89,17 +96,24 @@ def read(dialect: Dialect, source: Source) -> list[Entry]:
     source.user_level = source.user_level or is_user_folder(dialect, source)
     if (
         dialect is GEMINI_MD
-        and not source.focus
+        and not source.named_file
         and source.has(INDEX)
         and not source.has("GEMINI.md")
     ):
-        memory = Shelf(source, "", dialect.name).read_all()
+        memory = TopicFolder(source, "", dialect.name).read_all()
         return [entry.but(personal=True) for entry in entries_of(memory)]
-    documents = Documents(source, dialect.syntax(source.user_level))
-    if source.focus:
-        key = dialect.rules.key if dialect.rules and source.focus != dialect.project.host else None
+    documents = InstructionReader(source, dialect.syntax(source.user_level))
+    if source.named_file:
+        key = (
+            dialect.rules.key
+            if dialect.rules and source.named_file != dialect.project.host
+            else None
+        )
         side = files_of(dialect, source).side
-        documents.read(source.focus, Place(side, paths_key=key, personal=is_personal(source.focus)))
+        documents.read(
+            source.named_file,
+            FileContext(side, paths_key=key, personal=is_personal(source.named_file)),
+        )
         return entries_of(documents.stored)
     if dialect is CLAUDE_MD and source.root == claude.managed_folder():
         return _read_managed(source, documents)
@@ -119,11 +133,11 @@ def read(dialect: Dialect, source: Source) -> list[Entry]:
     return entries_of(documents.stored)
 
 
-def _read_managed(source: Source, documents: Documents) -> list[Entry]:
+def _read_managed(source: Source, documents: InstructionReader) -> list[Entry]:
     """What an organisation sets for all its users. It is laid out like a project."""
     for name in ["CLAUDE.md", *source.names(".claude/rules/")]:
         if name.endswith(".md") and source.has(name):
-            documents.read(name, Place(CLAUDE_MD.project.side, paths_key="paths"))
+            documents.read(name, FileContext(CLAUDE_MD.project.side, paths_key="paths"))
     entries = entries_of(documents.stored)
     text = claude.read_settings(claude.managed_folder() / _MANAGED_SETTINGS).get("claudeMd")
     if isinstance(text, str) and text.strip():

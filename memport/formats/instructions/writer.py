@@ -9,8 +9,8 @@ from memport.contract.target import LEDGER, Destination, Edit, Target
 from memport.contract.workspace import Workspace
 from memport.formats.instructions import loading, reader
 from memport.formats.instructions.dialects import AGENTS_MD, CLAUDE_MD, Dialect
-from memport.layouts.block.reader import PRIVATE_SHELF, Document, Documents, Place
-from memport.layouts.block.writer import Budget, Inliner, Layout
+from memport.layouts.block.reader import PRIVATE_FOLDER, Document, FileContext, InstructionReader
+from memport.layouts.block.writer import BlockLimits, Inliner, Layout
 from memport.machine import codex, git, projects
 from memport.model import Entry, Notice
 from memport.patterns import pattern
@@ -38,7 +38,7 @@ class InstructionFile(Target):
             self.host = f"{self.files.rules}{_RULE_STEM}{local}.md"
         self.ledger_key = os.path.basename(self.work.real(self.host))
         self.is_ignored = not self.work.user_level and bool(git.ignored([folder / self.host]))
-        self.ledger_folder = self.files.side + (PRIVATE_SHELF if self.is_ignored else "")
+        self.ledger_folder = self.files.side + (PRIVATE_FOLDER if self.is_ignored else "")
         self.no_room = f"{self.host} has no room left; shorten it, or move sections to linked files"
         self._read()
 
@@ -52,10 +52,10 @@ class InstructionFile(Target):
         return is_in_use or loading.would_switch_agents_off(self.work)
 
     def _read(self) -> None:
-        self.documents = Documents(self.work, self.dialect.syntax(self.work.user_level))
+        self.documents = InstructionReader(self.work, self.dialect.syntax(self.work.user_level))
         if self.work.has(self.host):
             self.work.data(self.host)  # An unreadable host is an error, not a notice.
-            self.documents.read(self.host, Place(self.ledger_folder))
+            self.documents.read(self.host, FileContext(self.ledger_folder))
         for name, place in reader.places(self.dialect, self.work) if self.is_standard else ():
             if self.is_ignored or not place.personal:
                 self.documents.read(name, place)
@@ -88,7 +88,7 @@ class InstructionFile(Target):
                 "this rules file holds the block, since a new CLAUDE.md switches AGENTS.md off"
             )
             notices.append(Notice("rules-file", message, self.host))
-        has_side_files = bool(self._document(self.host).shelf.pointers)
+        has_side_files = bool(self._document(self.host).topic_folder.pointers)
         ledger = Path(self.work.path(self.ledger_folder + LEDGER))
         if has_side_files and self.is_public() and git.ignored([ledger]):
             message = (
@@ -101,7 +101,7 @@ class InstructionFile(Target):
         owner = {
             stored: name
             for name, document in self.documents.read_so_far.items()
-            for stored in (*document.block.stored, *document.shelf.stored)
+            for stored in (*document.block.stored, *document.topic_folder.stored)
         }
         for name, share in edit.split(lambda stored: owner.get(stored, ""), self._file_for).items():
             if not name:
@@ -112,7 +112,7 @@ class InstructionFile(Target):
             share.reserved = self._claimed_by_others(name)
             document = self._document(name)
             inliner = Inliner(document.block, self.work, self._budget(document))
-            Layout(inliner, document.shelf, self.work, share, self._link).place()
+            Layout(inliner, document.topic_folder, self.work, share, self._link).place()
             inliner.save(header)
             self.work.save_drafts()
         if self.is_ignored:
@@ -122,7 +122,10 @@ class InstructionFile(Target):
         """A new side file must not be adopted by a dangling link in a file with other paths."""
         others = (one for other, one in self.documents.read_so_far.items() if other != name)
         linked = (
-            link for one in others for _, line in one.shelf.dangling for link in links.targets(line)
+            link
+            for one in others
+            for _, line in one.topic_folder.dangling
+            for link in links.targets(line)
         )
         return {link.removeprefix(self._link_start) for link in linked}
 
@@ -164,7 +167,7 @@ class InstructionFile(Target):
         paths = () if name == self.host else entries[0].paths
         return f"---\n{self.dialect.rules.header(paths)}---\n\n"
 
-    def _budget(self, document: Document) -> Budget:
+    def _budget(self, document: Document) -> BlockLimits:
         name, span = document.block.name, document.block.span or (0, 0)
         lines = self.work.data(name).splitlines(keepends=True) if self.work.has(name) else []
         rest = sum(map(len, lines[: span[0]] + lines[span[1] :]))
@@ -175,7 +178,7 @@ class InstructionFile(Target):
                 loading.chains_below(self.work).values(), default=0
             )
             size = min(size, codex.project_budget() - _LEFT_FOR_PEOPLE - rest - others - 4)
-        return Budget(size, self.dialect.imports)
+        return BlockLimits(size, self.dialect.imports)
 
     @cached_property
     def _link_start(self) -> str:

@@ -7,7 +7,7 @@ Whatever a person has written there is a piece like any other, and stays as it i
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memport.contract.target import Stored
+from memport.contract.target import Located
 from memport.errors import TargetError
 from memport.layouts.folder import topic_files
 from memport.model import Entry, Origin
@@ -90,7 +90,7 @@ class MarkedBlock:
         self.facts = [Facts((), [])]
         self.notes: list[Piece] = []
         self.pointers: list[Piece] = []
-        self.stored: list[Stored] = []
+        self.stored: list[Located] = []
         self.pieces: dict[int, Piece] = {}  # By first line.
 
     def read(self, lines: list[str], found: list[Block], follow: Callable[[Block], bool]) -> None:
@@ -163,7 +163,7 @@ class MarkedBlock:
             kind=kinds.decide(entry.text, entry.topic, "instruction"),
             origin=Origin(self.style.format, self.name, first.start + 1),
         )
-        self.stored.append(Stored(entry, self.name, first.start, last.end))
+        self.stored.append(Located(entry, self.name, first.start, last.end))
 
     def _text(self, text: str) -> str:
         return mentions.unescape(text) if self.style.escapes_at else text

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from memport.contract.target import Stored
+from memport.contract.target import Located
 from memport.errors import TargetError
 from memport.layouts.block import marked
 from memport.layouts.block.marked import MarkedBlock, Style
-from memport.layouts.folder.reader import Shelf
+from memport.layouts.folder.reader import TopicFolder
 from memport.machine import git
 from memport.model import Entry, Origin
 from memport.patterns import pattern
@@ -20,7 +20,7 @@ from memport.text.markdown import Block
 from memport.text.mentions import ImportRule
 from memport.text.outline import Section
 
-PRIVATE_SHELF = "local/"  # For a host that git ignores, inside the usual side folder.
+PRIVATE_FOLDER = "local/"  # For a host that git ignores, inside the usual side folder.
 _BOILERPLATE = pattern(
     r"This file provides guidance to .{1,60} when working with code in this re\w+\."
 )
@@ -39,7 +39,7 @@ class Syntax(NamedTuple):
     depth: int = 0
 
 
-class Place(NamedTuple):
+class FileContext(NamedTuple):
     """What a file's position says about its entries."""
 
     side: str  # The folder of its side files.
@@ -50,24 +50,26 @@ class Place(NamedTuple):
 
 class Document(NamedTuple):
     block: MarkedBlock
-    shelf: Shelf
+    topic_folder: TopicFolder
     paths: tuple[str, ...]
     fault: TargetError | None  # Why nothing may be written to this file.
 
 
-class Documents:
+class InstructionReader:
     def __init__(self, source: Source, syntax: Syntax) -> None:
         self.source, self.syntax = source, syntax
-        self.stored: list[Stored] = []
-        self.lines: list[Stored] = []  # A person's list items, which a new fact may repeat.
+        self.stored: list[Located] = []
+        self.lines: list[Located] = []  # A person's list items, which a new fact may repeat.
         self.read_so_far: dict[str, Document] = {}
         self._identities: set[str] = set()
 
     def blank(self, name: str, side: str) -> Document:
         style = self.syntax.style
-        return Document(MarkedBlock(style, name), Shelf(self.source, side, style.format), (), None)
+        return Document(
+            MarkedBlock(style, name), TopicFolder(self.source, side, style.format), (), None
+        )
 
-    def read(self, name: str, place: Place, chain: tuple[str, ...] = ()) -> None:
+    def read(self, name: str, place: FileContext, chain: tuple[str, ...] = ()) -> None:
         """`chain` holds the files whose imports led here."""
         identity = os.path.realpath(self.source.root / name) if self.source.root else name
         text = None if identity in self._identities else self.source.try_text(name)
@@ -96,24 +98,24 @@ class Documents:
         self._read_prose(name, lines, found[end + 1 :], place, (*chain, name), description)
 
     def _read_block(
-        self, document: Document, lines: list[str], found: list[Block], place: Place
+        self, document: Document, lines: list[str], found: list[Block], place: FileContext
     ) -> None:
-        block, shelf = document.block, document.shelf
-        resolve = partial(_side_file, shelf)
-        self.source.ledger_folders.add(place.side + PRIVATE_SHELF)
+        block, topic_folder = document.block, document.topic_folder
+        resolve = partial(_side_file, topic_folder)
+        self.source.ledger_folders.add(place.side + PRIVATE_FOLDER)
 
         def follow(line: Block) -> bool:
             # Codex's global file holds pointers of two targets, and each reads only its own.
             is_others = _OTHER_TARGET.match(line.text) and not links.pointers(line.text, resolve)
-            return bool(is_others) or shelf.follow(block.name, line, resolve)
+            return bool(is_others) or topic_folder.follow(block.name, line, resolve)
 
         block.read(lines, found, follow)
-        for stored in [*block.stored, *shelf.stored]:
+        for stored in [*block.stored, *topic_folder.stored]:
             stored.entry = self._placed(stored.entry, place)
             self.stored.append(stored)
 
     def _read_prose(
-        self, name: str, lines: list[str], found: list[Block], place: Place, chain: tuple[str, ...],
+        self, name: str, lines: list[str], found: list[Block], place: FileContext, chain: tuple[str, ...],
         description: str | None,
     ) -> None:  # fmt: skip
         found = [block for block in self._not_generated(name, found) if not _is_boilerplate(block)]
@@ -123,7 +125,7 @@ class Documents:
             for entry, start in self._entries(section._replace(body=body), lines):
                 self._keep(entry.but(description=description), name, start, place)
             self.lines += [
-                Stored(self._placed(Entry(block.text), place), name, block.start, block.end)
+                Located(self._placed(Entry(block.text), place), name, block.start, block.end)
                 for block in body
                 if block.kind == "item" and section.heading
             ]
@@ -164,13 +166,13 @@ class Documents:
             for block in outline.separate(section.body)
         ]
 
-    def _keep(self, entry: Entry, name: str, start: int, place: Place) -> None:
+    def _keep(self, entry: Entry, name: str, start: int, place: FileContext) -> None:
         # A file outside the source is named without the folders that lead to it.
         shown = posixpath.basename(name) if name.startswith("../") else name
         entry = entry.but(origin=Origin(self.syntax.style.format, shown, start + 1))
-        self.stored.append(Stored(self._placed(entry, place), name, start, start + 1))
+        self.stored.append(Located(self._placed(entry, place), name, start, start + 1))
 
-    def _placed(self, entry: Entry, place: Place) -> Entry:
+    def _placed(self, entry: Entry, place: FileContext) -> Entry:
         return entry.but(
             paths=entry.paths or place.paths,
             personal=entry.personal or place.personal,
@@ -219,13 +221,16 @@ class Documents:
         return root is not None and bool(git.ignored([root / file]))
 
 
-def _side_file(shelf: Shelf, link: str) -> str | None:
+def _side_file(topic_folder: TopicFolder, link: str) -> str | None:
     """Links start at the repository root or at a home, so only their end is compared."""
-    last_folder = shelf.folder.rstrip("/").rpartition("/")[2] + "/"
+    last_folder = topic_folder.folder.rstrip("/").rpartition("/")[2] + "/"
     parts = link.split(last_folder)
     rests = (last_folder.join(parts[start:]) for start in range(1, min(len(parts), 9)))
     return next(
-        filter(None, (shelf.resolve(shelf.folder.rstrip("/"), rest) for rest in rests)), None
+        filter(
+            None, (topic_folder.resolve(topic_folder.folder.rstrip("/"), rest) for rest in rests)
+        ),
+        None,
     )
 
 

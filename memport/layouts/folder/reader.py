@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
-from memport.contract.target import Stored
+from memport.contract.target import Located
 from memport.layouts.folder import topic_files
 from memport.model import Entry, Origin
 from memport.sources import Source
@@ -35,12 +35,12 @@ class Group:
         self.file, self.key, self.size = file, key, size
 
 
-class Shelf:
+class TopicFolder:
     """File names are relative to the source, and all start with `folder`."""
 
     def __init__(self, source: Source, folder: str, format: str) -> None:
         self.source, self.folder, self.format = source, folder, format
-        self.stored: list[Stored] = []
+        self.stored: list[Located] = []
         self.pointers: dict[str, Pointer] = {}
         self.mentions: dict[str, Pointer] = {}  # Files that a line names among other words.
         self.groups: dict[str, Group] = {}
@@ -50,7 +50,7 @@ class Shelf:
         self._read: set[str] = set()
         source.ledger_folders.add(folder)
 
-    def read_all(self, index: str = INDEX) -> list[Stored]:
+    def read_all(self, index: str = INDEX) -> list[Located]:
         """Read the index and what it leads to, then every other Markdown file."""
         start = len(self.folder)
         files = [name for name in self.source.names(self.folder) if "/." not in f"/{name[start:]}"]
@@ -93,7 +93,7 @@ class Shelf:
             relative = name[len(self.folder) :]
             note = topic_files.read_note(fields, document.body, relative, link, topic, origin)
             if note:
-                self.stored.append(Stored(note, name))
+                self.stored.append(Located(note, name))
             return True
         return link is None or link.hook in (None, fields.get("description"))
 
@@ -117,7 +117,7 @@ class Shelf:
                 topic=shared.topic + headings,
                 origin=Origin(self.format, name, block.start + 1),
             )
-            self.stored.append(Stored(entry, name, block.start, block.end))
+            self.stored.append(Located(entry, name, block.start, block.end))
         # New facts must not land under a heading, or in a fence, that someone has added.
         is_plain_list = all(block.kind == "item" for block in every)
         key = topic_files.group_key(shared) if is_plain_list else ()
@@ -136,7 +136,7 @@ class Shelf:
                 origin = Origin(self.format, name, block.start + 1)
                 kind = kinds.decide(block.text, topic, "project")
                 entry = Entry(block.text, kind, topic=topic, origin=origin)
-                self.stored.append(Stored(entry, name, block.start, block.end))
+                self.stored.append(Located(entry, name, block.start, block.end))
 
     def follow(self, index: str, block: Block, resolve: links.Resolve, topic: Topic = ()) -> bool:
         """Read the files that a line points to. Return False if the line is a fact as well."""
@@ -170,8 +170,8 @@ class Shelf:
             name = f"{folder}/{spelling}" if folder else spelling
             if "/" in name:
                 name = posixpath.normpath(name)
-            is_on_shelf = name.startswith(self.folder) and not name.startswith(("/", "../"))
-            if is_on_shelf and name.lower().endswith(".md") and self.source.has(name):
+            is_inside = name.startswith(self.folder) and not name.startswith(("/", "../"))
+            if is_inside and name.lower().endswith(".md") and self.source.has(name):
                 return name
         return None
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from memport.contract.target import Edit, Room, Stored
+from memport.contract.target import Budget, Edit, Located
 from memport.contract.workspace import Draft, Stage, Workspace
 from memport.layouts.folder import topic_files
-from memport.layouts.folder.reader import SUB_INDEX, Shelf
+from memport.layouts.folder.reader import SUB_INDEX, TopicFolder
 from memport.model import Entry
 from memport.text import links, names
 
@@ -26,24 +26,24 @@ class Lines(Protocol):
         """Return the old text."""
 
 
-class Host(NamedTuple):
+class IndexFile(NamedTuple):
     """The file that a client loads, whose lines point to the shelf. With no name, there is none."""
 
     name: str
     lines: Lines
-    room: Room
+    room: Budget
     link: Callable[[str], str]  # How a line there spells a file's name.
     escape: Callable[[str], str] = str
 
     @classmethod
-    def unlimited(cls, work: Workspace, name: str, folder: str) -> "Host":
+    def unlimited(cls, work: Workspace, name: str, folder: str) -> "IndexFile":
         """An index within the shelf, which no client cuts short."""
         draft = work.draft(name, Stage.FILE) if name else Draft(b"", Stage.FILE)
-        room = Room(sys.maxsize, sys.maxsize, len, draft.newline)
+        room = Budget(sys.maxsize, sys.maxsize, len, draft.newline)
         return cls(name, draft, room, lambda file: file.removeprefix(folder))
 
 
-class Bundle(NamedTuple):
+class PlannedFile(NamedTuple):
     """The entries of one file: a note, or facts."""
 
     entries: list[Entry]
@@ -55,18 +55,23 @@ class Bundle(NamedTuple):
         return topic_files.is_note(self.entries[0])
 
 
-class Shelver:
+class TopicFolderWriter:
     def __init__(
-        self, shelf: Shelf, work: Workspace, edit: Edit, host: Host, loaded: Collection[str]
+        self,
+        topic_folder: TopicFolder,
+        work: Workspace,
+        edit: Edit,
+        host: IndexFile,
+        loaded: Collection[str],
     ) -> None:
         """`loaded` are the files that the client is led to, and so may be added to."""
-        self.shelf, self.work, self.edit, self.host = shelf, work, edit, host
+        self.topic_folder, self.work, self.edit, self.host = topic_folder, work, edit, host
         self._loaded = loaded
 
     @cached_property
     def _names(self) -> names.Names:
         return names.Names(
-            [*self.work.names(self.shelf.folder), *self.edit.reserved, self.host.name]
+            [*self.work.names(self.topic_folder.folder), *self.edit.reserved, self.host.name]
         )
 
     def update(self) -> list[Entry]:
@@ -75,8 +80,8 @@ class Shelver:
             self.remove(stored)
         return [new for old, new in self.edit.replace.items() if not self.replace(old, new)]
 
-    def remove(self, stored: Stored) -> None:
-        group = self.shelf.groups.get(stored.file)
+    def remove(self, stored: Located) -> None:
+        group = self.topic_folder.groups.get(stored.file)
         if group:
             group.size -= 1
         if stored.end is None or (group and not group.size):
@@ -86,20 +91,20 @@ class Shelver:
 
     def _remove_file(self, file: str) -> None:
         self.work.remove(file)
-        self.shelf.groups.pop(file, None)
-        self.shelf.indexes.pop(file, None)
-        pointer = self.shelf.pointers.get(file)
+        self.topic_folder.groups.pop(file, None)
+        self.topic_folder.indexes.pop(file, None)
+        pointer = self.topic_folder.pointers.get(file)
         if pointer and pointer.alone:
             self._edit_lines(pointer.host, pointer.block.start, pointer.block.end, "")
-            if pointer.host in self.shelf.indexes:
-                self.shelf.indexes[pointer.host] -= 1
-                if not self.shelf.indexes[pointer.host] and pointer.host != self.host.name:
+            if pointer.host in self.topic_folder.indexes:
+                self.topic_folder.indexes[pointer.host] -= 1
+                if not self.topic_folder.indexes[pointer.host] and pointer.host != self.host.name:
                     self._remove_file(pointer.host)
 
-    def replace(self, stored: Stored, entry: Entry) -> bool:
+    def replace(self, stored: Located, entry: Entry) -> bool:
         """Rewrite an entry where it is. If that cannot be, remove it and return False."""
         if stored.end is not None:
-            group = self.shelf.groups.get(stored.file)
+            group = self.topic_folder.groups.get(stored.file)
             if (
                 group
                 and not topic_files.is_note(entry)
@@ -108,17 +113,17 @@ class Shelver:
                 return self._edit_lines(
                     stored.file, stored.start, stored.end, topic_files.fact(entry)
                 )
-        elif topic_files.is_note(entry) and self._repoint(Bundle([entry], stored.file)):
-            self.put(Bundle([entry], stored.file))
+        elif topic_files.is_note(entry) and self._repoint(PlannedFile([entry], stored.file)):
+            self.put(PlannedFile([entry], stored.file))
             return True
         self.remove(stored)
         return False
 
-    def _repoint(self, bundle: Bundle) -> bool:
-        pointer = self.shelf.pointers.get(bundle.file)
+    def _repoint(self, planned: PlannedFile) -> bool:
+        pointer = self.topic_folder.pointers.get(planned.file)
         if pointer is None or not pointer.alone:
             return True
-        line = self.line(bundle, pointer.host)
+        line = self.line(planned, pointer.host)
         return self._edit_lines(pointer.host, pointer.block.start, pointer.block.end, line)
 
     def _edit_lines(self, file: str, start: int, end: int, text: str) -> bool:
@@ -131,44 +136,46 @@ class Shelver:
         self.host.lines.replace(start, end, old)
         return False
 
-    def bundles(self, entries: Iterable[Entry]) -> list[Bundle]:
+    def planned_files(self, entries: Iterable[Entry]) -> list[PlannedFile]:
         """Share entries out over files, in the source's order."""
-        found: list[Bundle] = []
-        filling: dict[tuple[Any, ...], tuple[Bundle, int]] = {}
+        found: list[PlannedFile] = []
+        filling: dict[tuple[Any, ...], tuple[PlannedFile, int]] = {}
         with_room = defaultdict(list)
-        for group in self.shelf.groups.values():
+        for group in self.topic_folder.groups.values():
             if group.size < FACTS_A_FILE and group.file in self._loaded:
                 with_room[group.key].append(group)
         for entry in entries:
             if topic_files.is_note(entry):
-                found.append(Bundle([entry], self._note_name(entry)))
+                found.append(PlannedFile([entry], self._note_name(entry)))
                 continue
             key = topic_files.group_key(entry)
             if key not in filling or len(filling[key][0].entries) == filling[key][1]:
                 if with_room[key]:
                     group = with_room[key].pop()
-                    filling[key] = Bundle([], group.file, True), FACTS_A_FILE - group.size
+                    filling[key] = PlannedFile([], group.file, True), FACTS_A_FILE - group.size
                 else:
                     stem = names.slug(topic_files.group_label(entry), "facts")
-                    filling[key] = Bundle([], self._take(stem)), FACTS_A_FILE
+                    filling[key] = PlannedFile([], self._take(stem)), FACTS_A_FILE
                 found.append(filling[key][0])
             filling[key][0].entries.append(entry)
         return (
-            [self._reusing_a_leftover(bundle) for bundle in found] if self.edit.leftovers else found
+            [self._reusing_a_leftover(planned) for planned in found]
+            if self.edit.leftovers
+            else found
         )
 
-    def _reusing_a_leftover(self, bundle: Bundle) -> Bundle:
+    def _reusing_a_leftover(self, planned: PlannedFile) -> PlannedFile:
         """A file that has lost its pointer is listed again, if its content is still right."""
-        earlier = bundle._replace(file=re.sub(r"-\d+\.md$", ".md", bundle.file))
+        earlier = planned._replace(file=re.sub(r"-\d+\.md$", ".md", planned.file))
         is_free = (
-            not bundle.is_listed
+            not planned.is_listed
             and earlier.file in self.edit.leftovers
             and self.work.has(earlier.file)
         )
         if is_free and self.work.data(earlier.file) == self._content(earlier):
             self.edit.leftovers.remove(earlier.file)
             return earlier
-        return bundle
+        return planned
 
     def _note_name(self, entry: Entry) -> str:
         if id(entry) in self.edit.originals:
@@ -179,52 +186,52 @@ class Shelver:
         return self._take(names.slug(stem))
 
     def _take(self, stem: str, suffix: str = ".md") -> str:
-        return self._names.take(self.shelf.folder + stem, suffix)
+        return self._names.take(self.topic_folder.folder + stem, suffix)
 
-    def put(self, bundle: Bundle) -> None:
-        first = bundle.entries[0]
-        if bundle.is_listed:
-            facts = "".join(map(topic_files.fact, bundle.entries))
-            self.work.draft(bundle.file, Stage.FILE).append(facts)
-        elif bundle.is_note and id(first) in self.edit.originals:
-            self.work.copy(*self.edit.originals[id(first)], bundle.file)
+    def put(self, planned: PlannedFile) -> None:
+        first = planned.entries[0]
+        if planned.is_listed:
+            facts = "".join(map(topic_files.fact, planned.entries))
+            self.work.draft(planned.file, Stage.FILE).append(facts)
+        elif planned.is_note and id(first) in self.edit.originals:
+            self.work.copy(*self.edit.originals[id(first)], planned.file)
         else:
-            self.work.write(bundle.file, self._content(bundle))
+            self.work.write(planned.file, self._content(planned))
 
-    def _content(self, bundle: Bundle) -> bytes:
-        if not bundle.is_note:
-            return topic_files.group(bundle.file, bundle.entries).encode()
+    def _content(self, planned: PlannedFile) -> bytes:
+        if not planned.is_note:
+            return topic_files.group(planned.file, planned.entries).encode()
         all_keys, with_hook = self.work.private, not self.host.name
-        return topic_files.note(bundle.entries[0], all_keys=all_keys, with_hook=with_hook).encode()
+        return topic_files.note(planned.entries[0], all_keys=all_keys, with_hook=with_hook).encode()
 
-    def line(self, bundle: Bundle, index: str | None = None) -> str:
+    def line(self, planned: PlannedFile, index: str | None = None) -> str:
         """The line for a bundle's file, by default in the host. Empty if it is there already."""
-        first = bundle.entries[0]
-        if bundle.is_note:
+        first = planned.entries[0]
+        if planned.is_note:
             label, hook = topic_files.note_label(first), topic_files.note_hook(first)
         else:
             label, hook = topic_files.group_label(first), topic_files.group_hook(first)
         index = index or self.host.name
         is_host = index == self.host.name
         folder = posixpath.dirname(index) or "."
-        link = self.host.link(bundle.file) if is_host else posixpath.relpath(bundle.file, folder)
+        link = self.host.link(planned.file) if is_host else posixpath.relpath(planned.file, folder)
         line = links.line(label, link, hook)
-        if (index, line[2:-1]) in self.shelf.dangling:
+        if (index, line[2:-1]) in self.topic_folder.dangling:
             return ""
         return self.host.escape(line) if is_host else line
 
     def has_sub_index(self) -> bool:
-        return any(file in self._loaded for file in self.shelf.indexes)
+        return any(file in self._loaded for file in self.topic_folder.indexes)
 
     def sub_index_line(self, file: str | None = None) -> str:
         """Without a file, a line as long as any such line gets."""
-        file = file or f"{self.shelf.folder}{SUB_INDEX}-999.md"
+        file = file or f"{self.topic_folder.folder}{SUB_INDEX}-999.md"
         return links.line(_MORE_LABEL, self.host.link(file), _MORE_HOOK)
 
-    def overflow(self, bundles: Sequence[Bundle], most: int) -> list[str]:
+    def overflow(self, planned_files: Sequence[PlannedFile], most: int) -> list[str]:
         """List files in sub-indexes, at most `most` of them new. Return the lines for those."""
-        rest = list(bundles)
-        for file, size in self.shelf.indexes.items():
+        rest = list(planned_files)
+        for file, size in self.topic_folder.indexes.items():
             if rest and file in self._loaded and (size < LINES_AN_INDEX or not most):
                 fitting = LINES_AN_INDEX - size if most else len(rest)
                 taken, rest = rest[:fitting], rest[fitting:]
@@ -240,5 +247,5 @@ class Shelver:
             lines.append(self.sub_index_line(file))
         return lines
 
-    def _listed(self, bundles: Sequence[Bundle], index: str) -> str:
-        return "".join(self.line(bundle, index) for bundle in bundles)
+    def _listed(self, planned_files: Sequence[PlannedFile], index: str) -> str:
+        return "".join(self.line(planned, index) for planned in planned_files)

@@ -48,7 +48,7 @@ def _entries(
     for row in rows:
         line = row.line if has_lines else None
         if row.skip:
-            source.mixed = source.mixed or row.skip.startswith(("under", "the page"))
+            source.holds_chats = source.holds_chats or row.skip.startswith(("under", "the page"))
             if source.skip(row.skip, row.text, name, line):
                 continue
         elif row.level:
