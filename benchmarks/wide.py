@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.inputs import Inputs
 from benchmarks.timing import MEMPORT, header, row, scratch, timed
-from memport.formats import FORMATS, choices
+from memport.formats import choices, registry
 from memport.machine.projects import encode
 
 LIBRARY = """
@@ -39,7 +39,7 @@ def _round_trip(paste: Path, name: str) -> str:
     convert = (MEMPORT, "convert", paste, "--to", name, "-o", dest, "--include-personal")
     with scratch() as home:
         times = [f"{timed(home, *convert).seconds:.2f}" for _ in range(2)]
-        times.append(seconds(home, "list", dest, "--json") if FORMATS[name].target else "-")
+        times.append(seconds(home, "list", dest, "--json") if registry()[name].can_merge else "-")
     with scratch() as home:
         timed(home, sys.executable, "-c", LIBRARY, paste, name, dest)
         times.append(f"{float((home / 'stdout').read_text()):.2f}")

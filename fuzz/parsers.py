@@ -4,11 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from memport import MemportError, formats
+from memport import Machine, MemportError, formats
 from memport.secrets import mask
-from memport.sources import Paste
+from memport.sources import NamedBytes, open_bytes
 from memport.text import dates, mentions
 
+MACHINE = Machine.current()
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 # What means something to one parser or another: the fuzzer's dictionary, and the units of `growth`.
 PIECES = [
@@ -23,10 +24,10 @@ PIECES = [
 
 def reader(name: str, format: str | None = None) -> Callable[[bytes], None]:
     def read(data: bytes) -> None:
-        source = Paste(name, data, name)
         with suppress(MemportError):
-            chosen = formats.FORMATS[format] if format else formats.detect(source)
-            for entry in chosen.read(source) if chosen and chosen.read else ():
+            source = open_bytes(NamedBytes(data, name))
+            chosen = formats.registry()[format] if format else formats.detect(source)
+            for entry in chosen.read(source, MACHINE).entries if chosen else ():
                 assert entry.text.strip()
 
     return read

@@ -12,9 +12,9 @@ with atheris.instrument_imports(include=["memport"]):
     from parsers import FIXTURES, PARSERS, PIECES
 
     import memport.formats.codex.reader  # noqa: F401
-    from memport.formats import FORMATS
+    from memport.formats import registry
 
-    list(FORMATS.values())
+    registry()
 
 
 def fuzz(name: str, seconds: str) -> None:

@@ -11,44 +11,60 @@ from typing import TYPE_CHECKING
 from memport.errors import (
     MemportError,
     NoMemoryError,
+    PlanChangedError,
     SourceError,
     TargetError,
     UsageError,
     WriteError,
 )
-from memport.model import Entry, Notice, Origin
+from memport.model import Entry, Origin
+from memport.notices import Notice
 
 if TYPE_CHECKING:
+    from memport.app.apply import apply
     from memport.app.backup import backup
+    from memport.app.catalogue import list_formats, prompt
     from memport.app.check import check
-    from memport.app.convert import apply, plan
+    from memport.app.convert import plan
     from memport.app.diff import diff
+    from memport.app.history import history
+    from memport.app.listing import list_entries
     from memport.app.memory import Memory
     from memport.app.plan import Plan
     from memport.app.read import read
     from memport.app.restore import restore
     from memport.app.scan import scan
+    from memport.app.select import Filter
     from memport.app.undo import undo
+    from memport.machine import Machine
+    from memport.sources import NamedBytes
 else:
-    # Loaded on first use, so that a run pays only for the command that it is.
+    # Each is loaded on first use, so that a run pays only for the command that it is.
     _MODULES = {
-        "backup": "backup",
-        "check": "check",
-        "diff": "diff",
-        "apply": "convert",
-        "plan": "convert",
-        "Memory": "memory",
-        "read": "read",
-        "Plan": "plan",
-        "restore": "restore",
-        "scan": "scan",
-        "undo": "undo",
+        "apply": "app.apply",
+        "backup": "app.backup",
+        "check": "app.check",
+        "diff": "app.diff",
+        "history": "app.history",
+        "list_entries": "app.listing",
+        "list_formats": "app.catalogue",
+        "plan": "app.convert",
+        "prompt": "app.catalogue",
+        "read": "app.read",
+        "restore": "app.restore",
+        "scan": "app.scan",
+        "undo": "app.undo",
+        "Filter": "app.select",
+        "Machine": "machine",
+        "Memory": "app.memory",
+        "NamedBytes": "sources",
+        "Plan": "app.plan",
     }
 
     def __getattr__(name):
         if name not in _MODULES:
             raise AttributeError(f"module 'memport' has no attribute {name!r}")
-        return getattr(import_module(f"memport.app.{_MODULES[name]}"), name)
+        return getattr(import_module(f"memport.{_MODULES[name]}"), name)
 
     def __dir__():
         return __all__
@@ -58,12 +74,16 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Entry",
+    "Filter",
+    "Machine",
     "Memory",
     "MemportError",
+    "NamedBytes",
     "NoMemoryError",
     "Notice",
     "Origin",
     "Plan",
+    "PlanChangedError",
     "SourceError",
     "TargetError",
     "UsageError",
@@ -72,7 +92,11 @@ __all__ = [
     "backup",
     "check",
     "diff",
+    "history",
+    "list_entries",
+    "list_formats",
     "plan",
+    "prompt",
     "read",
     "restore",
     "scan",

@@ -1,6 +1,11 @@
 """The errors that memport raises. Each names the place, the cause and the next step."""
 
+from typing import TYPE_CHECKING
+
 from memport.secrets import mask
+
+if TYPE_CHECKING:
+    from memport.app.plan import Plan
 
 
 class MemportError(Exception):
@@ -18,6 +23,19 @@ class SourceError(MemportError):
     """A source is missing, damaged, past a limit or of no known format."""
 
 
+class FileError(SourceError):
+    """One file of a source cannot be read.
+
+    The parts of the message are kept apart, so that a caller can report the same cause as a
+    notice, or with other advice.
+    """
+
+    def __init__(self, place: str, cause: str, advice: str = "") -> None:
+        self.place, self.cause = place, cause
+        self.explanation = f"{cause}. {advice}".rstrip()
+        super().__init__(f"{place}: {self.explanation}")
+
+
 class NoMemoryError(SourceError):
     """A source is readable but holds no memory. The message says what to fetch."""
 
@@ -28,3 +46,11 @@ class TargetError(MemportError):
 
 class WriteError(MemportError):
     """A write or an undo failed, or was refused because a file had changed."""
+
+
+class PlanChangedError(WriteError):
+    """An approved plan no longer fits the files. Nothing was written, and `plan` is the new one."""
+
+    def __init__(self, plan: "Plan") -> None:
+        super().__init__("A file has changed since the plan was approved. Look at the new plan.")
+        self.plan = plan

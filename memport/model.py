@@ -1,11 +1,11 @@
 """The entry model that every format is read into and written from."""
 
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from hashlib import sha256
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, get_args
 
 from memport.secrets import mask
 
@@ -14,84 +14,72 @@ Scope = Literal["user", "project"]
 Outcome = Literal["added", "updated", "present", "conflict", "held", "pruned"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
+# A topic that starts with one of these goes on with the person or the area that it is about.
+_SUBJECT_TOPICS = ("people", "areas")
 
-@dataclass(frozen=True, init=False)
+
+@dataclass(frozen=True)
 class Origin:
-    """Where an entry was first read. `file` is relative to the source."""
+    """Where an entry was first read, however far it has travelled since.
+
+    `file` is relative to that first source.
+    """
 
     format: str = "memport"
     file: str | None = None
     line: int | None = None
 
-    def __init__(
-        self, format: str = "memport", file: str | None = None, line: int | None = None
-    ) -> None:
-        object.__setattr__(self, "__dict__", {"format": format, "file": file, "line": line})
+
+@dataclass(frozen=True)
+class SourceInfo:
+    """What all the entries of one source know about it."""
+
+    id: str
+    format: str
+    is_snapshot: bool = False
 
 
-_NOWHERE = Origin()
+@dataclass(frozen=True)
+class Provenance:
+    """Where `read` has just found an entry. It lets a later run recognise the entry's copies."""
+
+    source: SourceInfo
+    position: int  # The entry's place among those of its source, counted from 0.
+    file: str | None  # The file of that source which holds it.
+    copied_from: str = ""  # The source id of its original, if the entry is itself a copy.
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class Entry:
     """One memory, as its source stores it. `docs/library.md` describes the fields."""
 
     text: str
-    kind: Kind
-    title: str | None
-    description: str | None
-    hook: str | None
-    topic: tuple[str, ...]
-    scope: Scope
-    project: str | None
-    paths: tuple[str, ...]
-    saved: str | None
-    personal: bool
-    origin: Origin
-    extra: Mapping[str, Any] = field(hash=False)
+    kind: Kind = "project"
+    title: str | None = None
+    description: str | None = None
+    hook: str | None = None
+    topic: tuple[str, ...] = ()
+    scope: Scope = "project"
+    project: str | None = None
+    paths: tuple[str, ...] = ()
+    saved: str | None = None
+    personal: bool = False
+    origin: Origin = Origin()
+    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    provenance: Provenance | None = field(default=None, compare=False, repr=False)
 
-    def __init__(
-        self,
-        text: str,
-        kind: Kind = "project",
-        title: str | None = None,
-        description: str | None = None,
-        hook: str | None = None,
-        topic: Sequence[str] = (),
-        scope: Scope = "project",
-        project: str | None = None,
-        paths: Sequence[str] = (),
-        saved: str | None = None,
-        personal: bool = False,
-        origin: Origin = _NOWHERE,
-        extra: Mapping[str, Any] | None = None,
-    ) -> None:
-        # One assignment takes a third of the time of a frozen dataclass's thirteen.
-        fields = {
-            "id": None,
-            "text": text,
-            "kind": kind,
-            "title": title,
-            "description": description,
-            "hook": hook,
-            "topic": tuple(topic),
-            "scope": scope,
-            "project": project,
-            "paths": tuple(paths),
-            "saved": saved,
-            "personal": personal or kind == "profile" or scope == "user",
-            "origin": origin,
-            "extra": extra or {},
-        }
-        object.__setattr__(self, "__dict__", fields)
+    def __post_init__(self) -> None:
+        if not self.personal and (self.kind == "profile" or self.scope == "user"):
+            object.__setattr__(self, "personal", True)
+        # Callers may give lists, but an entry must stay hashable.
+        if type(self.topic) is not tuple or type(self.paths) is not tuple:
+            object.__setattr__(self, "topic", tuple(self.topic))
+            object.__setattr__(self, "paths", tuple(self.paths))
 
-    @property
+    @cached_property
     def id(self) -> str:
         """A short hash of the text, blind to secrets, line ends and outer white space."""
-        known: str | None = self.__dict__["id"]
-        if known is None:
-            known = self.__dict__["id"] = digest(mask(normalise(self.text)))
-        return known
+        return digest(mask(normalise(self.text)))
 
     @property
     def file(self) -> str | None:
@@ -99,41 +87,66 @@ class Entry:
         name = self.extra.get("file")
         return name if isinstance(name, str) else None
 
+    @property
+    def is_note(self) -> bool:
+        """Whether the entry has a name of its own. Any other entry is a fact."""
+        return bool(self.title or self.hook or self.file)
+
+    @property
+    def subject(self) -> tuple[str, ...]:
+        """The person or area that it is about. One sentence about two people is two memories."""
+        return self.topic[:2] if self.topic and self.topic[0] in _SUBJECT_TOPICS else ()
+
+    @property
+    def project_key(self) -> str | None:
+        """Its project: None for a user-wide entry, and "" if the source does not name it."""
+        return self.project or "" if self.scope == "project" else None
+
     def but(self, **changes: Any) -> "Entry":
         """Return a copy with some fields changed."""
-        fields = self.__dict__ | changes
-        known = fields.pop("id")
-        copy = Entry(*fields.values())
-        if copy.text == self.text:
-            copy.__dict__["id"] = known
-        return copy
+        return replace(self, **changes)
 
     def map_text(self, change: Callable[[str], str]) -> "Entry":
         """Apply `change` to the text in every field. Return the entry itself if none changes."""
         changes = {
             name: new
             for name in _TEXT_FIELDS
-            if (old := self.__dict__[name]) and (new := map_text(old, change)) != old
+            if (old := getattr(self, name)) and (new := map_text(old, change)) != old
         }
         return self.but(**changes) if changes else self
 
     def masked(self) -> "Entry":
-        return self.map_text(mask_often)
+        """Return the entry without secrets, or the entry itself if it has none."""
+        return self.map_text(mask_cached)
 
     def as_json(self) -> dict[str, Any]:
-        return self.__dict__ | {"id": self.id}
+        origin = self.origin
+        return {
+            "id": self.id,
+            "text": self.text,
+            "kind": self.kind,
+            "title": self.title,
+            "description": self.description,
+            "hook": self.hook,
+            "topic": self.topic,
+            "scope": self.scope,
+            "project": self.project,
+            "paths": self.paths,
+            "saved": self.saved,
+            "personal": self.personal,
+            "origin": {"format": origin.format, "file": origin.file, "line": origin.line},
+            "extra": self.extra,
+        }
 
 
 _TEXT_FIELDS = (
     "text", "title", "description", "hook", "topic", "project", "paths", "origin", "extra",
 )  # fmt: skip
-
-
 _mask_short = lru_cache(maxsize=1024)(mask)
 
 
-def mask_often(text: str) -> str:
-    """As `mask`, for headings and file names, which thousands of entries may share."""
+def mask_cached(text: str) -> str:
+    """Mask a text, and remember short ones: thousands of entries may share a heading."""
     return _mask_short(text) if len(text) < 60 else mask(text)
 
 
@@ -152,45 +165,19 @@ def map_text(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def _map_field(key: str, value: Any, change: Callable[[str], str]) -> Any:
-    """A value is shown with its key, which may be all that marks it as a secret."""
+    """Change a value together with its key, which may be all that marks it as a secret."""
     if not isinstance(value, str):
         return map_text(value, change)
     return change(f"{key}: {value}").removeprefix(f"{change(key)}: ")
 
 
-class Notice(NamedTuple):
-    """Something that was skipped, masked or worth knowing. It never holds a secret."""
-
-    code: str
-    message: str
-    file: str | None = None
-    line: int | None = None
-
-    def masked(self) -> "Notice":
-        return self._replace(message=mask(self.message), file=self.file and mask(self.file))
-
-
 def normalise(text: str) -> str:
+    """Return a text with LF line ends, composed accents and no outer white space."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text).strip()
 
 
 def digest(text: str) -> str:
+    """Return a hash of 16 hexadecimal digits."""
     return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
-
-
-def excerpt(text: str, width: int = 60) -> str:
-    """The start of a text on one line. Masking comes first: a cut secret is not recognised."""
-    line = " ".join(mask(text[: width + 5000]).split())
-    return line if len(line) <= width else line[: width - 1] + "…"
-
-
-def count(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
-    return f"{number:,} {noun if number == 1 else plural}"
-
-
-def name_some(names: Sequence[str], most: int = 3) -> str:
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable
 
-from ahocorasick_rs import AhoCorasick, Implementation
-
 from memport.patterns import pattern
 
 MASK = "[REDACTED]"
@@ -13,8 +11,8 @@ Judge = Callable[[str, re.Match[str]], bool]
 _PRIVATE_KEY = pattern(
     r"""-----BEGIN\ [A-Z0-9 ]{0,30}PRIVATE\ KEY[A-Z ]{0,6}-----
     (?=[^.]{0,200}?[A-Za-z0-9+/]{16})
-    (?: (?:(?!-----).)*+ -----END\ [A-Z0-9 ]{1,50}-----
-      | (?:(?:\s|\\n)*+[A-Za-z0-9+/=]{16,}+)++ )""",
+    (?: (?:(?!-----).)* -----END\ [A-Z0-9 ]{1,50}-----
+      | (?:(?:\s|\\n)*[A-Za-z0-9+/=]{16,})+ )""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -29,7 +27,7 @@ _VENDOR_TOKEN = pattern(
     | (?:hf|npm|gsk|r8|ntn|sbp|whsec|lin_api|shp(?:at|ss|ca)|do[por]_v1)_[A-Za-z0-9]{24,}
     | dckr_pat_[\w-]{20,} | hvs\.[\w-]{24,} | dapi[0-9a-f]{32} | SK[0-9a-f]{32}
     | SG\.[\w-]{16,}\.[\w-]{16,} | \d{8,10}:AA[\w-]{30,}
-    | (?<![-_])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*
+    | (?<![-_])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
     | (?<=hooks\.slack\.com/services/)[\w/]{20,} | (?<=/api/webhooks/)\d{8,}/[\w-]{30,}
     )""",
     re.VERBOSE | re.ASCII,
@@ -42,7 +40,7 @@ _AUTHORIZATION = pattern(
     re.IGNORECASE | re.ASCII,
 )
 _VALUE = r"""(?: \\?(?P<quote>["'`“‘「«]) (?P<quoted>[^\n"'`”’」»]{1,200}) ["'`”’」»]
-               | (?P<secret>(?:(?!&\w+=)[^\s"'`|、。，；！？（）]){1,2000}+) )"""
+               | (?P<secret>(?:(?!&\w+=)[^\s"'`|、。，；！？（）]){1,2000}) )"""
 _FOREIGN_WORDS = (
     "contraseña",
     "密码",
@@ -59,18 +57,19 @@ _PASSWORD = pattern(
           | (?<![a-z])(?:senha|pw) | (?<=[a-z]_)(?:pass|pwd) | (?<![a-z$])(?:pwd|pass)(?=[=:])
           | {"|".join(_FOREIGN_WORDS)} )(?![a-z_])["'`*]{{0,3}}
     (?: (?P<setting>=|\ =\ ) | (?P<label>
-          (?:\ (?:for|of|on|to|at|de|do|da|del|du|für|от|для)(?:\ [^\s:=]{{1,40}}+){{1,5}}?)?
+          (?:\ (?:for|of|on|to|at|de|do|da|del|du|für|от|для)
+             (?:\ [^\s:=]{{1,40}}(?![^\s:=])){{1,5}}?)?
           (?: \ ?(?:[:：|→]|->|=>)\*{{0,2}} | \ ?[是为は는은]:?
             | \ (?:is|was|ist|lautet|est|es|é|è|-|–|—|(?:re)?set\ to|changed\ to)
               (?:\ (?:now|still|just|always|set\ to))?:?(?=\ ) ) )
-      | (?=\ [^\s\d]{{0,40}}+\d) )
+      | (?=\ [^\s\d]{{0,40}}\d) )
     [ \t]{{0,40}}{_VALUE}""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CREDENTIAL = pattern(
-    rf"""(?P<name> secret | token | credentials? | key(?:_base)? )(?![a-z_])["'`*]{{0,3}}+
+    rf"""(?P<name> secret | token | credentials? | key(?:_base)? )(?![a-z_])["'`*]{{0,3}}
     (?: (?P<setting>=) | \ ?[=:：|是は]\*{{0,2}}
-      | (?:\ (?:for|of)(?:\ [^\s:=]{{1,40}}+){{1,4}}?)?(?:\ is:?|:)(?=\ ) )
+      | (?:\ (?:for|of)(?:\ [^\s:=]{{1,40}}(?![^\s:=])){{1,4}}?)?(?:\ is:?|:)(?=\ ) )
     [ \t]{{0,40}}{_VALUE}""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -124,18 +123,14 @@ def _mask_once(text: str) -> str:
             text = _PRIVATE_KEY.sub(MASK, text)
         text = _VENDOR_TOKEN.sub(_mask_token, text)
     spans = []
-    for number, at, _ in _FINDER.find_matches_as_indexes(_lowered(text), overlapping=True):
-        rule, is_secret = _RULES[number]
-        if (match := rule.match(text, at)) and (span := _secret_in(match, is_secret)):
+    lowered = text.replace("İ", "I").lower()  # Only this letter would get longer.
+    at = 0
+    while label := _LABEL.search(lowered, at):
+        at = label.start() + 1
+        rule, is_secret = _LABELS[label[0]]
+        if (match := rule.match(text, label.start())) and (span := _secret_in(match, is_secret)):
             spans.append(span)
     return _without(text, sorted(spans)) if spans else text
-
-
-def _lowered(text: str) -> str:
-    """Of the same length, and without the lone surrogates that the finder refuses."""
-    if not text.isascii():
-        text = text.replace("İ", "I").encode("utf-8", "replace").decode()
-    return text.lower()
 
 
 def _mask_token(match: re.Match[str]) -> str:
@@ -200,5 +195,4 @@ _LABELS: dict[str, tuple[re.Pattern[str], Judge]] = {
         (_PASSWORD, _is_password),
     ),
 }
-_RULES = list(_LABELS.values())
-_FINDER = AhoCorasick(_LABELS, implementation=Implementation.DFA)
+_LABEL = pattern("|".join(_LABELS))

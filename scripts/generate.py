@@ -9,10 +9,9 @@ from pathlib import Path
 import click
 from pydantic import TypeAdapter
 
+from memport import list_formats
 from memport.cli import COMMANDS, main
-from memport.cli.formats import use_of
-from memport.contract.schema import Archive, Report
-from memport.formats import FORMATS
+from memport.schemas import Archive, Report
 from scripts import scene
 
 ROOT = Path(__file__).parent.parent
@@ -34,8 +33,8 @@ def commands() -> str:
 
 def formats() -> str:
     rows = (
-        f"| `{name}` | {use_of(one)} | {one.summary} | {one.cannot_hold} | {one.checked} |\n"
-        for name, one in sorted(FORMATS.items())
+        f"| `{one.name}` | {one.use} | {one.summary} | {one.cannot_hold or ''} | {one.checked} |\n"
+        for one in list_formats()
     )
     header = (
         "| Format | Use | What it is | Cannot hold | Checked against |\n|---|---|---|---|---|\n"

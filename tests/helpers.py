@@ -14,15 +14,17 @@ from click.testing import CliRunner
 
 import memport
 from memport.cli import main
-from memport.formats import FORMATS
+from memport.formats import registry
 from memport.machine import claude
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
 COMMAND = [sys.executable, "-m", "memport"]
 
-TARGETS = [name for name, format in FORMATS.items() if format.target]
-EXPORTS = [name for name, format in FORMATS.items() if format.export and not format.target]
+TARGETS = [name for name, format in registry().items() if format.can_merge]
+EXPORTS = [
+    name for name, format in registry().items() if format.can_export and not format.can_merge
+]
 _DESTS = {
     "agents-md": "AGENTS.md",
     "claude-md": "CLAUDE.md",
@@ -112,7 +114,7 @@ def make_store(folder, notes, facts=(), kind="project"):
 
 
 def store_of(project):
-    return claude.memory_folder(Path(project))
+    return claude.memory_folder(memport.Machine.current(), Path(project))
 
 
 def tree(folder, *, ledger=True, mtimes=False):

@@ -6,7 +6,7 @@ import pytest
 
 import memport
 from memport import limits
-from memport.formats import FORMATS
+from memport.formats import registry
 from scripts.generate import generators
 from tests.helpers import ROOT, sample, texts, write
 
@@ -30,7 +30,7 @@ def test_links_lead_to_files(path):
 
 
 def test_the_readme_names_every_format_and_page():
-    names = [f"`{name}`" for name in FORMATS] + [path.name for path in PAGES[1:]]
+    names = [f"`{name}`" for name in registry()] + [path.name for path in PAGES[1:]]
     assert [name for name in names if name not in page("README.md")] == []
 
 

@@ -1,1 +1,5 @@
-"""From sources to a plan, and the commands that are built on the same steps."""
+"""What memport does, one file a job. The command line and the library both call this.
+
+Nothing here prints, asks or reads standard input. What is meant for showing is masked, and has
+an `as_json`.
+"""

@@ -1,27 +1,25 @@
 """Making a snapshot, unless nothing has changed since the last one."""
 
-import os
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from memport import limits
-from memport.app import diff as comparing
-from memport.app import read as reading
-from memport.app import scan as scanning
-from memport.app import stores as machine
-from memport.app.diff import Difference
-from memport.app.memory import Part, gather
-from memport.app.parts import snapshot_parts
-from memport.app.stores import PathLike
-from memport.contract.target import LEDGER
-from memport.disk import files, journal, snapshots
-from memport.disk.snapshots import File, Snapshot, SnapshotStore
+from memport.app import stores
+from memport.app.diff import Difference, diff
+from memport.app.memory import SourceMemory, gather
+from memport.app.read import SourceLike, read
+from memport.app.read_source import read_snapshot
+from memport.app.scan import read_every_store
+from memport.disk import files, snapshots
+from memport.disk.journal import Journal
+from memport.disk.snapshots import Snapshot, SnapshotFile, SnapshotStore
 from memport.errors import NoMemoryError, SourceError
 from memport.formats import archive
-from memport.machine import claude
-from memport.model import Notice
+from memport.machine import Machine, PathLike
+from memport.notices import Code, Notice
 from memport.secrets import mask
 
 _ARCHIVE = "memory.json"
@@ -42,6 +40,11 @@ class Backup(NamedTuple):
     sources: list[BackupSummary]
     notices: list[Notice]
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether everything could be read. If not, the notices say what is missing."""
+        return not any(notice.code is Code.UNREADABLE for notice in self.notices)
+
     def as_json(self) -> dict[str, Any]:
         return {
             "snapshot": mask(str(self.snapshot)),
@@ -51,51 +54,62 @@ class Backup(NamedTuple):
                 | {"difference": None if source.difference is None else source.difference.as_json()}
                 for source in self.sources
             ],
-            "notices": [notice._asdict() for notice in self.notices],
+            "notices": [notice.as_json() for notice in self.notices],
         }
 
 
 class _Copy(NamedTuple):
-    part: Part
+    """One source, ready to be written to a snapshot."""
+
+    memory: SourceMemory
     saved: SnapshotStore
     content: dict[str, bytes]
+    notices: Sequence[Notice] = ()
 
 
 def backup(
-    *sources: PathLike,
+    *sources: SourceLike,
     folder: PathLike | None = None,
     format: str | None = None,
     project: PathLike | None = None,
     user_level: bool = False,
     encoding: str | None = None,
+    machine: Machine | None = None,
 ) -> Backup:
     """Save the sources, or with none every store on this machine, in a dated folder in `folder`."""
+    machine = machine or Machine.current()
     if sources:
-        memory = reading.read(
-            *sources, format=format, project=project, user_level=user_level, encoding=encoding
+        memory = read(
+            *sources,
+            format=format,
+            project=project,
+            user_level=user_level,
+            encoding=encoding,
+            machine=machine,
         )
-        parts, notices = [part for part in memory.parts if part.entries], list[Notice]()
+        found, notices = [one for one in memory.sources if one.entries], list[Notice]()
     else:
-        parts, notices = scanning.live_parts(project)
-    parts = [part for part in parts if part.source.root != claude.managed_folder()]
-    if not parts:
-        raise NoMemoryError("No memory found on this machine. Name a file, a folder or a zip.")
+        found, notices = read_every_store(machine, project)
     groups: dict[object, list[_Copy]] = defaultdict(list)
-    for part in parts:
-        copy = _copy(part, notices)
-        groups[_identity(copy.saved)].append(copy)
-    home = Path(os.path.abspath(folder)) if folder else snapshots.default_folder()
-    with journal.locked():
-        history, faults = snapshots.history(home)
-        notices += [Notice("damaged", fault) for fault in faults]
-        compared = [_compare(copies, history, notices) for copies in groups.values()]
-        backed = [one for one, _ in compared]
+    for copy in (_copy(machine, one) for one in found):
+        notices += copy.notices
+        if copy.content:
+            groups[_identity(copy.saved)].append(copy)
+    if not groups:
+        raise NoMemoryError("No memory found on this machine. Name a file, a folder or a zip.")
+    place = machine.absolute(folder or snapshots.default_folder(machine))
+    with Journal(machine.state_folder).locked():
+        history, faults = snapshots.history(place)
+        notices += [Notice(Code.DAMAGED, fault) for fault in faults]
+        compared = [_compare(machine, copies, history) for copies in groups.values()]
+        summaries = [one.summary for one in compared]
+        notices += [one.fault for one in compared if one.fault]
         notices += [] if sources else _vanished(history, groups)
-        latest = compared[0][1]
-        if latest and all(same is latest for _, same in compared):
-            return Backup(latest.source.root or home, False, backed, notices)
-        stores = [(copy.saved, copy.content) for copies in groups.values() for copy in copies]
-        return Backup(snapshots.write(home, stores), True, backed, notices)
+        latest = compared[0].same_in
+        if latest and all(one.same_in is latest for one in compared):
+            return Backup(latest.source.root or place, False, summaries, notices)
+        saved = [(copy.saved, copy.content) for copies in groups.values() for copy in copies]
+        return Backup(snapshots.write(machine, place, saved), True, summaries, notices)
 
 
 def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[Notice]:
@@ -105,47 +119,44 @@ def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[N
         return []
     kept_in = last.source.folder_name
     return [
-        Notice("forgotten", f"all {one.entries:,} entries are gone; {kept_in} has them", one.label)
+        Notice(
+            Code.FORGOTTEN, f"all {one.entries:,} entries are gone; {kept_in} has them", one.label
+        )
         for one in last.stores
         if one.live and _identity(one) not in identities
     ]
 
 
-def _copy(part: Part, notices: list[Notice]) -> _Copy:
-    source, format = part.source, part.format
-    found = None if part.store else machine.store_at(format, source)
-    store = part.store or found
+def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
+    source, format = memory.source, memory.format
+    live_store = None if memory.store else stores.store_at(machine, format, source)
     saved = SnapshotStore(
-        format.name, mask(source.label), read_as=format.name, entries=len(part.entries)
+        format.name, mask(source.label), read_as=format.name, entries=len(memory.entries)
     )
-    if store:
-        saved = saved._replace(
-            project=store.project, agent=store.agent, live=source.live or bool(found)
-        )
-    if source.holds_chats or source.options.encoding:
-        content = {_ARCHIVE: archive.dump(part.entries)}
-        file = File(files.checksum(content[_ARCHIVE]) or "", None)
-        return _Copy(
-            part,
-            saved._replace(read_as=archive.FORMAT.name, focus=_ARCHIVE, files={_ARCHIVE: file}),
-            content,
-        )
-    content, described = {}, {}
-    for name in format.files(source) if format.files else list(source.used):
+    if store := memory.store or live_store:
+        is_live = source.is_live or bool(live_store)
+        saved = replace(saved, project=store.project, agent=store.agent, live=is_live)
+    if memory.reading.holds_chats or source.encoding:
+        data = archive.dump(memory.entries)
+        described = {_ARCHIVE: SnapshotFile(files.checksum(data) or "", None)}
+        saved = replace(saved, read_as=archive.FORMAT.name, focus=_ARCHIVE, files=described)
+        return _Copy(memory, saved, {_ARCHIVE: data})
+    content, described, notices = {}, {}, []
+    for name in format.files_to_back_up(source, memory.reading, machine):
         try:
-            if name != LEDGER or not source.named_file:  # Beside one file, it serves others too.
-                content[name] = source.data(name, limits.JSON_BYTES)
-                described[name] = File(files.checksum(content[name]) or "", source.mtime(name))
+            content[name] = source.data(name, limits.JSON_BYTES)
+            described[name] = SnapshotFile(files.checksum(content[name]) or "", source.mtime(name))
         except SourceError as error:
-            notices.append(Notice("unreadable", str(error)))
-    saved = saved._replace(
-        path=str(source.root) if source.root and format.target else None,
-        user_level=source.user_level and format.projects == "one",
+            notices.append(Notice(Code.UNREADABLE, str(error)))
+    saved = replace(
+        saved,
+        path=str(source.root) if source.root and format.can_merge else None,
+        user_level=(source.user_level or memory.reading.user_level) and format.projects == "one",
         focus=source.named_file,
         folder_name=source.folder_name,
         files=described,
     )
-    return _Copy(part, saved, content)
+    return _Copy(memory, saved, content, notices)
 
 
 def _identity(saved: SnapshotStore) -> object:
@@ -161,25 +172,28 @@ def _fingerprint(stores: Sequence[SnapshotStore]) -> list[tuple[str, str]]:
     )
 
 
-def _compare(
-    copies: list[_Copy], history: list[Snapshot], notices: list[Notice]
-) -> tuple[BackupSummary, Snapshot | None]:
-    """Compare a source with its last snapshot, and give that too if it holds the same."""
+class _Comparison(NamedTuple):
+    summary: BackupSummary
+    same_in: Snapshot | None = None  # The last snapshot of the source, if that holds the same.
+    fault: Notice | None = None
+
+
+def _compare(machine: Machine, copies: list[_Copy], history: list[Snapshot]) -> _Comparison:
+    """Compare a source with its last snapshot."""
     first = copies[0].saved
-    now = gather([copy.part for copy in copies])
-    backed = BackupSummary(first.format, first.label, len(now.entries), None)
+    now = gather([copy.memory for copy in copies])
+    summary = BackupSummary(first.format, first.label, len(now.entries), None)
     for snapshot in reversed(history):
-        stores = [saved for saved in snapshot.stores if _identity(saved) == _identity(first)]
-        if not stores:
+        earlier = [saved for saved in snapshot.stores if _identity(saved) == _identity(first)]
+        if not earlier:
             continue
         try:
-            if _fingerprint(stores) == _fingerprint([copy.saved for copy in copies]):
-                for saved in stores:
-                    snapshot.open(saved)
-                return backed._replace(difference=Difference([], [], [])), snapshot
-            before = gather(snapshot_parts(snapshot._replace(stores=stores)))
-            return backed._replace(difference=comparing.diff(before, now)), None
+            if _fingerprint(earlier) == _fingerprint([copy.saved for copy in copies]):
+                for saved in earlier:
+                    snapshot.open(saved)  # This finds damage.
+                return _Comparison(summary._replace(difference=Difference([], [], [])), snapshot)
+            before = gather(read_snapshot(machine, snapshot._replace(stores=earlier)))
+            return _Comparison(summary._replace(difference=diff(before, now)))
         except SourceError as error:
-            notices.append(Notice("damaged", str(error)))
-            break
-    return backed, None
+            return _Comparison(summary, fault=Notice(Code.DAMAGED, str(error)))
+    return _Comparison(summary)

@@ -2,136 +2,137 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
 
-from memport.app import read as reading
-from memport.app import stores as machine
-from memport.app.convert import in_order
-from memport.app.memory import Part
-from memport.app.parts import read_store
-from memport.app.plan import Plan
-from memport.app.stores import PathLike, project_folder
-from memport.contract.format import Finding
-from memport.contract.target import Destination
+from memport import formats
+from memport.app import stores
+from memport.app.memory import SourceMemory
+from memport.app.plan import Plan, in_order
+from memport.app.read import SourceLike, read
+from memport.app.read_source import read_store
+from memport.contract import Destination
 from memport.contract.workspace import Changes
-from memport.disk import journal
-from memport.formats import FORMATS
+from memport.disk.journal import Journal
+from memport.machine import Machine, PathLike
 from memport.merge import identity
-from memport.model import Entry, excerpt
+from memport.model import Entry
+from memport.notices import Code, Notice
+from memport.phrases import excerpt
 from memport.secrets import mask
-from memport.sources import ReadOptions
 from memport.text import similar
 
 _ALIKE = 92
 _SHORTEST = 20  # Shorter texts differ in a word and still look alike.
 _FIXES = {
-    "dangling": "restore the file, or delete the link",
-    "unreadable": "make it readable, or move it out",
-    "bad-bytes": "save the file as UTF-8",
-    "import": "correct the path, or write \\@ if it is no import",
-    "damaged": "do as the message says",
+    Code.DANGLING: "restore the file, or delete the link",
+    Code.UNREADABLE: "make it readable, or move it out",
+    Code.BAD_BYTES: "save the file as UTF-8",
+    Code.IMPORT: "correct the path, or write \\@ if it is no import",
+    Code.DAMAGED: "do as the message says",
 }
 
 
-class Check(NamedTuple):
-    findings: list[Finding]
-    parts: Sequence[Part]
+@dataclass(frozen=True, eq=False)
+class Check:
+    findings: list[Notice]  # Each has a `fix`.
+    sources: Sequence[SourceMemory]
+    machine: Machine
 
     def as_json(self) -> dict[str, Any]:
-        return {"findings": [finding._asdict() for finding in self.findings]}
+        return {"findings": [one.as_json() | {"fix": one.fix} for one in self.findings]}
 
     def fix(self) -> Plan:
-        """The plan that lists each unlisted file in its index."""
-        return _fix(self.parts)
+        """Return the plan that mends what memport can mend by itself."""
+        changes: Changes = {}
+        generation = Journal(self.machine.state_folder).generation()
+        for memory in self.sources:
+            source = memory.source
+            if source.root and not source.named_file and not memory.info.is_snapshot:
+                memory.format.mend(Destination(source.root, changes, self.machine, source.project))
+        return Plan(
+            "check --fix",
+            self.machine,
+            changes=in_order(changes),
+            generation=generation,
+            plan_again=self.fix,
+        )
 
 
 def check(
-    *sources: PathLike,
+    *sources: SourceLike,
     format: str | None = None,
     project: PathLike | None = None,
     user_level: bool = False,
+    machine: Machine | None = None,
 ) -> Check:
     """Check the sources, or with none the project's own stores, or the user-level ones."""
+    machine = machine or Machine.current()
     if sources:
-        parts = reading.read(
-            *sources, format=format, project=project, user_level=user_level, allow_empty=True
-        ).parts
+        checked = read(
+            *sources,
+            format=format,
+            project=project,
+            user_level=user_level,
+            allow_empty=True,
+            machine=machine,
+        ).sources
     else:
-        folder = project_folder(project)
-        found = (
-            store
-            for one in FORMATS.values()
-            if one.live
-            for store in one.live.find(folder, user_level)
-        )
-        own = [
-            store
-            for store in found
-            if bool(store.project) != user_level and machine.is_there(store)
-        ]
-        parts = [read_store(store, ReadOptions()) for store in own]
+        checked = _own_stores(machine, stores.project_folder(machine, project), user_level)
     findings = (
-        finding._replace(message=mask(finding.message), file=mask(part.source.where(finding.file)))
-        for part in parts
-        for finding in _findings(part)
+        replace(finding, file=memory.source.where(finding.file)).masked()
+        for memory in checked
+        for finding in _findings(machine, memory)
     )
-    return Check(list(dict.fromkeys(findings)), parts)
+    return Check(list(dict.fromkeys(findings)), checked, machine)
 
 
-def _findings(part: Part) -> Iterator[Finding]:
-    for notice in dict.fromkeys(part.source.notices):
+def _own_stores(machine: Machine, folder: Path, user_level: bool) -> list[SourceMemory]:
+    locators = (format.locator for format in formats.registry().values() if format.locator)
+    found = (store for locator in locators for store in locator.find(machine, folder, user_level))
+    return [
+        read_store(machine, store)
+        for store in found
+        if bool(store.project) != user_level and stores.exists(store)
+    ]
+
+
+def _findings(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:
+    for notice in memory.reading.notices:
         if notice.code in _FIXES:
-            yield Finding(
-                notice.code, notice.message, _FIXES[notice.code], notice.file, notice.line
-            )
-    yield from part.format.inspect(part.source) if part.format.inspect else ()
-    yield from _secrets(part)
-    yield from _repeats([entry for entry in part.as_read if len(entry.text) >= _SHORTEST])
+            yield replace(notice, fix=notice.fix or _FIXES[notice.code])
+    yield from memory.format.inspect(memory.source, machine)
+    yield from _secrets(memory)
+    yield from _repeats([entry for entry in memory.reading.entries if len(entry.text) >= _SHORTEST])
 
 
-def _secrets(part: Part) -> Iterator[Finding]:
-    lines_of = cache(lambda file: part.source.text(file).split("\n"))
-    for entry in part.as_read:
+def _secrets(memory: SourceMemory) -> Iterator[Notice]:
+    lines_of = cache(lambda file: memory.source.text(file).split("\n"))
+    for entry in memory.reading.entries:
         if entry.masked() is entry:
             continue
         file, line = entry.origin.file, entry.origin.line
-        if line and file in part.source.used and not part.format.lossless:
+        # In an archive, an entry's origin is in another file.
+        if line and file in memory.reading.files and not memory.format.is_lossless():
             lines = lines_of(file)
             end = len(lines) if entry.file else min(line + entry.text.count("\n") + 3, len(lines))
             line = next((n + 1 for n in range(line - 1, end) if mask(lines[n]) != lines[n]), line)
         fix = "delete it here, and replace the secret itself"
-        yield Finding("secret", "holds a secret", fix, file, line)
+        yield Notice(Code.SECRET, "holds a secret", file, line, fix)
 
 
-def _repeats(entries: list[Entry]) -> Iterator[Finding]:
+def _repeats(entries: list[Entry]) -> Iterator[Notice]:
     texts = [entry.text for entry in entries]
     reported = set()
     for _, n, m in similar.pairs(texts, texts, _ALIKE):
         later, first = entries[max(n, m)], entries[min(n, m)]
-        is_same_reach = len({identity.key(one, by_project=True)[1] for one in (later, first)}) == 1
+        is_same_scope = len({identity.key(one, by_project=True)[1] for one in (later, first)}) == 1
         is_same_figures = re.findall(r"\d+", later.text) == re.findall(r"\d+", first.text)
-        if n != m and is_same_reach and is_same_figures and max(n, m) not in reported:
+        if n != m and is_same_scope and is_same_figures and max(n, m) not in reported:
             reported.add(max(n, m))
             place = ":".join(str(part) for part in (first.origin.file, first.origin.line) if part)
             message = f"nearly repeats {place}: {excerpt(later.text, 50)}"
-            yield Finding(
-                "repeat",
-                message,
-                "merge the two, if they mean the same",
-                later.origin.file,
-                later.origin.line,
-            )
-
-
-def _fix(parts: Sequence[Part]) -> Plan:
-    changes: Changes = {}
-    generation = journal.generation()
-    for part in parts:
-        source = part.source
-        is_saved = part.store is not None and not source.live
-        if part.format.relist and source.root and not source.named_file and not is_saved:
-            part.format.relist(Destination(source.root, changes, source.project), None, {})
-    return Plan(
-        "check --fix", changes=in_order(changes), generation=generation, again=partial(_fix, parts)
-    )
+            fix = "merge the two, if they mean the same"
+            yield Notice(Code.REPEAT, message, later.origin.file, later.origin.line, fix)

@@ -1,31 +1,26 @@
-"""`plan` and `apply`: the way from entries to files."""
+"""`plan`: the way from entries to files. They are selected, routed, masked and merged."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TypeVar, cast
 
 from memport import formats, progress
-from memport.app import export as exporting
-from memport.app import route as routing
-from memport.app import select as choosing
-from memport.app.garbage import gc_paused
+from memport.app import export, select, stores
 from memport.app.memory import Memory
-from memport.app.options import Filter, Item, Options
-from memport.app.plan import Plan, Result
-from memport.app.route import Route
-from memport.app.stores import PathLike, project_folder
-from memport.contract.format import Output
-from memport.contract.workspace import Change, Changes
-from memport.disk import journal
+from memport.app.options import Options
+from memport.app.plan import Plan, in_order
+from memport.app.route import Route, route
+from memport.contract import Destination, Format, Output
+from memport.contract.workspace import Changes
+from memport.disk.journal import Journal
 from memport.errors import UsageError
-from memport.machine import git
-from memport.merge import verify as writing
-from memport.model import KINDS, Entry, Kind, Notice, count, excerpt, normalise
+from memport.machine import Machine, PathLike
+from memport.merge import verify
+from memport.merge.candidate import Candidate, Policy, Result
+from memport.model import KINDS, Entry, Kind, normalise
+from memport.notices import Code, Notice
+from memport.phrases import count, excerpt
 from memport.text import dates
-
-_ATTEMPTS = 5
-Value = TypeVar("Value", bound=str)
 
 
 def plan(
@@ -48,150 +43,133 @@ def plan(
     readd: bool = False,
     include_personal: bool = False,
     keep_secrets: bool = False,
+    machine: Machine | None = None,
 ) -> Plan:
     """Work out what converting would do, and write nothing. The options are `convert`'s.
 
     Raises `TargetError` if the destination cannot be added to safely.
     """
-    choice = Filter(
-        _several(kinds), since, _several(match), _several(exclude), minus, _several(only_projects)
+    machine = machine or Machine.current()
+    options = Options(
+        machine,
+        stores.project_folder(machine, project),
+        is_project_named=bool(project),
+        user_level=user_level,
+        each_project=each_project,
+        map=map,
+        filter=select.Filter(kinds, since, match, exclude, minus, only_projects),
+        declined=declined,
+        keep_secrets=keep_secrets,
+        policy=Policy(prune, readd, include_personal),
     )
-    flags = (prune, readd, include_personal, keep_secrets)
-    folder = project and project_folder(project)
-    options = Options(folder, user_level, each_project, map or {}, choice, declined, *flags)
-    return _plan(memory, to, dest, options)
+    return _plan(memory, formats.named(to, "written"), dest, options)
 
 
-def _several(values: Collection[Value]) -> Collection[Value]:
-    """One string is one value, not a collection of letters."""
-    return cast("Collection[Value]", (values,)) if isinstance(values, str) else values
-
-
-@gc_paused()
-def _plan(memory: Memory, to: str, dest: PathLike | None, options: Options) -> Plan:
-    format = formats.named(to, "written")
-    generation = journal.generation()
-    items = list(_items(memory))
-    for item, reason in zip(items, choosing.reasons(memory.entries, options.choice), strict=True):
-        if reason:
-            item.settle("held", reason)
+def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Options) -> Plan:
+    machine = options.machine
+    generation = Journal(machine.state_folder).generation()
+    left_out = select.reasons(machine, memory.entries, options.filter)
+    routing = route(_candidates(memory, options), format, dest, options)
+    results = {
+        number: Result(memory.entries[number], "held", reason)
+        for number, reason in {**routing.held, **left_out}.items()
+    }
     changes: Changes = {}
     notices, pruned, outputs = list(memory.notices), list[Result](), list[Output]()
-    routes = routing.route(items, format, dest, options)
-    for route, its_items in routes.items():
-        if not its_items:
+    for one_route, routed in routing.routes.items():
+        chosen = [one for one in routed if one.number not in left_out]
+        if not chosen:
             continue
-        masked = _prepare(route, its_items, options)
-        if route.path and route.format.target:
-            written = writing.plan_route(route, its_items, options, changes)
-            pruned += written.pruned
-            notices += written.notices
+        masked = _masked(chosen, one_route.format, memory, options)
+        if one_route.path and one_route.format.can_merge:
+            destination = Destination(one_route.path, changes, machine, one_route.project)
+            merged = verify.merge_into(
+                one_route.format, destination, masked, memory.sources, options.policy
+            )
         else:
-            export = exporting.plan_export(route, its_items, options, changes)
-            outputs += export.outputs
-            notices += export.notices
-        notices += _privacy_notices(route, its_items, masked, options)
-    results = [Result(item.original, item.outcome or "held", item.reason) for item in items]
+            merged = export.plan_export(one_route, masked, options, changes)
+        results |= merged.results
+        pruned += merged.pruned
+        outputs += merged.outputs
+        notices += merged.notices
+        notices += _masking_notices(chosen, masked, results)
+        notices += _export_notices(one_route, list(merged.results.values()), options)
     return Plan(
         f"convert to {format.name}",
-        results + pruned,
+        machine,
+        [results[number] for number in range(len(memory.entries))] + pruned,
         in_order(changes),
         [notice.masked() for notice in notices],
         outputs,
-        is_live=any(route.project for route in routes),
+        is_live=any(one.project for one in routing.routes),
         generation=generation,
-        again=partial(_plan, memory, to, dest, options),
+        plan_again=partial(_plan, memory, format, dest, options),
     )
 
 
-def in_order(changes: Changes) -> list[Change]:
-    return sorted(changes.values(), key=lambda change: change.stage)
+def _candidates(memory: Memory, options: Options) -> list[Candidate]:
+    declined = set(options.declined)
+    return [
+        Candidate(number, entry, _checked(entry, memory), bool(declined) and entry in declined)
+        for number, entry in enumerate(memory.entries)
+    ]
 
 
-def _items(memory: Memory) -> Iterator[Item]:
-    """`memory.entries` may have been filtered, changed or made by the caller."""
-    read = {
-        id(entry): Item(entry, part, as_read.origin.file, came_from)
-        for part in memory.parts
-        for entry, as_read, came_from in zip(
-            part.entries, part.as_read, part.came_from, strict=True
+def _checked(entry: Entry, memory: Memory) -> Entry:
+    """Refuse an entry that the caller has made wrongly, and repair half a surrogate pair."""
+    if memory.source_of(entry):
+        return entry
+    is_dated = entry.saved is None or re.fullmatch(dates.SAVED, entry.saved)
+    if not (entry.text.strip() and entry.kind in KINDS and is_dated):
+        raise UsageError(
+            f'The entry "{excerpt(entry.text)}" lacks text, or has a wrong kind or date.'
         )
-    }
-    for entry in memory.entries:
-        if item := read.pop(id(entry), None):
-            yield item
-            continue
-        is_dated = entry.saved is None or re.fullmatch(dates.SAVED, entry.saved)
-        if not (entry.text.strip() and entry.kind in KINDS and is_dated):
-            raise UsageError(
-                f'The entry "{excerpt(entry.text)}" lacks text, or has a wrong kind or date.'
-            )
-        item = Item(entry, None, None, "")
-        item.entry = entry.map_text(_without_surrogates)
-        yield item
+    return entry.map_text(
+        lambda text: text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )
 
 
-def _without_surrogates(text: str) -> str:
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+def _masked(
+    candidates: Sequence[Candidate], format: Format, memory: Memory, options: Options
+) -> Sequence[Candidate]:
+    """Return the candidates as they are to be written: with LF line ends, and without secrets."""
+    if format.is_lossless():
+        return candidates
+    ready = []
+    for one in progress.track(candidates, "entries checked for secrets"):
+        entry = (
+            one.entry.but(text=normalise(one.entry.text)) if "\r" in one.entry.text else one.entry
+        )
+        source = memory.source_of(one.original)
+        if not (options.keep_secrets or (source and format.copies_files_of(source.format))):
+            entry = entry.masked()
+        ready.append(one if entry is one.entry else one.with_entry(entry))
+    return ready
 
 
-def _prepare(route: Route, items: Sequence[Item], options: Options) -> list[Item]:
-    """Mask what must be masked, and return those items."""
-    format, masked = route.format, []
-    if format.lossless:
-        return []
-    for item in progress.track(items, "entries checked for secrets"):
-        if "\r" in item.entry.text:
-            item.entry = item.entry.but(text=normalise(item.entry.text))
-        is_copy = format.copies_files and item.part and item.part.format is format
-        if (
-            not (options.keep_secrets or is_copy)
-            and (entry := item.entry.masked()) is not item.entry
-        ):
-            item.entry = entry
-            masked.append(item)
-    return masked
-
-
-def _privacy_notices(
-    route: Route, items: Sequence[Item], masked: Sequence[Item], options: Options
+def _masking_notices(
+    before: Sequence[Candidate], after: Sequence[Candidate], results: Mapping[int, Result]
 ) -> Iterator[Notice]:
-    for item in masked:
-        if item.outcome not in ("held", "present"):
-            origin = item.entry.origin
-            name = excerpt(item.entry.title or item.entry.text, 40)
-            yield Notice("masked", f'a secret in "{name}"', origin.file, origin.line)
-    is_export = route.path and route.format.export and route.format.projects != "one"
-    if is_export and route.path and not options.include_personal:
-        personal = sum(item.entry.personal and item.outcome == "added" for item in items)
-        if (personal or route.format.lossless) and git.would_commit(route.path):
-            held = count(personal, "personal entry") if personal else "unmasked memory"
-            yield Notice(
-                "in-git",
-                f"holds {held}, and git would pick it up. Move or ignore it.",
-                str(route.path),
-            )
+    for plain, masked in zip(before, after, strict=True):
+        if masked is plain or results[plain.number].outcome in ("held", "present"):
+            continue
+        entry = masked.entry
+        if entry != plain.entry.but(text=normalise(plain.entry.text)):
+            name = excerpt(entry.title or entry.text, 40)
+            yield Notice(Code.MASKED, f'a secret in "{name}"', entry.origin.file, entry.origin.line)
 
 
-def apply(plan: Plan) -> Plan:
-    """Carry out a plan, all of it or none, and return the plan that was carried out.
-
-    If a file has changed since the plan was made, it is made again, so that edit is kept.
-    Raises `WriteError` if a file cannot be written.
-    """
-    is_current = plan.generation == journal.generation() and not journal.is_interrupted()
-    if is_current and not plan.changes:
-        return plan
-    with journal.locked():
-        journal.recover()
-        for attempt in range(1, _ATTEMPTS + 1):
-            if plan.again and (attempt > 1 or plan.generation != journal.generation()):
-                plan = plan.again()
-            try:
-                if plan.changes:
-                    journal.write(plan.changes, plan.title)
-                break
-            except journal.Changed:
-                if attempt == _ATTEMPTS:
-                    raise
-    return plan
+def _export_notices(route: Route, results: Sequence[Result], options: Options) -> Iterator[Notice]:
+    """Warn of an export that git would pick up, since an export holds personal entries too."""
+    format, path = route.format, route.path
+    if (
+        not (path and format.can_export and format.projects != "one")
+        or options.policy.include_personal
+    ):
+        return
+    personal = sum(one.entry.personal and one.outcome == "added" for one in results)
+    if (personal or format.is_lossless()) and options.machine.git.would_commit(path):
+        held = count(personal, "personal entry") if personal else "unmasked memory"
+        yield Notice(
+            Code.IN_GIT, f"holds {held}, and git would pick it up. Move or ignore it.", str(path)
+        )

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from memport.app import select as choosing
-from memport.app.garbage import gc_paused
+from memport.app import select
 from memport.app.memory import Memory
 from memport.merge import identity
 from memport.merge.match import pair
@@ -38,23 +37,24 @@ class Difference(NamedTuple):
         }
 
 
-@gc_paused()
 def diff(old: Memory, new: Memory) -> Difference:
     """Compare two sources of any formats. An edited entry is paired with what it was."""
     in_new, in_old = (
-        choosing.contains(new.entries, old.entries),
-        choosing.contains(old.entries, new.entries),
+        select.contains(new.entries, old.entries),
+        select.contains(old.entries, new.entries),
     )
     removed = [entry.masked() for entry in old.entries if not in_new(entry)]
     added = [entry.masked() for entry in new.entries if not in_old(entry)]
-    earlier: list[Entry | None] = pair(removed, added, (_note, lambda entry: _note(entry) or False))
-    _pair_alike(removed, added, earlier)
-    paired = set(map(id, earlier))
+    earlier = pair(
+        range(len(removed)), added, (lambda n: _note(removed[n]), lambda new: _note(new) or False)
+    )
+    pairs = {n: was for n, was in enumerate(earlier) if was is not None}
+    pairs |= _pair_alike(removed, added, pairs)
+    paired = set(pairs.values())
     return Difference(
-        [entry for entry, was in zip(added, earlier, strict=True) if was is None],
-        [entry for entry in removed if id(entry) not in paired],
-        [(was, entry) for entry, was in zip(added, earlier, strict=True) if was]
-        + list(_recaptioned(old, new)),
+        [entry for n, entry in enumerate(added) if n not in pairs],
+        [entry for n, entry in enumerate(removed) if n not in paired],
+        [(removed[pairs[n]], added[n]) for n in sorted(pairs)] + list(_recaptioned(old, new)),
     )
 
 
@@ -62,21 +62,20 @@ def _note(entry: Entry) -> str | None:
     return identity.note_key(entry, by_project=True) or None
 
 
-def _pair_alike(removed: list[Entry], added: list[Entry], earlier: list[Entry | None]) -> None:
-    paired = set(map(id, earlier))
-    free = [entry for entry in removed if id(entry) not in paired]
-    wanting = [n for n, was in enumerate(earlier) if was is None]
-    found = similar.pairs([added[n].text for n in wanting], [entry.text for entry in free], _ALIKE)
+def _pair_alike(removed: list[Entry], added: list[Entry], known: dict[int, int]) -> dict[int, int]:
+    """Pair further added entries with the removed ones that they most resemble, by position."""
+    paired = set(known.values())
+    free = [n for n in range(len(removed)) if n not in paired]
+    wanting = [n for n in range(len(added)) if n not in known]
+    found = similar.pairs([added[n].text for n in wanting], [removed[n].text for n in free], _ALIKE)
+    pairs: dict[int, int] = {}
     for _, n, m in sorted(found, key=lambda scored: -scored[0]):
-        entry, was = added[wanting[n]], free[m]
-        is_free = earlier[wanting[n]] is None and id(was) not in paired
-        if (
-            is_free
-            and entry.id != was.id
-            and identity.subject_of(entry.topic) == identity.subject_of(was.topic)
-        ):
-            earlier[wanting[n]] = was
-            paired.add(id(was))
+        entry, was = added[wanting[n]], removed[free[m]]
+        is_free = wanting[n] not in pairs and free[m] not in paired
+        if is_free and entry.id != was.id and entry.subject == was.subject:
+            pairs[wanting[n]] = free[m]
+            paired.add(free[m])
+    return pairs
 
 
 def _recaptioned(old: Memory, new: Memory) -> Iterator[tuple[Entry, Entry]]:

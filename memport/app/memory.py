@@ -1,60 +1,72 @@
-"""What reading gives: the entries, and what each source contributed."""
+"""What `read` returns: the entries, and what each source contributed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from memport import limits
-from memport.contract.format import Format, Store
+from memport.contract import Format, Store
 from memport.errors import SourceError
-from memport.model import Entry, Notice
-from memport.sources import Source
+from memport.model import Entry, SourceInfo
+from memport.notices import Notice
+from memport.sources import Reading, Source
 
 
-class Part(NamedTuple):
-    """What one source gave."""
+@dataclass(frozen=True, eq=False, repr=False)
+class SourceMemory:
+    """The memory of one source."""
 
     format: Format
     source: Source
-    place: str  # An opaque hash of the machine and the source's place on it.
-    entries: list[Entry]
-    as_read: list[Entry]  # The same, before the ledger gave back their origins.
-    came_from: list[str]  # For each, the place that memport had brought it from, or "".
-    store: Store | None = None
-
-    @property
-    def is_whole(self) -> bool:
-        return all(
-            notice.code not in ("unreadable", "damaged", "search-cut")
-            for notice in self.source.notices
-        )
+    info: SourceInfo
+    reading: Reading  # What the format found.
+    entries: Sequence[Entry]  # The same entries, with their provenance and hidden fields.
+    store: Store | None = None  # The live store that it is, or that a snapshot saved.
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Memory:
     """Entries in the order of their sources, with what was skipped or noticed on the way."""
 
     entries: Sequence[Entry]
     notices: Sequence[Notice] = ()
-    parts: Sequence[Part] = ()
+    sources: Sequence[SourceMemory] = ()
+
+    def source_of(self, entry: Entry) -> SourceMemory | None:
+        """Return the source that an entry was read from, unless it has been changed since."""
+        if entry.provenance and (source := self._sources_by_info.get(entry.provenance.source)):
+            as_read = source.entries[entry.provenance.position]
+            return source if as_read is entry or as_read == entry else None
+        return None
+
+    @cached_property
+    def _sources_by_info(self) -> dict[SourceInfo, SourceMemory]:
+        return {source.info: source for source in self.sources}
 
 
-def gather(parts: Sequence[Part]) -> Memory:
-    """Several parts as one memory. One export's zip may hold the names of another's projects."""
-    titles = {id: title for part in parts for id, title in part.source.project_names.items()}
-    for part in parts if titles else ():
-        part.entries[:] = [
-            entry.but(project=titles[entry.project]) if entry.project in titles else entry
-            for entry in part.entries
-        ]
-    entries = [entry for part in parts for entry in part.entries]
+def gather(sources: Sequence[SourceMemory]) -> Memory:
+    """Join the memory of several sources. One zip of an export may name another's projects."""
+    titles = {key: title for one in sources for key, title in one.reading.project_names.items()}
+    if titles:
+        sources = [_with_titles(one, titles) for one in sources]
+    entries = [entry for one in sources for entry in one.entries]
     if len(entries) > limits.ENTRIES:
         raise SourceError(
-            f"{parts[0].source.label}: over the limit of {limits.ENTRIES:,} entries. Split it."
+            f"{sources[0].source.label}: over the limit of {limits.ENTRIES:,} entries. Split it."
         )
     notices = [
-        notice if len(parts) == 1 else notice._replace(file=part.source.where(notice.file)).masked()
-        for part in parts
-        for notice in dict.fromkeys(part.source.notices)
+        notice
+        if len(sources) == 1
+        else replace(notice, file=one.source.where(notice.file)).masked()
+        for one in sources
+        for notice in one.reading.notices
     ]
-    return Memory(entries, notices, parts)
+    return Memory(entries, notices, sources)
+
+
+def _with_titles(memory: SourceMemory, titles: dict[str, str]) -> SourceMemory:
+    entries = [
+        entry.but(project=titles[entry.project]) if entry.project in titles else entry
+        for entry in memory.entries
+    ]
+    return replace(memory, entries=entries)

@@ -1,54 +1,65 @@
 """A plan, which is also the report of what was done."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from operator import itemgetter
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-import orjson
-
-from memport.contract.format import Output
-from memport.contract.workspace import Change
-from memport.model import Entry, Notice, Origin, Outcome
-from memport.patterns import pattern
+from memport.app.preview import FileDiff, diff_of, masked_file
+from memport.contract import Output
+from memport.contract.target import is_ledger
+from memport.contract.workspace import Change, Changes
+from memport.disk.journal import Journal
+from memport.machine import Machine
+from memport.merge.candidate import Result
+from memport.model import Origin, Outcome
+from memport.notices import Notice
 from memport.secrets import mask
 
-_JSON_STRING = pattern(r'"(?:[^"\\\n]++|\\.)*+"')
 
-
-class Result(NamedTuple):
-    entry: Entry  # As the source had it, secrets and all.
-    outcome: Outcome
-    reason: str | None = None
-
-
-class Plan(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Plan:
     """What would happen to each entry and each file. Nothing is written until `apply`."""
 
     title: str
+    machine: Machine
     results: Sequence[Result] = ()
     changes: Sequence[Change] = ()
     notices: Sequence[Notice] = ()
-    outputs: Sequence[Output] = ()  # For standard output.
+    outputs: Sequence[Output] = ()  # These go to standard output.
     is_live: bool = False  # It writes to an assistant's own store, which no `dest` named.
-    generation: str = ""
-    again: Callable[[], "Plan"] | None = None
+    generation: str = ""  # The state of the journal when the plan was made.
+    plan_again: Callable[[], "Plan"] | None = None
 
     def __repr__(self) -> str:
         return f"<Plan {self.title!r}: {dict(self.counts)}, {len(self.changes)} files>"
 
     @property
     def counts(self) -> Counter[Outcome]:
-        return Counter(map(itemgetter(1), self.results))
+        return Counter(result.outcome for result in self.results)
 
     @property
     def succeeds(self) -> bool:
         """Whether any entry of the source ends up in the target."""
         return any(result.outcome not in ("held", "pruned") for result in self.results)
 
+    @property
+    def needs_consent(self) -> bool:
+        """Whether a person should be asked first: it changes a store that they did not name."""
+        journal = Journal(self.machine.state_folder)
+        return self.is_live and bool(self.changes or journal.is_interrupted())
+
+    @property
+    def memory_changes(self) -> list[Change]:
+        """The changes that a person cares about, which are all but those to ledgers."""
+        return [change for change in self.changes if not is_ledger(change.path)]
+
+    def file_diffs(self) -> list[FileDiff]:
+        """Return how each file would change, line by line, with secrets masked."""
+        return [diff_of(change) for change in self.memory_changes]
+
     def as_json(self) -> dict[str, Any]:
-        """The report, as `schemas/report.schema.json` describes it. It holds no secret."""
+        """Return the report that `schemas/report.schema.json` describes. It holds no secret."""
         report: dict[str, Any] = {
             "entries": [
                 {
@@ -62,7 +73,7 @@ class Plan(NamedTuple):
             "files": [
                 {"path": mask(change.path), "action": change.action} for change in self.changes
             ],
-            "notices": [notice.masked()._asdict() for notice in self.notices],
+            "notices": [notice.masked().as_json() for notice in self.notices],
         }
         if self.outputs:
             report["outputs"] = [
@@ -76,17 +87,6 @@ def _origin(origin: Origin) -> dict[str, Any]:
     return {"format": origin.format, "file": origin.file and mask(origin.file), "line": origin.line}
 
 
-def masked_file(text: str) -> str:
-    """In JSON, each string is masked as the text that it stands for."""
-    if text.lstrip().startswith("{"):
-        text = _JSON_STRING.sub(_masked_string, text)
-    return mask(text)
-
-
-def _masked_string(match: re.Match[str]) -> str:
-    if "\\" not in match[0]:
-        return f'"{mask(match[0][1:-1])}"'
-    try:
-        return orjson.dumps(mask(orjson.loads(match[0]))).decode()
-    except orjson.JSONDecodeError:
-        return match[0]
+def in_order(changes: Changes) -> list[Change]:
+    """Return changes in the order in which they must be written."""
+    return sorted(changes.values(), key=lambda change: change.stage)

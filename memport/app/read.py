@@ -1,35 +1,41 @@
-"""From what the user named to entries: open, detect, read."""
+"""`read`: from what the user named to entries. Each source is opened, detected and read."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 
 from memport import formats, progress
-from memport.app import stores as machine
-from memport.app.garbage import gc_paused
-from memport.app.memory import Memory, Part, gather
-from memport.app.parts import read_part, read_store, snapshot_parts
-from memport.app.stores import PathLike, project_folder
-from memport.contract.format import Format
+from memport.app import stores
+from memport.app.memory import Memory, SourceMemory, gather
+from memport.app.read_source import read_snapshot, read_source, read_store
+from memport.contract import Format
 from memport.disk import snapshots
 from memport.errors import NoMemoryError, SourceError, UsageError
-from memport.formats import FORMATS
-from memport.model import Notice, digest
-from memport.sources import Paste, ReadOptions, Source, open_paste, open_path
+from memport.machine import Machine, PathLike
+from memport.notices import Code, Notice
+from memport.sources import NamedBytes, Source, open_bytes, open_path
+
+SourceLike = PathLike | bytes | NamedBytes
+_MOST_WRAPPERS = 4  # So many folders that only wrap another are looked into.
 
 
-class Reading(NamedTuple):
-    format: str | None = None
-    project: PathLike | None = None
-    user_level: bool = False
-    each_project: bool = False
-    options: ReadOptions = ReadOptions()
+@dataclass(frozen=True)
+class _Request:
+    """The arguments of `read` that apply to each of its sources."""
+
+    machine: Machine
+    format: str | None
+    project: PathLike | None
+    user_level: bool
+    each_project: bool
+    encoding: str | None
+    keep_skipped: bool
 
 
-@gc_paused()
 def read(
-    *sources: PathLike,
+    *sources: SourceLike,
     format: str | None = None,
     project: PathLike | None = None,
     user_level: bool = False,
@@ -37,8 +43,9 @@ def read(
     encoding: str | None = None,
     keep_skipped: bool = False,
     allow_empty: bool = False,
+    machine: Machine | None = None,
 ) -> Memory:
-    """Read files, folders, zips, snapshots, `-`, `clipboard`, or live stores by format name.
+    """Read files, folders, zips, snapshots, bytes, or live stores by their format's name.
 
     Raises `NoMemoryError` if they hold no memory, and `SourceError` if one cannot be read.
     """
@@ -48,21 +55,20 @@ def read(
         raise UsageError(
             f"There is no encoding named {encoding}. Try windows-1252, gbk or shift_jis."
         )
-    reading = Reading(
-        format, project, user_level, each_project, ReadOptions(encoding, keep_skipped)
-    )
-    parts: list[Part] = []
+    machine = machine or Machine.current()
+    request = _Request(machine, format, project, user_level, each_project, encoding, keep_skipped)
+    found: list[SourceMemory] = []
     empty: list[NoMemoryError] = []
-    for name in dict.fromkeys(sources):
+    for given in dict.fromkeys(sources):
         try:
-            parts += _parts_of(name, reading)
+            found += _read_one(given, request)
         except NoMemoryError as error:
             empty.append(error)
-    memory = gather(parts)
+    memory = gather(found)
     if not memory.entries and not allow_empty:
-        raise empty[0] if empty else _no_memory(parts[0], memory.notices)
-    notices = [Notice("no-memory", str(error)) for error in empty]
-    return Memory(memory.entries, [*memory.notices, *notices], memory.parts)
+        raise empty[0] if empty else _no_memory(found[0], memory.notices)
+    notices = [Notice(Code.NO_MEMORY, str(error)) for error in empty]
+    return Memory(memory.entries, [*memory.notices, *notices], memory.sources)
 
 
 def _is_encoding(label: str) -> bool:
@@ -71,97 +77,121 @@ def _is_encoding(label: str) -> bool:
     return webencodings.lookup(label) is not None
 
 
-def _no_memory(part: Part, notices: Sequence[Notice]) -> SourceError:
-    label = part.source.label
-    if faults := [notice for notice in notices if notice.code == "unreadable"]:
-        return SourceError(f"{part.source.where(faults[0].file)}: {faults[0].message}")
-    if part.format.target:
+def _no_memory(memory: SourceMemory, notices: Sequence[Notice]) -> SourceError:
+    """Return the error that says why a source gave nothing, and what to try."""
+    source, format = memory.source, memory.format
+    if faults := [notice for notice in notices if notice.code is Code.UNREADABLE]:
+        return SourceError(f"{source.where(faults[0].file)}: {faults[0].message}")
+    if format.can_merge:
         advice = "`memport scan` lists the stores on this machine."
     else:
-        product = part.format.name if part.format.prompt else "PRODUCT"
+        product = format.name if format.has_prompt else "PRODUCT"
         advice = f"Turn memory on in the product, then ask it with `memport prompt {product}`."
-    if skipped := [notice for notice in notices if notice.code == "skipped"]:
-        reason = skipped[0].message.partition(":")[0]
-        advice = f"All its lines were skipped ({reason}); --keep-skipped keeps them. {advice}"
-    return NoMemoryError(f"{label}: no memory found. {advice}")
+    if reason := next((notice.skip_reason for notice in notices if notice.skip_reason), None):
+        advice = (
+            f"All its lines were skipped ({reason.wording}); --keep-skipped keeps them. {advice}"
+        )
+    return NoMemoryError(f"{source.label}: no memory found. {advice}")
 
 
-def _parts_of(name: PathLike, reading: Reading) -> Iterator[Part]:
-    progress.say(f"reading {name}")
-    if (
-        isinstance(name, str)
-        and name in FORMATS
-        and (FORMATS[name].live or not os.path.exists(name))
-    ):
-        yield from _live_parts(FORMATS[name], reading)
-        return
-    source = (
-        open_paste(str(name)) if name in ("-", "clipboard") else open_path(snapshots.find(name))
+def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
+    machine = request.machine
+    if isinstance(given, bytes):
+        given = NamedBytes(given)
+    if isinstance(given, NamedBytes):
+        source, place = open_bytes(given), sha256(given.content).hexdigest()
+    elif isinstance(given, str) and (format := _format_meant(machine, given)):
+        return _read_live(format, request)
+    else:
+        progress.say(f"reading {given}")
+        path = snapshots.find(machine, given)
+        is_as_typed = path == machine.working_folder / given
+        source = open_path(path, str(Path(given)) if is_as_typed else None)
+        place = str(machine.real(given))
+        if (
+            source.named_file is None
+            and source.root
+            and machine.real(source.root) == machine.real(machine.home)
+        ):
+            raise source.error(
+                None, "a home is no source", "`memport scan` lists the stores in it."
+            )
+    source = source.but(encoding=request.encoding, keep_skipped=request.keep_skipped)
+    source, format = _detect(
+        source, formats.named(request.format, "read") if request.format else None
     )
-    if source.named_file is None and source.root and source.root.resolve() == Path.home().resolve():
-        raise source.error(None, "a home is no source. `memport scan` lists the stores in it.")
-    source.options = reading.options
-    place = digest(repr(source.content)) if isinstance(source, Paste) else os.path.realpath(name)
-    chosen = formats.named(reading.format, "read") if reading.format else None
-    source, format = _detect(source, chosen)
-    if format:
-        yield read_part(format, source, place)
-    else:
-        yield from snapshot_parts(snapshots.load(source))
+    if format is None:
+        return read_snapshot(machine, snapshots.load(source))
+    return [read_source(machine, format, source, place)]
 
 
-def _live_parts(format: Format, reading: Reading) -> Iterator[Part]:
-    folder = project_folder(reading.project)
-    format = machine.at_level(format, reading.user_level)
-    if reading.each_project and format.projects == "one":
-        stores = [store for store in machine.stores(folder, [format]) if not store.agent]
+def _format_meant(machine: Machine, name: str) -> Format | None:
+    """A format's name means its live store. If it has none, a file of that name wins."""
+    format = formats.find(name)
+    is_meant = format and (format.locator or not os.path.exists(machine.absolute(name)))
+    return format if is_meant else None
+
+
+def _read_live(format: Format, request: _Request) -> list[SourceMemory]:
+    machine = request.machine
+    progress.say(f"reading {format.name}")
+    folder = stores.project_folder(machine, request.project)
+    format = stores.at_level(format, request.user_level)
+    if request.each_project and format.projects == "one":
+        meant = [
+            store
+            for store in stores.find_all(machine, folder, [format]).raise_faults()
+            if not store.agent
+        ]
     else:
-        stores = format.live.find(folder, reading.user_level) if format.live else []
-    if not stores:
+        meant = format.locator.find(machine, folder, request.user_level) if format.locator else []
+    if not meant:
         raise NoMemoryError(f"{format.name} has no store on this machine. {_how_to_get(format)}")
-    found = [store for store in stores if os.path.exists(store.path)]
-    if not found:
+    existing = [store for store in meant if os.path.exists(store.path)]
+    if not existing:
         raise NoMemoryError(
-            f"{stores[0].path}: no memory found, since this does not exist. "
+            f"{meant[0].path}: no memory found, since this does not exist. "
             "`memport scan` lists the stores on this machine."
         )
-    for store in found:
-        yield read_store(store, reading.options)
+    return [
+        read_store(machine, store, encoding=request.encoding, keep_skipped=request.keep_skipped)
+        for store in existing
+    ]
 
 
 def _how_to_get(format: Format) -> str:
-    if format.prompt:
+    if format.has_prompt:
         return f"Run `memport prompt {format.name}`, save the reply, and name that file."
     return "Name its file or folder."
 
 
 def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | None]:
-    """The format, or None for a snapshot. A folder that only wraps another is looked into."""
+    """Return the source without its wrapping folders, and its format or None for a snapshot."""
     inner: Source | None = source
-    for _ in range(4):
+    for _ in range(_MOST_WRAPPERS):
         if inner is None:
             break
         if snapshots.is_snapshot(inner):
             return inner, None
-        if chosen and chosen.detect and chosen.detect(inner):
+        if chosen and chosen.detect(inner):
             return inner, chosen
         if not chosen and (format := formats.detect(inner)):
             return inner, format
-        inner = inner.only_folder() or _only_file(inner)
+        unwrapped = inner.only_folder() or _only_file(inner)
+        # A format that was asked for gets the one file, even if it does not recognise it.
+        source = unwrapped if unwrapped and unwrapped.named_file and inner is source else source
+        inner = unwrapped
     if chosen:
         return source, chosen
     if source.root and snapshots.history(source.root)[0]:
-        raise source.error(
-            None, "a folder of snapshots. Name one; `memport backup --list` shows them."
-        )
+        advice = "Name one; `memport backup --list` shows them."
+        raise source.error(None, "a folder of snapshots", advice)
     if not source.children():
         raise NoMemoryError(
             f"{source.label}: no memory found, since it is empty. Name another source."
         )
-    raise source.error(
-        None,
-        "no memory of a known format is here. Name the memory file or folder, or give --from.",
-    )
+    advice = "Name the memory file or folder, or give --from."
+    raise source.error(None, "no memory of a known format is here", advice)
 
 
 def _only_file(source: Source) -> Source | None:
@@ -169,6 +199,4 @@ def _only_file(source: Source) -> Source | None:
     children = source.children()
     if source.named_file or len(children) != 1:
         return None
-    source.named_file = children[0]
-    source.label = f"{source.label}/{source.named_file}"
-    return source
+    return source.but(named_file=children[0], label=f"{source.label}/{children[0]}")

@@ -1,168 +1,207 @@
 """Which destination each entry goes to. One project's memory never reaches another unasked."""
 
-import os
 import shlex
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from memport.app import stores as machine
-from memport.app.options import Item, Options
-from memport.app.stores import PathLike, project_folder
-from memport.contract.format import Format
+from memport import formats
+from memport.app import stores
+from memport.app.options import Options
+from memport.contract import Format
 from memport.errors import UsageError
-from memport.machine import git, projects
-from memport.merge import identity
+from memport.machine import Machine, PathLike, projects
+from memport.merge.candidate import Candidate
+from memport.model import Entry
 from memport.sources import refuse_undecodable
 
 
 class Route(NamedTuple):
+    """One destination of a run."""
+
     format: Format
-    path: Path | None  # None for standard output.
-    project: Path | None = None  # Set for a live store.
+    path: Path | None  # It is None for standard output.
+    project: Path | None = None  # It is set for a live store.
+
+
+class Routing(NamedTuple):
+    routes: Mapping[Route, Sequence[Candidate]]
+    held: Mapping[int, str]  # Why an entry goes nowhere, by its candidate's number.
 
 
 def route(
-    items: Sequence[Item], format: Format, dest: PathLike | None, options: Options
-) -> dict[Route, list[Item]]:
-    """Share out the items that are not yet held. Those that belong nowhere are held."""
-    folder = project_folder(options.project)
+    candidates: Sequence[Candidate], format: Format, dest: PathLike | None, options: Options
+) -> Routing:
+    """Share candidates out over the destinations that `--to`, `-o` and the projects imply."""
     if options.user_level and options.each_project:
         raise UsageError("--global and --each-project exclude each other. Give one.")
-    _apply_map(items, options)
-    every, items = items, [item for item in items if not item.outcome]
+    candidates = _mapped(candidates, real_mapping(options.machine, options.map))
     if format.projects != "one":
-        _name_projects(items, format, folder, options)
-        return {_route_to(format, dest, folder, options.user_level): list(items)}
-    if options.each_project:
-        if dest is not None or not (format.live and format.live.destination):
-            raise UsageError(
-                f"One {format.name} file or folder holds one project, "
-                "so --each-project needs live stores. Leave out -o."
-            )
-        return _each_to_its_own(items, format, folder)
-    return {
-        _route_to(format, dest, folder, options.user_level): _for_one(
-            items, _of_one_project(every, options), folder, options
+        only = _route_to(format, dest, options.folder, options.user_level, options.machine)
+        return Routing({only: _with_project_names(candidates, format, options)}, {})
+    if not options.each_project:
+        only = _route_to(format, dest, options.folder, options.user_level, options.machine)
+        return _to_one_project(candidates, only, options)
+    machine, locator = options.machine, format.locator
+    if dest is not None or not (locator and locator.destination(machine, options.folder, False)):
+        raise UsageError(
+            f"One {format.name} file or folder holds one project, "
+            "so --each-project needs live stores. Leave out -o."
         )
-    }
+    return _each_to_its_own(candidates, format, options)
 
 
-def _route_to(format: Format, dest: PathLike | None, folder: Path, user_level: bool) -> Route:
+def _route_to(
+    format: Format, dest: PathLike | None, folder: Path, user_level: bool, machine: Machine
+) -> Route:
     if dest is not None and dest != "-":
-        refuse_undecodable(Path(dest))
-        return Route(format, Path(os.path.abspath(dest)))
-    format = machine.at_level(format, user_level)
-    if format.live and format.live.destination and dest is None:
-        return Route(format, format.live.destination(folder, user_level), folder)
-    if format.export is None:
+        refuse_undecodable(machine.absolute(dest))
+        return Route(format, machine.absolute(dest))
+    format = stores.at_level(format, user_level)
+    if (
+        dest is None
+        and format.locator
+        and (path := format.locator.destination(machine, folder, user_level))
+    ):
+        return Route(format, path, folder)
+    if not format.can_export:
         raise UsageError(f"{format.name} cannot go to standard output. Name a place with -o.")
     return Route(format, None)
 
 
-def mapping_of(options: Options) -> dict[str, str]:
-    return {old: os.path.realpath(os.path.expanduser(new)) for old, new in options.map.items()}
+def real_mapping(machine: Machine, mapping: Mapping[str, str] | None) -> dict[str, str]:
+    """Return `--map` with each new folder as a real path."""
+    pairs = (mapping or {}).items()
+    return {old: str(machine.real(machine.expand_home(new))) for old, new in pairs}
 
 
-def _apply_map(items: Sequence[Item], options: Options) -> None:
-    mapping = mapping_of(options)
+def _mapped(candidates: Sequence[Candidate], mapping: Mapping[str, str]) -> Sequence[Candidate]:
+    if not mapping:
+        return candidates
     remap = cache(lambda project: projects.remap(project, mapping))
-    for item in items if mapping else ():
-        if item.entry.project and (project := remap(item.entry.project)) != item.entry.project:
-            item.entry = item.entry.but(project=project)
-
-
-def _of_one_project(items: Sequence[Item], options: Options) -> set[Item]:
-    """The items of sources that are one project's memory, and so go where they are sent."""
-    if options.choice.only_projects:
-        return set(items)
-    is_store = [bool(item.part and item.part.format.projects == "one") for item in items]
-    is_snapshot = [
-        bool(item.part and item.part.store and not item.part.source.live) for item in items
+    return [
+        one.with_entry(one.entry.but(project=remap(one.entry.project)))
+        if one.entry.project
+        else one
+        for one in candidates
     ]
-    direct = [store and not saved for store, saved in zip(is_store, is_snapshot, strict=True)]
-    rest = [item for item, is_direct in zip(items, direct, strict=True) if not is_direct]
-    scopes = {
-        item.part.place
-        if item.part and item.part.format.projects == "one"
-        else identity.project_of(item.entry)
-        for item in rest
-    }
-    is_shared = any(item.part and item.part.format.projects == "machine" for item in rest)
-    return set(items) - set(rest if is_shared or len(scopes) > 1 else ())
 
 
-def _name_projects(items: Sequence[Item], format: Format, folder: Path, options: Options) -> None:
-    scopes = format.needs_project or (("project",) if options.project else ())
-    here = str(git.main_checkout(folder))
-    for item in items if scopes else ():
-        if item.entry.project is None and options.user_level and "user" not in scopes:
-            item.entry = item.entry.but(scope="user")
-        elif item.entry.project is None and item.entry.scope in scopes:
-            item.entry = item.entry.but(project=here)
+def _with_project_names(
+    candidates: Sequence[Candidate], format: Format, options: Options
+) -> Sequence[Candidate]:
+    """Name the project of entries that have none, for a format that keeps projects apart."""
+    scopes = format.scopes_that_need_a_project() or (
+        ("project",) if options.is_project_named else ()
+    )
+    if not scopes:
+        return candidates
+    here = str(options.machine.git.main_checkout(options.folder))
+
+    def named(one: Candidate) -> Candidate:
+        if one.entry.project is None and options.user_level and "user" not in scopes:
+            return one.with_entry(one.entry.but(scope="user"))
+        if one.entry.project is None and one.entry.scope in scopes:
+            return one.with_entry(one.entry.but(project=here))
+        return one
+
+    return [named(one) for one in candidates]
 
 
-def _for_one(items: Sequence[Item], sent: set[Item], folder: Path, options: Options) -> list[Item]:
-    root = git.main_checkout(folder)
+def _to_one_project(candidates: Sequence[Candidate], only: Route, options: Options) -> Routing:
+    """Send to one project's store what is user-wide, is that project's, or was sent on purpose."""
+    machine = options.machine
+    root = machine.git.main_checkout(options.folder)
+    is_sent_on_purpose = _sent_on_purpose([one.entry for one in candidates], options)
 
     @cache
     def is_this_project(project: str) -> bool:
-        if there := projects.folder_of(project):
-            return git.main_checkout(there) == root
+        if there := machine.folder_of(project):
+            return machine.git.main_checkout(there) == root
         is_name = not projects.is_path(project) and project.casefold() == root.name.casefold()
         return is_name or project == projects.encode(str(root))
 
-    taken = []
-    for item in items:
-        project = identity.project_of(item.entry)
+    taken, held = [], {}
+    for one in candidates:
+        entry, project = one.entry, one.entry.project_key
         if project is None:
-            taken.append(item)
-        elif item in sent or (not options.user_level and (not project or is_this_project(project))):
-            scope = "user" if options.user_level else "project"
-            if item.entry.project or options.user_level:
-                item.entry = item.entry.but(project=None, scope=scope)
-            taken.append(item)
+            taken.append(one)
+        elif options.user_level and is_sent_on_purpose(entry):
+            taken.append(one.with_entry(entry.but(project=None, scope="user")))
+        elif not options.user_level and (
+            not project or is_sent_on_purpose(entry) or is_this_project(project)
+        ):
+            taken.append(one.with_entry(entry.but(project=None)) if project else one)
         elif project:
-            option = f"--only-project {shlex.quote(item.original.project or project)}"
-            item.settle("held", f"of another project; {option} or --each-project takes it")
+            option = f"--only-project {shlex.quote(one.original.project or project)}"
+            held[one.number] = f"of another project; {option} or --each-project takes it"
         else:
-            item.settle("held", "of one project; leave out --global to take it")
-    return taken
+            held[one.number] = "of one project; leave out --global to take it"
+    return Routing({only: taken}, held)
 
 
-def _each_to_its_own(
-    items: Sequence[Item], format: Format, folder: Path
-) -> dict[Route, list[Item]]:
-    roots = cache(lambda: machine.known_projects(folder))
+def _sent_on_purpose(entries: Sequence[Entry], options: Options) -> Callable[[Entry], bool]:
+    """Return a test for the entries that go where they are sent, whatever their project.
+
+    The user has chosen a project by naming its store, by `--only-project`, or by naming sources
+    that hold no other. A snapshot of many stores is no such choice, and nor is a machine's store.
+    """
+    if options.filter.only_projects:
+        return lambda entry: True
+
+    @cache
+    def projects_of(format: str) -> str:
+        return formats.named(format, "read").projects
+
+    def is_from_one_store(entry: Entry) -> bool:
+        source = entry.provenance and entry.provenance.source
+        return bool(source and not source.is_snapshot and projects_of(source.format) == "one")
+
+    owners = set()
+    for entry in (entry for entry in entries if not is_from_one_store(entry)):
+        source = entry.provenance.source if entry.provenance else None
+        held_by = projects_of(source.format) if source else "many"
+        if held_by == "machine":
+            return is_from_one_store
+        owners.add(source if held_by == "one" else entry.project_key)
+    return is_from_one_store if len(owners) > 1 else lambda entry: True
+
+
+def _each_to_its_own(candidates: Sequence[Candidate], format: Format, options: Options) -> Routing:
+    machine, folder = options.machine, options.folder
+    roots = cache(lambda: stores.known_projects(machine, folder))
 
     @cache
     def route_of(project: str | None) -> Route | None:
         if project is None:
-            return _route_to(format, None, folder, user_level=True)
-        there = projects.folder_of(project) or _known(project, roots()) if project else folder
-        return _route_to(format, None, git.project_root(there), False) if there else None
+            return _route_to(format, None, folder, True, machine)
+        there = machine.folder_of(project) or _known(project, roots()) if project else folder
+        if there is None:
+            return None
+        return _route_to(format, None, machine.git.project_root(there), False, machine)
 
-    routes: dict[Path | None, Route] = {}
-    shares: dict[Route, list[Item]] = defaultdict(list)
-    for item in items:
-        project = identity.project_of(item.entry)
+    by_path: dict[Path | None, Route] = {}  # Several projects may share one store.
+    routes: dict[Route, list[Candidate]] = defaultdict(list)
+    held = {}
+    for one in candidates:
         try:
-            found = route_of(project)
+            found = route_of(one.entry.project_key)
         except UsageError:
-            item.settle("held", f"user-wide, and {format.name} has no user-level file")
+            held[one.number] = f"user-wide, and {format.name} has no user-level file"
             continue
         if found is None:
-            old = shlex.quote(f"{item.original.project}=FOLDER")
-            item.settle("held", f"its project is not on this machine; --map {old} says where it is")
+            old = shlex.quote(f"{one.original.project}=FOLDER")
+            held[one.number] = f"its project is not on this machine; --map {old} says where it is"
         else:
-            item.entry = item.entry.but(project=None)
-            shares[routes.setdefault(found.path, found)].append(item)
-    return shares
+            routes[by_path.setdefault(found.path, found)].append(
+                one.with_entry(one.entry.but(project=None))
+            )
+    return Routing(routes, held)
 
 
 def _known(project: str, roots: Sequence[Path]) -> Path | None:
-    """The one project here that a bare or an encoded name means."""
+    """Return the one project here that a bare or an encoded name means."""
     meant = [root for root in roots if project in (root.name, projects.encode(str(root)))]
     return meant[0] if len(meant) == 1 else None

@@ -4,17 +4,14 @@ import datetime
 import shlex
 from typing import Any, NamedTuple
 
-from memport import progress
-from memport.app import stores as machine
-from memport.app.memory import Part
-from memport.app.parts import read_store
-from memport.app.stores import PathLike, project_folder
+from memport import formats, progress
+from memport.app import stores
+from memport.app.memory import SourceMemory
+from memport.app.read_source import read_store
 from memport.errors import MemportError
-from memport.formats import FORMATS
-from memport.machine import projects
-from memport.model import Notice
+from memport.machine import Machine, PathLike, projects
+from memport.notices import Code, Notice
 from memport.secrets import mask
-from memport.sources import ReadOptions
 
 
 class StoreSummary(NamedTuple):
@@ -38,40 +35,45 @@ class Scan(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         return {
             "stores": [store._asdict() for store in self.stores],
-            "notices": [notice._asdict() for notice in self.notices],
+            "notices": [notice.as_json() for notice in self.notices],
         }
 
 
-def scan(project: PathLike | None = None) -> Scan:
+def scan(project: PathLike | None = None, *, machine: Machine | None = None) -> Scan:
     """List the stores that hold memory. One that cannot be read is a notice."""
-    parts, notices = live_parts(project)
-    return Scan([_found(part) for part in parts], notices)
+    machine = machine or Machine.current()
+    found, notices = read_every_store(machine, project)
+    return Scan([_summary(machine, memory) for memory in found], notices)
 
 
-def live_parts(project: PathLike | None) -> tuple[list[Part], list[Notice]]:
-    parts, notices = [], list[Notice]()
-    for store in machine.stores(project_folder(project), FORMATS.values(), notices):
+def read_every_store(
+    machine: Machine, project: PathLike | None
+) -> tuple[list[SourceMemory], list[Notice]]:
+    """Return the memory of each live store that has any, and what could not be read."""
+    folder = stores.project_folder(machine, project)
+    every, faults = stores.find_all(machine, folder, formats.registry().values())
+    found = []
+    for store in every:
         progress.say(f"reading {store.path}")
         try:
-            parts.append(read_store(store, ReadOptions()))
+            found.append(read_store(machine, store))
         except MemportError as error:
-            notices.append(Notice("unreadable", str(error)))
-    return [part for part in parts if part.entries], list(dict.fromkeys(notices))
+            faults.append(error)
+    notices = dict.fromkeys(Notice(Code.UNREADABLE, str(fault)) for fault in faults)
+    return [memory for memory in found if memory.entries], list(notices)
 
 
-def _found(part: Part) -> StoreSummary:
-    store, source = part.store, part.source
+def _summary(machine: Machine, memory: SourceMemory) -> StoreSummary:
+    store, source = memory.store, memory.source
     assert store
-    sizes = source.used or {
-        name: source.root.joinpath(name).stat().st_size
-        for name in [source.named_file]
-        if name and source.root
-    }
+    sizes = memory.reading.files
+    if not sizes and source.named_file:  # A database is not read as a file.
+        sizes = {source.named_file: store.path.stat().st_size}
     newest = max(filter(None, map(source.mtime, sizes)), default=None)
-    is_orphan = store.project is not None and projects.folder_of(store.project) is None
+    is_orphan = store.project is not None and machine.folder_of(store.project) is None
     move = f"memport convert {shlex.quote(mask(str(store.path)))} --to {store.format} -C NEW_FOLDER"
     try:
-        fullness = part.format.fullness(source) if part.format.fullness else None
+        fullness = memory.format.fullness(source, machine)
     except MemportError:
         fullness = None
     return StoreSummary(
@@ -80,7 +82,7 @@ def _found(part: Part) -> StoreSummary:
         store.project and (mask(store.project) if projects.is_path(store.project) else "unknown"),
         store.user_level,
         store.agent,
-        len(part.entries),
+        len(memory.entries),
         sum(sizes.values()),
         datetime.datetime.fromtimestamp(newest / 1e9).isoformat(timespec="seconds")
         if newest

@@ -2,34 +2,53 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 
-from memport.app.options import Filter
+from memport.app.memory import Memory
 from memport.errors import UsageError
-from memport.machine import projects
+from memport.machine import Machine, projects
 from memport.merge import identity
-from memport.model import KINDS, Entry, name_some
+from memport.model import KINDS, Entry, Kind
+from memport.phrases import name_some
 from memport.text import dates
 
 Test = Callable[[Entry], bool]
 
 
-def reasons(entries: Sequence[Entry], choice: Filter) -> list[str | None]:
-    """For each entry, why it is left out; None if it is taken."""
-    tests = _tests(entries, choice)
-    if not tests:
-        return [None] * len(entries)
-    return [
-        next((f"left out by {option}" for option, passes in tests if not passes(entry)), None)
-        for entry in entries
-    ]
+@dataclass(frozen=True)
+class Filter:
+    """Which entries to take. `match` and `exclude` are regular expressions, blind to case."""
+
+    kinds: Collection[Kind] = ()
+    since: str | None = None
+    match: Collection[str] = ()
+    exclude: Collection[str] = ()
+    minus: Memory | None = None
+    only_projects: Collection[str] = ()
+
+    def __post_init__(self) -> None:
+        # One string is one value, and not a collection of letters.
+        for name in ("kinds", "match", "exclude", "only_projects"):
+            if isinstance(value := getattr(self, name), str):
+                object.__setattr__(self, name, (value,))
 
 
-def _tests(entries: Sequence[Entry], choice: Filter) -> list[tuple[str, Test]]:
+def reasons(machine: Machine, entries: Sequence[Entry], choice: Filter) -> dict[int, str]:
+    """Return why each entry that the filter leaves out is left out, by the entry's position."""
+    found: dict[int, str] = {}
+    for option, passes in _tests(machine, entries, choice):
+        for number, entry in enumerate(entries):
+            if number not in found and not passes(entry):
+                found[number] = f"left out by {option}"
+    return found
+
+
+def _tests(machine: Machine, entries: Sequence[Entry], choice: Filter) -> list[tuple[str, Test]]:
     tests: list[tuple[str, Test]] = []
     if choice.only_projects:
-        wanted = _projects_named(entries, choice.only_projects)
-        tests.append(("--only-project", lambda entry: identity.project_of(entry) in wanted))
+        wanted = _projects_named(machine, entries, choice.only_projects)
+        tests.append(("--only-project", lambda entry: entry.project_key in wanted))
     if unknown := set(choice.kinds) - set(KINDS):
         raise UsageError(f"There is no kind {unknown.pop()}. Choose from: {', '.join(KINDS)}.")
     if choice.kinds:
@@ -51,11 +70,11 @@ def _tests(entries: Sequence[Entry], choice: Filter) -> list[tuple[str, Test]]:
     return tests
 
 
-def _projects_named(entries: Sequence[Entry], names: Iterable[str]) -> set[str]:
+def _projects_named(machine: Machine, entries: Sequence[Entry], names: Iterable[str]) -> set[str]:
     every = sorted({entry.project for entry in entries if entry.project})
     wanted: set[str] = set()
     for name in names:
-        meant = [project for project in every if projects.is_named(project, name)]
+        meant = [project for project in every if projects.is_named(machine, project, name)]
         if len(meant) != 1:
             fault = "fits several projects" if meant else "fits no project of the source"
             listed = name_some(meant or every, 10) or "none by name"
@@ -84,7 +103,11 @@ def _mentions(patterns: Iterable[str]) -> Test:
 
 
 def contains(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
-    """Tests whether `entries` hold one of `others`. Formats name projects differently."""
+    """Return a test for whether `entries` hold one of `others`.
+
+    Formats name projects differently, so only a project's short name counts, and not even that
+    if each side has just one project.
+    """
     places: dict[object, set[str | None]] = defaultdict(set)
     for entry in entries:
         places[identity.key(entry, by_project=False)].add(_short_project(entry))
@@ -107,5 +130,5 @@ def contains(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
 
 
 def _short_project(entry: Entry) -> str | None:
-    project = identity.project_of(entry)
+    project = entry.project_key
     return project and projects.short_name(project)

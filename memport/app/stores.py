@@ -1,87 +1,95 @@
-"""The live stores on this machine."""
+"""Finding the live stores on a machine."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from memport.contract.format import Format, Store
+from memport import formats
+from memport.contract import Format, Store
 from memport.errors import MemportError, UsageError
-from memport.formats import FORMATS
-from memport.machine import claude, codex, git, projects
-from memport.model import Notice
+from memport.machine import Machine, PathLike, projects
 from memport.sources import Source, open_path, refuse_undecodable
 
-PathLike = str | os.PathLike[str]
+
+class FoundStores(NamedTuple):
+    stores: list[Store]
+    faults: list[MemportError]  # Each is a setting that could not be read, and may hide a store.
+
+    def raise_faults(self) -> list[Store]:
+        """Return the stores if they are surely all, and raise the first fault if not."""
+        if self.faults:
+            raise self.faults[0]
+        return self.stores
 
 
-def project_folder(project: PathLike | None) -> Path:
-    if not os.path.isdir(project or os.curdir):
+def project_folder(machine: Machine, project: PathLike | None) -> Path:
+    """Return the folder that `-C` names, or else the working folder."""
+    folder = machine.real(project or os.curdir)
+    if not os.path.isdir(folder):
         raise UsageError(f"{project}: no such folder. -C takes a project's folder.")
-    folder = Path(os.path.realpath(project or os.curdir))
     refuse_undecodable(folder)
     return folder
 
 
 def at_level(format: Format, user_level: bool) -> Format:
-    """Claude Code has no user-level auto memory, so `--global` means its CLAUDE.md."""
-    instead = user_level and format.live and format.live.user_level_format
-    return FORMATS[instead] if instead else format
+    """Return the format that `--global` means, which for some assistants is another one."""
+    instead = user_level and format.locator and format.locator.user_level_format()
+    return formats.named(instead, "read") if instead else format
 
 
-def known_projects(folder: Path) -> list[Path]:
-    """The current project, and those on this machine that an assistant has been used in."""
-    named = [
-        *claude.project_folders().values(),
-        *claude.listed_projects(),
-        *codex.listed_projects(),
-    ]
-    found = [folder, *filter(None, (projects.folder_of(name) for name in named if name))]
-    roots = dict.fromkeys(git.project_root(one) for one in found)
-    return [root for root in roots if root != Path.home().resolve()]
+def known_projects(machine: Machine, folder: Path) -> list[Path]:
+    """Return the project in a folder, and all those here that an assistant has been used in."""
+    locators = (format.locator for format in formats.registry().values() if format.locator)
+    named = (name for locator in locators for name in locator.known_projects(machine))
+    found = [folder, *filter(None, map(machine.folder_of, named))]
+    roots = dict.fromkeys(map(machine.git.project_root, found))
+    return [root for root in roots if root != machine.real(machine.home)]
 
 
-def stores(
-    folder: Path, formats: Iterable[Format], notices: list[Notice] | None = None
-) -> list[Store]:
-    """Each store once. With `notices`, a setting that cannot be read is reported, not raised."""
-    known = known_projects(folder)
+def find_all(machine: Machine, folder: Path, wanted: Iterable[Format]) -> FoundStores:
+    """Find each store of some formats once, for the user and for every known project."""
+    known = known_projects(machine, folder)
+    candidates: list[Store] = []
+    faults: list[MemportError] = []
+    for locator in (format.locator for format in wanted if format.locator):
+        for root, user_level in [(machine.home, True), *((root, False) for root in known)]:
+            try:
+                candidates += locator.find(machine, root, user_level)
+            except MemportError as error:
+                faults.append(error)
+        candidates += locator.other_stores(machine, known)
     found: dict[tuple[str, str], Store] = {}
-    for format in formats:
-        for store in _candidates(format, known, notices):
-            place = (store.format, os.path.realpath(store.path))
-            if place in found and found[place].project != store.project and not store.user_level:
-                if found[place].project and store.project and projects.is_path(store.project):
-                    found[place] = store._replace(project=None)  # Several projects share it.
-            elif place not in found and is_there(store):
+    for store in candidates:
+        place = (store.format, os.path.realpath(store.path))
+        if place not in found:
+            if exists(store):
                 found[place] = store
-    return list(found.values())
+        elif _is_another_projects(found[place], store):
+            found[place] = store._replace(project=None)
+    return FoundStores(list(found.values()), faults)
 
 
-def store_at(format: Format, source: Source) -> Store | None:
-    """The live store that a folder is, if a store's place follows from its project's path."""
-    if not (format.live and format.live.store_of and source.root) or source.named_file:
+def _is_another_projects(first: Store, again: Store) -> bool:
+    """Whether a store that has turned up twice is shared by two projects."""
+    if again.user_level or not (first.project and again.project):
+        return False
+    return first.project != again.project and projects.is_path(again.project)
+
+
+def store_at(machine: Machine, format: Format, source: Source) -> Store | None:
+    """Return the live store that a folder is, if that store's place follows from its project."""
+    if not (format.locator and source.root) or source.named_file:
         return None
-    every = stores(Path.cwd(), [format], [])
-    return next((store for store in every if store.path.resolve() == source.root.resolve()), None)
+    for store in find_all(machine, machine.working_folder, [format]).stores:
+        if store.path.resolve() == source.root.resolve():
+            return store if format.locator.store_of(machine, store.project or "-") else None
+    return None
 
 
-def _candidates(format: Format, known: list[Path], notices: list[Notice] | None) -> Iterator[Store]:
-    if format.live is None:
-        return
-    for root, user_level in [(Path.home(), True), *((root, False) for root in known)]:
-        try:
-            yield from format.live.find(root, user_level)
-        except MemportError as error:
-            if notices is None:
-                raise
-            notices.append(Notice("unreadable", str(error)))
-    yield from format.live.others(known) if format.live.others else ()
-
-
-def is_there(store: Store) -> bool:
-    """A project's folder is a store only if it has that format's files."""
+def exists(store: Store) -> bool:
+    """A project's own folder is a store only if it has that format's files."""
     if not os.path.exists(store.path):
         return False
-    detect = FORMATS[store.format].detect
     is_project = store.project is not None and store.path == Path(store.project)
-    return not is_project or detect is None or detect(open_path(store.path))
+    return not is_project or formats.named(store.format, "read").detect(open_path(store.path))

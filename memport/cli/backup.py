@@ -5,14 +5,12 @@ import click
 
 import memport
 from memport.app.backup import BackupSummary
-from memport.cli import options, terminal
+from memport.cli import inputs, options, terminal
 from memport.cli.diff import lines_of
 from memport.cli.report import show_notices
 from memport.cli.table import show_table
-from memport.disk import snapshots
 from memport.errors import MemportError
-from memport.model import count
-from memport.secrets import mask
+from memport.phrases import count
 
 _FEW = 5
 
@@ -46,10 +44,10 @@ def command(
       memport backup claude-memory-2026-11-14.zip -o ~/Backups
     """
     if only_list:
-        _show_history(Path(how["folder"] or snapshots.default_folder()).absolute(), as_json)
+        _show_history(how["folder"], as_json)
         return
     with terminal.working():
-        done = memport.backup(*sources, **how)
+        done = memport.backup(*inputs.sources_of(sources), **how)
     if as_json:
         terminal.show_json(done.as_json())
     else:
@@ -62,7 +60,7 @@ def command(
         for source in done.sources:
             _show_difference(source, verbose)
         show_notices(done.notices, verbose=verbose)
-    if any(notice.code == "unreadable" for notice in done.notices):
+    if not done.is_complete:
         raise MemportError("The backup lacks what could not be read.")
 
 
@@ -76,25 +74,17 @@ def _show_difference(source: BackupSummary, verbose: bool) -> None:
             terminal.say("  and more; -v shows all", dim=True)
 
 
-def _show_history(folder: Path, as_json: bool) -> None:
-    history, faults = snapshots.history(folder)
-    listed: list[dict[str, Any]] = [
-        {
-            "path": mask(str(snapshot.source.root)),
-            "created": snapshot.created,
-            "entries": sum(store.entries for store in snapshot.stores),
-            "formats": sorted({store.format for store in snapshot.stores}),
-        }
-        for snapshot in history
-    ]
+def _show_history(folder: str | None, as_json: bool) -> None:
+    history = memport.history(folder)
     if as_json:
-        terminal.show_json({"snapshots": listed})
-    elif listed:
+        terminal.show_json(history.as_json())
+    elif history.snapshots:
         rows = [
-            (Path(one["path"]).name, f"{one['entries']:,}", ", ".join(one["formats"]))
-            for one in listed
+            (Path(one.path).name, f"{one.entries:,}", ", ".join(one.formats))
+            for one in history.snapshots
         ]
         show_table(("Snapshot", "Entries", "Of"), rows)
-    terminal.say(f"{count(len(listed), 'snapshot')} in {terminal.short(str(folder))}", bold=True)
-    for fault in faults:
-        terminal.say(fault, fg="yellow")
+    number = count(len(history.snapshots), "snapshot")
+    terminal.say(f"{number} in {terminal.short(history.folder)}", bold=True)
+    for notice in history.notices:
+        terminal.say(notice.message, fg="yellow")

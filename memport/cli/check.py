@@ -4,9 +4,9 @@ from typing import Any
 import click
 
 import memport
-from memport.cli import options, terminal
+from memport.cli import inputs, options, terminal
 from memport.cli.report import show_files
-from memport.model import count
+from memport.phrases import count
 
 
 @click.command("check")
@@ -25,19 +25,20 @@ def command(sources: tuple[str, ...], fix: bool, as_json: bool, **how: Any) -> N
       memport check claude-code --fix
     """
     with terminal.working():
-        found = memport.check(*sources, **how)
+        named = inputs.sources_of(sources)
+        found = memport.check(*named, **how)
         fixed = memport.apply(found.fix()) if fix else None
         if fixed and fixed.changes:
-            found = memport.check(*sources, **how)
+            found = memport.check(*named, **how)
     if as_json:
         terminal.show_json(found.as_json() | {"files": fixed.as_json()["files"] if fixed else []})
     else:
         for finding in found.findings:
             terminal.show(f"{terminal.place(finding.file, finding.line)}: {finding.message}")
             terminal.show(f"  Fix: {finding.fix}", dim=True)
-    stores = count(len(found.parts), "store")
+    stores = count(len(found.sources), "store")
     terminal.say(f"{count(len(found.findings), 'finding')} in {stores}", bold=True)
     if fixed and fixed.changes:
-        show_files(fixed.changes, is_done=True, verbose=False)
+        show_files(fixed, is_done=True, verbose=False)
         terminal.say("`memport undo` takes this back.")
     sys.exit(1 if found.findings else 0)

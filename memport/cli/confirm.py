@@ -1,21 +1,20 @@
 """What `convert` and `restore` do with a plan: ask, apply, report and hand over."""
 
 import sys
-import time
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import click
 
 import memport
-from memport.app.plan import masked_file
-from memport.cli import terminal
+from memport.app.plan import Plan
+from memport.app.preview import masked_file
+from memport.cli import inputs, terminal
 from memport.cli.report import report, show_diff
 from memport.cli.terminal import say
-from memport.contract.format import Output
-from memport.disk import journal
-from memport.errors import MemportError
+from memport.contract import Output
+from memport.errors import MemportError, PlanChangedError
 
 
 class RunFlags(NamedTuple):
@@ -27,12 +26,12 @@ class RunFlags(NamedTuple):
     stdin_is_used: bool = False
 
 
-def carry_out(plan: memport.Plan, flags: RunFlags) -> None:
+def carry_out(plan: Plan, flags: RunFlags) -> None:
     """Exit with status 1 unless some entry ends up in the target."""
-    must_ask = plan.is_live and not flags.yes and (plan.changes or journal.is_interrupted())
+    must_ask = plan.needs_consent and not flags.yes
     if flags.dry_run:
         if not flags.as_json:
-            show_diff(plan.changes)
+            show_diff(plan)
         _finish(plan, flags, is_done=False)
         say("Dry run: nothing was written.")
     elif must_ask and not terminal.can_ask(stdin_is_used=flags.stdin_is_used):
@@ -41,10 +40,7 @@ def carry_out(plan: memport.Plan, flags: RunFlags) -> None:
             "Nothing was written: there is no terminal to ask in. Add --yes to write this."
         )
     elif must_ask:
-        report(plan, is_done=False, verbose=flags.verbose)
-        if not click.confirm("Write this?", err=True):
-            raise MemportError("Nothing was written.")
-        plan = _apply(plan)
+        plan = _apply_once_approved(plan, flags)
         _hand_over(plan, flags)
         say("Written. `memport undo` takes it back.")
     else:
@@ -56,22 +52,35 @@ def carry_out(plan: memport.Plan, flags: RunFlags) -> None:
         raise MemportError("None of the entries is in the target.")
 
 
-def _apply(plan: memport.Plan) -> memport.Plan:
+def _apply_once_approved(plan: Plan, flags: RunFlags) -> Plan:
+    """Ask, and ask again if the files have changed by the time of the answer."""
+    while True:
+        report(plan, is_done=False, verbose=flags.verbose)
+        if not click.confirm("Write this?", err=True):
+            raise MemportError("Nothing was written.")
+        try:
+            return _apply(plan, replan=False)
+        except PlanChangedError as changed:
+            say("A file has changed meanwhile, so nothing was written. This is the new plan:")
+            plan = changed.plan
+
+
+def _apply(plan: Plan, *, replan: bool = True) -> Plan:
     with terminal.working():
-        return memport.apply(plan)
+        return memport.apply(plan, replan=replan)
 
 
-def _finish(plan: memport.Plan, flags: RunFlags, *, is_done: bool) -> None:
+def _finish(plan: Plan, flags: RunFlags, *, is_done: bool) -> None:
     _hand_over(plan, flags)
     if not flags.as_json or sys.stderr.isatty():
         report(
-            plan._replace(outputs=()) if flags.copy else plan,
+            replace(plan, outputs=()) if flags.copy else plan,
             is_done=is_done,
             verbose=flags.verbose,
         )
 
 
-def _hand_over(plan: memport.Plan, flags: RunFlags) -> None:
+def _hand_over(plan: Plan, flags: RunFlags) -> None:
     if flags.copy and not flags.dry_run:
         _copy_in_turn(plan.outputs, flags)
     if flags.as_json:
@@ -85,19 +94,6 @@ def _hand_over(plan: memport.Plan, flags: RunFlags) -> None:
             terminal.hand_over(masked_file(output.text) if flags.dry_run else output.text)
 
 
-def _copy(text: str) -> bool:
-    """Without a screen, xclip fails in silence. With one, it takes a moment to hold the text."""
-    import pyperclip
-
-    with suppress(pyperclip.PyperclipException):
-        pyperclip.copy(text)
-        for pause in (0, 0.1, 0.5):
-            time.sleep(pause)
-            if pyperclip.paste().split() == text.split():
-                return True
-    return False
-
-
 def _copy_in_turn(outputs: Sequence[Output], flags: RunFlags) -> None:
     if len(outputs) > 1 and not terminal.can_ask(stdin_is_used=flags.stdin_is_used):
         raise MemportError(
@@ -105,7 +101,7 @@ def _copy_in_turn(outputs: Sequence[Output], flags: RunFlags) -> None:
             "Use -o to save them as files."
         )
     for number, output in enumerate(outputs, 1):
-        if not _copy(output.text):
+        if not inputs.copy_to_clipboard(output.text):
             raise MemportError(
                 "There is no clipboard here. Install xclip or wl-clipboard, "
                 "or use -o to save the pastes as files."

@@ -3,8 +3,7 @@ from typing import Any
 import click
 
 import memport
-from memport import formats
-from memport.cli import options, terminal
+from memport.cli import inputs, options, terminal
 from memport.cli.confirm import RunFlags, carry_out
 from memport.cli.review import review
 
@@ -47,10 +46,13 @@ def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
       memport convert claude-code --to agents-md
       memport convert claude-memory.zip --to memport -o backup.json
     """
+    from memport.app import catalogue
+
     flags = RunFlags(
-        *(given.pop(name) for name in RunFlags._fields[:-1]),
-    )._replace(stdin_is_used="-" in sources)
-    if flags.copy and (given["dest"] or not formats.FORMATS[given["to"]].export):
+        **{name: given.pop(name) for name in ("dry_run", "yes", "copy", "as_json", "verbose")},
+        stdin_is_used=inputs.STANDARD_INPUT in sources,
+    )
+    if flags.copy and (given["dest"] or not catalogue.can_hand_over(given["to"])):
         raise click.UsageError(
             "--copy is for what would go to standard output, so not with -o or a live store."
         )

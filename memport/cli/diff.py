@@ -4,11 +4,13 @@ from typing import Any
 import click
 
 import memport
-from memport.app import diff as comparing
-from memport.cli import options, terminal
+from memport.app.diff import Difference, word_changes, wording
+from memport.cli import inputs, options, terminal
 from memport.cli.report import show_notices
 from memport.cli.terminal import styled
-from memport.model import Entry, excerpt
+from memport.model import Entry
+from memport.notices import Code
+from memport.phrases import excerpt
 
 _WIDTH = 300
 _CONTEXT = 60
@@ -30,7 +32,9 @@ def command(old: str, new: str, as_json: bool, **how: Any) -> None:
       memport diff claude-memory-2026-06-01.zip claude-memory-2026-07-01.zip
     """
     with terminal.working():
-        sides = [memport.read(name, **how, allow_empty=True) for name in (old, new)]
+        sides = [
+            memport.read(*inputs.sources_of([name]), **how, allow_empty=True) for name in (old, new)
+        ]
         found = memport.diff(*sides)
     if as_json:
         terminal.show_json(found.as_json())
@@ -38,11 +42,13 @@ def command(old: str, new: str, as_json: bool, **how: Any) -> None:
         click.echo("\n".join(lines_of(found)))
     terminal.say("{:,} added, {:,} removed, {:,} changed".format(*found.sizes), bold=True)
     gaps = (notice for side in sides for notice in side.notices)
-    show_notices([one for one in gaps if one.code in ("no-memory", "unreadable")], verbose=False)
+    show_notices(
+        [one for one in gaps if one.code in (Code.NO_MEMORY, Code.UNREADABLE)], verbose=False
+    )
     sys.exit(1 if found else 0)
 
 
-def lines_of(found: comparing.Difference, most: int | None = None) -> list[str]:
+def lines_of(found: Difference, most: int | None = None) -> list[str]:
     return [
         *(styled(f"- {_line(entry)}", fg="red") for entry in found.removed[:most]),
         *(styled(f"+ {_line(entry)}", fg="green") for entry in found.added[:most]),
@@ -60,9 +66,7 @@ def _line(entry: Entry) -> str:
 
 def _word_by_word(old: Entry, new: Entry) -> str:
     line = styled(f"~ {_title(new)}")
-    for sign, words in comparing.word_changes(
-        comparing.wording(old, new), comparing.wording(new, old)
-    ):
+    for sign, words in word_changes(wording(old, new), wording(new, old)):
         words = words.replace("\n", " ")
         if sign == "=":
             line += styled(

@@ -1,9 +1,8 @@
 import click
 
+import memport
 from memport.cli import options, terminal
 from memport.cli.table import show_table
-from memport.contract.format import Format
-from memport.formats import FORMATS
 
 
 @click.command("formats")
@@ -15,30 +14,13 @@ def command(as_json: bool) -> None:
     Example:
       memport formats
     """
-    every = [format for _, format in sorted(FORMATS.items())]
+    every = memport.list_formats()
     if as_json:
-        terminal.show_json({"formats": [_described(format) for format in every]})
-    else:
-        rows = [(one.name, use_of(one), _about(one)) for one in every]
-        show_table(("Format", "Use", "What it is"), rows)
-
-
-def use_of(format: Format) -> str:
-    uses = (("read", format.read), ("write", format.target or format.export))
-    return ", ".join(use for use, how in uses if how)
-
-
-def _about(format: Format) -> str:
-    limits = f" Cannot hold: {format.cannot_hold}." if format.cannot_hold else ""
-    return f"{format.summary}.{limits} Checked against: {format.checked}."
-
-
-def _described(format: Format) -> dict[str, object]:
-    return {
-        "name": format.name,
-        "summary": format.summary,
-        "read": format.read is not None,
-        "write": bool(format.target or format.export),
-        "cannot_hold": format.cannot_hold or None,
-        "checked": format.checked,
-    }
+        terminal.show_json({"formats": [format.as_json() for format in every]})
+        return
+    rows = []
+    for format in every:
+        limits = f" Cannot hold: {format.cannot_hold}." if format.cannot_hold else ""
+        checked = f" Checked against: {format.checked}." if format.checked else ""
+        rows.append((format.name, format.use, f"{format.summary}.{limits}{checked}"))
+    show_table(("Format", "Use", "What it is"), rows)

@@ -3,16 +3,16 @@ from typing import Any
 
 import click
 
-from memport.app import select as choosing
-from memport.app.options import Filter
+import memport
 from memport.cli import options, terminal
 from memport.cli.report import show_notices
 from memport.cli.table import show_table
-from memport.formats import archive
-from memport.model import Entry, count
+from memport.model import Entry
+from memport.phrases import count
 from memport.text import bullets
 
 _LINES_AN_ENTRY = 3
+_FILTERS = ("kinds", "since", "match", "exclude", "minus", "only_projects")
 
 
 @click.command("list")
@@ -30,24 +30,19 @@ def command(sources: tuple[str, ...], as_json: bool, verbose: bool, **given: Any
     """
     with terminal.working():
         memory = options.read(sources, given)
-        reasons = choosing.reasons(
-            memory.entries, Filter(*(given[name] for name in Filter._fields))
-        )
-        entries = [
-            entry.masked()
-            for entry, reason in zip(memory.entries, reasons, strict=True)
-            if not reason
-        ]
+        wanted = memport.Filter(**{name: given[name] for name in _FILTERS})
+        listed = memport.list_entries(memory, wanted)
+    entries = listed.entries
     if as_json:
-        terminal.show_json(archive.as_json(entries))
+        terminal.show_json(listed.as_json())
     elif verbose:
         terminal.show("\n".join(map(_in_full, entries)))
     elif entries:
         show_table(("Kind", "Saved", "Memory"), list(_rows(entries)), _LINES_AN_ENTRY)
-    of_all = f" of {len(memory.entries):,}" if len(entries) < len(memory.entries) else ""
-    formats = ", ".join(dict.fromkeys(part.format.name for part in memory.parts))
+    of_all = f" of {listed.total:,}" if len(entries) < listed.total else ""
+    formats = ", ".join(listed.formats)
     terminal.say(f"{count(len(entries), 'entry')}{of_all}, read as {formats}", bold=True)
-    show_notices(memory.notices, verbose=verbose)
+    show_notices(listed.notices, verbose=verbose)
 
 
 def _where(entry: Entry) -> str:

@@ -1,15 +1,18 @@
 """The arguments and options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
 import memport
-from memport import formats
+from memport.cli import inputs
 from memport.errors import UsageError
 from memport.model import KINDS
+
+if TYPE_CHECKING:
+    from memport.formats import Use
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _READING = ("format", "project", "user_level", "each_project", "encoding", "keep_skipped")
@@ -18,21 +21,25 @@ _READING = ("format", "project", "user_level", "each_project", "encoding", "keep
 class FormatName(click.ParamType[str]):
     name = "format"
 
-    def __init__(self, use: formats.Use) -> None:
+    def __init__(self, use: "Use") -> None:
         self.use = use
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        from memport.app import catalogue
+
         try:
-            return formats.named(value, self.use).name
+            return catalogue.format_name(value, self.use)
         except UsageError as error:
             self.fail(str(error), param, ctx)
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
+        from memport.app import catalogue
+
         return [
             CompletionItem(name)
-            for name in formats.choices(self.use)
+            for name in catalogue.format_names(self.use)
             if name.startswith(incomplete)
         ]
 
@@ -40,7 +47,9 @@ class FormatName(click.ParamType[str]):
 def complete_source(
     ctx: click.Context, param: click.Parameter, incomplete: str
 ) -> list[CompletionItem]:
-    stores = [name for name, format in formats.FORMATS.items() if format.live] + ["clipboard"]
+    from memport.app import catalogue
+
+    stores = [*catalogue.live_format_names(), inputs.CLIPBOARD]
     named = [
         CompletionItem(name)
         for name in sorted(stores)
@@ -150,7 +159,7 @@ def read(names: tuple[str, ...], options: dict[str, Any]) -> "memport.Memory":
     how = {name: options[name] for name in _READING}
     for name in ("format", "encoding", "keep_skipped"):
         del options[name]
-    memory = memport.read(*names, **how)
-    others, how["format"] = options["minus"], None
+    memory = memport.read(*inputs.sources_of(names), **how)
+    others, how["format"] = inputs.sources_of(options["minus"]), None
     options["minus"] = memport.read(*others, **how, allow_empty=True) if others else None
     return memory

@@ -1,8 +1,7 @@
 import click
 
+import memport
 from memport.cli import options, terminal
-from memport.formats import FORMATS
-from memport.text import templates
 
 
 @click.command("prompt")
@@ -16,6 +15,7 @@ def command(product: str) -> None:
     Example:
       memport prompt chatgpt
     """
-    terminal.hand_over(templates.render("prompt.j2", product=product))
-    terminal.say(f"\n{FORMATS[product].prompt}", bold=True)
+    prompt = memport.prompt(product)
+    terminal.hand_over(prompt.text)
+    terminal.say(f"\n{prompt.advice}", bold=True)
     terminal.say("Save the reply in a file, then run `memport list FILE` to see what it holds.")

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from memport.app.plan import Plan, masked_file
+from memport.app.plan import Plan
 from memport.cli.terminal import place, say, short, show
-from memport.contract.format import Output
-from memport.contract.target import LEDGER
-from memport.contract.workspace import Change
-from memport.model import Notice, Outcome, count, excerpt
+from memport.contract import Output
+from memport.model import Outcome
+from memport.notices import Code, Notice
+from memport.phrases import count, excerpt
 from memport.secrets import mask
 
 _OUTCOMES: dict[Outcome, tuple[str, str]] = {  # Once done, and while only planned.
@@ -23,12 +23,11 @@ _OUTCOMES: dict[Outcome, tuple[str, str]] = {  # Once done, and while only plann
 }
 _PLANNED = {"created": "create", "changed": "change", "removed": "remove"}
 _SUMMARIES = {
-    "skipped": ("line", "skipped as no memory (--keep-skipped keeps them)"),
-    "masked": ("entry", "with a secret masked (--keep-secrets keeps it)"),
+    Code.SKIPPED: ("line", "skipped as no memory (--keep-skipped keeps them)"),
+    Code.MASKED: ("entry", "with a secret masked (--keep-secrets keeps it)"),
 }
-_LAST = ("likely-dropped", "staged", "next", "afterwards")
+_LAST = (Code.LIKELY_DROPPED, Code.STAGED, Code.NEXT, Code.AFTERWARDS)
 _FEW = 3
-_DIFFED_LINES = 5_000
 
 
 def report(plan: Plan, *, is_done: bool, verbose: bool) -> None:
@@ -44,7 +43,7 @@ def report(plan: Plan, *, is_done: bool, verbose: bool) -> None:
         )
     for entry, outcome, _ in plan.results if verbose else ():
         say(f"  {outcome:8} {excerpt(entry.title or entry.text, 68)}")
-    show_files(plan.changes, is_done=is_done, verbose=verbose)
+    show_files(plan, is_done=is_done, verbose=verbose)
     reasons = Counter(
         (one.outcome, one.reason)
         for one in plan.results
@@ -64,14 +63,13 @@ def _where_to_paste(outputs: Sequence[Output]) -> Iterator[Notice]:
     for advice, run in groupby(numbered, key=lambda pair: pair[1]):
         first, *rest = (number for number, _ in run)
         which = f"pastes {first} to {rest[-1]} each go" if rest else f"paste {first} goes"
-        yield Notice("next", f"{which if len(outputs) > 1 else 'this goes'} to {advice}")
+        yield Notice(Code.NEXT, f"{which if len(outputs) > 1 else 'this goes'} to {advice}")
 
 
-def show_files(changes: Sequence[Change], *, is_done: bool, verbose: bool) -> None:
+def show_files(plan: Plan, *, is_done: bool, verbose: bool) -> None:
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for change in reversed(changes):
-        if verbose or os.path.basename(change.path) != LEDGER:
-            groups[change.action, os.path.dirname(change.path)].append(mask(change.path))
+    for change in reversed(plan.changes if verbose else plan.memory_changes):
+        groups[change.action, os.path.dirname(change.path)].append(mask(change.path))
     for (action, folder), paths in groups.items():
         verb = action if is_done else _PLANNED[action]
         if verbose or len(paths) == 1:
@@ -81,12 +79,12 @@ def show_files(changes: Sequence[Change], *, is_done: bool, verbose: bool) -> No
 
 
 def show_notices(notices: Sequence[Notice], *, verbose: bool) -> None:
-    groups: dict[str, list[Notice]] = defaultdict(list)
+    groups: dict[Code, list[Notice]] = defaultdict(list)
     for notice in notices:
         groups[notice.code].append(notice)
     for code in sorted(groups, key=lambda code: _LAST.index(code) if code in _LAST else -1):
         lines = [_line(notice) for notice in dict.fromkeys(groups[code])]
-        most = len(lines) if verbose or code == "next" else _FEW
+        most = len(lines) if verbose or code is Code.NEXT else _FEW
         if code in _SUMMARIES:
             noun, what = _SUMMARIES[code]
             say(f"{count(len(groups[code]), noun)} {what}:")
@@ -102,38 +100,19 @@ def _line(notice: Notice) -> str:
     return f"{where}: {notice.message}" if where else notice.message[0].upper() + notice.message[1:]
 
 
-def show_diff(changes: Sequence[Change]) -> None:
-    colours = {"+": "green", "-": "red", "@": "cyan"}
-    for change in changes:
-        if os.path.basename(change.path) != LEDGER:
-            name = short(change.path)
-            show(f"--- {name if change.before is not None else os.devnull}", bold=True)
-            show(f"+++ {name if change.after is not None else os.devnull}", bold=True)
-            for sign, lines in _hunks(_lines(change.before), _lines(change.after)):
-                show(
-                    "\n".join(sign + line for line in lines),
-                    **({"fg": colours[sign]} if sign in colours else {}),
-                )
+def show_diff(plan: Plan) -> None:
+    for file in plan.file_diffs():
+        name = short(file.path)
+        show(f"--- {os.devnull if file.action == 'created' else name}", bold=True)
+        show(f"+++ {os.devnull if file.action == 'removed' else name}", bold=True)
+        for hunk in file.hunks:
+            old, new = (len(hunk.context) + len(lines) for lines in (hunk.removed, hunk.added))
+            show(f"@@ -{hunk.old_line},{old} +{hunk.new_line},{new} @@", fg="cyan")
+            _show_lines(" ", hunk.context)
+            _show_lines("-", hunk.removed, fg="red")
+            _show_lines("+", hunk.added, fg="green")
 
 
-def _lines(data: bytes | None) -> list[str]:
-    text = masked_file((data or b"").decode(errors="replace").replace("\r\n", "\n"))
-    return text.removesuffix("\n").split("\n") if text else []
-
-
-def _hunks(old: list[str], new: list[str]) -> Iterator[tuple[str, list[str]]]:
-    from rapidfuzz.distance import Levenshtein
-
-    steps = Levenshtein.opcodes(old, new, score_hint=_DIFFED_LINES).as_list()
-    for tag, start, end, new_start, new_end in steps:
-        if tag != "equal":
-            before = min(start, 2)
-            old_size, new_size = end - start + before, new_end - new_start + before
-            old_line, new_line = start - before + bool(old_size), new_start - before + 1
-            yield "@", [f"@ -{old_line},{old_size} +{new_line},{new_size} @@"]
-            parts = (
-                (" ", old[start - before : start]),
-                ("-", old[start:end]),
-                ("+", new[new_start:new_end]),
-            )
-            yield from ((sign, lines) for sign, lines in parts if lines)
+def _show_lines(sign: str, lines: Sequence[str], **style: str) -> None:
+    if lines:
+        show("\n".join(sign + line for line in lines), **style)

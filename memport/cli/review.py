@@ -10,7 +10,8 @@ import memport
 from memport.cli import terminal
 from memport.errors import MemportError
 from memport.machine import projects
-from memport.model import Entry, excerpt
+from memport.model import Entry
+from memport.phrases import excerpt
 from memport.secrets import mask
 
 

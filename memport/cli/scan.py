@@ -5,7 +5,7 @@ from memport.app.scan import StoreSummary
 from memport.cli import options, terminal
 from memport.cli.report import show_notices
 from memport.cli.table import show_table
-from memport.model import count
+from memport.phrases import count
 
 
 @click.command("scan")

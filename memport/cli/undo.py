@@ -27,5 +27,5 @@ def command(keep_changed: bool, as_json: bool, verbose: bool) -> None:
     if as_json:
         terminal.show_json(undone.as_json())
     terminal.say(f"Took back: {undone.title}", bold=True)
-    show_files(undone.changes, is_done=True, verbose=verbose)
+    show_files(undone, is_done=True, verbose=verbose)
     show_notices(undone.notices, verbose=verbose)

@@ -1,0 +1,43 @@
+"""What a format implements, and everything that it needs to do so.
+
+This package is public: a format in another package imports nothing else from memport.
+"""
+
+from memport.contract.export import Export, Output, Prompt
+from memport.contract.format import Format, Shape
+from memport.contract.locator import Locator, Store
+from memport.contract.target import Destination, Edit, Located, Target
+from memport.contract.workspace import Stage, Workspace
+from memport.errors import NoMemoryError, SourceError, TargetError
+from memport.machine import Machine
+from memport.model import Entry, Origin
+from memport.notices import Code, Notice, SkipReason
+from memport.sources import Reader, Reading, Source
+
+__all__ = [
+    "Code",
+    "Destination",
+    "Edit",
+    "Entry",
+    "Export",
+    "Format",
+    "Located",
+    "Locator",
+    "Machine",
+    "NoMemoryError",
+    "Notice",
+    "Origin",
+    "Output",
+    "Prompt",
+    "Reader",
+    "Reading",
+    "Shape",
+    "SkipReason",
+    "Source",
+    "SourceError",
+    "Stage",
+    "Store",
+    "Target",
+    "TargetError",
+    "Workspace",
+]

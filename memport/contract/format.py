@@ -1,79 +1,135 @@
 """What a format tells the rest of memport about itself."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from enum import Enum, auto
+from typing import Literal
 
+from memport.contract.export import Export, Prompt
+from memport.contract.locator import Locator
 from memport.contract.target import Destination, Target
-from memport.model import Entry, Notice, Scope
-from memport.sources import Source
+from memport.machine import Machine
+from memport.model import Entry, Scope
+from memport.notices import Notice
+from memport.sources import Reading, Source
 
 
-class Store(NamedTuple):
-    """A live store on this machine."""
+class Shape(Enum):
+    """What a source looks like at a glance. Only formats of that shape are asked to detect it."""
 
-    format: str
-    path: Path
-    project: str | None = None
-    user_level: bool = False
-    agent: str | None = None  # The subagent whose memory it is.
-
-
-class Locator(NamedTuple):
-    """Where a format's assistant keeps memory. The arguments are a folder and `--global`."""
-
-    find: Callable[[Path, bool], list[Store]]
-    destination: Callable[[Path, bool], Path] | None = None
-    others: Callable[[Sequence[Path]], Iterable[Store]] | None = None  # What `find` never gives.
-    user_level_format: str | None = None  # The format that `--global` means instead.
-    # The store of a project's path or encoded name, even if its folder is not here yet.
-    store_of: Callable[[str], Path | None] | None = None
+    FOLDER = auto()
+    INDEXED_FOLDER = auto()  # A folder with a MEMORY.md that is not a repository.
+    JSON = auto()
+    DATABASE = auto()
+    MARKDOWN = auto()
+    TEXT = auto()  # Any other single file.
 
 
-class Output(NamedTuple):
-    """Text to hand over: a paste, a page or an export."""
+class Format:
+    """One way of storing memory. A format can do whatever it overrides a method for.
 
-    text: str
-    suffix: str = ""  # Added to the stem of `-o`.
-    advice: str = ""
+    To be read, it needs `detect` and `read`. To be written, it needs `open_target` if what it
+    writes can be read back and added to, and `export` if not. Every other method is optional.
+    A format never touches the disk or prints.
+    """
 
-
-class Export(NamedTuple):
-    outputs: list[Output]
-    notices: Sequence[Notice] = ()
-
-
-class Finding(NamedTuple):
-    code: str
-    message: str
-    fix: str
-    file: str | None = None
-    line: int | None = None
-
-
-class Format(NamedTuple):
     name: str
     summary: str
-    cannot_hold: str
-    checked: str  # What it has been checked against.
-    detect: Callable[[Source], bool] | None = None
-    read: Callable[[Source], list[Entry]] | None = None
-    # A destination that is read back and merged into; and what is handed over where none is.
-    target: Callable[[Destination], Target] | None = None
-    export: Callable[[Sequence[Entry]], Export] | None = None
-    live: Locator | None = None
-    # `one`: a store is one project's. `many`: it keeps projects apart. `machine`: so, and it
-    # is shared by all of them, so what it holds is never taken as one project's alone.
+    cannot_hold = ""
+    checked_against = ""
+    shapes: Collection[Shape] = tuple(Shape)
+    # A store of "one" holds one project's memory, and a store of "many" keeps projects apart.
+    # A "machine" store also serves all of them, so it is never taken for one project's alone.
     projects: Literal["one", "many", "machine"] = "many"
-    # The scopes whose entries get the `-C` project's name, if they have none.
-    needs_project: tuple[Scope, ...] = ()
-    lossless: bool = False
-    copies_files: bool = False  # Between two such stores, files travel as they are, unmasked.
-    prompt: str | None = None  # Where to paste the export prompt.
-    files: Callable[[Source], list[str]] | None = None  # To back up; by default those read.
-    fullness: Callable[[Source], float | None] | None = None  # The share of its load budget in use.
-    inspect: Callable[[Source], Iterable[Finding]] | None = None  # What the client will not load.
-    # Makes the client load files that are there: their names, and a store that once listed them.
-    relist: Callable[[Destination, Source | None, Mapping[str, str]], None] | None = None
-    # Where a snapshot's file belongs in a store, if not under its old name.
-    restored_name: Callable[[Source, str], str | None] | None = None
+    locator: Locator | None = None  # This is set if the format has live stores.
+
+    # Reading and writing
+
+    def detect(self, source: Source) -> bool:
+        """Whether a source is in this format. This should look at little of it."""
+        return False
+
+    def read(self, source: Source, machine: Machine) -> Reading:
+        """Return the entries of a source, or raise `SourceError`."""
+        raise NotImplementedError
+
+    def open_target(self, destination: Destination) -> Target:
+        """Read a destination, which may not exist yet, so that entries can be merged into it."""
+        raise NotImplementedError
+
+    def export(self, entries: Sequence[Entry]) -> Export:
+        """Return entries as text for a person to hand over, or for standard output."""
+        raise NotImplementedError
+
+    def prompt(self) -> Prompt:
+        """Return what makes a chat product list its memory."""
+        raise NotImplementedError
+
+    def is_lossless(self) -> bool:
+        """Whether it keeps every field as it is. Such a format is a backup, and keeps secrets."""
+        return False
+
+    def copies_files_of(self, other: "Format") -> bool:
+        """Whether notes from a store of another format arrive byte for byte, and so unmasked."""
+        return False
+
+    def scopes_that_need_a_project(self) -> tuple[Scope, ...]:
+        """Return the scopes whose entries get the current project's name if they have none."""
+        return ()
+
+    # `scan` and `check`
+
+    def fullness(self, source: Source, machine: Machine) -> float | None:
+        """Return the share of the assistant's start-up budget that a store takes."""
+        return None
+
+    def inspect(self, source: Source, machine: Machine) -> Iterable[Notice]:
+        """Return what keeps the assistant from loading a store whole, each with its fix."""
+        return ()
+
+    def mend(self, destination: Destination) -> None:
+        """Plan the changes that `check --fix` makes to a store."""
+
+    # `backup` and `restore`
+
+    def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
+        """Return the files of a store that a snapshot should hold."""
+        return list(reading.files)
+
+    def is_index(self, name: str) -> bool:
+        """Whether a file may point to others, and so must be written after them."""
+        return "/" not in name
+
+    def restored_name(self, store: Source, name: str) -> str | None:
+        """Return where a snapshot's file belongs, or None if `after_restore` deals with it."""
+        return name
+
+    def name_beside(self, name: str, mark: str) -> str:
+        """Return a name for a snapshot's file whose own is taken. By default it does not load."""
+        return f"{name}.{mark}"
+
+    def after_restore(
+        self, destination: Destination, saved: Source, restored: Mapping[str, str]
+    ) -> None:
+        """Make the assistant load what was put back. `restored` maps saved names to new ones."""
+
+    # What follows from the methods that a format overrides
+
+    @property
+    def can_read(self) -> bool:
+        return type(self).read is not Format.read
+
+    @property
+    def can_merge(self) -> bool:
+        return type(self).open_target is not Format.open_target
+
+    @property
+    def can_export(self) -> bool:
+        return type(self).export is not Format.export
+
+    @property
+    def can_write(self) -> bool:
+        return self.can_merge or self.can_export
+
+    @property
+    def has_prompt(self) -> bool:
+        return type(self).prompt is not Format.prompt

@@ -1,137 +1,125 @@
 """What the merge and a writable format say to each other."""
 
+import os
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from memport.contract.workspace import Changes, Workspace
-from memport.model import Entry, Notice
+from memport.machine import Machine
+from memport.model import Entry, Provenance
+from memport.notices import Notice
 from memport.sources import Source
 
 LEDGER = ".memport.json"
-Key = TypeVar("Key")
+Part = TypeVar("Part")
 
 
 class Destination(NamedTuple):
+    """The file or folder that a run writes to."""
+
     path: Path
-    changes: Changes
-    project: Path | None = None  # The folder whose live store this is; None with `-o`.
+    changes: Changes  # What the plan has changed so far, here and elsewhere.
+    machine: Machine
+    project: Path | None = None  # The folder whose live store this is. It is None with `-o`.
 
 
+@dataclass(frozen=True, eq=False)
 class Located:
-    """An entry as it stands in a file: lines `start` to `end`, or the whole file."""
+    """An entry where it stands in a target: the whole of a file, or a part of it.
 
-    __slots__ = ("end", "entry", "file", "start")
+    A part runs from `start` up to but not including `end`. These count lines from 0, or whatever
+    else the target's file is a sequence of.
+    """
 
-    def __init__(self, entry: Entry, file: str, start: int = 0, end: int | None = None) -> None:
-        self.entry, self.file, self.start, self.end = entry, file, start, end
+    entry: Entry
+    file: str
+    start: int = 0
+    end: int | None = None
 
 
+class OriginalFile(NamedTuple):
+    """A note's file in its source, for a target that copies it byte for byte."""
+
+    source: Source
+    name: str
+
+
+@dataclass(frozen=True)
 class Edit:
-    """What the merge has decided."""
+    """What the merge has decided for a target. Most targets need only the first three fields."""
 
-    def __init__(self) -> None:
-        self.add: list[Entry] = []
-        self.replace: dict[Located, Entry] = {}
-        self.remove: list[Located] = []
-        self.untouched: dict[Located, Entry] = {}  # memport's own, with the ledger's fields.
-        self.reserved: set[str] = set()  # Names that another file's dangling links would claim.
-        self.leftovers: set[str] = set()  # Files that memport wrote and nothing points to now.
-        # From a store of the target's own format: each entry's file, by `id(entry)`, and the
-        # store itself if all of it is being taken.
-        self.originals: dict[int, tuple[Source, str]] = {}
-        self.copy_from: Source | None = None
+    add: Sequence[Entry] = ()
+    replace: Mapping[Located, Entry] = field(default_factory=dict)
+    remove: Sequence[Located] = ()
+    # The target may move these copies of memport's to make room. Each has all of its fields.
+    movable: Mapping[Located, Entry] = field(default_factory=dict)
+    # memport once wrote these files for entries that are now added again.
+    leftovers: Collection[str] = ()
+    # These two are set only if the format copies the source's files.
+    original_files: Mapping[Provenance, OriginalFile] = field(default_factory=dict)
+    whole_store: Source | None = None  # The source, if every entry of it is being taken.
 
     def split(
-        self, home_of: Callable[[Located], Key], home_for: Callable[[Entry], Key]
-    ) -> dict[Key, "Edit"]:
-        """Share the edit out over the parts of a target. An update may move an entry."""
-        shares: dict[Key, Edit] = defaultdict(Edit)
-        for stored in self.remove:
-            shares[home_of(stored)].remove.append(stored)
-        for stored, entry in self.replace.items():
-            if home_of(stored) == home_for(entry):
-                shares[home_of(stored)].replace[stored] = entry
+        self, part_of: Callable[[Located], Part], part_for: Callable[[Entry], Part]
+    ) -> dict[Part, "Edit"]:
+        """Share the edit out over the parts of a target. An update may move to another part."""
+        added: dict[Part, list[Entry]] = defaultdict(list)
+        replaced: dict[Part, dict[Located, Entry]] = defaultdict(dict)
+        removed: dict[Part, list[Located]] = defaultdict(list)
+        for located in self.remove:
+            removed[part_of(located)].append(located)
+        for located, entry in self.replace.items():
+            if part_of(located) == part_for(entry):
+                replaced[part_of(located)][located] = entry
             else:
-                shares[home_of(stored)].remove.append(stored)
-                shares[home_for(entry)].add.append(entry)
+                removed[part_of(located)].append(located)
+                added[part_for(entry)].append(entry)
         for entry in self.add:
-            shares[home_for(entry)].add.append(entry)
-        for share in shares.values():
-            share.untouched, share.leftovers = self.untouched, self.leftovers
-        return shares
+            added[part_for(entry)].append(entry)
+        return {
+            part: replace(self, add=added[part], replace=replaced[part], remove=removed[part])
+            for part in dict.fromkeys([*removed, *replaced, *added])
+        }
 
 
 class Target(ABC):
-    """A destination that can be read back. `render` changes only the workspace.
+    """A destination as it is now, and the means to plan changes to it.
 
-    An entry that does not fit is left out; the plan finds it missing on reading back, and holds it.
+    A subclass sets `workspace` and `located` when it is made. After `render`, memport opens the
+    target again and reads the planned files back. An entry that is missing then is held, so
+    `render` may simply leave out what does not fit.
     """
 
-    work: Workspace
-    stored: list[Located]
-    ledger_folder = ""
-    ledger_key = ""  # Tells apart the destinations that share a ledger.
-    no_room = "the target cannot hold it word for word"
+    workspace: Workspace
+    located: Sequence[Located]
+    ledger_folder = ""  # The folder of the workspace in which memport keeps its ledger.
+    ledger_key = ""  # This tells apart the targets that share a ledger folder.
+    no_room = "the target cannot hold it word for word"  # Why an entry that was left out is held.
 
     @abstractmethod
-    def render(self, edit: Edit) -> None: ...
+    def render(self, edit: Edit) -> None:
+        """Carry out an edit in the workspace."""
 
     def is_public(self) -> bool:
         """Whether git would pick up what is written here."""
         return False
 
     def has_any(self, files: Collection[str]) -> bool:
-        """Whether anything is left of the files that memport wrote to."""
-        return any(self.work.has(file) for file in files)
+        """Whether anything is left of memport's output in these files."""
+        return any(self.workspace.has(file) for file in files)
 
     def advice(self) -> list[Notice]:
+        """Return what the user should know about the target, such as why it will not load."""
         return []
 
 
-class Budget:
-    """What is left of a budget of lines and of size."""
-
-    def __init__(self, lines: int, size: int, measure: Callable[[str], int], newline: str) -> None:
-        self.lines, self.size = lines, size
-        self._measure, self._line_end_extra = measure, len(newline) - 1
-
-    def fits(self, *texts: str) -> bool:
-        lines, size = self._cost(texts)
-        return lines <= self.lines and size <= self.size
-
-    def take(self, *texts: str) -> None:
-        lines, size = self._cost(texts)
-        self.lines, self.size = self.lines - lines, self.size - size
-
-    def give(self, *texts: str) -> None:
-        lines, size = self._cost(texts)
-        self.lines, self.size = self.lines + lines, self.size + size
-
-    def swap(self, old: str, new: str) -> bool:
-        """Take `new` in place of `old`, if it fits or is no larger."""
-        (old_lines, old_size), (lines, size) = self._cost([old]), self._cost([new])
-        if lines - old_lines > max(self.lines, 0) or size - old_size > max(self.size, 0):
-            return False
-        self.give(old)
-        self.take(new)
-        return True
-
-    def _cost(self, texts: Sequence[str]) -> tuple[int, int]:
-        text = "".join(texts)
-        lines = text.count("\n")
-        return lines, self._measure(text) + lines * self._line_end_extra
+def entries_of(located: Sequence[Located]) -> list[Entry]:
+    return [one.entry for one in located]
 
 
-def utf8_size(text: str) -> int:
-    return len(text.encode())
-
-
-def utf16_size(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
-
-
-def entries_of(stored: Sequence[Located]) -> list[Entry]:
-    return [item.entry for item in stored]
+def is_ledger(path: str) -> bool:
+    return os.path.basename(path) == LEDGER

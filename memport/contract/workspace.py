@@ -10,7 +10,9 @@ from typing import IO, NamedTuple
 
 from memport import limits
 from memport.errors import TargetError
-from memport.sources import Folder, Source
+from memport.sources import Source
+from memport.sources.folder import FolderTree
+from memport.sources.tree import Listing
 
 
 class Stage(IntEnum):
@@ -68,14 +70,18 @@ class Draft:
         return self._mark + b"".join(self._lines)
 
 
-class Workspace(Folder):
-    """Reads see the planned changes, which several workspaces may share."""
+class Workspace(FolderTree):
+    """A folder with the planned changes laid over it. Several workspaces may share those.
+
+    Read it through `source`, and plan changes with `write`, `remove` and `draft`.
+    """
 
     def __init__(self, root: Path, changes: Changes, *, private: bool = True) -> None:
-        super().__init__(root)
+        """If `private`, only their owner may read the files that are created."""
+        super().__init__(root, follows_links=True)
         if os.path.exists(root) and not os.path.isdir(root):
-            raise TargetError(f"{self.label}: a file, where a folder is needed. Name another.")
-        self.live = True
+            raise TargetError(f"{root}: a file, where a folder is needed. Name another.")
+        self.source = Source(self, str(root), folder_name=self.root.name, is_live=True)
         self.private = private
         self.changes = changes
         self._on_disk: dict[str, bytes] = {}
@@ -83,17 +89,21 @@ class Workspace(Folder):
         self._real_folders: dict[str, str] = {}
 
     def real(self, name: str) -> str:
+        """Return the path that writing to a name would change, with links resolved."""
         path = self.path(name)
-        if self._prefix + name not in self._plain_files and os.path.islink(path):
+        if name not in self._plain_files and os.path.islink(path):
             return os.path.realpath(path)
         folder, base = os.path.split(path)
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.join(os.path.realpath(folder), "")
         return self._real_folders[folder] + base
 
-    def children(self, folder: str = "") -> list[str]:
-        found = set(super().children(folder))
-        base = os.path.join(os.path.realpath(self.path(folder)), "") if self.changes else ""
+    def listing(self, folder: str) -> Listing:
+        on_disk = super().listing(folder)
+        if not self.changes:
+            return on_disk
+        found = set(on_disk.names)
+        base = os.path.join(os.path.realpath(self.path(folder)), "")
         for path, change in self.changes.items():
             if path.startswith(base):
                 child, is_folder, _ = path[len(base) :].partition(os.sep)
@@ -101,7 +111,7 @@ class Workspace(Folder):
                     found.add(child + "/" if is_folder else child)
                 elif not is_folder:
                     found.discard(child)
-        return sorted(found)
+        return Listing(sorted(found), on_disk.problems)
 
     def has(self, name: str) -> bool:
         change = self.changes.get(self.real(name)) if self.changes and "\0" not in name else None
@@ -111,12 +121,12 @@ class Workspace(Folder):
         change = self.changes.get(self.real(name))
         return io.BytesIO(change.after or b"") if change else super().open(name)
 
-    def _read(self, name: str, limit: int) -> bytes | None:
+    def read(self, name: str, limit: int) -> bytes | None:
         path = self.real(name)
         if path in self.changes:
             return self.changes[path].after or b""
         if path not in self._on_disk:
-            data = super()._read(name, limit)
+            data = super().read(name, limit)
             if data is None:
                 return None
             self._on_disk[path] = data
@@ -126,14 +136,18 @@ class Workspace(Folder):
         self, name: str, data: bytes | None, stage: Stage = Stage.FILE, mtime: int | None = None
     ) -> None:
         if not name.isascii() and sys.getfilesystemencoding() != "utf-8":
-            raise TargetError(f"{self.where(name)}: this locale cannot name it. Set PYTHONUTF8=1.")
+            raise TargetError(
+                f"{self.source.where(name)}: this locale cannot name it. Set PYTHONUTF8=1."
+            )
         path = self.real(name)
         if path in self.changes:
             before = self.changes.pop(path).before
         elif os.path.lexists(path) and not os.path.isfile(path):
-            raise TargetError(f"{self.where(name)}: not a regular file. Name another destination.")
+            raise TargetError(
+                f"{self.source.where(name)}: not a regular file. Name another destination."
+            )
         else:
-            before = self.data(name, limits.JSON_BYTES) if self.has(name) else None
+            before = self.source.data(name, limits.JSON_BYTES) if self.has(name) else None
         if data != before:
             self.changes[path] = Change(path, before, data, stage, self.private, mtime)
 
@@ -147,10 +161,10 @@ class Workspace(Folder):
 
     def draft(self, name: str, stage: Stage = Stage.INDEX) -> Draft:
         if name not in self._drafts:
-            data = self.data(name) if self.has(name) else b""
+            data = self.source.data(name) if self.has(name) else b""
             if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 raise TargetError(
-                    f"{self.where(name)}: saved as UTF-16, which assistants do not load. "
+                    f"{self.source.where(name)}: saved as UTF-16, which assistants do not load. "
                     "Save it as UTF-8."
                 )
             self._drafts[name] = Draft(data, stage)

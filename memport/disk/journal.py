@@ -25,7 +25,7 @@ _LOCK_SECONDS = 120
 _PENDING, _DONE = ".pending", ".done"
 
 
-class Changed(WriteError):
+class FileChanged(WriteError):
     """A file is no longer as the plan found it."""
 
 
@@ -48,43 +48,120 @@ class Run(NamedTuple):
     folders: list[str]  # Those that it created.
 
 
-def state_folder() -> Path:
-    import platformdirs
+class Journal:
+    """The runs that one user can take back, and the lock that lets only one write at a time."""
 
-    return platformdirs.user_state_path("memport", appauthor=False)
+    def __init__(self, state_folder: Path) -> None:
+        self.state_folder, self.folder = state_folder, state_folder / "journal"
 
+    def _run_files(self) -> list[Path]:
+        with suppress(OSError):
+            return sorted(
+                file for file in self.folder.iterdir() if file.suffix in (_PENDING, _DONE)
+            )
+        return []
 
-def _run_files() -> list[Path]:
-    with suppress(OSError):
-        found = (state_folder() / "journal").iterdir()
-        return sorted(file for file in found if file.suffix in (_PENDING, _DONE))
-    return []
+    def generation(self) -> str:
+        """Return a value that changes whenever a run writes or takes back anything."""
+        return " ".join(file.name for file in self._run_files())
 
+    def is_interrupted(self) -> bool:
+        return any(file.suffix == _PENDING for file in self._run_files())
 
-def generation() -> str:
-    """Differs whenever another run has written, or taken back, anything."""
-    return " ".join(file.name for file in _run_files())
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the lock. Any `OSError` inside becomes a `WriteError`."""
+        from filelock import FileLock, Timeout
 
+        try:
+            files.make_private_folder(self.state_folder)
+            with FileLock(
+                self.state_folder / "lock", timeout=_LOCK_SECONDS, mode=files.PRIVATE_FILE
+            ):
+                yield
+        except Timeout as error:
+            message = "Another memport run is still writing. Wait for it, then try again."
+            raise WriteError(message) from error
+        except OSError as error:
+            raise failure(error, str(self.state_folder)) from error
 
-def is_interrupted() -> bool:
-    return _PENDING in generation()
+    def write(self, changes: Sequence[Change], title: str) -> None:
+        """Carry out all the changes in their order, or none. The lock must be held."""
+        run = self._begin(changes, title)
+        try:
+            private = {os.path.dirname(change.path) for change in changes if change.private}
+            for path in run.folders:
+                is_private = any(folder.startswith(path) for folder in private)
+                os.mkdir(path, files.PRIVATE_FOLDER if is_private else 0o777)
+            for _, stage in groupby(changes, key=lambda change: change.stage):
+                files.for_each(list(stage), _carry_out)
+            run.file.rename(run.file.with_suffix(_DONE))
+        except BaseException as error:
+            outcome = "The next run will take back what was written."
+            with suppress(OSError):
+                take_back(run)
+                outcome = "Nothing was changed."
+            if isinstance(error, OSError):
+                raise failure(error, error.filename or str(run.file), outcome) from error
+            raise
+        with suppress(OSError):
+            self._forget_old_runs()
 
+    def _begin(self, changes: Sequence[Change], title: str) -> Run:
+        steps = []
+        for change in changes:
+            _expect(change)
+            step = Step(change.path, files.checksum(change.before), files.checksum(change.after))
+            if change.before is not None:
+                old = os.stat(change.path)
+                step = step._replace(
+                    size=old.st_size, mode=stat.S_IMODE(old.st_mode), mtime=old.st_mtime_ns
+                )
+            steps.append(step)
+        earlier = self._run_files()
+        number = int(earlier[-1].name.partition("-")[0]) + 1 if earlier else 1
+        file = self.folder / f"{number:09}-{time.time_ns()}{_PENDING}"
+        run = Run(
+            file, title, time.time(), steps, files.missing_folders(step.path for step in steps)
+        )
+        header = {
+            "title": title,
+            "time": run.time,
+            "steps": [tuple(step) for step in steps],
+            "folders": run.folders,
+        }
+        files.make_private_folder(file.parent)
+        old_bytes = (change.before or b"" for change in changes)
+        files.replace(str(file), b"".join([orjson.dumps(header), b"\n", *old_bytes]))
+        return run
 
-@contextmanager
-def locked() -> Iterator[None]:
-    """One writer at a time for each user. Any failure inside becomes a `WriteError`."""
-    from filelock import FileLock, Timeout
+    def last_run(self) -> Run | None:
+        found = self._run_files()
+        return _load(found[-1]) if found else None
 
-    try:
-        files.make_private_folder(state_folder())
-        with FileLock(state_folder() / "lock", timeout=_LOCK_SECONDS, mode=files.PRIVATE_FILE):
-            yield
-    except Timeout as error:
-        raise WriteError(
-            "Another memport run is still writing. Wait for it, then try again."
-        ) from error
-    except OSError as error:
-        raise failure(error, str(state_folder())) from error
+    def recover(self) -> None:
+        """Settle a run that was interrupted. The lock must be held."""
+        for run in (_load(file) for file in self._run_files() if file.suffix == _PENDING):
+            if all(_hash_of(step) == step.new for step in run.steps):
+                run.file.rename(run.file.with_suffix(_DONE))
+            else:
+                take_back(run)
+
+    def written(self) -> dict[str, set[str | None]]:
+        """For each path, the hashes of what the remembered runs wrote there."""
+        found: dict[str, set[str | None]] = {}
+        for file in self._run_files():
+            with suppress(WriteError, OSError):
+                for step in _load(file).steps:
+                    found.setdefault(step.path, set()).add(step.new)
+        return found
+
+    def _forget_old_runs(self) -> None:
+        size = 0
+        for age, file in enumerate(reversed(self._run_files())):
+            size += file.stat().st_size
+            if age and (age >= _MOST_RUNS or size > _MOST_BYTES):
+                file.unlink()
 
 
 def failure(error: OSError, path: str, outcome: str = "Nothing was changed.") -> WriteError:
@@ -92,59 +169,9 @@ def failure(error: OSError, path: str, outcome: str = "Nothing was changed.") ->
     return WriteError(f"{path}: {cause}. {outcome} Put that right and run the command again.")
 
 
-def write(changes: Sequence[Change], title: str) -> None:
-    """Carry out all the changes in their order, or none. The lock must be held."""
-    run = _begin(changes, title)
-    try:
-        private = {os.path.dirname(change.path) for change in changes if change.private}
-        for path in run.folders:
-            is_private = any(folder.startswith(path) for folder in private)
-            os.mkdir(path, files.PRIVATE_FOLDER if is_private else 0o777)
-        for _, stage in groupby(changes, key=lambda change: change.stage):
-            files.for_each(list(stage), _carry_out)
-        run.file.rename(run.file.with_suffix(_DONE))
-    except BaseException as error:
-        outcome = "The next run will take back what was written."
-        with suppress(OSError):
-            take_back(run)
-            outcome = "Nothing was changed."
-        if isinstance(error, OSError):
-            raise failure(error, error.filename or str(run.file), outcome) from error
-        raise
-    with suppress(OSError):
-        _forget_old_runs()
-
-
-def _begin(changes: Sequence[Change], title: str) -> Run:
-    steps = []
-    for change in changes:
-        _expect(change)
-        step = Step(change.path, files.checksum(change.before), files.checksum(change.after))
-        if change.before is not None:
-            old = os.stat(change.path)
-            step = step._replace(
-                size=old.st_size, mode=stat.S_IMODE(old.st_mode), mtime=old.st_mtime_ns
-            )
-        steps.append(step)
-    earlier = _run_files()
-    number = int(earlier[-1].name.partition("-")[0]) + 1 if earlier else 1
-    file = state_folder() / "journal" / f"{number:09}-{time.time_ns()}{_PENDING}"
-    run = Run(file, title, time.time(), steps, files.missing_folders(step.path for step in steps))
-    header = {
-        "title": title,
-        "time": run.time,
-        "steps": [tuple(step) for step in steps],
-        "folders": run.folders,
-    }
-    files.make_private_folder(file.parent)
-    old_bytes = (change.before or b"" for change in changes)
-    files.replace(str(file), b"".join([orjson.dumps(header), b"\n", *old_bytes]))
-    return run
-
-
 def _expect(change: Change) -> None:
     if files.content_of(change.path) != change.before:
-        raise Changed(f"{change.path}: it keeps changing. Close what edits it, then try again.")
+        raise FileChanged(f"{change.path}: it keeps changing. Close what edits it, then try again.")
 
 
 def _carry_out(change: Change) -> None:
@@ -205,38 +232,3 @@ def take_back(run: Run) -> list[Change]:
             os.rmdir(folder)
     pending.unlink()
     return undone
-
-
-def last_run() -> Run | None:
-    found = _run_files()
-    return _load(found[-1]) if found else None
-
-
-def recover() -> bool:
-    """Settle a run that was interrupted. Return whether there was one. The lock must be held."""
-    if not is_interrupted():
-        return False
-    for run in (_load(file) for file in _run_files() if file.suffix == _PENDING):
-        if all(_hash_of(step) == step.new for step in run.steps):
-            run.file.rename(run.file.with_suffix(_DONE))
-        else:
-            take_back(run)
-    return True
-
-
-def written() -> dict[str, set[str | None]]:
-    """For each path, the hashes of what the remembered runs wrote there."""
-    found: dict[str, set[str | None]] = {}
-    for file in _run_files():
-        with suppress(WriteError, OSError):
-            for step in _load(file).steps:
-                found.setdefault(step.path, set()).add(step.new)
-    return found
-
-
-def _forget_old_runs() -> None:
-    size = 0
-    for age, file in enumerate(reversed(_run_files())):
-        size += file.stat().st_size
-        if age and (age >= _MOST_RUNS or size > _MOST_BYTES):
-            file.unlink()

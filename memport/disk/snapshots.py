@@ -4,6 +4,7 @@ import datetime
 import os
 import shutil
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,23 +13,27 @@ import orjson
 from memport import limits
 from memport.disk import files, journal
 from memport.errors import SourceError
-from memport.machine import projects
-from memport.sources import Folder, Source, is_safe_name
+from memport.machine import Machine, PathLike, projects
+from memport.sources import Reader, Source, is_safe_name, open_folder
 from memport.text import names
+from memport.text.checked import checked
 
 VERSION = 1
 MANIFEST = "snapshot.json"
 _KEY = "memport_snapshot"
+_USE_ANOTHER = "Use another one."
 _UNFINISHED = ".memport-unfinished"
 
 
-class File(NamedTuple):
+@dataclass(frozen=True)
+class SnapshotFile:
     sha256: str
     mtime: int | None
 
 
-class SnapshotStore(NamedTuple):
-    """One source in a snapshot."""
+@dataclass(frozen=True)
+class SnapshotStore:
+    """One source in a snapshot. The field names are the manifest's keys, so they cannot change."""
 
     format: str
     label: str
@@ -39,10 +44,22 @@ class SnapshotStore(NamedTuple):
     live: bool = False
     focus: str | None = None  # The one file that was named.
     folder_name: str = ""
-    read_as: str = ""  # The format of the saved files: `memport`, if the source held chats too.
+    read_as: str = ""  # The format of the saved files: an archive, if the source held chats too.
     entries: int = 0
-    folder: str = ""  # Within the snapshot.
-    files: Mapping[str, File] = {}
+    folder: str = ""  # Where its files are within the snapshot.
+    files: Mapping[str, SnapshotFile] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Manifest:
+    created: str
+    home: str
+    stores: list[SnapshotStore]
+
+    def __post_init__(self) -> None:
+        for store in self.stores:
+            if not all(map(is_safe_name, [store.folder, *store.files, store.focus or "-"])):
+                raise ValueError("a name leads outside the snapshot")
 
 
 class Snapshot(NamedTuple):
@@ -52,32 +69,27 @@ class Snapshot(NamedTuple):
     stores: list[SnapshotStore]
 
     def open(self, saved: SnapshotStore) -> Source:
-        """A store's files, once each has been found to match its checksum."""
+        """Return a store's files, once each has been found to match its checksum."""
         store = self.source.inside(saved.folder + "/")
         for name, file in saved.files.items():
             data = store.data(name, limits.JSON_BYTES) if store.has(name) else None
             if files.checksum(data) != file.sha256:
                 cause = "missing" if data is None else "does not match its checksum"
-                raise store.error(name, f"{cause}, so the snapshot is damaged. Use another one.")
-        store.used, store.notices = {}, []
-        store.named_file, store.folder_name, store.user_level = (
-            saved.focus,
-            saved.folder_name,
-            saved.user_level,
+                raise store.error(name, f"{cause}, so the snapshot is damaged", _USE_ANOTHER)
+        return store.but(
+            named_file=saved.focus, folder_name=saved.folder_name, user_level=saved.user_level
         )
-        return store
 
 
-def default_folder() -> Path:
-    import platformdirs
-
-    return platformdirs.user_data_path("memport", appauthor=False) / "snapshots"
+def default_folder(machine: Machine) -> Path:
+    return machine.data_home / "memport/snapshots"
 
 
-def find(name: str | os.PathLike[str]) -> Path:
-    """A path as it is, unless it is only the name of a snapshot in the default folder."""
-    is_name = not os.path.lexists(name) and os.path.exists(default_folder() / name / MANIFEST)
-    return default_folder() / name if is_name else Path(name)
+def find(machine: Machine, name: PathLike) -> Path:
+    """Return the path that a user means, which may be only the name of a snapshot."""
+    path, in_default = machine.working_folder / name, default_folder(machine) / name
+    is_name = not os.path.lexists(path) and os.path.exists(in_default / MANIFEST)
+    return in_default if is_name else path
 
 
 def is_snapshot(source: Source) -> bool:
@@ -89,28 +101,19 @@ def is_snapshot(source: Source) -> bool:
 
 
 def load(source: Source) -> Snapshot:
-    manifest = source.json(MANIFEST)
-    source.label, source.named_file = source.label.removesuffix(f"/{MANIFEST}"), None
-    try:
-        if manifest[_KEY] > VERSION:
-            cause = f"a snapshot of version {manifest[_KEY]}. Upgrade memport to read it."
-            raise source.error(MANIFEST, cause)
-        if manifest.pop("sha256") != _checksum(manifest):
-            raise ValueError("checksum")
-        stores = [_saved(store) for store in manifest["stores"]]
-        return Snapshot(source, str(manifest["created"]), str(manifest["home"]), stores)
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
+    data = Reader(source).json(MANIFEST)
+    source = source.but(label=source.label.removesuffix(f"/{MANIFEST}"), named_file=None)
+    damaged = source.error(MANIFEST, "damaged, and the snapshot with it", _USE_ANOTHER)
+    if not isinstance(data, dict):
+        raise damaged
+    if isinstance(version := data.get(_KEY), int) and version > VERSION:
         raise source.error(
-            MANIFEST, "damaged, and the snapshot with it. Use another one."
-        ) from error
-
-
-def _saved(store: dict[str, Any]) -> SnapshotStore:
-    described = {name: File(**file) for name, file in store["files"].items()}
-    saved = SnapshotStore(**store)._replace(files=described)
-    if not all(map(is_safe_name, [saved.folder, *saved.files, saved.focus or "-"])):
-        raise ValueError("name")
-    return saved
+            MANIFEST, f"a snapshot of version {version}", "Upgrade memport to read it."
+        )
+    if data.pop("sha256", None) != _checksum(data):
+        raise damaged
+    manifest = checked(_Manifest, data, source, MANIFEST, _USE_ANOTHER)
+    return Snapshot(source, manifest.created, manifest.home, manifest.stores)
 
 
 def _checksum(manifest: dict[str, Any]) -> str | None:
@@ -122,13 +125,15 @@ def history(folder: Path) -> tuple[list[Snapshot], list[str]]:
     found, faults = [], []
     for manifest in folder.glob(f"[!.]*/{MANIFEST}"):
         try:
-            found.append(load(Folder(manifest.parent)))
+            found.append(load(open_folder(manifest.parent)))
         except SourceError as error:
             faults.append(str(error))
     return sorted(found, key=lambda snapshot: snapshot.created), faults
 
 
-def write(folder: Path, stores: Sequence[tuple[SnapshotStore, Mapping[str, bytes]]]) -> Path:
+def write(
+    machine: Machine, folder: Path, stores: Sequence[tuple[SnapshotStore, Mapping[str, bytes]]]
+) -> Path:
     """Build a snapshot under a hidden name, then give it its own. The lock must be held."""
     now = datetime.datetime.now(datetime.UTC)
     unfinished = folder / _UNFINISHED
@@ -141,7 +146,7 @@ def write(folder: Path, stores: Sequence[tuple[SnapshotStore, Mapping[str, bytes
         manifest = {
             _KEY: VERSION,
             "created": now.isoformat(timespec="microseconds"),
-            "home": str(Path.home()),
+            "home": str(machine.home),
             "stores": saved,
         }
         manifest["sha256"] = _checksum(manifest)
@@ -161,7 +166,7 @@ def _write_store(
     snapshot: Path, saved: SnapshotStore, content: Mapping[str, bytes], taken: names.Names
 ) -> dict[str, Any]:
     about = names.slug(f"{saved.format} {projects.short_name(saved.project or '')}")
-    saved = saved._replace(folder=taken.take(f"stores/{about}", ""))
+    saved = replace(saved, folder=taken.take(f"stores/{about}", ""))
     paths = {name: str(snapshot / f"{saved.folder}/{name}") for name in content}
     for folder in files.missing_folders(paths.values()):
         files.make_private_folder(Path(folder))
@@ -169,4 +174,4 @@ def _write_store(
         list(content),
         lambda name: files.replace(paths[name], content[name], mtime=saved.files[name].mtime),
     )
-    return saved._asdict() | {"files": {name: file._asdict() for name, file in saved.files.items()}}
+    return asdict(saved)

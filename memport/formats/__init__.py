@@ -1,94 +1,117 @@
-"""The registry. To add a format, write its module and add its line here."""
+"""The registry of formats: memport's own, and those that other packages add."""
 
-from collections.abc import Iterator, Mapping
-from importlib import import_module
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Mapping
+from functools import cache
+from typing import Literal
 
+from memport.contract import Format, Shape, Source
 from memport.errors import UsageError
+from memport.formats import (
+    archive,
+    chatgpt,
+    chats,
+    claude_ai,
+    claude_code,
+    claude_mem,
+    codex,
+    html,
+    instructions,
+    mcp_memory,
+    memory_tool,
+    pam,
+)
 
-if TYPE_CHECKING:
-    from memport.contract.format import Format
-    from memport.sources import Source
-
+ENTRY_POINT_GROUP = "memport.formats"
 Use = Literal["read", "written", "prompted"]
 
-# Each format's place, and the shapes of source that it may have: a run loads only those that it
-# needs. They stand in the order of detection, the most particular signs first.
-_LINES = {
-    "memport": ("archive.FORMAT", "json"),
-    "pam": ("pam.FORMAT", "json"),
-    "mcp-memory": ("mcp_memory.FORMAT", "json"),
-    "claude-mem": ("claude_mem.FORMAT", "folder json database"),
-    "codex": ("codex.FORMAT", "folder indexed markdown"),
-    "claude-md": ("instructions.CLAUDE_MD", "folder markdown"),
-    "gemini-md": ("instructions.GEMINI_MD", "folder markdown"),
-    "cursor": ("instructions.CURSOR", "folder markdown"),
-    "copilot": ("instructions.COPILOT", "folder markdown"),
-    "agents-md": ("instructions.AGENTS_MD", "folder markdown"),
-    "claude-ai": ("claude_ai.FORMAT", "folder json markdown text"),
-    "memory-tool": ("memory_tool.FORMAT", "folder"),
-    "claude-code": ("claude_code.FORMAT", "folder indexed markdown"),
-    "chatgpt": ("chatgpt.FORMAT", "folder json markdown text"),
-    "gemini": ("chats.GEMINI", "markdown text"),
-    "grok": ("chats.GROK", "markdown text"),
-    "perplexity": ("chats.PERPLEXITY", "markdown text"),
-    "text": ("chats.TEXT", "json markdown text"),
-    "html": ("html.FORMAT", ""),
+# They are asked to detect a source in this order, so those with the most particular signs lead.
+BUILT_IN = {
+    format.name: format
+    for format in (
+        archive.FORMAT,
+        pam.FORMAT,
+        mcp_memory.FORMAT,
+        claude_mem.FORMAT,
+        codex.FORMAT,
+        instructions.CLAUDE_MD,
+        instructions.GEMINI_MD,
+        instructions.CURSOR,
+        instructions.COPILOT,
+        instructions.AGENTS_MD,
+        claude_ai.FORMAT,
+        memory_tool.FORMAT,
+        claude_code.FORMAT,
+        chatgpt.FORMAT,
+        chats.GEMINI,
+        chats.GROK,
+        chats.PERPLEXITY,
+        chats.TEXT,
+        html.FORMAT,
+    )
 }
 
 
-class _Registry(Mapping[str, "Format"]):
-    def __getitem__(self, name: str) -> "Format":
-        module, _, attribute = _LINES[name][0].partition(".")
-        format: Format = getattr(import_module(f"{__name__}.{module}"), attribute)
-        return format
+@cache
+def registry() -> Mapping[str, Format]:
+    """Return every format by name. Added ones come first, or `text` would claim their files."""
+    from importlib.metadata import entry_points
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(_LINES)
+    added: dict[str, Format] = {}
+    for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+        try:
+            format = point.load()
+            if not isinstance(format, Format):
+                raise TypeError(f"{point.value} is not an instance of Format")
+            if format.name in BUILT_IN or format.name in added:
+                raise ValueError(f"there is a format named {format.name} already")
+        except Exception as error:
+            package = point.dist.name if point.dist else point.module
+            raise UsageError(
+                f"The format {point.name} does not load: {error}. Upgrade or uninstall {package}."
+            ) from error
+        added[format.name] = format
+    return added | BUILT_IN
 
-    def __len__(self) -> int:
-        return len(_LINES)
+
+def find(name: str) -> Format | None:
+    return BUILT_IN.get(name) or registry().get(name)
 
 
-FORMATS = _Registry()
-
-
-def detect(source: "Source") -> "Format | None":
+def detect(source: Source) -> Format | None:
     shape = _shape_of(source)
-    candidates = (FORMATS[name] for name, (_, shapes) in _LINES.items() if shape in shapes.split())
-    return next((one for one in candidates if one.detect and one.detect(source)), None)
+    candidates = (format for format in registry().values() if shape in format.shapes)
+    return next((format for format in candidates if format.detect(source)), None)
 
 
-def _shape_of(source: "Source") -> str:
+def _shape_of(source: Source) -> Shape:
     if source.named_file is None:
-        children = source.children()  # A repository may have a MEMORY.md without being a store.
-        is_indexed = "MEMORY.md" in children and ".git" not in children and ".git/" not in children
-        return "indexed" if is_indexed else "folder"
+        children = source.children()
+        is_repository = ".git" in children or ".git/" in children
+        is_indexed = "MEMORY.md" in children and not is_repository
+        return Shape.INDEXED_FOLDER if is_indexed else Shape.FOLDER
     name, head = source.named_file.lower(), source.head().lstrip()
     if head.startswith("SQLite format") or name.endswith(".db"):
-        return "database"
+        return Shape.DATABASE
     if source.json_head():
-        return "json"
+        return Shape.JSON
     is_markdown = name.endswith((".md", ".mdc", "rules")) or head.startswith(("#", "---"))
-    return "markdown" if is_markdown else "text"
+    return Shape.MARKDOWN if is_markdown else Shape.TEXT
 
 
-def can_be(format: "Format", use: Use) -> bool:
-    ways = {
-        "read": format.read,
-        "written": format.target or format.export,
-        "prompted": format.prompt,
-    }
-    return ways[use] is not None
+def _can_be(format: Format, use: Use) -> bool:
+    return {"read": format.can_read, "written": format.can_write, "prompted": format.has_prompt}[
+        use
+    ]
 
 
 def choices(use: Use) -> list[str]:
-    return sorted(name for name, format in FORMATS.items() if can_be(format, use))
+    return sorted(name for name, format in registry().items() if _can_be(format, use))
 
 
-def named(name: str, use: Use) -> "Format":
-    format = FORMATS.get(name.lower())
-    if format and can_be(format, use):
+def named(name: str, use: Use) -> Format:
+    """Return the format that a person named, or raise `UsageError` with a suggestion."""
+    format = find(name.lower())
+    if format and _can_be(format, use):
         return format
     from difflib import get_close_matches
 

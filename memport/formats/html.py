@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from memport.contract.format import Export, Format, Output
+from memport.contract import Export, Format, Output
 from memport.machine import projects
 from memport.model import Entry
 from memport.patterns import pattern
@@ -51,10 +51,15 @@ def _is_harmless(event: Any) -> bool:
     return not (is_image or "Html" in event or "InlineHtml" in event)
 
 
-FORMAT = Format(
-    "html",
-    "One page to read and search",
-    cannot_hold="a way back: the page is not read",
-    checked="Chromium",
-    export=_export,
-)
+class Page(Format):
+    name = "html"
+    summary = "One page to read and search"
+    cannot_hold = "a way back: the page is not read"
+    checked_against = "Chromium"
+    shapes = ()
+
+    def export(self, entries: Sequence[Entry]) -> Export:
+        return _export(entries)
+
+
+FORMAT = Page()

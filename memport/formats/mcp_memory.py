@@ -2,19 +2,28 @@
 
 import os
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from memport.contract.format import Export, Format, Locator, Output, Store
+from memport.contract import (
+    Edit,
+    Locator,
+    Machine,
+    Reader,
+    Reading,
+    Shape,
+    Source,
+    Store,
+)
 from memport.errors import TargetError
-from memport.layouts.single_file import Codec, Rewrite, SingleFile
+from memport.layouts.single_file import OldFile, SingleFileFormat, changes_of
 from memport.machine import claude
+from memport.machine.settings import read_settings
 from memport.model import KINDS, Entry, Kind, Origin
+from memport.notices import Code
 from memport.patterns import pattern
-from memport.sources import Source
 from memport.text import bullets, kinds
 
 NAME = "mcp-memory"
@@ -26,19 +35,15 @@ _PATH_VARIABLE = "MEMORY_FILE_PATH"
 Node = dict[str, Any]
 
 
-def detect(source: Source) -> bool:
-    return bool(_FIELD.match(source.json_head()))
-
-
-def _nodes(source: Source) -> Iterator[tuple[int, Node]]:
-    name = source.only_file()
-    text = source.json_text(name)
+def _nodes(reader: Reader) -> Iterator[tuple[int, Node]]:
+    name = reader.source.only_file()
+    text = reader.json_text(name)
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
-            node = source.parse_json(line, name, number)
+            node = reader.parse_json(line, name, number)
             if not _is_whole(node):
-                cause = "neither a whole entity nor a whole relation. Mend or delete this line."
-                raise source.error(name, cause, number)
+                cause = "neither a whole entity nor a whole relation"
+                raise reader.source.error(name, cause, "Mend or delete this line.", number)
             yield number, node
 
 
@@ -56,12 +61,8 @@ def _is_whole(node: Any) -> bool:
     return node.get("type") != "entity" or all(isinstance(text, str) for text in texts)
 
 
-def read(source: Source) -> list[Entry]:
-    return [entry for number, node in _nodes(source) for entry in _entries(source, number, node)]
-
-
-def _entries(source: Source, line: int, node: Node) -> Iterator[Entry]:
-    shared = Entry("", "profile", scope="user", origin=Origin(NAME, source.named_file, line))
+def _entries(reader: Reader, line: int, node: Node) -> Iterator[Entry]:
+    shared = Entry("", "profile", scope="user", origin=Origin(NAME, reader.source.named_file, line))
     if node.get("type") == "relation":
         relation = [node[key] for key in _RELATION]
         sentence = f"{node['from']} {node['relationType'].replace('_', ' ')} {node['to']}."
@@ -77,7 +78,9 @@ def _entries(source: Source, line: int, node: Node) -> Iterator[Entry]:
                 text=text, kind=own_kind, topic=topic, saved=saved, paths=paths, extra=extra
             )
     else:
-        source.note("not-memory", "neither an entity nor a relation", source.named_file, line)
+        reader.note(
+            Code.NOT_MEMORY, "neither an entity nor a relation", reader.source.named_file, line
+        )
 
 
 def _bare(entity: Node) -> str:
@@ -85,13 +88,13 @@ def _bare(entity: Node) -> str:
     return f"{entity['name']} ({entity['entityType']})"
 
 
-def _write(rewrite: Rewrite) -> bytes:
-    nodes = dict(_nodes(rewrite.source)) if rewrite.source else {}
-    for position in rewrite.changed:
-        _remove(nodes, rewrite.old[position])
+def _dump(edit: Edit, old: OldFile | None) -> bytes:
+    nodes = dict(_nodes(Reader(old.source))) if old else {}
+    for located in changes_of(edit):
+        _remove(nodes, located.entry)
     graph = list(nodes.values())
     entities = {node["name"]: node for node in graph if node.get("type") == "entity"}
-    for entry in [*filter(None, rewrite.changed.values()), *rewrite.add]:
+    for entry in [*edit.replace.values(), *edit.add]:
         if relation := _came_as(entry, "relation", len(_RELATION)):
             graph.append({"type": "relation", **dict(zip(_RELATION, relation, strict=True))})
             continue
@@ -142,28 +145,43 @@ def _entity_for(entry: Entry, entities: dict[str, Node]) -> list[str]:
     return [name, entity_type]
 
 
-def _find(folder: Path, user_level: bool) -> list[Store]:
-    """The file that the environment, or a server set up in Claude Code, names."""
-    paths = [os.environ.get(_PATH_VARIABLE)]
-    for file in (claude.state_file(), folder / ".mcp.json"):
-        try:
-            servers = claude.read_settings(file).get("mcpServers") or {}
-            paths += [server.get("env", {}).get(_PATH_VARIABLE) for server in servers.values()]
-        except (TargetError, AttributeError):
-            continue
-    named = dict.fromkeys(path for path in paths if isinstance(path, str) and os.path.isabs(path))
-    return [Store(NAME, Path(path), user_level=True) for path in named]
+class _Locator(Locator):
+    def find(self, machine: Machine, folder: Path, user_level: bool) -> list[Store]:
+        """Return the files that the environment, or a server set up in Claude Code, names."""
+        paths = [machine.environment.get(_PATH_VARIABLE)]
+        for file in (claude.state_file(machine), folder / ".mcp.json"):
+            try:
+                servers = read_settings(file).get("mcpServers") or {}
+                paths += [server.get("env", {}).get(_PATH_VARIABLE) for server in servers.values()]
+            except (TargetError, AttributeError):
+                continue
+        named = (path for path in paths if isinstance(path, str) and os.path.isabs(path))
+        return [Store(NAME, Path(path), user_level=True) for path in dict.fromkeys(named)]
 
 
-FORMAT = Format(
-    NAME,
-    "The MCP reference memory server's graph",
-    cannot_hold="more than one project; dates and `paths` except in words",
-    checked="server-memory 2026.8.31",
-    detect=detect,
-    read=read,
-    target=partial(SingleFile, Codec(NAME, detect, read, _write, is_loaded=True)),
-    export=lambda entries: Export([Output(_write(Rewrite(entries)).decode())]),
-    live=Locator(_find),
-    projects="one",
-)
+class Graph(SingleFileFormat):
+    name = NAME
+    summary = "The MCP reference memory server's graph"
+    cannot_hold = "more than one project; dates and `paths` except in words"
+    checked_against = "server-memory 2026.8.31"
+    shapes = (Shape.JSON,)
+    projects = "one"
+    locator = _Locator()
+
+    def is_loaded_by_an_assistant(self) -> bool:
+        return True
+
+    def detect(self, source: Source) -> bool:
+        return bool(_FIELD.match(source.json_head()))
+
+    def read(self, source: Source, machine: Machine) -> Reading:
+        reader = Reader(source)
+        return reader.finish(
+            entry for line, node in _nodes(reader) for entry in _entries(reader, line, node)
+        )
+
+    def dump(self, edit: Edit, old: OldFile | None) -> bytes:
+        return _dump(edit, old)
+
+
+FORMAT = Graph()

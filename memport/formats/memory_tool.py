@@ -4,14 +4,25 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from memport.contract.format import Format, Locator, Store
-from memport.contract.target import LEDGER, Destination, Edit, Target, entries_of
+from memport.contract import (
+    Destination,
+    Edit,
+    Format,
+    Locator,
+    Machine,
+    Reader,
+    Reading,
+    Shape,
+    Source,
+    Store,
+    Target,
+)
+from memport.contract.target import LEDGER, entries_of
 from memport.contract.workspace import Workspace
 from memport.layouts.folder.reader import TopicFolder
 from memport.layouts.folder.writer import IndexFile, TopicFolderWriter
-from memport.machine import git
-from memport.model import Entry, Notice
-from memport.sources import Source
+from memport.model import Entry
+from memport.notices import Code, Notice
 
 NAME = "memory-tool"
 _FOLDER = "memories"
@@ -23,25 +34,19 @@ def _folder_in(source: Source) -> str:
     return f"{_FOLDER}/" if has_inner else ""
 
 
-def detect(source: Source) -> bool:
-    if source.named_file:
-        return False
-    visible = [child for child in source.children() if child[0] != "."]
-    is_named = source.folder_name == _FOLDER or visible == [f"{_FOLDER}/"]
-    return is_named or f'"{NAME}":[' in source.head(LEDGER)[:100]
+def _files(reader: Reader) -> list[str]:
+    source = reader.source
+    return [source.named_file] if source.named_file else reader.names(_folder_in(source))
 
 
-def _files(source: Source) -> list[str]:
-    return [source.named_file] if source.named_file else source.names(_folder_in(source))
-
-
-def _read_folder(source: Source) -> TopicFolder:
-    topic_folder = TopicFolder(source, "" if source.named_file else _folder_in(source), NAME)
-    for name in _files(source):
+def _read_folder(reader: Reader) -> TopicFolder:
+    source = reader.source
+    topic_folder = TopicFolder(reader, "" if source.named_file else _folder_in(source), NAME)
+    for name in _files(reader):
         if "/." in f"/{name}":
             continue  # The tool hides these.
         if source.is_binary(name):
-            source.note("not-memory", "not a text file, so it was not read", name)
+            reader.note(Code.NOT_MEMORY, "not a text file, so it was not read", name)
         else:
             topic_folder.read_file(name)
     return topic_folder
@@ -51,30 +56,30 @@ class MemoryFolder(Target):
     ledger_key = NAME
 
     def __init__(self, destination: Destination) -> None:
-        self.path = destination.path
-        self.work = Workspace(self.path, destination.changes)
-        self.topic_folder = _read_folder(self.work)
-        self.stored, self.ledger_folder = self.topic_folder.stored, self.topic_folder.folder
+        self.path, self.git = destination.path, destination.machine.git
+        self.workspace = Workspace(self.path, destination.changes)
+        self.topic_folder = _read_folder(Reader(self.workspace.source))
+        self.located, self.ledger_folder = self.topic_folder.located, self.topic_folder.folder
 
     def is_public(self) -> bool:
-        return git.would_commit(self.path / self.ledger_folder / LEDGER)
+        return self.git.would_commit(self.path / self.ledger_folder / LEDGER)
 
     def advice(self) -> list[Notice]:
         message = (
             f"the tool reads a folder named {_FOLDER} under its base_path. Rename this one so."
         )
         is_named = self.ledger_folder or self.path.name == _FOLDER
-        return [] if is_named else [Notice("not-loaded", message, self.work.label)]
+        return [] if is_named else [Notice(Code.NOT_LOADED, message, str(self.path))]
 
     def render(self, edit: Edit) -> None:
-        host = IndexFile.unlimited(self.work, "", self.topic_folder.folder)
+        host = IndexFile.unlimited(self.workspace, "", self.topic_folder.folder)
         writer = TopicFolderWriter(
-            self.topic_folder, self.work, edit, host, self.topic_folder.groups
+            self.topic_folder, self.workspace, edit, host, self.topic_folder.groups
         )
         entries = [*writer.update(), *edit.add]
         for planned in writer.planned_files(map(_within_two_levels, entries)):
             writer.put(planned)
-        self.work.save_drafts()
+        self.workspace.save_drafts()
 
 
 def _within_two_levels(entry: Entry) -> Entry:
@@ -84,24 +89,39 @@ def _within_two_levels(entry: Entry) -> Entry:
     return entry.but(extra={**entry.extra, "file": posixpath.basename(entry.file)})
 
 
-def _copilots(known: Sequence[Path]) -> Iterator[Store]:
-    """Copilot in VS Code keeps its user memory in this layout."""
-    import platformdirs
-
-    code = platformdirs.user_config_path("Code", appauthor=False, roaming=True)
-    folder = code / "User/globalStorage/github.copilot-chat/memory-tool/memories"
-    yield Store(NAME, folder, user_level=True)
+class _Locator(Locator):
+    def other_stores(self, machine: Machine, projects: Sequence[Path]) -> Iterator[Store]:
+        """Yield the user memory of Copilot in VS Code, which has this layout."""
+        storage = machine.config_home / "Code/User/globalStorage"
+        yield Store(NAME, storage / "github.copilot-chat/memory-tool/memories", user_level=True)
 
 
-FORMAT = Format(
-    NAME,
-    "A Claude API memory tool folder",
-    cannot_hold="more than one project; folders below the second level",
-    checked="the anthropic SDK 2.25.0",
-    detect=detect,
-    read=lambda source: entries_of(_read_folder(source).stored),
-    target=MemoryFolder,
-    live=Locator(lambda *_: [], others=_copilots),
-    projects="one",
-    files=_files,
-)
+class MemoryTool(Format):
+    name = NAME
+    summary = "A Claude API memory tool folder"
+    cannot_hold = "more than one project; folders below the second level"
+    checked_against = "the anthropic SDK 2.25.0"
+    shapes = (Shape.FOLDER,)
+    projects = "one"
+    locator = _Locator()
+
+    def detect(self, source: Source) -> bool:
+        if source.named_file:
+            return False
+        visible = [child for child in source.children() if child[0] != "."]
+        is_named = source.folder_name == _FOLDER or visible == [f"{_FOLDER}/"]
+        return is_named or f'"{NAME}":[' in source.head(LEDGER)[:100]
+
+    def read(self, source: Source, machine: Machine) -> Reading:
+        reader = Reader(source)
+        found = _read_folder(reader)
+        return reader.finish(entries_of(found.located), ledger_folders=[found.folder])
+
+    def open_target(self, destination: Destination) -> Target:
+        return MemoryFolder(destination)
+
+    def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
+        return _files(Reader(source))
+
+
+FORMAT = MemoryTool()

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from memport.contract.format import Export, Output
+from memport.contract import Export, Format, Output, Prompt
 from memport.machine import projects
-from memport.model import Entry, Kind, Notice, count
+from memport.model import Entry, Kind, Scope
+from memport.notices import Code, Notice
+from memport.phrases import count
 from memport.text import bullets, chat, kinds, names, templates
 from memport.text.chat.wording import PROJECT_HEADING
 
@@ -63,15 +65,15 @@ def export(product: Product, entries: Sequence[Entry]) -> Export:
             f"the instructions field has no room for {count(left, 'instruction')}. "
             "The other pastes hold them all."
         )
-        notices.append(Notice("field-full", message))
+        notices.append(Notice(Code.FIELD_FULL, message))
     for project, its_own in by_project.items():
         name = bullets.one_line(projects.short_name(project or "") or "this project")[:100]
         where = product.project_where.format(project=name)
         suffix = names.slug(name, "project") if len(by_project) > 1 or own else ""
         outputs += [Output(text, suffix, where) for text in _pastes(product, its_own, name)]
-    notices.append(Notice("likely-dropped", product.drops))
+    notices.append(Notice(Code.LIKELY_DROPPED, product.drops))
     notices.append(
-        Notice("afterwards", 'Afterwards, ask "What do you remember about me?" and compare.')
+        Notice(Code.AFTERWARDS, 'Afterwards, ask "What do you remember about me?" and compare.')
     )
     return Export(outputs, notices)
 
@@ -166,3 +168,24 @@ def _item(text: str, saved: str | None, lead: str) -> str:
     if chat.reads_as(plain, text, saved):
         return plain
     return f"[{saved or 'unknown'}] -\n" + "".join(f"  > {line}\n" for line in (first, *rest))
+
+
+class ChatFormat(Format):
+    """A chat product, whose memory is fetched with a prompt."""
+
+    prompt_advice: str
+
+    def prompt(self) -> Prompt:
+        return Prompt(templates.render("prompt.j2", product=self.name), self.prompt_advice)
+
+    def scopes_that_need_a_project(self) -> tuple[Scope, ...]:
+        return ("project",)
+
+
+class PasteFormat(ChatFormat):
+    """A chat product that also takes memory in, as text that the user pastes."""
+
+    product: Product
+
+    def export(self, entries: Sequence[Entry]) -> Export:
+        return export(self.product, entries)

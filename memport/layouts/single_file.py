@@ -1,57 +1,81 @@
-"""A destination that is one file, which its format writes anew each time."""
+"""A format that is one file, which it writes anew each time."""
 
-from collections.abc import Callable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memport import limits
-from memport.contract.target import Destination, Edit, Located, Target
-from memport.contract.workspace import Stage, Workspace
-from memport.errors import TargetError
-from memport.machine import git
-from memport.model import Entry
-from memport.sources import Source
+from memport.contract import (
+    Destination,
+    Edit,
+    Entry,
+    Export,
+    Format,
+    Located,
+    Output,
+    Source,
+    Stage,
+    Target,
+    TargetError,
+    Workspace,
+)
 
 
-class Rewrite(NamedTuple):
-    """What a file is to hold."""
+class SingleFileFormat(Format, ABC):
+    """A subclass has `detect`, `read` and `dump`, and can then be merged into and exported."""
 
-    add: Sequence[Entry]
-    source: Source | None = None  # The file as it is, if there is one.
-    old: Sequence[Entry] = ()  # Its entries, in the reader's order.
-    changed: Mapping[int, Entry | None] = {}  # By position in `old`. None removes one.
+    @abstractmethod
+    def dump(self, edit: Edit, old: "OldFile | None") -> bytes:
+        """Return the file's content after an edit. `old` is None if there is no file yet."""
+
+    def can_add_to(self, source: Source) -> bool:
+        """Whether a file that is already there is one that `dump` can write again."""
+        return self.detect(source)
+
+    def is_loaded_by_an_assistant(self) -> bool:
+        """Whether the file is a store in use, as opposed to an export."""
+        return False
+
+    def open_target(self, destination: Destination) -> Target:
+        return SingleFile(self, destination)
+
+    def export(self, entries: Sequence[Entry]) -> Export:
+        return Export([Output(self.dump(Edit(entries), None).decode())])
 
 
-class Codec(NamedTuple):
-    format: str
-    detect: Callable[[Source], bool]
-    read: Callable[[Source], list[Entry]]
-    write: Callable[[Rewrite], bytes]
-    is_loaded: bool = False  # An assistant's store, as opposed to an export.
+class OldFile(NamedTuple):
+    """The file that is being written again."""
+
+    source: Source
+    located: Sequence[Located]  # Each one's `start` is its position among the entries.
+
+
+def changes_of(edit: Edit) -> Mapping[Located, Entry | None]:
+    """Return each entry that an edit touches, with its replacement or None if it is removed."""
+    return {**dict.fromkeys(edit.remove), **edit.replace}
 
 
 class SingleFile(Target):
-    def __init__(self, codec: Codec, destination: Destination) -> None:
-        self.codec, self.path = codec, destination.path
-        self.work = Workspace(self.path.parent, destination.changes)
-        self.name = self.ledger_key = self.work.named_file = self.path.name
-        self.work.label = str(self.path)
-        self.exists = self.work.has(self.name) and bool(
-            self.work.data(self.name, limits.JSON_BYTES).strip()
-        )
-        if self.exists and not codec.detect(self.work):
-            raise TargetError(
-                f"{self.work.label}: this is no {codec.format} file, and memport overwrites "
-                "nothing. Name another file with -o."
-            )
-        entries = codec.read(self.work) if self.exists else []
-        self.stored = [Located(entry, self.name, n, n + 1) for n, entry in enumerate(entries)]
+    def __init__(self, format: SingleFileFormat, destination: Destination) -> None:
+        self.format, self.destination = format, destination
+        self.name = self.ledger_key = destination.path.name
+        self.workspace = Workspace(destination.path.parent, destination.changes)
+        source = self.workspace.source.but(named_file=self.name, label=str(destination.path))
+        self.old: OldFile | None = None
+        self.located = []
+        if source.has(self.name) and source.data(self.name, limits.JSON_BYTES).strip():
+            if not format.can_add_to(source):
+                raise TargetError(
+                    f"{source.label}: this is no {format.name} file that can be added to, and "
+                    "memport overwrites nothing. Name another file with -o."
+                )
+            entries = format.read(source, destination.machine).entries
+            self.located = [Located(entry, self.name, n, n + 1) for n, entry in enumerate(entries)]
+            self.old = OldFile(source, self.located)
 
     def is_public(self) -> bool:
-        return self.codec.is_loaded and git.would_commit(self.path)
+        git = self.destination.machine.git
+        return self.format.is_loaded_by_an_assistant() and git.would_commit(self.destination.path)
 
     def render(self, edit: Edit) -> None:
-        changed: dict[int, Entry | None] = {stored.start: None for stored in edit.remove}
-        changed |= {stored.start: entry for stored, entry in edit.replace.items()}
-        old = [stored.entry for stored in self.stored]
-        rewrite = Rewrite(edit.add, self.work if self.exists else None, old, changed)
-        self.work.write(self.name, self.codec.write(rewrite), Stage.INDEX)
+        self.workspace.write(self.name, self.format.dump(edit, self.old), Stage.INDEX)

@@ -1,1 +1,78 @@
-"""Where projects and assistants keep things on this machine."""
+"""The machine that memport runs on, and where each client keeps things there.
+
+No other code looks at the process's home, working folder or environment: it is given a `Machine`.
+"""
+
+import os
+import platform
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from memport.machine.git import Git
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """One user's home, working folder and environment."""
+
+    home: Path
+    working_folder: Path
+    environment: Mapping[str, str] = field(repr=False)
+    host_name: str
+    # These are the user's folders for all programs, such as `~/.config`.
+    config_home: Path
+    data_home: Path
+    state_home: Path
+
+    @classmethod
+    def current(cls) -> "Machine":
+        """Return the machine as this process sees it now."""
+        import platformdirs
+
+        return cls(
+            Path.home(),
+            Path.cwd(),
+            dict(os.environ),
+            platform.node(),
+            platformdirs.user_config_path(roaming=True),
+            platformdirs.user_data_path(),
+            platformdirs.user_state_path(),
+        )
+
+    @property
+    def git(self) -> Git:
+        return Git(self.environment)
+
+    @property
+    def state_folder(self) -> Path:
+        """The private folder in which memport keeps its journal and its lock."""
+        return self.state_home / "memport"
+
+    def absolute(self, path: PathLike) -> Path:
+        """Return a path as it is meant from the working folder. Links are not resolved."""
+        return Path(os.path.normpath(self.working_folder / path))
+
+    def real(self, path: PathLike) -> Path:
+        """Return an absolute path with its links resolved."""
+        return Path(os.path.realpath(self.working_folder / path))
+
+    def expand_home(self, path: str) -> str:
+        """Return a path with the home in place of a leading `~` or `$HOME`."""
+        for start in ("~", "$HOME"):
+            if path == start or path.startswith((f"{start}/", start + os.sep)):
+                return str(self.home) + path.removeprefix(start)
+        return path
+
+    def with_tilde(self, path: Path) -> str:
+        """Return a path in a spelling that still holds under another user name."""
+        if path.is_relative_to(self.home):
+            return f"~/{path.relative_to(self.home).as_posix()}"
+        return path.as_posix()
+
+    def folder_of(self, project: str) -> Path | None:
+        """Return the folder that a project's name means, if it is a path on this machine."""
+        path = self.expand_home(project)
+        return self.real(path) if os.path.isabs(path) and os.path.isdir(path) else None

@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from memport.errors import SourceError, TargetError
-from memport.machine import git, projects
-from memport.sources import Folder
+from memport.errors import TargetError
+from memport.machine import Machine, projects
+from memport.machine.settings import read_settings
 
 _MANAGED = {
     "darwin": "/Library/Application Support/ClaudeCode",
@@ -22,97 +22,88 @@ OVERFLOW_RULES = ".claude/rules/memport-local/"
 OVERFLOW_RULE = OVERFLOW_RULES + "memory.md"
 
 
-def config_folder() -> Path:
-    return Path(os.path.abspath(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"))
+def config_folder(machine: Machine) -> Path:
+    return machine.absolute(
+        machine.environment.get("CLAUDE_CONFIG_DIR") or machine.home / ".claude"
+    )
 
 
-def managed_folder() -> Path:
+def managed_folder(machine: Machine) -> Path:
+    """Return the folder in which an organisation keeps its settings for all users."""
     default = _MANAGED.get(sys.platform, "/etc/claude-code")
-    return Path(os.environ.get("MEMPORT_MANAGED_DIR") or default)
+    return Path(machine.environment.get("MEMPORT_MANAGED_DIR") or default)
 
 
-def read_settings(file: Path) -> dict[str, Any]:
-    """A broken file is an error: what it was meant to say may decide where memory lives."""
-    if not os.path.isfile(file):
-        return {}
-    source = Folder(file.parent, named_file=file.name)
-    try:
-        settings = source.json(file.name) if source.head().strip() else {}
-    except SourceError as error:
-        cause = str(error).partition(". ")[0]
-        raise TargetError(f"{cause}. Mend it first: it may say where memory lives.") from error
-    return settings if isinstance(settings, dict) else {}
-
-
-def setting(name: str, folder: Path) -> Any:
-    """The value that a session started in a folder sees."""
+def setting(machine: Machine, name: str, folder: Path) -> Any:
+    """Return the value of a setting, as a session that is started in a folder sees it."""
     files = (
-        managed_folder() / "managed-settings.json",
-        git.main_checkout(folder) / ".claude/settings.local.json",
-        git.project_root(folder) / ".claude/settings.local.json",
+        managed_folder(machine) / "managed-settings.json",
+        machine.git.main_checkout(folder) / ".claude/settings.local.json",
+        machine.git.project_root(folder) / ".claude/settings.local.json",
         folder / ".claude/settings.local.json",
         folder / ".claude/settings.json",
-        config_folder() / "settings.json",
+        config_folder(machine) / "settings.json",
     )
     every = (read_settings(file) for file in dict.fromkeys(files))
     return next((settings[name] for settings in every if name in settings), None)
 
 
-def user_setting(name: str) -> Any:
-    return read_settings(config_folder() / "settings.json").get(name)
+def user_setting(machine: Machine, name: str) -> Any:
+    return read_settings(config_folder(machine) / "settings.json").get(name)
 
 
-def memory_folder(folder: Path) -> Path:
-    """The auto memory of a session started in a folder."""
-    chosen = setting("autoMemoryDirectory", folder)
+def memory_folder(machine: Machine, folder: Path) -> Path:
+    """Return the auto memory folder of a session that is started in a folder."""
+    chosen = setting(machine, "autoMemoryDirectory", folder)
     if isinstance(chosen, str) and chosen.rstrip("/") not in ("", "~") and "\0" not in chosen:
-        path = Path.home() / chosen[2:] if chosen.startswith("~/") else Path(chosen)
+        path = machine.home / chosen[2:] if chosen.startswith("~/") else Path(chosen)
         if path.is_absolute():
             return Path(os.path.normpath(path))
-    return default_memory_folder(git.main_checkout(folder))
+    return default_memory_folder(machine, machine.git.main_checkout(folder))
 
 
-def default_memory_folder(root: Path) -> Path:
-    name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
-    if not (os.environ.get("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name)):
+def default_memory_folder(machine: Machine, root: Path) -> Path:
+    """Return the auto memory folder that a project has unless a setting moves it."""
+    name = machine.environment.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
+    has_own_config = machine.environment.get("CLAUDE_CONFIG_DIR")
+    if not (has_own_config and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name)):
         name = projects.encode(str(root))
-    return config_folder() / "projects" / name / "memory"
+    return config_folder(machine) / "projects" / name / "memory"
 
 
-def is_memory_off(folder: Path) -> bool:
-    switch = os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+def is_memory_off(machine: Machine, folder: Path) -> bool:
+    switch = machine.environment.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
     if switch:
         return switch.lower() not in ("0", "false")
-    return setting("autoMemoryEnabled", folder) is False
+    return setting(machine, "autoMemoryEnabled", folder) is False
 
 
-def loads_both_files() -> bool:
+def loads_both_files(machine: Machine) -> bool:
     """Whether the user has told the client to load AGENTS.md beside CLAUDE.md."""
     with suppress(TargetError):
-        return "'claude-md-and-agents-md'" in str(user_setting("pluginConfigs"))
+        return "'claude-md-and-agents-md'" in str(user_setting(machine, "pluginConfigs"))
     return False
 
 
-def state_file() -> Path:
-    return (
-        config_folder() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
-    ) / ".claude.json"
+def state_file(machine: Machine) -> Path:
+    has_own_config = machine.environment.get("CLAUDE_CONFIG_DIR")
+    return (config_folder(machine) if has_own_config else machine.home) / ".claude.json"
 
 
-def listed_projects() -> list[str]:
-    """The folders that the client has been started in."""
+def listed_projects(machine: Machine) -> list[str]:
+    """Return the folders that the client has been started in."""
     try:
-        listed = read_settings(state_file()).get("projects")
+        listed = read_settings(state_file(machine)).get("projects")
     except TargetError:
         return []
     return list(listed) if isinstance(listed, dict) else []
 
 
-def project_folders() -> dict[Path, str | None]:
-    """Each folder under `projects/`, with the path that encodes to its name, if one is found."""
-    listed = {projects.encode(path): path for path in listed_projects()}
+def project_folders(machine: Machine) -> dict[Path, str | None]:
+    """Return each folder under `projects/`, with the path that encodes to its name, if known."""
+    listed = {projects.encode(path): path for path in listed_projects(machine)}
     found = {}
-    for folder in sorted((config_folder() / "projects").glob("*/")):
+    for folder in sorted((config_folder(machine) / "projects").glob("*/")):
         found[folder] = listed.get(folder.name) or next(_confirmed(folder), None)
     return found
 

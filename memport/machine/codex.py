@@ -1,18 +1,18 @@
 """Where Codex keeps its settings and its memory."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 from memport.errors import TargetError
-from memport.sources import Folder, Source
+from memport.machine import Machine
+from memport.sources import Reader, Source, open_folder
 
 ROOTS = {"v1": "memories/", "v2": "memories_v2/"}
 _DEFAULT_BUDGET = 32_768
 
 
-def home() -> Path:
-    return Path(os.path.abspath(os.environ.get("CODEX_HOME") or Path.home() / ".codex"))
+def home(machine: Machine) -> Path:
+    return machine.absolute(machine.environment.get("CODEX_HOME") or machine.home / ".codex")
 
 
 def config(codex_home: Source) -> dict[str, Any]:
@@ -21,16 +21,14 @@ def config(codex_home: Source) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(codex_home.text("config.toml", strict=True))
+        return tomllib.loads(Reader(codex_home).text("config.toml", strict=True))
     except tomllib.TOMLDecodeError as error:
         place = codex_home.where("config.toml")
         raise TargetError(f"{place}: {error}. Mend it first: it says what Codex loads.") from error
 
 
-def own_config() -> dict[str, Any]:
-    source = Folder(home())
-    source.live = True
-    return config(source)
+def own_config(machine: Machine) -> dict[str, Any]:
+    return config(open_folder(home(machine), is_live=True))
 
 
 def active_root(codex_home: Source) -> str:
@@ -52,21 +50,21 @@ def global_file(codex_home: Source) -> str:
     return override if codex_home.head(override).strip() else "AGENTS.md"
 
 
-def project_budget() -> int:
+def project_budget(machine: Machine) -> int:
     """How many bytes of a project's AGENTS.md files Codex loads."""
-    budget = own_config().get("project_doc_max_bytes")
+    budget = own_config(machine).get("project_doc_max_bytes")
     return budget if isinstance(budget, int) else _DEFAULT_BUDGET
 
 
-def listed_projects() -> dict[str, Any]:
+def listed_projects(machine: Machine) -> dict[str, Any]:
     """The projects that the client has settings for, by path."""
     try:
-        listed = own_config().get("projects")
+        listed = own_config(machine).get("projects")
     except TargetError:
         return {}
     return listed if isinstance(listed, dict) else {}
 
 
-def is_untrusted(root: Path) -> bool:
-    settings = listed_projects().get(str(root))
+def is_untrusted(machine: Machine, root: Path) -> bool:
+    settings = listed_projects(machine).get(str(root))
     return isinstance(settings, dict) and settings.get("trust_level") == "untrusted"

@@ -1,11 +1,11 @@
 """Project names and paths, as other machines and assistants spell them."""
 
-import os
 import re
 import struct
 from collections.abc import Mapping
 from pathlib import Path
 
+from memport.machine import Machine
 from memport.patterns import pattern
 
 _LONGEST_NAME = 200
@@ -73,25 +73,11 @@ def _below_encoded(path: str, name: str) -> str | None:
     return below(path, prefix) if encode(prefix) == name else None
 
 
-def folder_of(project: str) -> Path | None:
-    """The project's folder, if it is on this machine."""
-    path = os.path.expanduser(re.sub(r"^\$HOME\b", "~", project))
-    return Path(os.path.realpath(path)) if os.path.isabs(path) and os.path.isdir(path) else None
-
-
-def is_named(project: str, name: str) -> bool:
+def is_named(machine: Machine, project: str, name: str) -> bool:
     """Whether a person who typed `name` means this project."""
     if name.casefold() in (project.casefold(), short_name(project).casefold()):
         return True
-    here = folder_of(project)
-    return (encode(project) == encode(name) and not (is_path(project) and is_path(name))) or (
-        here is not None and here == Path(os.path.realpath(name))
-    )
-
-
-def with_tilde(path: Path) -> str:
-    """A path that still holds under another user name."""
-    home = Path.home()
-    return (
-        f"~/{path.relative_to(home).as_posix()}" if path.is_relative_to(home) else path.as_posix()
-    )
+    if encode(project) == encode(name) and not (is_path(project) and is_path(name)):
+        return True
+    here = machine.folder_of(project)
+    return here is not None and here == machine.real(name)

@@ -3,20 +3,47 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from memport.app.memory import Part
-from memport.app.options import Item, Options
-from memport.contract.target import Located
+from memport.contract import Located
 from memport.merge import identity, ledger
+from memport.merge.candidate import Candidate, Policy, Result
 from memport.merge.ledger import Link, Record
-from memport.model import Entry, normalise
+from memport.model import Entry, Outcome, normalise
 from memport.secrets import MASK, mask
+
+if TYPE_CHECKING:
+    from memport.app.memory import SourceMemory
 
 _DECLINED = "turned down in --review; --readd brings it back"
 _REMOVED = "edited or removed in the target; --readd brings it back"
 _PERSONAL = "personal, and git would pick it up; --include-personal takes it"
 _CLASH = "differs from the one in the target, so both are kept"
 _REPEAT = "repeats an earlier entry"
+
+
+class Item:
+    """A candidate while it is being decided."""
+
+    def __init__(self, candidate: Candidate, sources: dict[str, "SourceMemory"]) -> None:
+        provenance = candidate.original.provenance
+        self.candidate, self.entry = candidate, candidate.entry
+        self.place = provenance.source.id if provenance else ""
+        self.came_from = provenance.copied_from if provenance else ""
+        self.part = sources.get(self.place)
+        self.key, self.slot = ("", ""), ""
+        self.outcome: Outcome | None = None
+        self.reason: str | None = None
+
+    def settle(self, outcome: Outcome, reason: str | None = None) -> None:
+        self.outcome, self.reason = outcome, reason
+
+
+def results_of(items: Iterable[Item]) -> dict[int, Result]:
+    return {
+        item.candidate.number: Result(item.candidate.original, item.outcome or "held", item.reason)
+        for item in items
+    }
 
 
 class Present:
@@ -50,7 +77,7 @@ class Merge:
         self,
         stored: Sequence[Located],
         records: Sequence[Record],
-        options: Options,
+        options: Policy,
         by_project: bool,
     ) -> None:
         self.options, self.by_project = options, by_project
@@ -73,7 +100,9 @@ class Merge:
         new = self._match_texts(firsts, known, place) if known else firsts
         superseded = self._no_longer_in_source(items, known) if known else []
         self._settle_new_texts(new, superseded)
-        whole = {part.place for part in _parts_of(items) if part.is_whole} if known else ()
+        whole = (
+            {part.info.id for part in _parts_of(items) if part.reading.is_whole} if known else ()
+        )
         self.stale = [
             one
             for one, record in superseded
@@ -161,10 +190,13 @@ class Merge:
         self, items: Sequence[Item], known: list[Known]
     ) -> list[tuple[Known, Record]]:
         """What no item has claimed, less what was only filtered out or sent to another store."""
-        here = {id(item.original) for item in items}
+        here = {item.entry.provenance for item in items}
         parts = _parts_of(items)
         elsewhere = {
-            (part.place, one.id) for part in parts for one in part.entries if id(one) not in here
+            (part.info.id, one.id)
+            for part in parts
+            for one in part.entries
+            if one.provenance not in here
         }
         return [
             (one, one.record)
@@ -226,8 +258,7 @@ class Merge:
         personal = [item for item in arriving if item.entry.personal]
         if personal and not self.options.include_personal and is_public():
             self.hold(personal, _PERSONAL)
-        if declined := {id(entry) for entry in self.options.declined}:
-            self.declined = [item for item in arriving if id(item.original) in declined]
+        self.declined = [item for item in arriving if item.candidate.is_declined]
         self.hold(self.declined, _DECLINED)
 
 
@@ -237,7 +268,7 @@ def record_of(item: Item, written: str = "", file: str = "", position: str = "")
     return Record(*item.key, about, item.place, item.slot, "", written, file, position)
 
 
-def _parts_of(items: Sequence[Item]) -> list[Part]:
+def _parts_of(items: Sequence[Item]) -> list["SourceMemory"]:
     return list({item.place: item.part for item in items if item.part}.values())
 
 

@@ -3,33 +3,26 @@
 from functools import lru_cache
 from zlib import crc32
 
+from memport.machine import Machine
 from memport.model import Entry, digest
 from memport.secrets import MASK
 from memport.text import bullets
 
-_SUBJECT_FOLDERS = ("people", "areas")
 
-
-def project_of(entry: Entry) -> str | None:
-    """None for a user-wide entry, and "" for an unnamed project."""
-    return entry.project or "" if entry.scope == "project" else None
-
-
-def subject_of(topic: tuple[str, ...]) -> tuple[str, ...]:
-    """One sentence under two people's files is two memories."""
-    return topic[:2] if topic and topic[0] in _SUBJECT_FOLDERS else ()
+def source_id(machine: Machine, format: str, place: str) -> str:
+    return digest(f"{machine.host_name}\n{format}\n{place}")[:12]
 
 
 def key(entry: Entry, *, by_project: bool) -> tuple[str, str]:
     """Equal for the same memory: its text, and its reach, which is whom and what it is for."""
     return entry.id, _scope_key(
-        project_of(entry) if by_project else None, entry.paths, entry.topic[:2]
+        entry.project_key if by_project else None, entry.paths, entry.subject
     )
 
 
 @lru_cache(maxsize=4096)
-def _scope_key(project: str | None, paths: tuple[str, ...], topic: tuple[str, ...]) -> str:
-    return digest(repr((project, paths, subject_of(topic))))[:10]
+def _scope_key(project: str | None, paths: tuple[str, ...], subject: tuple[str, ...]) -> str:
+    return digest(repr((project, paths, subject)))[:10]
 
 
 def heading_key(entry: Entry) -> str:
@@ -47,7 +40,7 @@ def _heading_key(topic: tuple[str, ...], title: str | None) -> str:
 def note_key(entry: Entry, *, by_project: bool) -> str:
     """The file or section that a note is, whatever it says now. A bare fact has none."""
     where = entry.file or (entry.title and (entry.origin.file, entry.topic, entry.title))
-    return digest(f"{project_of(entry) if by_project else None}\n{where}")[:12] if where else ""
+    return digest(f"{entry.project_key if by_project else None}\n{where}")[:12] if where else ""
 
 
 def position(entry: Entry) -> str:

@@ -11,8 +11,8 @@ import orjson
 
 from memport.merge import identity
 from memport.merge.match import pair
-from memport.model import KINDS, Entry, Origin, map_text, mask_often
-from memport.sources import Source
+from memport.model import KINDS, Entry, Origin, map_text, mask_cached
+from memport.sources import Reader, Source
 from memport.text.dates import SAVED
 
 VERSION = 1
@@ -62,20 +62,20 @@ def load(source: Source, name: str) -> Ledger:
     if not source.has(name):
         return {}
     advice = "Mend it, or delete it: what memport wrote then counts as yours."
-    text = source.json_text(name)
+    text = Reader(source).json_text(name)
     try:
         data = orjson.loads(text)
         if data[_KEY] > VERSION:
             raise source.error(
-                name, f"a ledger of version {data[_KEY]}. Upgrade memport to read it."
+                name, f"a ledger of version {data[_KEY]}", "Upgrade memport to read it."
             )
         return {key: [_record(raw) for raw in records] for key, records in data["targets"].items()}
     except orjson.JSONDecodeError as error:
         raise source.error(
-            name, f"memport's ledger is not valid JSON. {advice}", error.lineno
+            name, "memport's ledger is not valid JSON", advice, error.lineno
         ) from error
     except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise source.error(name, f"memport's ledger is damaged. {advice}") from error
+        raise source.error(name, "memport's ledger is damaged", advice) from error
 
 
 def _record(raw: dict[str, Any]) -> Record:
@@ -107,7 +107,7 @@ def hidden_fields(entry: Entry, read_back: Entry) -> dict[str, Any]:
     """The fields of an entry that did not come back from the destination."""
     given, shown = vars(entry), vars(read_back)
     fields = {
-        name: map_text(given[name], mask_often) for name in _FIELDS if given[name] != shown[name]
+        name: map_text(given[name], mask_cached) for name in _FIELDS if given[name] != shown[name]
     }
     if entry.scope == "user" and "project" in fields:
         fields["project"] = None

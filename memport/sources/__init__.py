@@ -1,81 +1,88 @@
-"""Opening a file, folder, zip or paste as one read-only tree."""
+"""Opening a file, folder, zip or some bytes as one immutable tree."""
 
 import io
 import os
-import sys
 from pathlib import Path
 from typing import IO
 
 from memport import limits
-from memport.errors import SourceError
-from memport.sources.bytes import Paste
-from memport.sources.folder import Folder
-from memport.sources.source import ReadOptions, Source, is_safe_name
+from memport.errors import FileError
+from memport.sources.bytes import BytesTree, NamedBytes
+from memport.sources.folder import FolderTree, shown_name
+from memport.sources.reader import Reader, Reading
+from memport.sources.source import Source
+from memport.sources.tree import is_safe_name
 
 __all__ = [
-    "Folder",
-    "Paste",
-    "ReadOptions",
+    "NamedBytes",
+    "Reader",
+    "Reading",
     "Source",
     "is_safe_name",
-    "open_paste",
+    "open_bytes",
+    "open_file",
+    "open_folder",
     "open_path",
     "open_zip",
+    "read_stream",
     "refuse_undecodable",
 ]
 
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 
 
-def open_path(path: Path) -> Source:
-    label = str(path)
+def open_path(path: Path, label: str | None = None, *, is_live: bool = False) -> Source:
+    """Open whatever is at a path. `label` is the path as the user typed it."""
+    label = label or str(path)
     refuse_undecodable(path)
     if os.path.isdir(path):
-        return Folder(path)
+        return open_folder(path, is_live=is_live).but(label=label)
     try:
         with path.open("rb") as file:
-            if not path.is_file():  # A pipe, as from `<(command)`.
-                return _from_stream(file, label)
+            if not path.is_file():  # It is a pipe, as from `<(command)`.
+                return open_bytes(read_stream(file, label))
             is_zip = file.read(4) in _ZIP_STARTS
     except OSError as error:
         advice = "Name a file, folder or zip, or a store from `memport formats`."
-        raise SourceError(f"{label}: {error.strerror}. {advice}") from error
-    return open_zip(path, label) if is_zip else Folder(path.parent, named_file=path.name)
+        raise FileError(label, str(error.strerror), advice) from error
+    return open_zip(path, label) if is_zip else open_file(path, is_live=is_live).but(label=label)
 
 
-def refuse_undecodable(path: Path) -> None:
-    """Such a name cannot be written to any file of memport's or of an assistant's."""
-    name = os.path.abspath(path)
-    if (shown := name.encode("utf-8", "replace").decode()) != name:
-        raise SourceError(f"{shown}: this path is not valid UTF-8. Rename it.")
+def open_folder(path: Path, *, is_live: bool = False) -> Source:
+    tree = FolderTree(path, follows_links=is_live)
+    return Source(tree, str(path), folder_name=tree.root.name, is_live=is_live)
+
+
+def open_file(path: Path, *, is_live: bool = False) -> Source:
+    """Open one file. Its folder is the tree, so that its links and imports can be followed."""
+    tree = FolderTree(path.parent, follows_links=is_live, named_file=path.name)
+    return Source(tree, str(path), path.name, tree.root.name, is_live=is_live)
 
 
 def open_zip(file: Path | IO[bytes], label: str) -> Source:
-    from memport.sources.zipped import Zip
+    from memport.sources.zipped import ZipTree
 
-    return Zip(file, label)
-
-
-def open_paste(name: str) -> Source:
-    """Open `-` or `clipboard`."""
-    if name == "-":
-        return _from_stream(sys.stdin.buffer, "standard input")
-    import pyperclip
-
-    try:
-        return Paste("clipboard", pyperclip.paste().encode("utf-8", "replace"), "clipboard")
-    except pyperclip.PyperclipException as error:
-        raise SourceError(
-            "There is no clipboard here. Install xclip or wl-clipboard, "
-            "or save the text in a file and name that."
-        ) from error
+    return Source(ZipTree(file, label), label)
 
 
-def _from_stream(stream: IO[bytes], label: str) -> Source:
+def open_bytes(given: NamedBytes) -> Source:
+    label = given.label or given.name
+    if given.content[:4] in _ZIP_STARTS:
+        return open_zip(io.BytesIO(given.content), label)
+    return Source(BytesTree(given.name, given.content), label, given.name)
+
+
+def read_stream(stream: IO[bytes], label: str) -> NamedBytes:
+    """Take in a stream that can be read only once, such as a pipe."""
     content = stream.read(limits.JSON_BYTES + 1)
     if len(content) > limits.JSON_BYTES:
-        limit = limits.JSON_BYTES >> 20
-        raise SourceError(f"{label}: over the limit of {limit} MiB. Save it and name the file.")
-    if content[:4] in _ZIP_STARTS:
-        return open_zip(io.BytesIO(content), label)
-    return Paste(label, content, "stdin")
+        cause = f"over the limit of {limits.JSON_BYTES >> 20} MiB"
+        raise FileError(label, cause, "Save it and name the file.")
+    return NamedBytes(content, "stdin", label)
+
+
+def refuse_undecodable(path: Path) -> None:
+    """Refuse a path that is not UTF-8, since no ledger or memory file could hold it."""
+    name = os.path.abspath(path)
+    if shown_name(name) != name:
+        raise FileError(shown_name(name), "this path is not valid UTF-8", "Rename it.")

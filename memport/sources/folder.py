@@ -1,4 +1,4 @@
-"""A folder on this machine, or one file in it, as a source."""
+"""A folder on this machine as a tree."""
 
 import errno
 import os
@@ -6,59 +6,66 @@ import stat
 from pathlib import Path
 from typing import IO
 
-from memport.sources.source import Source, is_safe_name
+from memport.notices import Code, Notice
+from memport.sources.tree import Listing, Tree, is_clutter, is_safe_name
 
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _CHUNK = 2**15
-_CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX"}
 
 
-def is_clutter(name: str) -> bool:
-    """What a file manager leaves behind."""
-    return name in _CLUTTER or name.startswith("._")
+class FolderTree(Tree):
+    """A folder whose links may not lead out of it, so that a download cannot read other files.
 
+    An assistant's own store is trusted, and is opened with `follows_links`. So is `named_file`,
+    since the user asked for it.
+    """
 
-class Folder(Source):
-    def __init__(self, root: Path, named_file: str | None = None) -> None:
-        super().__init__(str(root / (named_file or "")), named_file)
+    root: Path
+
+    def __init__(
+        self, root: Path, *, follows_links: bool = False, named_file: str | None = None
+    ) -> None:
         self.root = Path(os.path.abspath(root))
-        self.folder_name = self.root.name
+        self._follows_links, self._named_file = follows_links, named_file
         self._base = os.path.join(self.root, "")
-        self._real = os.path.join(os.path.realpath(root), "")
-        self._listings: dict[str, list[str]] = {}
-        self._plain_files: set[str] = set()  # Listed, so known to be neither links nor devices.
+        self._real_base = os.path.join(os.path.realpath(root), "")
+        self._listings: dict[str, Listing] = {}
+        self._plain_files: set[str] = set()  # A listing has shown that these are no links.
 
     def path(self, name: str) -> str:
-        return self._base + self._prefix + name
+        return self._base + name
 
-    def children(self, folder: str = "") -> list[str]:
-        if self._prefix + folder not in self._listings:
-            self._listings[self._prefix + folder] = self._list(folder)
-        return self._listings[self._prefix + folder]
+    def listing(self, folder: str) -> Listing:
+        if folder not in self._listings:
+            self._listings[folder] = self._list(folder)
+        return self._listings[folder]
 
-    def _list(self, folder: str) -> list[str]:
+    def _list(self, folder: str) -> Listing:
         if folder and not self._is_inside(folder.rstrip("/")):
-            return []
+            return Listing()
         try:
-            with os.scandir(self.path(folder)) as listing:
-                items = list(listing)
+            with os.scandir(self.path(folder)) as found:
+                items = [item for item in found if not is_clutter(item.name)]
         except (FileNotFoundError, NotADirectoryError):
-            return []
+            return Listing()
         except OSError as error:
-            self.note("unreadable", f"{error.strerror}. Check the folder.", folder or None)
-            return []
-        return sorted(filter(None, (self._child(folder, item) for item in items)))
+            message = f"{error.strerror}. Check the folder."
+            return Listing((), [Notice(Code.UNREADABLE, message, folder or None)])
+        names, problems = [], []
+        for item in items:
+            if not item.name.isascii() and (shown := shown_name(item.name)) != item.name:
+                message = "its name cannot be decoded. Rename it."
+                problems.append(Notice(Code.UNREADABLE, message, folder + shown))
+            elif name := self._listed_name(folder, item):
+                names.append(name)
+        return Listing(sorted(names), problems)
 
-    def _child(self, folder: str, item: os.DirEntry[str]) -> str | None:
+    def _listed_name(self, folder: str, item: os.DirEntry[str]) -> str | None:
+        """Return None for a device, and for a linked folder that must not be entered."""
         name = item.name
-        if is_clutter(name):
-            return None
-        if not name.isascii() and (shown := name.encode("utf-8", "replace").decode()) != name:
-            self.note("unreadable", "its name cannot be decoded. Rename it.", folder + shown)
-            return None
         if not item.is_symlink():
             if item.is_file():
-                self._plain_files.add(self._prefix + folder + name)
+                self._plain_files.add(folder + name)
                 return name
             return name + "/" if item.is_dir() else None
         if not os.path.isdir(item.path):
@@ -69,18 +76,18 @@ class Folder(Source):
         return name + "/" if not loops and self._is_inside(folder + name) else None
 
     def _is_inside(self, name: str) -> bool:
-        if self.live or name == self.named_file:
+        if self._follows_links or name == self._named_file:
             return "\0" not in name
-        return is_safe_name(name) and os.path.realpath(self.path(name)).startswith(self._real)
+        return is_safe_name(name) and os.path.realpath(self.path(name)).startswith(self._real_base)
 
     def has(self, name: str) -> bool:
-        if self._prefix + name in self._plain_files:
+        if name in self._plain_files:
             return True
         return self._is_inside(name) and os.path.isfile(self.path(name))
 
-    def _readable(self, name: str) -> str:
+    def _readable_path(self, name: str) -> str:
         path = self.path(name)
-        if self._prefix + name not in self._plain_files:
+        if name not in self._plain_files:
             if not self._is_inside(name):
                 raise OSError(errno.EACCES, "A link leads outside the source")
             if not stat.S_ISREG(os.stat(path).st_mode):
@@ -88,11 +95,11 @@ class Folder(Source):
         return path
 
     def open(self, name: str) -> IO[bytes]:
-        return open(self._readable(name), "rb")
+        return open(self._readable_path(name), "rb")
 
-    def _read(self, name: str, limit: int) -> bytes | None:
+    def read(self, name: str, limit: int) -> bytes | None:
         # For thousands of small files, `open` takes twice the system calls.
-        file = os.open(self._readable(name), _READ_BYTES)
+        file = os.open(self._readable_path(name), _READ_BYTES)
         try:
             data = os.read(file, _CHUNK)
             if len(data) < _CHUNK:
@@ -106,3 +113,8 @@ class Folder(Source):
 
     def mtime(self, name: str) -> int | None:
         return os.stat(self.path(name)).st_mtime_ns
+
+
+def shown_name(name: str) -> str:
+    """Return a file's name with a question mark for each byte that is not UTF-8."""
+    return name.encode("utf-8", "replace").decode()

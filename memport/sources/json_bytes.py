@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
-from ahocorasick_rs import BytesAhoCorasick
-
 from memport import limits
 
-_SURROGATE_START = BytesAhoCorasick([rb"\ud", rb"\uD"])  # Several times as fast as a pattern.
-_SURROGATE = re.compile(rb"(?i)\\ud(?:[89ab][0-9a-f]{2}(\\ud[c-f][0-9a-f]{2})?|[c-f][0-9a-f]{2})")
+_SURROGATE = re.compile(
+    rb"\\u[dD](?:[89abAB][0-9a-fA-F]{2}(\\u[dD][c-fC-F][0-9a-fA-F]{2})?|[c-fC-F][0-9a-fA-F]{2})"
+)
 _REPLACEMENT = rb"\ufffd"
 _LONGEST_ESCAPE = 12
 
@@ -24,12 +23,15 @@ def repaired(data: bytes) -> bytes:
 
 
 def _halves(data: bytes) -> Iterator[int]:
-    end = 0
-    for _, at, _ in _SURROGATE_START.find_matches_as_indexes(data):
-        if at >= end and (escape := _SURROGATE.match(data, at)) and not _is_escaped(data, at):
-            end = escape.end()
-            if not escape[1]:
-                yield at
+    """Yield where each escape starts that is only one half of a surrogate pair."""
+    at = 0
+    while escape := _SURROGATE.search(data, at):
+        if _is_escaped(data, escape.start()):
+            at = escape.start() + 1
+            continue
+        at = escape.end()
+        if not escape[1]:
+            yield escape.start()
 
 
 def _is_escaped(data: bytes, at: int) -> bool:

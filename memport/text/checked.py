@@ -1,33 +1,36 @@
 """Checking JSON from outside against a type. Only this step pays for importing pydantic."""
 
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
 from memport.sources import Source
 
 Shape = TypeVar("Shape")
+_EXPORT_AGAIN = "Mend it, or export the file again."
 
 
 def checked(
-    shape: type[Shape], value: Any, source: Source, name: str, line: int | None = None
+    shape: type[Shape],
+    value: Any,
+    source: Source,
+    name: str,
+    advice: str = _EXPORT_AGAIN,
+    line: int | None = None,
 ) -> Shape:
     from pydantic import ValidationError
 
     try:
-        result: Shape = _adapter(shape).validate_python(value)
+        result: Shape = _adapter(cast(Any, shape)).validate_python(value)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the top level"
-        cause = f"at {place}: {first['msg']}. Mend it, or export the file again."
-        raise source.error(name, cause, line) from None  # The cause would quote the input.
+        cause = f"at {place}: {first['msg']}"
+        raise source.error(name, cause, advice, line) from None  # The cause would quote the input.
     return result
 
 
-_adapters: dict[Any, Any] = {}
-
-
+@cache
 def _adapter(shape: Any) -> Any:
     from pydantic import TypeAdapter
 
-    if shape not in _adapters:
-        _adapters[shape] = TypeAdapter(shape)
-    return _adapters[shape]
+    return TypeAdapter(shape)

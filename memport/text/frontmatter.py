@@ -14,11 +14,11 @@ from memport.patterns import pattern
 
 _KEY = r"[\w\"'][\w\"' .-]{0,80}"
 _HEADER = pattern(
-    rf"\s*---[ \t]*\n((?=(?:#.*\n|\n)*+{_KEY}:|---)(?:(?!---[ \t]*$).*\n)*+)---[ \t]*$\n?",
+    rf"\s*---[ \t]*\n((?=(?:#.*\n|\n)*{_KEY}:|---)(?:(?!---[ \t]*$).*\n)*)---[ \t]*$\n?",
     re.MULTILINE,
 )
 _OPENING = pattern(r"\s*---[ \t]*\n")
-_FIELD = pattern(rf"^({_KEY}):[ \t]*(.*)((?:\n(?!{_KEY}:|\Z).*)*+)", re.MULTILINE)
+_FIELD = pattern(rf"^({_KEY}):[ \t]*(.*)((?:\n(?!{_KEY}:|\Z).*)*)", re.MULTILINE)
 _NESTED = pattern(rf"\s*(\n[ \t]+){_KEY}:(?:\s|$)")
 _LIST = pattern(r"(?:\n[ \t]*(?:- .*)?)+")
 _QUOTED = pattern(r"""\"([^"\\]*)"|'([^']*)'""")

@@ -3,14 +3,15 @@
 from typing import Any
 
 from memport.model import Entry, Origin
-from memport.sources import Source
+from memport.notices import Code
+from memport.sources import Reader
 from memport.text import dates, kinds
 
-UNKNOWN = (
-    "this JSON is of no shape that memport knows. `memport formats` lists those that it reads."
-)
+UNKNOWN_SHAPE = "this JSON is of no shape that memport knows"
+SEE_FORMATS = "`memport formats` lists those that it reads."
 _TEXT_KEYS = ("content", "text", "memory", "fact")
 _DATE_KEYS = ("created_timestamp", "created_at", "date", "saved", "updated_at")
+_PROJECT_KEY = "gizmo_id"
 _KEPT_KEYS = ("status", "labels", "category", "tags")
 
 
@@ -22,18 +23,18 @@ def is_one(value: Any) -> bool:
 
 
 def read(
-    source: Source, memories: list[Any], origin: Origin, topic: tuple[str, ...] = ()
+    reader: Reader, memories: list[Any], origin: Origin, topic: tuple[str, ...] = ()
 ) -> list[Entry]:
     entries = []
     for position, memory in enumerate(memories, 1):
         fields = memory if isinstance(memory, dict) else {"content": memory}
         text = next((fields[key] for key in _TEXT_KEYS if key in fields), None)
         if not isinstance(text, str):
-            source.note(
-                "unreadable", f"memory {position} has no text, and was left out", origin.file
+            reader.note(
+                Code.UNREADABLE, f"memory {position} has no text, and was left out", origin.file
             )
             continue
-        project = fields.get("gizmo_id")  # ChatGPT's name for a project.
+        project = fields.get(_PROJECT_KEY)
         dated = (dates.of_timestamp(fields.get(key)) for key in _DATE_KEYS)
         if text.strip():
             entry = Entry(

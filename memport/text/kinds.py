@@ -6,13 +6,6 @@ from functools import lru_cache
 from memport.model import Kind
 from memport.patterns import pattern
 
-CLAUDE_CODE_TYPES: dict[Kind, str] = {
-    "profile": "user",
-    "instruction": "feedback",
-    "project": "project",
-    "reference": "reference",
-}
-
 # Headings that sort memories without saying what they are about. None leaves it to the wording.
 _LABELS: dict[Kind | None, str] = {
     "profile": """user, profile, user profile, user bio, identity, career, about me, about you,

@@ -8,9 +8,9 @@ from memport.text.bullets import one_line
 
 Resolve = Callable[[str], str | None]
 
-_LINK = pattern(
-    r"(?<!\\)\[((?:[^\[\]\\]++|\\.|\[[^\[\]]*+\])*+)\]\((<[^<>\n]+>|(?:[^()\n]++|\([^()\n]*+\))++)\)"
-)
+_LABEL = r"[^\[\]\\]*(?:(?:\\.|\[[^\[\]]*\])[^\[\]\\]*)*"
+_TARGET = r"<[^<>\n]+>|(?!\))[^()\n]*(?:\([^()\n]*\)[^()\n]*)*"
+_LINK = pattern(rf"(?<!\\)\[({_LABEL})\]\(({_TARGET})\)")
 _FILE_NAME = pattern(r"(?<![\w./-])[\w./-]+\.md(?![\w/-])")
 _LEADING_NAME = pattern(r"[`*]*([\w./-]+\.md)[`*]*(?=$|:| +[-—–])")
 _SEPARATOR = pattern(r"[*_]{0,2}\s*(?:(?:[—–:：]|--?(?=\s))\s*)?")

@@ -12,7 +12,8 @@ _RESERVED = pattern(
     r"(?i)(?:memory|index|agents|claude|gemini|skill|con|prn|aux|nul|com\d|lpt\d)(?:\..*)?"
 )
 _PLAIN_PART = pattern(r"\w(?:[\w .,+=-]{0,200}[\w+-])?")
-CLAUDE_CODES_FOLDERS = ("team/", "logs/", "sessions/")  # Its index never lists what is in these.
+# A client keeps files of its own in these folders of a store, and lists them in no index.
+CLIENT_FOLDERS = ("team/", "logs/", "sessions/")
 _MOST_BYTES = 60
 
 
@@ -29,7 +30,7 @@ def is_plain(name: str) -> bool:
     parts = name.split("/")
     return (
         len(parts) <= 5
-        and not name.lower().startswith((*CLAUDE_CODES_FOLDERS, "local/"))
+        and not name.lower().startswith((*CLIENT_FOLDERS, "local/"))
         and mask(name) == name
         and all(
             _PLAIN_PART.fullmatch(part)

@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memport.notices import SkipReason
 from memport.patterns import pattern
-from memport.sources import Source
+from memport.sources import Reader
 from memport.text import kinds
 from memport.text.markdown import Block, trim
 
 Topic = tuple[str, ...]
+TITLE = SkipReason("a title")
+COMMENT = SkipReason("a comment")
+EMPTY_HEADING = SkipReason("an empty heading")
 _TOOL_MARKER = pattern(
     r"(?i)\s*<!--[^\n]{0,60}(?<![a-z])(?:begin|start|end)(?![a-z])[^\n]{0,60}-->$"
 )
@@ -41,53 +45,50 @@ def sections(found: list[Block]) -> list[Section]:
     return result
 
 
-def without_title(source: Source, name: str, found: list[Block]) -> list[Block]:
+def without_title(reader: Reader, name: str, found: list[Block]) -> list[Block]:
     """Drop an index's title: its first heading, if that is its only one of level 1."""
     headings = [block for block in found if block.kind == "heading"]
     if not headings or [block for block in headings if block.level == 1] != headings[:1]:
         return found
     title = headings[0]
-    if _PLAIN_TITLE.fullmatch(title.text) or source.skip(
-        "a title", title.text, name, title.start + 1
-    ):
+    if _PLAIN_TITLE.fullmatch(title.text) or reader.skip(TITLE, title.text, name, title.start + 1):
         return [block for block in found if block is not title]
     return found
 
 
-def content(source: Source, name: str, found: list[Block]) -> Iterator[Section]:
+def content(reader: Reader, name: str, found: list[Block]) -> Iterator[Section]:
     """Yield the sections that say something. Comments and empty headings are reported."""
     every = sections(found)
     for section, following in zip(every, [*every[1:], None], strict=True):
-        body = [block for block in section.body if _is_content(source, name, block)]
+        body = [block for block in section.body if _is_content(reader, name, block)]
         heading = section.heading
         is_parent = following is not None and len(following.topic) > len(section.topic)
         if any(block.kind != "rule" for block in body):
             yield section._replace(body=body)
-        elif heading and not is_parent and _is_statement(source, name, heading):
+        elif heading and not is_parent and _is_statement(reader, name, heading):
             yield Section(section.topic, None, [heading._replace(kind="text")])
 
 
-def _is_content(source: Source, name: str, block: Block) -> bool:
+def _is_content(reader: Reader, name: str, block: Block) -> bool:
     if block.kind != "comment":
         return bool(block.text)
     return not (
-        _TOOL_MARKER.match(block.text)
-        or source.skip("a comment", block.text, name, block.start + 1)
+        _TOOL_MARKER.match(block.text) or reader.skip(COMMENT, block.text, name, block.start + 1)
     )
 
 
-def _is_statement(source: Source, name: str, heading: Block) -> bool:
+def _is_statement(reader: Reader, name: str, heading: Block) -> bool:
     """A heading with nothing under it may be the memory itself."""
     if not heading.text or kinds.is_label(heading.text):
         return False
     if len(heading.text.split()) >= _WORDS_IN_A_STATEMENT or not heading.text.isascii():
         return True
-    return not source.skip("an empty heading", heading.text, name, heading.start + 1)
+    return not reader.skip(EMPTY_HEADING, heading.text, name, heading.start + 1)
 
 
-def facts(source: Source, name: str, found: list[Block]) -> Iterator[tuple[Topic, Block]]:
+def facts(reader: Reader, name: str, found: list[Block]) -> Iterator[tuple[Topic, Block]]:
     """Yield each list item and paragraph, with the headings above it."""
-    for section in content(source, name, found):
+    for section in content(reader, name, found):
         topic = section.path
         for block in separate(section.body):
             yield topic, block

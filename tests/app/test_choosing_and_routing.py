@@ -58,7 +58,7 @@ def test_a_filter_never_makes_prune_remove_what_the_source_still_has(home):
     convert(store, "agents-md")
     assert outcomes(convert(store, "agents-md", prune=True, match="One")) == ["present", "held"]
     memory = memport.read(store)
-    fewer = memport.Memory(memory.entries[:1], parts=memory.parts)
+    fewer = memport.Memory(memory.entries[:1], sources=memory.sources)
     assert memport.plan(fewer, "agents-md", prune=True).changes == []
 
 

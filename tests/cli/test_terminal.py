@@ -87,3 +87,15 @@ def test_work_that_takes_over_a_second_shows_progress():
     child.expect("reading slow")
     write("slow", "Likes tea\n")
     assert finish(child) == 0
+
+
+def test_it_asks_again_if_a_file_changes_while_it_waits(project):
+    write("AGENTS.md", "Mine\n")
+    child = start("convert facts.txt --to agents-md --include-personal")
+    child.expect("3 to add.*Write this?")
+    write("AGENTS.md", "- Keeps bees\n")
+    child.sendline("y")
+    child.expect("changed meanwhile.*2 to add.*Write this?")
+    child.sendline("n")
+    assert finish(child) == 1
+    assert texts("AGENTS.md") == ["Keeps bees"]

@@ -7,7 +7,7 @@ import pytest
 import memport
 from memport import Entry
 from memport.formats.claude_code.index import load_of
-from memport.sources import Folder
+from memport.sources import open_folder
 from tests.clients.running import claude_sees, missing_lines
 from tests.helpers import convert, git, make_store, outcomes, store_of, write
 from tests.promises.entries import VARIED
@@ -65,7 +65,7 @@ def test_a_full_index_is_helped_by_a_rule_that_git_ignores(project):
 )
 def test_memport_and_the_client_agree_on_the_cut(project, index):
     write(store_of(project) / "MEMORY.md", index)
-    lines, cut = index.splitlines(), load_of(Folder(store_of(project))).cut
+    lines, cut = index.splitlines(), load_of(open_folder(store_of(project))).cut
     seen = claude_sees(project)
     assert f"> {lines[cut - 1]}" in seen
     assert f"> {lines[cut]}" not in seen

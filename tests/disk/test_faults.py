@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 import memport
-from memport import Entry
+from memport import Entry, Machine
 from memport.disk import files, snapshots
 from tests.disk.faults import strike
 from tests.helpers import (
@@ -115,7 +115,7 @@ def test_a_snapshot_is_never_left_half_written(home, error, record_property):
     for _ in trials(home, ("backup",), error):
         struck += 1
         run("backup")
-        [snapshot] = snapshots.default_folder().iterdir()
+        [snapshot] = snapshots.default_folder(Machine.current()).iterdir()
         assert texts(snapshot) == ["One", "Two"]
     record_property("faults", struck)
 

@@ -4,7 +4,7 @@ import stat
 
 import pytest
 
-from memport import Entry, WriteError
+from memport import Entry, Machine, WriteError
 from memport.disk import journal
 from tests.helpers import convert, edit, run, tree, write
 from tests.promises.entries import VARIED
@@ -31,7 +31,7 @@ def test_the_journal_is_private_and_capped(monkeypatch):
     monkeypatch.setattr(journal, "_MOST_RUNS", 3)
     for n in range(5):
         convert([Entry(f"Fact {n}")], "agents-md")
-    runs = list((journal.state_folder() / "journal").iterdir())
+    runs = list((Machine.current().state_folder / "journal").iterdir())
     assert [stat.S_IMODE(file.stat().st_mode) for file in runs] == [0o600] * 3
 
 

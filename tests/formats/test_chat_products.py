@@ -5,7 +5,7 @@ import pytest
 
 import memport
 from memport import Entry
-from memport.contract.target import utf8_size, utf16_size
+from memport.layouts.budget import utf8_size, utf16_size
 from tests.helpers import convert, run, sample, texts, tree, write
 
 PRODUCTS = ["claude-ai", "chatgpt", "gemini", "grok"]

@@ -6,7 +6,7 @@ import memport
 from memport import Entry
 from memport.formats import archive
 from memport.formats.claude_code.index import load_of
-from memport.sources import Folder
+from memport.sources import open_folder
 from tests.helpers import (
     all_text,
     convert,
@@ -110,7 +110,7 @@ def test_the_index_stays_short_and_keeps_its_own_lines_first(project, own):
 @pytest.mark.parametrize("character", ["a", "潮", "🌊"])
 def test_the_index_is_budgeted_in_utf16_units(project, character):
     convert(notes(130, hook=character * 300), "claude-code")
-    load = load_of(Folder(store_of(project)))
+    load = load_of(open_folder(store_of(project)))
     assert 24_000 < load.units <= 25_000
 
 

@@ -35,5 +35,5 @@ def test_sample(name):
 @pytest.mark.parametrize("name", [name for name in SAMPLES if not name.startswith("reply")])
 def test_the_product_is_recognised(name):
     expect = json.loads((FIXTURES / name / "expect.json").read_text("utf-8"))
-    found = {part.format.name for part in memport.read(sample(name), allow_empty=True).parts}
+    found = {source.format.name for source in memport.read(sample(name), allow_empty=True).sources}
     assert found == {expect["source"]} or expect.get("entries") == 0

@@ -3,19 +3,21 @@
 import shutil
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import memport
-from memport.formats import FORMATS
+from memport import Entry
+from memport.formats import registry
 from memport.layouts.block.marked import BEGIN, END
 from memport.model import normalise
 from memport.secrets import mask
-from memport.text import frontmatter, mentions
+from memport.text import frontmatter
 from tests.helpers import EXPORTS, TARGETS, convert, dest_for, outcomes, source_for, tree, write
-from tests.promises.entries import awkward, some_entries
+from tests.promises import oracles
+from tests.promises.entries import awkward, notes, some_entries
 
-PASTES = [name for name in EXPORTS if FORMATS[name].read]
+PASTES = [name for name in EXPORTS if registry()[name].can_read]
 
 
 def expected(entry):
@@ -83,16 +85,29 @@ def test_bytes_outside_the_block_never_change(entries, above, below, newline, tm
 
 @pytest.mark.parametrize(
     ("to", "imports"),
-    [("claude-md", mentions.claude_imports), ("gemini-md", mentions.gemini_imports)],
+    [("claude-md", oracles.claude_imports), ("gemini-md", oracles.gemini_imports)],
 )
 @given(entries=some_entries)
+@example(entries=[Entry("Never commit @.env to git"), Entry("Ask @a.md", title="See @b.md")])
 def test_an_entry_never_becomes_an_import(to, imports, entries, tmp_path):
     folder = fresh(tmp_path / "run")
-    convert(entries, to, dest_for(to, folder))
+    assert "held" not in outcomes(convert(entries, to, dest_for(to, folder)))
     loaded = [data for name, data in tree(folder).items() if not name.startswith(".agents/")]
-    assert [
-        path for data in loaded for path in imports(frontmatter.split(data.decode()).body)
-    ] == []
+    assert [path for data in loaded for path in imports(data.decode())] == []
+
+
+@given(entry=notes)
+def test_another_reader_finds_the_text_and_type_of_a_topic_file(entry, tmp_path):
+    import frontmatter as python_frontmatter
+
+    folder = fresh(tmp_path / "run")
+    convert([entry], "claude-code", folder)
+    [data] = [data for name, data in tree(folder, ledger=False).items() if name != "MEMORY.md"]
+    post = python_frontmatter.loads(data.decode())
+    assert normalise(post.content) == expected(entry)
+    assert post["name"]
+    assert post["description"]
+    assert post["metadata"]["type"] == entry.kind.replace("instruction", "feedback")
 
 
 @given(text=awkward)

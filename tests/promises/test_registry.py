@@ -7,7 +7,7 @@ import pytest
 
 import memport
 from memport import Entry
-from memport.formats import FORMATS, archive
+from memport.formats import archive, registry
 from tests.helpers import (
     EXPORTS,
     FIXTURES,
@@ -55,7 +55,7 @@ def test_nothing_lost_every_field_reads_back(to, dest, written):
     assert outcomes(convert(VARIED, to, dest)) == ["added"] * len(VARIED)
     back = memport.read(written)
     assert fields(back.entries) == fields(VARIED)
-    assert [part.format.name for part in back.parts] == [to]
+    assert [source.format.name for source in back.sources] == [to]
 
 
 @every_writer
@@ -83,12 +83,12 @@ def test_every_source_format_reaches_every_target(to, project, tmp_path):
     formats = set()
     for number, source in enumerate(sources):
         memory, folder = memport.read(source), tmp_path / f"to-{number}"
-        formats |= {part.format.name for part in memory.parts}
+        formats |= {source.format.name for source in memory.sources}
         entries = [entry.but(project=None) for entry in memory.entries]
         convert(entries, to, dest_for(to, folder), include_personal=True)
         back = memport.read(source_for(to, folder)).entries
         assert {entry.id for entry in back} == {entry.id for entry in entries}, source
-    assert formats == {name for name, format in FORMATS.items() if format.read}
+    assert formats == {name for name, format in registry().items() if format.can_read}
 
 
 @every_writer
@@ -104,12 +104,18 @@ def test_nothing_damaged_undo_brings_every_byte_back(to, dest, project):
 
 
 @every_writer
-def test_nothing_damaged_a_file_of_someone_elses_survives(to, dest):
-    if to in ("cursor", "claude-code", "codex", "memory-tool"):
-        dest = dest / "testing.md"
-    own = write(dest, "My own words.\n")
-    run("convert", save(VARIED), "--to", to, "-o", dest_for(to, dest.cwd()), status=None)
-    assert own.read_text("utf-8").startswith("My own words.\n")
+def test_nothing_damaged_a_file_of_someone_elses_survives(to, dest, written):
+    is_one_file = registry()[to].can_export
+    is_folder = not is_one_file and dest.suffix != ".md"
+    own = write(dest / "testing.md" if is_folder else dest, "My own words.\n")
+    command = ("convert", save(VARIED), "--to", to, "-o", dest)
+    if is_one_file:
+        assert "Name another" in run(*command, status=1).err.replace(", or name", ". Name")
+        assert own.read_text("utf-8") == "My own words.\n"
+    else:
+        run(*command)
+        assert own.read_text("utf-8").startswith("My own words.\n")
+        assert {entry.text for entry in VARIED} <= set(texts(written, format=to))
 
 
 @every_writer
@@ -243,7 +249,7 @@ def test_nothing_leaks_a_secret_reaches_only_the_archive(to, dest, project):
     ]
     shown = "".join(ran.out + ran.err for ran in runs) + " ".join(tree(project))
     files = tree(project)
-    if FORMATS[to].lossless:
+    if registry()[to].is_lossless():
         assert token().encode() in files.pop(dest.name)
     for secret in (token(), "sunflower"):
         assert secret.lower() not in (shown + b"".join(files.values()).decode()).lower()
@@ -258,7 +264,7 @@ def test_nothing_leaks_masked_text_never_replaces_or_doubles_unmasked(to, dest, 
     assert texts(written) == [f"Deploy with {token()}."]
 
 
-@pytest.mark.parametrize("to", [name for name in TARGETS if FORMATS[name].projects == "one"])
+@pytest.mark.parametrize("to", [name for name in TARGETS if registry()[name].projects == "one"])
 def test_nothing_leaks_personal_entries_stay_out_of_git(to, dest, project):
     entries = [
         Entry("Has asthma", "profile"),
@@ -275,7 +281,7 @@ def test_nothing_leaks_projects_stay_apart(to, dest, written, project):
     entries = [Entry("Ours", project=str(project)), Entry("Theirs", project="/elsewhere/vault")]
     plan = convert(entries, to, dest)
     back = {entry.text: entry.project for entry in memport.read(written).entries}
-    if FORMATS[to].projects == "one":
+    if registry()[to].projects == "one":
         assert list(back) == ["Ours"]
         assert "--only-project /elsewhere/vault" in plan.results[1].reason
     else:
@@ -290,7 +296,7 @@ def test_nothing_leaks_private_files_are_the_owners_alone(to, dest, project):
     assert {stat.S_IMODE(path.stat().st_mode) for path in made} <= {0o600, 0o700}
 
 
-@pytest.mark.parametrize("to", [name for name in TARGETS if not FORMATS[name].export])
+@pytest.mark.parametrize("to", [name for name in TARGETS if not registry()[name].can_export])
 def test_same_again_a_deleted_file_stays_deleted_until_it_is_readded(to, dest, written, project):
     convert(VARIED, to, dest)
     before = tree(project, ledger=False)

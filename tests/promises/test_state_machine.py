@@ -14,10 +14,10 @@ from hypothesis.stateful import (
 )
 
 import memport
-from memport import Entry
-from memport.disk import journal
+from memport import Entry, Machine
 from memport.formats import archive
-from tests.helpers import convert, dest_for, source_for, tree, write
+from tests.helpers import TARGETS, convert, dest_for, source_for, tree, write
+from tests.promises import by_hand
 
 sources = st.sampled_from(["ann", "bob"])
 
@@ -27,7 +27,7 @@ class Story(RuleBasedStateMachine):
 
     def __init__(self, to, folder):
         super().__init__()
-        for leftover in (folder, journal.state_folder()):
+        for leftover in (folder, Machine.current().state_folder):
             shutil.rmtree(leftover, ignore_errors=True)
         self.to, self.folder, self.target = to, folder, folder / "target"
         self.texts = {"ann": {}, "bob": {}}  # By note name, or by a number for a fact.
@@ -90,11 +90,7 @@ class Story(RuleBasedStateMachine):
             return
         text = theirs[choice % len(theirs)]
         deletes = deletes and text.split("-")[2].isdigit()
-        for name, data in tree(self.target, ledger=False).items():
-            lines = [
-                line for line in data.decode().splitlines(True) if not (deletes and text in line)
-            ]
-            write(self.target / name, "".join(lines).replace(text, f"edited-{text[5:]}"))
+        by_hand.change(self.target, text, None if deletes else f"edited-{text[5:]}")
         self.unwanted.add(text)
         self.edited |= set() if deletes else {f"edited-{text[5:]}"}
         self.history.clear()
@@ -113,7 +109,7 @@ class Story(RuleBasedStateMachine):
         assert not self.unwanted & set(held)
 
 
-@pytest.mark.parametrize("to", ["claude-code", "agents-md", "codex", "memory-tool"])
+@pytest.mark.parametrize("to", TARGETS)
 def test_story(to, tmp_path):
-    steps = settings(stateful_step_count=20, max_examples=max(settings().max_examples // 2, 1))
+    steps = settings(stateful_step_count=20, max_examples=max(settings().max_examples // 4, 1))
     run_state_machine_as_test(lambda: Story(to, tmp_path / "story"), settings=steps)

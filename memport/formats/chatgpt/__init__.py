@@ -1,36 +1,17 @@
 """ChatGPT: context dumps, its memory screens and their JSON, and chat histories."""
 
-from functools import partial
-
-from memport.contract.format import Format
-from memport.contract.target import utf16_size
+from memport.contract import Machine, Reader, Reading, Shape, Source
 from memport.formats.chatgpt import history, settings
 from memport.formats.chatgpt.settings import NAME
 from memport.layouts import paste
-from memport.model import Entry
+from memport.layouts.budget import utf16_size
 from memport.patterns import pattern
-from memport.sources import Source
 from memport.text import chat
 
 _OWN_HEADING = pattern(
     r"(?im)^\W{0,4}(?:model set context|user bio|user knowledge memories|saved memories"
     r"|memory summary|assistant response preferences|helpful user insights)\W{0,4}$"
 )
-
-
-def detect(source: Source) -> bool:
-    if history.shards(source):
-        return True
-    if head := source.json_head():
-        return any(key in head for key in settings.KEYS)
-    return bool(_OWN_HEADING.search(source.head()[:4000]))
-
-
-def read(source: Source) -> list[Entry]:
-    if history.shards(source):
-        return history.read(source)
-    name = source.only_file()
-    return settings.read(source, name) if source.json_head() else chat.scan(source, name, NAME)
 
 
 PRODUCT = paste.Product(
@@ -44,15 +25,34 @@ PRODUCT = paste.Product(
     request="Please save each of these to memory, separately and word for word.",
 )
 
-FORMAT = Format(
-    NAME,
-    "ChatGPT: replies, dumps, settings JSON, histories",
-    cannot_hold="exact wording, since a model does the saving",
-    checked="public files and parsers, no live account",
-    detect=detect,
-    read=read,
-    export=partial(paste.export, PRODUCT),
-    needs_project=("project",),
-    prompt="Paste this into a new ChatGPT chat. Its data export holds no memory; for exact "
-    "wording, also copy the list under Settings > Personalization > Saved memories.",
-)
+
+class ChatGpt(paste.PasteFormat):
+    name = NAME
+    summary = "ChatGPT: replies, dumps, settings JSON, histories"
+    cannot_hold = "exact wording, since a model does the saving"
+    checked_against = "public files and parsers, no live account"
+    shapes = (Shape.FOLDER, Shape.JSON, Shape.MARKDOWN, Shape.TEXT)
+    product = PRODUCT
+    prompt_advice = (
+        "Paste this into a new ChatGPT chat. Its data export holds no memory; for exact "
+        "wording, also copy the list under Settings > Personalization > Saved memories."
+    )
+
+    def detect(self, source: Source) -> bool:
+        if history.shards(source):
+            return True
+        if head := source.json_head():
+            return any(key in head for key in settings.KEYS)
+        return bool(_OWN_HEADING.search(source.head()[:4000]))
+
+    def read(self, source: Source, machine: Machine) -> Reading:
+        reader = Reader(source)
+        if history.shards(source):
+            return reader.finish(history.read(reader), holds_chats=True)
+        name = source.only_file()
+        if source.json_head():
+            return reader.finish(settings.read(reader, name))
+        return reader.finish(chat.scan(reader, name, NAME))
+
+
+FORMAT = ChatGpt()

@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 from memport import progress
 from memport.errors import NoMemoryError
 from memport.formats.chatgpt.settings import NAME
-from memport.model import Entry, Origin, count, excerpt
+from memport.model import Entry, Origin
+from memport.notices import Code, SkipReason
 from memport.patterns import pattern
-from memport.sources import Source, open_zip
+from memport.phrases import count, excerpt
+from memport.sources import Reader, Source, open_zip
 from memport.sources.json_bytes import Repairing
 from memport.text import chat, dates, kinds
 from memport.text.chat import wording
@@ -20,51 +22,13 @@ from memport.text.chat import wording
 _SHARD = pattern(r"(?i)conversations(?:-\d+)?(?: ?\(\d+\))?\.json|conversations.*\.zip")
 _FORGET = pattern(r"(?i)(?:please )?forget\b")
 _GLUED_FENCE = pattern(r"(?m)^```|```\s*\Z")
-_FILLER = frozenset(
-    [
-        "please",
-        "forget",
-        "that",
-        "the",
-        "a",
-        "an",
-        "user",
-        "users",
-        "they",
-        "their",
-        "them",
-        "is",
-        "are",
-        "was",
-        "were",
-        "has",
-        "have",
-        "had",
-        "about",
-        "of",
-        "to",
-        "for",
-        "in",
-        "on",
-        "at",
-        "and",
-        "s",
-        "it",
-        "this",
-        "all",
-        "any",
-        "everything",
-        "anything",
-        "information",
-        "memory",
-        "memories",
-        "details",
-        "fact",
-        "previous",
-        "previously",
-        "mention",
-    ]
-)
+_FILLER = {
+    "please", "forget", "that", "the", "a", "an", "user", "users", "they", "their", "them", "is",
+    "are", "was", "were", "has", "have", "had", "about", "of", "to", "for", "in", "on", "at", "and",
+    "s", "it", "this", "all", "any", "everything", "anything", "information", "memory", "memories",
+    "details", "fact", "previous", "previously", "mention",
+}  # fmt: skip
+_FORGOTTEN = SkipReason("you later asked ChatGPT to forget it")
 
 
 class Write(NamedTuple):
@@ -78,39 +42,40 @@ class Write(NamedTuple):
 
 
 def shards(source: Source) -> list[str]:
+    """Return the files of a source that hold chats."""
     if source.named_file:
         head = source.json_head()
         return [source.named_file] if re.search(r'"mapping"\s*:\s*\{', head) else []
     return [name for name in source.children() if _SHARD.fullmatch(name)]
 
 
-def read(source: Source) -> list[Entry]:
-    source.holds_chats = True
-    writes = sorted(_writes(source), key=lambda write: write.time)
-    entries = _settings(source, writes) + _memories(source, writes)
+def read(reader: Reader) -> list[Entry]:
+    writes = sorted(_writes(reader), key=lambda write: write.time)
+    entries = _settings(reader, writes) + _memories(reader, writes)
     if not entries:
         raise NoMemoryError(
-            f"{source.label}: this ChatGPT export has chats but no memory, as is usual since 2026. "
-            "Run `memport prompt chatgpt`, or copy Settings > Personalization > Saved memories."
+            f"{reader.source.label}: this ChatGPT export has chats but no memory, as is usual "
+            "since 2026. Run `memport prompt chatgpt`, or copy "
+            "Settings > Personalization > Saved memories."
         )
     message = (
         f"{count(len(entries), 'memory')} recovered from chats. Some may be stale, and what you "
         "deleted in settings is among them; `memport prompt chatgpt` gets today's."
     )
-    source.note("stale", message)
+    reader.note(Code.STALE, message)
     return entries
 
 
-def _writes(source: Source) -> Iterator[Write]:
-    for name in shards(source):
-        if name.lower().endswith(".zip") and not source.named_file:
-            inner = open_zip(source.open(name), source.where(name))
+def _writes(reader: Reader) -> Iterator[Write]:
+    for name in shards(reader.source):
+        if name.lower().endswith(".zip") and not reader.source.named_file:
+            inner = open_zip(reader.source.open(name), reader.source.where(name))
             inner = inner.only_folder() or inner
             if not any(shard.lower().endswith(".zip") for shard in shards(inner)):
-                yield from _writes(inner)
+                yield from _writes(Reader(inner))
             continue
         latest: dict[tuple[str, str], Write] = {}  # Settings repeat in every chat.
-        for number, conversation in enumerate(progress.track(_chats(source, name), "chats"), 1):
+        for number, conversation in enumerate(progress.track(_chats(reader, name), "chats"), 1):
             try:
                 for write in _writes_in(conversation, name):
                     if write.role == "bio":
@@ -118,8 +83,8 @@ def _writes(source: Source) -> Iterator[Write]:
                     elif write.time >= latest.get((write.role, write.text), write).time:
                         latest[write.role, write.text] = write
             except (AttributeError, KeyError, TypeError, ValueError):
-                source.note(
-                    "unreadable", f"chat {number} is of an unknown shape, and was left out", name
+                reader.note(
+                    Code.UNREADABLE, f"chat {number} is of an unknown shape, and was left out", name
                 )
         yield from latest.values()
 
@@ -133,21 +98,21 @@ def _sentences_apart(write: Write) -> Iterator[Write]:
     yield write._replace(text=text)
 
 
-def _chats(source: Source, name: str) -> Iterator[Any]:
+def _chats(reader: Reader, name: str) -> Iterator[Any]:
     import ijson
 
     from memport.sources.zipped import DAMAGE
 
     try:
-        with source.open(name) as file:
-            if source.first_bytes(name).startswith(codecs.BOM_UTF8):
+        with reader.source.open(name) as file:
+            if reader.source.first_bytes(name).startswith(codecs.BOM_UTF8):
                 file.read(len(codecs.BOM_UTF8))
-            is_list = source.head(name).lstrip().startswith("[")
-            stream = Repairing(file, partial(source.note_repair, name))
+            is_list = reader.source.head(name).lstrip().startswith("[")
+            stream = Repairing(file, partial(reader.note_repair, name))
             yield from ijson.items(stream, "item" if is_list else "", use_float=True)
     except (ijson.JSONError, OSError, *DAMAGE) as error:
-        cause = "damaged, cut short or not UTF-8. Download the export again."
-        raise source.error(name, cause) from error
+        cause = "damaged, cut short or not UTF-8"
+        raise reader.source.error(name, cause, "Download the export again.") from error
 
 
 def _writes_in(conversation: Any, name: str) -> Iterator[Write]:
@@ -178,7 +143,7 @@ _CONTEXT_ROLES = {
 }
 
 
-def _settings(source: Source, writes: list[Write]) -> list[Entry]:
+def _settings(reader: Reader, writes: list[Write]) -> list[Entry]:
     """The newest custom instructions that say anything. Some chats carry only a time zone."""
     entries: list[Entry] = []
     for role, heading in (("profile", "User Bio"), ("instructions", "User's Instructions")):
@@ -186,12 +151,12 @@ def _settings(source: Source, writes: list[Write]) -> list[Entry]:
             lines = _GLUED_FENCE.sub("", write.text).split("\n")
             own = "\n".join(line for line in lines if not wording.PRODUCT_LINE.fullmatch(line))
             if own.strip():
-                entries += chat.scan(source, write.file, NAME, f"# {heading}\n{own}")
+                entries += chat.scan(reader, write.file, NAME, f"# {heading}\n{own}")
                 break
     return entries
 
 
-def _memories(source: Source, writes: list[Write]) -> list[Entry]:
+def _memories(reader: Reader, writes: list[Write]) -> list[Entry]:
     memories: dict[tuple[str, str | None], Entry] = {}
     having: dict[str, set[tuple[str, str | None]]] = defaultdict(set)
     for write in writes:
@@ -199,14 +164,14 @@ def _memories(source: Source, writes: list[Write]) -> list[Entry]:
             asked = [having[word] for word in _words(write.text)]
             meant = set.intersection(*asked) & memories.keys() if asked else set()
             if not meant:
-                source.note(
-                    "forget", f"nothing matched the request: {excerpt(write.text)}", write.file
+                reader.note(
+                    Code.FORGET, f"nothing matched the request: {excerpt(write.text)}", write.file
                 )
             for key in sorted(meant, key=str):
-                if source.skip("you later asked ChatGPT to forget it", key[0], write.file, None):
+                if reader.skip(_FORGOTTEN, key[0], write.file, None):
                     del memories[key]
             continue
-        for entry in _entries_of(source, write):
+        for entry in _entries_of(reader, write):
             if (key := (entry.text, entry.project)) not in memories:
                 memories[key] = entry
                 for word in _words(entry.text):
@@ -214,9 +179,9 @@ def _memories(source: Source, writes: list[Write]) -> list[Entry]:
     return list(memories.values())
 
 
-def _entries_of(source: Source, write: Write) -> list[Entry]:
+def _entries_of(reader: Reader, write: Write) -> list[Entry]:
     if write.role == "snapshot":
-        return chat.scan(source, write.file, NAME, f"# Model Set Context\n{write.text}")
+        return chat.scan(reader, write.file, NAME, f"# Model Set Context\n{write.text}")
     if write.role != "bio" or not write.text:
         return []
     entry = Entry(

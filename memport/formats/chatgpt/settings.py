@@ -5,7 +5,7 @@ from typing import Any
 
 from memport.errors import NoMemoryError
 from memport.model import Entry, Kind, Origin
-from memport.sources import Source
+from memport.sources import Reader
 from memport.text import json_list, kinds
 from memport.text.chat import wording
 
@@ -22,23 +22,23 @@ _INSTRUCTION_FIELDS: dict[str, tuple[str, Kind]] = {
 }
 
 
-def read(source: Source, name: str) -> list[Entry]:
-    data = source.json(name)
+def read(reader: Reader, name: str) -> list[Entry]:
+    data = reader.json(name)
     origin = Origin(NAME, name)
     if isinstance(data, list):
-        return json_list.read(source, data, origin)
+        return json_list.read(reader, data, origin)
     if isinstance(data, dict) and isinstance(data.get("memories"), list):
         if not data["memories"] and data.get("memory_num_tokens"):
             raise NoMemoryError(
-                f"{source.label}: the memories were left out of this file. "
+                f"{reader.source.label}: the memories were left out of this file. "
                 "Fetch it again with include_memory_entries=true."
             )
-        return json_list.read(source, data["memories"], origin)
+        return json_list.read(reader, data["memories"], origin)
     if isinstance(data, dict) and isinstance(data.get("sections"), list):
         return list(_summary(data["sections"], origin))
     if isinstance(data, dict) and data.keys() & _INSTRUCTION_FIELDS.keys():
         return list(_instructions(data, origin))
-    raise source.error(name, json_list.UNKNOWN)
+    raise reader.source.error(name, json_list.UNKNOWN_SHAPE, json_list.SEE_FORMATS)
 
 
 def _summary(sections: list[Any], origin: Origin) -> Iterator[Entry]:

@@ -1,16 +1,14 @@
 """Claude.ai: both generations of its memory, in every shape that a user can get them."""
 
-from functools import partial
-
-from memport.contract.format import Format
-from memport.contract.target import utf8_size
+from memport.contract import Machine, Reader, Reading, Shape, Source
 from memport.formats.claude_ai import account, files
 from memport.formats.claude_ai.files import NAME, File
 from memport.layouts import paste
+from memport.layouts.budget import utf8_size
 from memport.layouts.folder.reader import INDEX
 from memport.model import Entry
+from memport.notices import Code
 from memport.patterns import pattern
-from memport.sources import Source
 from memport.text import chat, frontmatter
 
 _FILES = {"profile.md", "preferences.md"}
@@ -44,7 +42,7 @@ def _is_memory_file(text: str) -> bool:
     return {"name", "description"} <= fields.keys() or (bool(fields) and "[stated]" in body)
 
 
-def detect(source: Source) -> bool:
+def _detect(source: Source) -> bool:
     if account.detect(source) or _is_memory_folder(source):
         return True
     head = "" if source.json_head() or source.named_file == INDEX else source.head()
@@ -53,27 +51,27 @@ def detect(source: Source) -> bool:
     return bool((".md" in head and files.PATH_HEADING.search(head)) or _LEGACY.search(head[:4000]))
 
 
-def read(source: Source) -> list[Entry]:
-    if account.detect(source):
-        return account.read(source)
-    if source.named_file is None:
-        return files.read(source, _folder_files(source), {})
-    name, text = source.named_file, source.text(source.named_file, strict=True)
+def _read_files_or_reply(reader: Reader) -> list[Entry]:
+    if reader.source.named_file is None:
+        return files.read(reader, _folder_files(reader), {})
+    name, text = reader.source.named_file, reader.text(reader.source.named_file, strict=True)
     if _is_memory_file(text):
-        folder = f"{source.folder_name}/" if f"{source.folder_name}/" in _FOLDERS else ""
-        return files.read(source, [File(folder + name, text, name)], {})
-    found, outside = files.split_dump(source, name, text)
+        folder = (
+            f"{reader.source.folder_name}/" if f"{reader.source.folder_name}/" in _FOLDERS else ""
+        )
+        return files.read(reader, [File(folder + name, text, name)], {})
+    found, outside = files.split_dump(reader, name, text)
     if not found:
-        return chat.scan(source, name, NAME)
-    return files.read(source, found, {}) + chat.scan_around(source, name, NAME, outside)
+        return chat.scan(reader, name, NAME)
+    return files.read(reader, found, {}) + chat.scan_around(reader, name, NAME, outside)
 
 
-def _folder_files(source: Source) -> list[File]:
+def _folder_files(reader: Reader) -> list[File]:
     found = []
-    for name in sorted(source.names(), key=lambda name: name.count("/")):
+    for name in sorted(reader.names(), key=lambda name: name.count("/")):
         if not name.lower().endswith(".md"):
-            source.note("not-memory", "not a Markdown file, so it was not read", name)
-        elif (text := source.try_text(name)) is not None:
+            reader.note(Code.NOT_MEMORY, "not a Markdown file, so it was not read", name)
+        elif (text := reader.try_text(name)) is not None:
             found.append(File(name, text, name))
     return found
 
@@ -89,15 +87,27 @@ PRODUCT = paste.Product(
     "about health, money, age, religion, politics and family.",
 )
 
-FORMAT = Format(
-    NAME,
-    "Claude.ai: exports, memory files, summaries",
-    cannot_hold="exact wording, since a model does the import",
-    checked="public files and parsers, no live account",
-    detect=detect,
-    read=read,
-    export=partial(paste.export, PRODUCT),
-    needs_project=("project",),
-    prompt="Paste this into a new Claude.ai chat. Better still, skip the prompt: Settings > Your "
-    "Claude > Memory > Export memory gives an exact zip.",
-)
+
+class ClaudeAi(paste.PasteFormat):
+    name = NAME
+    summary = "Claude.ai: exports, memory files, summaries"
+    cannot_hold = "exact wording, since a model does the import"
+    checked_against = "public files and parsers, no live account"
+    shapes = (Shape.FOLDER, Shape.JSON, Shape.MARKDOWN, Shape.TEXT)
+    product = PRODUCT
+    prompt_advice = (
+        "Paste this into a new Claude.ai chat. Better still, skip the prompt: Settings > Your "
+        "Claude > Memory > Export memory gives an exact zip."
+    )
+
+    def detect(self, source: Source) -> bool:
+        return _detect(source)
+
+    def read(self, source: Source, machine: Machine) -> Reading:
+        if account.detect(source):
+            return account.read(source)
+        reader = Reader(source)
+        return reader.finish(_read_files_or_reply(reader))
+
+
+FORMAT = ClaudeAi()

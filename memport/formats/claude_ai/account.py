@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memport.errors import NoMemoryError
 from memport.formats.claude_ai import files
 from memport.formats.claude_ai.files import NAME
-from memport.model import Entry, Origin, count
-from memport.sources import Source
+from memport.model import Entry, Origin
+from memport.notices import Code
+from memport.phrases import count
+from memport.sources import Reader, Reading, Source
 from memport.text import chat
 from memport.text.checked import checked
+
+if TYPE_CHECKING:
+    from memport.formats.claude_ai.shapes import Memories, Project
 
 _MEMORY_KEYS = ('"conversations_memory"', '"project_memories"', '"memory_files"')
 _PROJECT_KEYS = ('"prompt_template"', '"is_starter_project"')
@@ -52,67 +57,80 @@ def detect(source: Source) -> bool:
     )  # fmt: skip
 
 
-def read(source: Source) -> list[Entry]:
-    source.holds_chats = True
+def read(source: Source) -> Reading:
     if '"export_url"' in source.json_head():
         raise NoMemoryError(
             f"{source.label}: this is the list of a Claude.ai export, and holds no memory. While "
             "signed in, open its links to memories-000.zip and projects-000.zip, and name both."
         )
-    entries = [
-        entry for name in _holding(source, _PROJECT_KEYS) for entry in _projects(source, name)
-    ]
-    memories = [
-        entry for name in _holding(source, _MEMORY_KEYS) for entry in _memories(source, name)
-    ]
-    if not memories and not entries and not source.project_names:
+    reader = Reader(source)
+    entries: list[Entry] = []
+    titles: dict[str, str] = {}
+    for name in _holding(source, _PROJECT_KEYS):
+        projects = _projects(reader, name)
+        titles |= {
+            one["uuid"]: one.get("name") or one["uuid"] for one in projects if one.get("uuid")
+        }
+        entries += _project_entries(reader, name, projects)
+    memories: list[Entry] = []
+    for name in _holding(source, _MEMORY_KEYS):
+        for account in _accounts(reader, name):
+            found = _memory_files(name, account)
+            titles = files.project_names(found) | titles
+            memories += files.read(reader, found, titles)
+            memories += _summaries(reader, name, account)
+    if not (memories or entries or titles):
         raise NoMemoryError(
             f"{source.label}: this part of a Claude.ai export holds no memory. {_FETCH}"
         )
-    return memories + entries
+    return reader.finish(memories + entries, holds_chats=True, project_names=titles)
 
 
-def _listed(source: Source, name: str) -> list[Any]:
-    data = source.json(name)
+def _listed(reader: Reader, name: str) -> list[Any]:
+    data = reader.json(name)
     return data if isinstance(data, list) else [data]
 
 
-def _projects(source: Source, name: str) -> Iterator[Entry]:
+def _projects(reader: Reader, name: str) -> list["Project"]:
     from memport.formats.claude_ai.shapes import Project
 
-    documents = 0
-    for project in checked(list[Project], _listed(source, name), source, name):
-        if project.get("is_starter_project"):
-            continue
+    every = checked(list[Project], _listed(reader, name), reader.source, name)
+    return [project for project in every if not project.get("is_starter_project")]
+
+
+def _project_entries(reader: Reader, name: str, projects: list["Project"]) -> Iterator[Entry]:
+    for project in projects:
         title = project.get("name") or project.get("uuid") or None
-        if title and "uuid" in project:
-            source.project_names[project["uuid"]] = title
-        documents += len(project.get("docs") or ())
         shared = Entry("", project=title, origin=Origin(NAME, name))
         if text := (project.get("description") or "").strip():
             yield shared.but(text=text, topic=("Project description",))
         if text := (project.get("prompt_template") or "").strip():
             yield shared.but(text=text, kind="instruction", title="Project instructions")
-    if documents:
+    if documents := sum(len(project.get("docs") or ()) for project in projects):
         message = f"{count(documents, 'project knowledge document')} left out: they are not memory"
-        source.note("not-memory", message, name)
+        reader.note(Code.NOT_MEMORY, message, name)
 
 
-def _memories(source: Source, name: str) -> Iterator[Entry]:
+def _accounts(reader: Reader, name: str) -> list["Memories"]:
     from memport.formats.claude_ai.shapes import Memories
 
-    for account in checked(list[Memories], _listed(source, name), source, name):
-        found = [
-            files.File(file["path"].lstrip("/"), file["content"].replace("\r\n", "\n"), name, None)
-            for file in account.get("memory_files") or ()
-        ]
-        source.project_names.update(files.project_names(found) | source.project_names)
-        yield from files.read(source, found, source.project_names)
-        summary = account.get("conversations_memory")
-        yield from chat.scan(source, name, NAME, summary or "")
-        for project, text in (account.get("project_memories") or {}).items():
-            for entry in chat.scan(source, name, NAME, text or ""):
-                yield entry.but(scope="project", project=project, personal=False)
-        if summary and found:
-            message = "holds both the old summary and the files made from it, so facts may repeat"
-            source.note("repeats", message, name)
+    return checked(list[Memories], _listed(reader, name), reader.source, name)
+
+
+def _memory_files(name: str, account: "Memories") -> list[files.File]:
+    return [
+        files.File(file["path"].lstrip("/"), file["content"].replace("\r\n", "\n"), name, None)
+        for file in account.get("memory_files") or ()
+    ]
+
+
+def _summaries(reader: Reader, name: str, account: "Memories") -> Iterator[Entry]:
+    """Yield the entries of the older memory: one summary for the user, and one a project."""
+    summary = account.get("conversations_memory")
+    yield from chat.scan(reader, name, NAME, summary or "")
+    for project, text in (account.get("project_memories") or {}).items():
+        for entry in chat.scan(reader, name, NAME, text or ""):
+            yield entry.but(scope="project", project=project, personal=False)
+    if summary and account.get("memory_files"):
+        message = "holds both the old summary and the files made from it, so facts may repeat"
+        reader.note(Code.REPEATS, message, name)

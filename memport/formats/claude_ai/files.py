@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memport.layouts.folder import topic_files
 from memport.model import Entry, Kind, Origin
 from memport.patterns import pattern
-from memport.sources import Source
+from memport.sources import Reader
 from memport.text import frontmatter, kinds, markdown, outline
 
 NAME = "claude-ai"
@@ -48,12 +48,12 @@ def project_names(files: list[File]) -> dict[str, str]:
     }
 
 
-def read(source: Source, files: list[File], names: Mapping[str, str]) -> list[Entry]:
+def read(reader: Reader, files: list[File], names: Mapping[str, str]) -> list[Entry]:
     names = {**project_names(files), **names}
-    return [entry for file in files for entry in _entries(source, file, names)]
+    return [entry for file in files for entry in _entries(reader, file, names)]
 
 
-def _entries(source: Source, file: File, project_names: Mapping[str, str]) -> Iterator[Entry]:
+def _entries(reader: Reader, file: File, project_names: Mapping[str, str]) -> Iterator[Entry]:
     parts = posixpath.splitext(file.path)[0].split("/")
     project = None
     if parts[0] == "projects" and len(parts) > 2:
@@ -75,7 +75,7 @@ def _entries(source: Source, file: File, project_names: Mapping[str, str]) -> It
         extra={"frontmatter": extra} if extra else {},
     )
     found = list(
-        outline.facts(source, file.name, markdown.blocks(body, body_line + (file.first_line or 0)))
+        outline.facts(reader, file.name, markdown.blocks(body, body_line + (file.first_line or 0)))
     )
     if description and not found and description != project:
         found = [((), markdown.Block("text", file.first_line or 0, 0, description))]
@@ -90,7 +90,7 @@ def _entries(source: Source, file: File, project_names: Mapping[str, str]) -> It
         )
 
 
-def split_dump(source: Source, name: str, text: str) -> tuple[list[File], str]:
+def split_dump(reader: Reader, name: str, text: str) -> tuple[list[File], str]:
     """The files in a reply, and the text outside them, with its lines where they were."""
     lines = text.split("\n")
     outside = list(lines)

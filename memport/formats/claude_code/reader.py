@@ -3,8 +3,8 @@
 from memport.contract.target import entries_of
 from memport.layouts.folder import topic_files
 from memport.layouts.folder.reader import INDEX, TopicFolder
-from memport.model import Entry
-from memport.sources import Source
+from memport.notices import Code
+from memport.sources import Reader, Reading, Source
 from memport.text import frontmatter
 
 NAME = "claude-code"
@@ -38,8 +38,14 @@ def _is_topic_file(source: Source, name: str) -> bool:
     return is_typed and ("name" in fields or "description" in fields)
 
 
-def read_folder(source: Source) -> TopicFolder:
-    topic_folder = TopicFolder(source, folder_in(source), NAME)
+def store_in(source: Source) -> Source:
+    folder = folder_in(source)
+    return source.inside(folder) if folder else source
+
+
+def read_folder(reader: Reader) -> TopicFolder:
+    source = reader.source
+    topic_folder = TopicFolder(reader, folder_in(source), NAME)
     if source.named_file:
         topic_folder.read_file(source.named_file)
     else:
@@ -47,15 +53,15 @@ def read_folder(source: Source) -> TopicFolder:
     return topic_folder
 
 
-def read(source: Source) -> list[Entry]:
-    topic_folder = read_folder(source)
+def read(source: Source) -> Reading:
+    reader = Reader(source)
+    topic_folder = read_folder(reader)
     if source.has(topic_folder.folder + INDEX):
         for name in topic_folder.unlisted:
-            source.note("unlisted", "not in the index, and read all the same", name)
-    return entries_of(topic_folder.stored)
+            reader.note(Code.UNLISTED, "not in the index, and read all the same", name)
+    return reader.finish(entries_of(topic_folder.located), ledger_folders=[topic_folder.folder])
 
 
 def files(source: Source) -> list[str]:
-    if source.named_file:
-        return list(source.used)
-    return [name for name in source.names(folder_in(source)) if not name.endswith(".jsonl")]
+    """Return every file of a store, apart from transcripts."""
+    return [name for name in Reader(source).names(folder_in(source)) if not name.endswith(".jsonl")]

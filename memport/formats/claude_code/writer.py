@@ -1,20 +1,23 @@
 """Adding to an auto memory folder, so that all of it still loads."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from memport.contract.target import LEDGER, Budget, Destination, Edit, Located, Target, utf16_size
+from memport.contract import Destination, Edit, Located, Target
+from memport.contract.target import LEDGER
 from memport.contract.workspace import Stage, Workspace
-from memport.formats.claude_code import reader
+from memport.formats.claude_code import findings, reader
 from memport.formats.claude_code.index import EASY_LINES, MOST_LINES, MOST_UNITS, load_of
 from memport.layouts.block import marked as block
+from memport.layouts.budget import Budget, utf16_size
 from memport.layouts.folder.reader import IMPORTED, INDEX, TopicFolder
 from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, PlannedFile, TopicFolderWriter
-from memport.machine import claude, git, projects
-from memport.model import Entry, Notice
-from memport.sources import Source
+from memport.machine import claude
+from memport.model import Entry
+from memport.notices import Code, Notice
+from memport.sources import Reader, Source
 from memport.text import frontmatter, links, markdown, mentions
-from memport.text.names import CLAUDE_CODES_FOLDERS
+from memport.text.names import CLIENT_FOLDERS
 
 _MOST_SUB_INDEXES = 20
 _RULE = claude.OVERFLOW_RULE
@@ -27,74 +30,84 @@ class AutoMemory(Target):
     )
 
     def __init__(self, destination: Destination) -> None:
-        self.destination = destination
-        self.work = Workspace(destination.path, destination.changes)
-        self.topic_folder = TopicFolder(self.work, "", reader.NAME)
-        self.stored = self.topic_folder.read_all()
+        self.destination, self.machine = destination, destination.machine
+        self.workspace = Workspace(destination.path, destination.changes)
+        self.topic_folder = TopicFolder(Reader(self.workspace.source), "", reader.NAME)
+        self.located = self.topic_folder.read_all()
         self.project: Workspace | None = None
         if destination.project:
-            self.project = Workspace(git.project_root(destination.project), destination.changes)
+            self.project = Workspace(
+                self.machine.git.project_root(destination.project), destination.changes
+            )
 
     def is_public(self) -> bool:
         path = self.destination.path
-        return not path.is_relative_to(claude.config_folder()) and git.would_commit(path / INDEX)
+        return not path.is_relative_to(
+            claude.config_folder(self.machine)
+        ) and self.machine.git.would_commit(path / INDEX)
 
     def advice(self) -> list[Notice]:
         notices = []
-        if load_of(self.work).fullness > 1:
+        if load_of(self.workspace.source).fullness > 1:
             message = "too long to load whole. `memport check` names the lines past the cut."
-            notices.append(Notice("not-loaded", message, self.work.path(INDEX)))
-        return notices + list(_about_project(self.destination))
+            notices.append(Notice(Code.NOT_LOADED, message, self.workspace.path(INDEX)))
+        if folder := self.destination.project:
+            notices += findings.about_project(self.machine, folder, self.destination.path)
+        return notices
 
     def render(self, edit: Edit) -> None:
-        if edit.copy_from and not self.stored and not self.work.head(INDEX).strip():
-            self._copy(edit.copy_from, everything=True)
+        if edit.whole_store and not self.located and not self.workspace.source.head(INDEX).strip():
+            self._copy(edit.whole_store, everything=True)
             return
         writer = self._writer(edit)
         unplaced = writer.update()
         self._add(writer, [*unplaced, *edit.add], self._hidden_by_a_new_index(edit.remove))
-        if edit.copy_from and edit.add:
-            self._copy(edit.copy_from, everything=False)
+        if edit.whole_store and edit.add:
+            self._copy(edit.whole_store, everything=False)
 
-    def _copy(self, copy_from: Source, *, everything: bool) -> None:
+    def _copy(self, store: Source, *, everything: bool) -> None:
         """Take a store's files as they are: all of them, or those that hold no entry."""
-        folder = reader.folder_in(copy_from)
-        for name in reader.files(copy_from):
+        folder = reader.folder_in(store)
+        for name in reader.files(store):
             to = name.removeprefix(folder)
             is_wanted = everything or not name.lower().endswith(".md")
-            is_free = not self.work.has(to) or (to == INDEX and everything)
-            if is_wanted and is_free and to != LEDGER and copy_from.has(name):
-                self.work.copy(copy_from, name, to, Stage.INDEX if to == INDEX else Stage.FILE)
+            is_free = not self.workspace.has(to) or (to == INDEX and everything)
+            if is_wanted and is_free and to != LEDGER and store.has(name):
+                self.workspace.copy(store, name, to, Stage.INDEX if to == INDEX else Stage.FILE)
 
     def _hidden_by_a_new_index(self, removed: Sequence[Located]) -> list[PlannedFile]:
         """With no index, the client lists every file itself. With one, only what that lists."""
-        if self.work.has(INDEX):
+        if self.workspace.has(INDEX):
             return []
-        return self._planned_files_of(list(dict.fromkeys(one.file for one in self.stored)), removed)
+        return self._planned_files_of(
+            list(dict.fromkeys(one.file for one in self.located)), removed
+        )
 
     def _planned_files_of(
         self, files: Sequence[str], removed: Sequence[Located] = ()
     ) -> list[PlannedFile]:
         gone = set(removed)
-        first = {one.file: one.entry for one in reversed(self.stored) if one not in gone}
+        first = {one.file: one.entry for one in reversed(self.located) if one not in gone}
         return [PlannedFile([first[file]], file) for file in files if file in first]
 
     def _writer(self, edit: Edit) -> TopicFolderWriter:
-        load = load_of(self.work)
-        draft = self.work.draft(INDEX)
-        text = self.work.text(INDEX) if self.work.has(INDEX) else ""
-        block.refuse_unclosed(self.work, INDEX, text, markdown.blocks(frontmatter.split(text).body))
-        room = Budget(MOST_LINES - load.lines, MOST_UNITS - load.units, utf16_size, load.newline)
-        room.take("\n" * load.blank_at_end)
+        load = load_of(self.workspace.source)
+        draft = self.workspace.draft(INDEX)
+        text = self.workspace.source.text(INDEX) if self.workspace.has(INDEX) else ""
+        block.refuse_unclosed(
+            self.workspace.source, INDEX, text, markdown.blocks(frontmatter.split(text).body)
+        )
+        budget = Budget(MOST_LINES - load.lines, MOST_UNITS - load.units, utf16_size, load.newline)
+        budget.take("\n" * load.blank_at_end)
         loaded = self.topic_folder.loaded_by(INDEX, load.cut)
-        rule = self.project.head(_RULE) if self.project else ""
+        rule = self.project.source.head(_RULE) if self.project else ""
         loaded |= {file for file in self.topic_folder.indexes if self._absolute(file) in rule}
         return TopicFolderWriter(
-            self.topic_folder, self.work, edit, IndexFile(INDEX, draft, room, str), loaded
+            self.topic_folder, self.workspace, edit, IndexFile(INDEX, draft, budget, str), loaded
         )
 
     def _absolute(self, file: str) -> str:
-        return projects.with_tilde(self.destination.path / file)
+        return self.machine.with_tilde(self.destination.path / file)
 
     def _add(
         self, writer: TopicFolderWriter, entries: list[Entry], existing: list[PlannedFile]
@@ -105,30 +118,30 @@ class AutoMemory(Target):
         for planned in planned_files:
             if planned.is_listed or is_listed:
                 writer.put(planned)
-        self.work.save_drafts()
+        self.workspace.save_drafts()
 
     def _list(self, writer: TopicFolderWriter, planned_files: list[PlannedFile]) -> bool:
         """Give each file a line: in the index while that stays short, then in sub-indexes."""
-        room, spare = writer.host.room, "\n" * (MOST_LINES - EASY_LINES)
-        text = self.work.text(INDEX) if self.work.has(INDEX) else ""
+        budget, spare = writer.host.budget, "\n" * (MOST_LINES - EASY_LINES)
+        text = self.workspace.source.text(INDEX) if self.workspace.has(INDEX) else ""
         planned_files = [planned for planned in planned_files if writer.line(planned)]
         heading = _heading_for(text)
         lines = [writer.line(planned) for planned in planned_files[: EASY_LINES + 1]]
         sub_index = writer.sub_index_line()
         needed = min(-(-len(planned_files) // LINES_AN_INDEX), _MOST_SUB_INDEXES)
         direct = len(lines)
-        while direct and not room.fits(
+        while direct and not budget.fits(
             spare, heading, *lines[:direct], sub_index * needed * (direct < len(planned_files))
         ):
             direct -= 1
         added = [heading, *lines[:direct]] if direct else []
-        room.take(*added)
-        most = next(n for n in range(needed, -1, -1) if not n or room.fits(sub_index * n))
+        budget.take(*added)
+        most = next(n for n in range(needed, -1, -1) if not n or budget.fits(sub_index * n))
         if planned_files[direct:] and not most and not writer.has_sub_index():
             return self._list_in_rule(writer, planned_files)
         added += writer.overflow(planned_files[direct:], most)
         if added:
-            self.work.draft(INDEX).append("".join(added))
+            self.workspace.draft(INDEX).append("".join(added))
         return True
 
     def _list_in_rule(self, writer: TopicFolderWriter, planned_files: list[PlannedFile]) -> bool:
@@ -142,30 +155,28 @@ class AutoMemory(Target):
         self.project.save_drafts()
         return True
 
-    def relist(self, old: Source | None, files: Mapping[str, str]) -> None:
-        """List files that are there. `old` is a store that had them, by the names in `files`."""
-        if old is None:
-            unlisted = [
-                name
-                for name in self.topic_folder.unlisted
-                if not name.startswith(CLAUDE_CODES_FOLDERS)
-            ]
-            self._add(self._writer(Edit()), [], self._planned_files_of(unlisted))
-        elif old.has(INDEX) and self._only_lacks_lines_of(old):
-            self.work.copy(old, INDEX, INDEX, Stage.INDEX)
+    def list_unlisted(self) -> None:
+        """Give each file that the index does not lead to a line there."""
+        names = [name for name in self.topic_folder.unlisted if not name.startswith(CLIENT_FOLDERS)]
+        self._add(self._writer(Edit()), [], self._planned_files_of(names))
+
+    def list_restored(self, old: Source, files: Mapping[str, str]) -> None:
+        """List the files that came back from a saved store, by their old and new names."""
+        if old.has(INDEX) and self._only_lacks_lines_of(old):
+            self.workspace.copy(old, INDEX, INDEX, Stage.INDEX)
         else:
-            self._merge_index(reader.read_folder(old), files)
+            self._list_as_before(reader.read_folder(Reader(old)), files)
 
     def _only_lacks_lines_of(self, old: Source) -> bool:
-        if not self.work.has(INDEX):
+        if not self.workspace.has(INDEX):
             return not any(file for file in self.topic_folder.unlisted if not old.has(file))
         older = iter(old.data(INDEX).splitlines())
-        is_part = all(line in older for line in self.work.data(INDEX).splitlines())
+        is_part = all(line in older for line in self.workspace.source.data(INDEX).splitlines())
         is_all_listed = all(old.has(file) for file in self.topic_folder.unlisted)
         return is_part and is_all_listed and load_of(old).fullness <= 1
 
-    def _merge_index(self, old: TopicFolder, files: Mapping[str, str]) -> None:
-        as_it_was = {stored.file: stored.entry for stored in reversed(old.stored)}
+    def _list_as_before(self, old: TopicFolder, files: Mapping[str, str]) -> None:
+        as_it_was = {located.file: located.entry for located in reversed(old.located)}
         unlisted = set(self.topic_folder.unlisted)
         planned_files = {
             planned.file: planned for planned in self._hidden_by_a_new_index(())
@@ -174,31 +185,9 @@ class AutoMemory(Target):
             for name, to in files.items()
             if name in as_it_was and to in unlisted and (name != to or name not in old.unlisted)
         }  # fmt: skip
-        have = {stored.entry.id for stored in self.stored}
-        facts = [one.entry for one in old.stored if one.file == INDEX and one.entry.id not in have]
+        have = {located.entry.id for located in self.located}
+        facts = [one.entry for one in old.located if one.file == INDEX and one.entry.id not in have]
         self._add(self._writer(Edit()), facts, list(planned_files.values()))
-
-
-def _about_project(destination: Destination) -> Iterator[Notice]:
-    folder = destination.project
-    if folder is None:
-        return
-    if claude.is_memory_off(folder):
-        yield Notice(
-            "not-loaded", "auto memory is switched off in Claude Code. Switch it on with /memory."
-        )
-    root = git.main_checkout(folder)
-    if destination.path != claude.default_memory_folder(root):
-        if claude.user_setting("autoMemoryDirectory") == claude.setting(
-            "autoMemoryDirectory", folder
-        ):
-            yield Notice("shared", "your autoMemoryDirectory gives every project this one store")
-    elif others := [path for path in claude.with_same_name(root) if path != str(root)]:
-        yield Notice("shared", f"Claude Code gives {others[0]} this store too. Rename one of them.")
-    own = claude.default_memory_folder(git.project_root(folder))
-    if own != claude.default_memory_folder(root) and any(own.glob("*.md")):
-        message = "an older store of this worktree, no longer loaded. Convert it to take it along."
-        yield Notice("not-read", message, str(own))
 
 
 def _heading_for(index: str) -> str:

@@ -1,19 +1,25 @@
 """claude-mem: its database and its export are read, and its import JSON is written."""
 
-import os
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from memport.contract.format import Export, Format, Locator, Output, Store
+from memport.contract import (
+    Edit,
+    Locator,
+    Machine,
+    Reader,
+    Reading,
+    Shape,
+    Source,
+    Store,
+)
 from memport.formats.claude_mem import rows
 from memport.formats.claude_mem.rows import NAME
-from memport.layouts.single_file import Codec, Rewrite, SingleFile
-from memport.machine import claude
-from memport.model import Entry, Origin
-from memport.sources import Source
+from memport.layouts.single_file import OldFile, SingleFileFormat, changes_of
+from memport.machine.settings import read_settings
+from memport.model import Entry, Origin, Scope
 from memport.text.checked import checked
 
 _DATABASE = "claude-mem.db"
@@ -34,21 +40,22 @@ def _is_export(source: Source) -> bool:
     )
 
 
-def _export(source: Source) -> dict[str, Any]:
+def _export(reader: Reader) -> dict[str, Any]:
+    source = reader.source
     name = source.only_file()
-    data = checked(dict[str, Any], source.json(name), source, name)
+    data = checked(dict[str, Any], reader.json(name), source, name)
     lists = {key: data.get(key) or [] for key in _LISTS}
     return data | checked(dict[str, list[dict[str, Any]]], lists, source, name)
 
 
-def read(source: Source) -> list[Entry]:
-    source.holds_chats = True  # Both hold prompts.
+def _entries(reader: Reader) -> list[Entry]:
+    source = reader.source
     if name := _database(source):
         from memport.formats.claude_mem import database
 
         observations, summaries = database.tables(source, name)
     else:
-        export, name = _export(source), source.only_file()
+        export, name = _export(reader), source.only_file()
         observations, summaries = export["observations"], export["summaries"]
     origin = Origin(NAME, name)
     entries = [rows.from_observation(row, origin) for row in observations]
@@ -56,23 +63,21 @@ def read(source: Source) -> list[Entry]:
     return [entry for entry in entries if entry.text]
 
 
-def _write(rewrite: Rewrite) -> bytes:
+def _dump(edit: Edit, old: OldFile | None) -> bytes:
     export: dict[str, Any] = {
         "exportedAt": "1970-01-01T00:00:00.000Z",
         "exportedAtEpoch": 0,
         "query": "",
     }
     export |= {f"total{key.title()}": 0 for key in _LISTS} | {key: [] for key in _LISTS}
-    export |= _export(rewrite.source) if rewrite.source else {}
+    export |= _export(Reader(old.source)) if old else {}
     read_as = [
         n
         for n, row in enumerate(export["observations"])
         if rows.from_observation(row, Origin()).text
     ]
-    dropped = {read_as[position] for position in rewrite.changed}
-    added = [
-        rows.observation(entry) for entry in [*filter(None, rewrite.changed.values()), *rewrite.add]
-    ]
+    dropped = {read_as[located.start] for located in changes_of(edit)}
+    added = [rows.observation(entry) for entry in [*edit.replace.values(), *edit.add]]
     kept = [row for n, row in enumerate(export["observations"]) if n not in dropped]
     export["observations"] = kept + added
     sessions = {session.get("memory_session_id") for session in export["sessions"]}
@@ -84,25 +89,43 @@ def _write(rewrite: Rewrite) -> bytes:
     return orjson.dumps(export, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
-def _find(folder: Path, user_level: bool) -> list[Store]:
-    default = Path.home() / ".claude-mem"
-    settings = claude.read_settings(default / "settings.json")
-    nested = settings.get("env")
-    places = (os.environ, settings, nested if isinstance(nested, dict) else {})
-    chosen = next(filter(None, (place.get(_FOLDER_VARIABLE) for place in places)), default)
-    return [Store(NAME, Path(os.path.expanduser(str(chosen))) / _DATABASE)]
+class _Locator(Locator):
+    def find(self, machine: Machine, folder: Path, user_level: bool) -> list[Store]:
+        default = machine.home / ".claude-mem"
+        settings = read_settings(default / "settings.json")
+        nested = settings.get("env")
+        places = (machine.environment, settings, nested if isinstance(nested, dict) else {})
+        chosen = next(filter(None, (place.get(_FOLDER_VARIABLE) for place in places)), default)
+        return [Store(NAME, machine.absolute(machine.expand_home(str(chosen))) / _DATABASE)]
 
 
-FORMAT = Format(
-    NAME,
-    "claude-mem's database, export and import JSON",
-    cannot_hold="user-wide entries, which go to the current project; its database is never written",
-    checked="its source, and SQLite in WAL mode; no running claude-mem",
-    detect=lambda source: bool(_database(source)) or _is_export(source),
-    read=read,
-    target=partial(SingleFile, Codec(f"{NAME} JSON", _is_export, read, _write)),
-    export=lambda entries: Export([Output(_write(Rewrite(entries)).decode())]),
-    live=Locator(_find),
-    projects="machine",
-    needs_project=("project", "user"),
-)
+class ClaudeMem(SingleFileFormat):
+    name = NAME
+    summary = "claude-mem's database, export and import JSON"
+    cannot_hold = (
+        "user-wide entries, which go to the current project; its database is never written"
+    )
+    checked_against = "its source, and SQLite in WAL mode; no running claude-mem"
+    shapes = (Shape.FOLDER, Shape.JSON, Shape.DATABASE)
+    projects = "machine"
+    locator = _Locator()
+
+    def scopes_that_need_a_project(self) -> tuple[Scope, ...]:
+        return ("project", "user")
+
+    def detect(self, source: Source) -> bool:
+        return bool(_database(source)) or _is_export(source)
+
+    def can_add_to(self, source: Source) -> bool:
+        return _is_export(source)
+
+    def read(self, source: Source, machine: Machine) -> Reading:
+        reader = Reader(source)
+        # The database and the export both hold the user's prompts.
+        return reader.finish(_entries(reader), holds_chats=True)
+
+    def dump(self, edit: Edit, old: OldFile | None) -> bytes:
+        return _dump(edit, old)
+
+
+FORMAT = ClaudeMem()

@@ -14,7 +14,7 @@ _WAIT_SECONDS = 2
 def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
     """The observations and the session summaries, as of one moment."""
     if source.root is None:
-        raise source.error(name, "a database must be a file on disk. Unpack or save it first.")
+        raise source.error(name, "a database must be a file on disk", "Unpack or save it first.")
     path = source.root / name
     # A database in WAL mode with no log is at rest, and opening it as usual would leave one behind.
     is_at_rest = source.first_bytes(name)[18:19] == b"\2" and not source.has(f"{name}-wal")
@@ -31,9 +31,9 @@ def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
         advice = (
             "Stop claude-mem's worker and try again." if is_locked else "Restore it from a copy."
         )
-        raise source.error(name, f"{error}. {advice}") from error
+        raise source.error(name, str(error), advice) from error
     if found[0] is None:
-        raise source.error(name, "a database with no observations table, so not claude-mem's.")
+        raise source.error(name, "a database with no observations table, so not claude-mem's")
     return [rows or [] for rows in found]
 
 

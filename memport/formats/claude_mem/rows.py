@@ -8,7 +8,8 @@ from typing import Any
 import orjson
 
 from memport.machine import projects
-from memport.model import Entry, Origin, digest, excerpt
+from memport.model import Entry, Origin, digest
+from memport.phrases import excerpt
 from memport.text import bullets, dates
 
 NAME = "claude-mem"

@@ -1,62 +1,90 @@
 """Codex's memory folders, v1 and v2."""
 
-from memport.contract.format import Finding, Format, Locator, Store
-from memport.contract.target import Destination, Target
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from memport.contract import (
+    Code,
+    Destination,
+    Format,
+    Locator,
+    Machine,
+    Notice,
+    Reading,
+    Shape,
+    Source,
+    Store,
+    Target,
+)
 from memport.formats.codex import layout
-from memport.formats.codex.layout import NAME
 from memport.machine import codex
-from memport.model import Entry
-from memport.sources import Source
+from memport.model import Scope
 
 _SUMMARY_BYTES = 10_000
 
 
-def _read(source: Source) -> list[Entry]:
-    from memport.formats.codex.reader import read
+class _Locator(Locator):
+    def find(self, machine: Machine, folder: Path, user_level: bool) -> list[Store]:
+        return [Store(layout.NAME, codex.home(machine))]
 
-    return read(source)
+    def destination(self, machine: Machine, folder: Path, user_level: bool) -> Path:
+        return codex.home(machine)
+
+    def known_projects(self, machine: Machine) -> Iterable[str]:
+        return codex.listed_projects(machine)
 
 
-def _target(destination: Destination) -> Target:
-    from memport.formats.codex.writer import CodexHome
+class Codex(Format):
+    name = layout.NAME
+    summary = "Codex memories, v1 and v2"
+    cannot_hold = "anything in Codex's own summary, which it writes itself"
+    checked_against = "Codex 0.177.4"
+    shapes = (Shape.FOLDER, Shape.INDEXED_FOLDER, Shape.MARKDOWN)
+    projects = "machine"
+    locator = _Locator()
 
-    return CodexHome(destination)
+    def scopes_that_need_a_project(self) -> tuple[Scope, ...]:
+        return ("project",)
+
+    def detect(self, source: Source) -> bool:
+        return layout.detect(source)
+
+    def read(self, source: Source, machine: Machine) -> Reading:
+        from memport.formats.codex import reader
+
+        return reader.read(source, machine)
+
+    def open_target(self, destination: Destination) -> Target:
+        from memport.formats.codex.writer import CodexHome
+
+        return CodexHome(destination)
+
+    def fullness(self, source: Source, machine: Machine) -> float:
+        return _summary(source)[1] / _SUMMARY_BYTES
+
+    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+        name, size = _summary(source)
+        if size > _SUMMARY_BYTES:
+            message = f"Codex cuts {size - _SUMMARY_BYTES:,} bytes from the middle of the summary"
+            fix = f"shorten it to {_SUMMARY_BYTES:,} bytes"
+            yield Notice(Code.PAST_THE_CUT, message, name, fix=fix)
+
+    def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
+        return layout.files(source, reading)
+
+    def restored_name(self, store: Source, name: str) -> str:
+        """A second memory folder would hide the first, or be hidden by it."""
+        root = next((root for root in codex.ROOTS.values() if name.startswith(root)), None)
+        present = set(store.children()) & set(codex.ROOTS.values())
+        if root is None or root in present or not present:
+            return name
+        return codex.active_root(store) + name.removeprefix(root)
 
 
 def _summary(source: Source) -> tuple[str, int]:
+    """Return the name and the size of the summary that Codex sends with every prompt."""
     name = (codex.active_root(source) if layout.is_home(source) else "") + layout.SUMMARY
     return name, len(source.data(name).strip()) if source.has(name) else 0
 
 
-def _inspect(source: Source) -> list[Finding]:
-    name, size = _summary(source)
-    message = f"Codex cuts {size - _SUMMARY_BYTES:,} bytes from the middle of the summary"
-    finding = Finding("past-the-cut", message, f"shorten it to {_SUMMARY_BYTES:,} bytes", name)
-    return [finding] if size > _SUMMARY_BYTES else []
-
-
-def _restored_name(home: Source, name: str) -> str | None:
-    """A second memory folder would hide the first, or be hidden by it."""
-    root = next((root for root in codex.ROOTS.values() if name.startswith(root)), None)
-    present = set(home.children()) & set(codex.ROOTS.values())
-    if root is None or root in present or not present:
-        return name
-    return codex.active_root(home) + name.removeprefix(root)
-
-
-FORMAT = Format(
-    NAME,
-    "Codex memories, v1 and v2",
-    cannot_hold="anything in Codex's own summary, which it writes itself",
-    checked="Codex 0.177.4",
-    detect=layout.detect,
-    read=_read,
-    target=_target,
-    live=Locator(lambda folder, user_level: [Store(NAME, codex.home())], lambda *_: codex.home()),
-    projects="machine",
-    needs_project=("project",),
-    files=layout.files,
-    fullness=lambda source: _summary(source)[1] / _SUMMARY_BYTES,
-    inspect=_inspect,
-    restored_name=_restored_name,
-)
+FORMAT = Codex()

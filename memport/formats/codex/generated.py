@@ -7,9 +7,9 @@ from memport.formats.codex.layout import NAME, OWN_EXTENSION
 from memport.machine import projects
 from memport.model import Entry, Kind, Origin
 from memport.patterns import pattern
-from memport.sources import Source
+from memport.sources import Reader
 from memport.text import dates, kinds, markdown, outline
-from memport.text.chat import wording
+from memport.text.chat import skips, wording
 
 _TAGS = pattern(r"(?:\s?\[(?:Task \d+(?:, ?(?:Task )?\d+)*|ad-hoc note)\])+")
 _CWD = pattern(r"(?m)^applies_to:.*?cwd=([^;\n]*)")
@@ -24,7 +24,7 @@ _FACT_LABELS: dict[str, Kind] = {
     "failures & how to do differently": "project",
 }
 _RAW_LINE = pattern(
-    r"""^(?: \**(?P<label> preference\ signals | reusable\ knowledge | failures[a-z ]*+ | references
+    r"""^(?: \**(?P<label> preference\ signals | reusable\ knowledge | failures[a-z ]* | references
                         | key\ steps )\**:\**[ ]*
           | \#+\ .* | (?P<key>cwd|updated_at):\ *(?P<value>.*) )""",
     re.MULTILINE | re.VERBOSE | re.IGNORECASE,
@@ -42,17 +42,15 @@ def _project(cwd: str) -> str | None:
     return first if projects.is_path(first) else cwd or None
 
 
-def summary(source: Source, name: str, text: str) -> Iterator[Entry]:
-    for topic, block in outline.facts(source, name, markdown.blocks(text)):
+def summary(reader: Reader, name: str, text: str) -> Iterator[Entry]:
+    for topic, block in outline.facts(reader, name, markdown.blocks(text)):
         fact = _fact(block.text)
         if not fact or (not topic and re.fullmatch(r"v\d", fact)):
             continue
         if any(kinds.label_of(heading) in _ROUTING for heading in topic):
             continue
         is_placeholder = block.kind == "text" and wording.NOTHING_STORED.fullmatch(fact[:200])
-        if is_placeholder and source.skip(
-            "says that nothing is stored", fact, name, block.start + 1
-        ):
+        if is_placeholder and reader.skip(skips.NOTHING_STORED, fact, name, block.start + 1):
             continue
         origin = Origin(NAME, name, block.start + 1)
         yield Entry(
@@ -60,18 +58,18 @@ def summary(source: Source, name: str, text: str) -> Iterator[Entry]:
         )
 
 
-def task_groups(source: Source, name: str, text: str) -> Iterator[Entry]:
+def task_groups(reader: Reader, name: str, text: str) -> Iterator[Entry]:
     groups: list[list[markdown.Block]] = [[]]
     for block in markdown.blocks(text):
         if block.kind == "heading" and block.level == 1:
             groups.append([])
         groups[-1].append(block)
     for group in groups:
-        yield from _task_group(source, name, list(outline.facts(source, name, group)))
+        yield from _task_group(reader, name, list(outline.facts(reader, name, group)))
 
 
 def _task_group(
-    source: Source, name: str, found: list[tuple[outline.Topic, markdown.Block]]
+    reader: Reader, name: str, found: list[tuple[outline.Topic, markdown.Block]]
 ) -> Iterator[Entry]:
     cited = [block.text for topic, block in found if topic[-1:] and topic[-1].endswith("_files")]
     if cited and all(OWN_EXTENSION in line for line in cited):
@@ -99,7 +97,7 @@ def _task_group(
         )
 
 
-def raw(source: Source, name: str, text: str) -> Iterator[Entry]:
+def raw(reader: Reader, name: str, text: str) -> Iterator[Entry]:
     """Raw memories and rollout summaries: lists under plain `Label:` lines."""
     values: dict[str, str] = {}
     marks = list(_RAW_LINE.finditer(text))

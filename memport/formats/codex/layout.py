@@ -1,7 +1,7 @@
 """The names in a Codex home, and recognising one by them."""
 
 from memport.machine import codex
-from memport.sources import Source
+from memport.sources import Reader, Reading, Source
 
 NAME = "codex"
 OWN_EXTENSION = "extensions/memport/"
@@ -19,7 +19,7 @@ def is_root(source: Source, folder: str = "") -> bool:
 
 
 def is_home(source: Source) -> bool:
-    return source.live or (source.named_file is None and not is_root(source))
+    return source.is_live or (source.named_file is None and not is_root(source))
 
 
 def detect(source: Source) -> bool:
@@ -35,11 +35,11 @@ def detect(source: Source) -> bool:
     )
 
 
-def files(source: Source) -> list[str]:
+def files(source: Source, reading: Reading) -> list[str]:
     """The memory folders whole. The rest of a home holds chats and credentials."""
     if source.named_file:
         return [source.named_file]
     roots = list(codex.ROOTS.values()) if is_home(source) else [""]
-    names = [name for root in roots for name in source.names(root)]
+    names = [name for root in roots for name in Reader(source).names(root)]
     kept = [name for name in names if ".codex-baseline/" not in name]
-    return kept + [name for name in source.used if name.startswith("AGENTS") and name not in kept]
+    return kept + [name for name in reading.files if name.startswith("AGENTS") and name not in kept]

@@ -1,10 +1,12 @@
 """Reading a Codex home or one of its memory folders."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import orjson
 
-from memport.contract.target import Located, entries_of
+from memport.contract import Located
+from memport.contract.target import entries_of
 from memport.formats.codex import generated
 from memport.formats.codex.layout import (
     NAME,
@@ -19,51 +21,69 @@ from memport.layouts.block.marked import Style
 from memport.layouts.block.reader import Document, FileContext, InstructionReader, Syntax
 from memport.layouts.folder import topic_files
 from memport.layouts.folder.reader import TopicFolder
-from memport.machine import codex
-from memport.model import Entry, Origin, count
-from memport.sources import Source
+from memport.machine import Machine, codex
+from memport.model import Entry, Origin
+from memport.notices import Code
+from memport.patterns import pattern
+from memport.phrases import count
+from memport.sources import Reader, Reading, Source
 from memport.text import frontmatter, kinds, markdown, mentions
 
 INDEX = "index.md"
 RESOURCES = OWN_EXTENSION + "resources/"
-SYNTAX = Syntax(Style(NAME, escapes_at=False, title="Memory", preface=""), mentions.no_imports)
+_OTHERS_POINTER = pattern(r"\[[^\n]*?\]\([^\n]*?(?:extensions/memport/resources|codex/memport)/")
 
 
-def read(source: Source) -> list[Entry]:
-    if source.named_file:
-        text = source.text(source.named_file)
-        reader = generated.task_groups if "# Task Group:" in text else generated.summary
-        reader = generated.raw if text.startswith("# Raw Memories") else reader
-        return list(reader(source, source.named_file, text))
-    memory = Memory(source)
+class _GlobalFileSyntax(Syntax):
+    def is_foreign_pointer(self, line: str) -> bool:
+        """The block's pointers lead to folders that are read whole, or belong to `agents-md`."""
+        return bool(_OTHERS_POINTER.match(line))
+
+
+_STYLE = Style(NAME, escapes_at=False, title="Memory", preface="")
+
+
+def read(source: Source, machine: Machine) -> Reading:
+    if name := source.named_file:
+        reader = Reader(source)
+        text = reader.text(name)
+        if text.startswith("# Raw Memories"):
+            return reader.finish(generated.raw(reader, name, text))
+        if "# Task Group:" in text:
+            return reader.finish(generated.task_groups(reader, name, text))
+        return reader.finish(generated.summary(reader, name, text))
+    home = HomeMemory(source, machine)
     for root in codex.ROOTS.values():
-        if is_home(source) and root != memory.root and is_root(source, root):
-            source.note("not-read", "Codex is not using this folder. Name it to read it.", root)
-    return entries_of([*memory.own, *memory.in_folders, *memory.only_inline])
+        if is_home(source) and root != home.root and is_root(source, root):
+            home.reader.note(
+                Code.NOT_READ, "Codex is not using this folder. Name it to read it.", root
+            )
+    entries = entries_of([*home.own, *home.in_folders, *home.only_inline])
+    return home.reader.finish(entries, ledger_folders=[home.root + OWN_EXTENSION])
 
 
-class Memory:
-    """All that a home remembers, by who wrote it."""
+class HomeMemory:
+    """All that a Codex home remembers, by who wrote it and where."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, machine: Machine) -> None:
+        self.reader = Reader(source.but(user_level=True))
         self.root = codex.active_root(source) if is_home(source) else ""
         self.own = [Located(entry, entry.origin.file or "") for entry in self._read_own()]
         self.topic_folders: dict[str | None, TopicFolder] = {}  # By project; None for the user.
         self.in_folders = list(self._read_topic_folders())
-        source.ledger_folders.add(self.root + OWN_EXTENSION)
-        self.documents = InstructionReader(source, SYNTAX)
+        syntax = _GlobalFileSyntax(_STYLE, mentions.no_imports)
+        self.documents = InstructionReader(self.reader, syntax, machine)
         self.global_file = codex.global_file(source)
-        self.inline: dict[str, Located] = {}  # The block's copies of shelved entries, by id.
+        self.inline: dict[str, Located] = {}  # The block's copies of entries in folders, by id.
         self.only_inline: list[Located] = []
         if is_home(source) and source.has(self.global_file):
             self._read_block()
 
     def _read_own(self) -> Iterator[Entry]:
-        source, root = self.source, self.root
-        has_registry = bool(source.head(root + REGISTRY).strip())
+        reader, root = self.reader, self.root
+        has_registry = bool(reader.source.head(root + REGISTRY).strip())
         skills, seen = set(), set()
-        for name in source.names(root):
+        for name in reader.names(root):
             inner = name[len(root) :]
             is_raw = inner == RAW or inner.startswith("rollout_summaries/")
             if inner.startswith("skills/"):
@@ -71,23 +91,23 @@ class Memory:
             elif (
                 (is_raw and has_registry)
                 or not _holds_memory(inner)
-                or (text := source.try_text(name)) is None
+                or (text := reader.try_text(name)) is None
             ):
                 continue
             elif is_raw:  # A rollout summary repeats its thread's raw memory.
-                for entry in generated.raw(source, name, text):
+                for entry in generated.raw(reader, name, text):
                     if (entry.text, entry.project) not in seen:
                         seen.add((entry.text, entry.project))
                         yield entry
             elif inner == SUMMARY:
-                yield from generated.summary(source, name, text)
+                yield from generated.summary(reader, name, text)
             elif inner == REGISTRY:
-                yield from generated.task_groups(source, name, text)
+                yield from generated.task_groups(reader, name, text)
             else:
                 yield from self._note(name, text)
         if skills:
-            source.note(
-                "not-memory", f"{count(len(skills), 'skill')} left out: they are not memory"
+            reader.note(
+                Code.NOT_MEMORY, f"{count(len(skills), 'skill')} left out: they are not memory"
             )
 
     def _note(self, name: str, text: str) -> Iterator[Entry]:
@@ -109,37 +129,37 @@ class Memory:
         """Codex's own importer keeps a `scope.json` in each project's folder."""
         above, found, below = name.partition("/resources/")
         scope = f"{above}{found}{below.partition('/')[0]}/scope.json"
-        if not (found and self.source.has(scope)):
+        if not (found and self.reader.source.has(scope)):
             return None
         try:
-            return str(orjson.loads(self.source.text(scope))["cwd"])
+            return str(orjson.loads(self.reader.text(scope))["cwd"])
         except (orjson.JSONDecodeError, KeyError, TypeError):
             return below.partition("/")[0]
 
     def _read_topic_folders(self) -> Iterator[Located]:
-        for child in self.source.children(self.root + RESOURCES):
+        for child in self.reader.children(self.root + RESOURCES):
             if child.endswith("/"):
-                topic_folder = TopicFolder(self.source, self.root + RESOURCES + child, NAME)
+                topic_folder = TopicFolder(self.reader, self.root + RESOURCES + child, NAME)
                 project = None if child == "user/" else self._project_of(topic_folder) or child[:-1]
                 self.topic_folders[project] = topic_folder
-                for stored in topic_folder.read_all(INDEX):
+                for located in topic_folder.read_all(INDEX):
                     scope = "project" if project else "user"
-                    stored.entry = stored.entry.but(scope=scope, project=project)
-                    yield stored
+                    yield replace(located, entry=located.entry.but(scope=scope, project=project))
 
     def _project_of(self, topic_folder: TopicFolder) -> str | None:
-        head = self.source.head(topic_folder.folder + INDEX)
+        head = self.reader.source.head(topic_folder.folder + INDEX)
         return frontmatter.text_of(topic_files.fields_of(frontmatter.split(head)).get("project"))
 
     def _read_block(self) -> None:
-        self.source.user_level = True
         self.documents.read(self.global_file, FileContext(self.root + OWN_EXTENSION + "block/"))
-        in_folders = {stored.entry.id for stored in self.in_folders if stored.entry.scope == "user"}
-        for stored in self.document.block.stored:
-            if stored.entry.id in in_folders:
-                self.inline[stored.entry.id] = stored
+        in_folders = {
+            located.entry.id for located in self.in_folders if located.entry.scope == "user"
+        }
+        for located in self.document.block.located:
+            if located.entry.id in in_folders:
+                self.inline[located.entry.id] = located
             else:
-                self.only_inline.append(stored)
+                self.only_inline.append(located)
 
     @property
     def document(self) -> Document:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from memport.contract.target import Destination, Edit, Located, Target
+from memport.contract import Destination, Edit, Located, Target
 from memport.contract.workspace import Workspace
 from memport.errors import TargetError
 from memport.formats.codex import reader
@@ -13,7 +13,8 @@ from memport.layouts.folder import topic_files
 from memport.layouts.folder.reader import TopicFolder
 from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, PlannedFile, TopicFolderWriter
 from memport.machine import codex, projects
-from memport.model import Entry, Notice, digest
+from memport.model import Entry, digest
+from memport.notices import Code, Notice
 from memport.text import links, mentions, names
 
 _BLOCK_BYTES = 16 * 1024  # The file has no limit, but it is sent with every prompt.
@@ -33,22 +34,22 @@ Its `index.md` lists its files, and says which project they belong to.
 
 class CodexHome(Target):
     def __init__(self, destination: Destination) -> None:
-        self.path = destination.path
+        self.path, self.machine = destination.path, destination.machine
         if f"{self.path.name}/" in codex.ROOTS.values():
             raise TargetError(
                 f"{self.path}: a memory folder. With -o, name the Codex home above it."
             )
-        self.work = Workspace(destination.path, destination.changes)
-        self.memory = memory = reader.Memory(self.work)
+        self.workspace = Workspace(destination.path, destination.changes)
+        self.memory = memory = reader.HomeMemory(self.workspace.source, destination.machine)
         if memory.document.fault:
             raise memory.document.fault
-        in_block = set(memory.document.block.stored)
+        in_block = set(memory.document.block.located)
         by_hand = [
             one
-            for one in (*memory.documents.stored, *memory.documents.lines)
+            for one in (*memory.documents.located, *memory.documents.lines)
             if one not in in_block
         ]
-        self.stored = [*memory.own, *memory.in_folders, *memory.only_inline, *by_hand]
+        self.located = [*memory.own, *memory.in_folders, *memory.only_inline, *by_hand]
         self.ledger_folder = memory.root + OWN_EXTENSION
 
     def advice(self) -> list[Notice]:
@@ -56,16 +57,16 @@ class CodexHome(Target):
             f"Codex sees these through {self.memory.global_file} from its next start. "
             "Its own memory takes them in at a later consolidation, if memories are on."
         )
-        return [Notice("staged", message)]
+        return [Notice(Code.STAGED, message)]
 
     def render(self, edit: Edit) -> None:
         block = self.memory.document.block
-        inliner = Inliner(block, self.work, BlockLimits(_BLOCK_BYTES, mentions.no_imports))
-        for stored in edit.remove:
-            if copy := self._copy_of(stored, edit):
+        inliner = Inliner(block, self.workspace, BlockLimits(_BLOCK_BYTES, mentions.no_imports))
+        for located in edit.remove:
+            if copy := self._copy_of(located, edit):
                 inliner.remove(copy)
-        for stored, entry in edit.replace.items():
-            if copy := self._copy_of(stored, edit):
+        for located, entry in edit.replace.items():
+            if copy := self._copy_of(located, edit):
                 inliner.replace(copy, entry)
         users: list[PlannedFile] = []
         for project, share in edit.split(lambda one: _project_of(one.entry), _project_of).items():
@@ -75,17 +76,17 @@ class CodexHome(Target):
             users += planned_files if project is None else []
         inliner.inline(users, lambda _: "")
         inliner.save()
-        self.work.save_drafts()
-        if not self.work.has(self.ledger_folder + "instructions.md"):
-            self.work.write(self.ledger_folder + "instructions.md", _INSTRUCTIONS.encode())
+        self.workspace.save_drafts()
+        if not self.workspace.has(self.ledger_folder + "instructions.md"):
+            self.workspace.write(self.ledger_folder + "instructions.md", _INSTRUCTIONS.encode())
 
-    def _copy_of(self, stored: Located, edit: Edit) -> Located | None:
+    def _copy_of(self, located: Located, edit: Edit) -> Located | None:
         """The block's copy of a shelved entry, unless a person has changed or moved it."""
-        copy = self.memory.inline.get(stored.entry.id) if stored.entry.scope == "user" else None
+        copy = self.memory.inline.get(located.entry.id) if located.entry.scope == "user" else None
         if copy is None:
             return None
         block = self.memory.document.block
-        written = block.piece_for(edit.untouched[stored])
+        written = block.piece_for(edit.movable[located])
         above = written.path if written.is_item else written.path[:-1]
         is_same = written.text.split()[1:] == block.pieces[copy.start].text.split()[1:]
         return copy if is_same and above == copy.entry.topic else None
@@ -94,17 +95,19 @@ class CodexHome(Target):
         name = "user"
         if project:
             name = f"{names.slug(projects.short_name(project), 'project')}-{digest(project)[:6]}"
-        topic_folder = TopicFolder(self.work, f"{self.memory.root}{RESOURCES}{name}/", NAME)
+        topic_folder = TopicFolder(
+            self.memory.reader, f"{self.memory.root}{RESOURCES}{name}/", NAME
+        )
         about = f"Memories of the project {project}" if project else "Memories of the user"
         index = topic_files.index(INDEX, about, [], project)
-        self.work.write(topic_folder.folder + INDEX, index.encode())
+        self.workspace.write(topic_folder.folder + INDEX, index.encode())
         return topic_folder
 
     def _write_folder(self, topic_folder: TopicFolder, edit: Edit) -> list[PlannedFile]:
         """Return the bundles of the entries that are new."""
         index = topic_folder.folder + INDEX
-        host = IndexFile.unlimited(self.work, index, topic_folder.folder)
-        writer = TopicFolderWriter(topic_folder, self.work, edit, host, topic_folder.pointers)
+        host = IndexFile.unlimited(self.workspace, index, topic_folder.folder)
+        writer = TopicFolderWriter(topic_folder, self.workspace, edit, host, topic_folder.pointers)
         moved = writer.planned_files(writer.update())
         added = writer.planned_files(edit.add)
         planned_files = moved + added
@@ -114,11 +117,11 @@ class CodexHome(Target):
         direct = max(LINES_AN_INDEX - topic_folder.indexes.get(index, 0), 0)
         lines = [*map(writer.line, new[:direct]), *writer.overflow(new[direct:], len(new))]
         if lines:
-            self.work.draft(index).append("".join(lines))
+            self.workspace.draft(index).append("".join(lines))
         return added
 
     def _point(self, inliner: Inliner, topic_folder: TopicFolder, project: str | None) -> None:
-        target = projects.with_tilde(Path(self.work.path(topic_folder.folder + INDEX)))
+        target = self.machine.with_tilde(Path(self.workspace.path(topic_folder.folder + INDEX)))
         if project:
             line = links.line(
                 projects.short_name(project), target, f"read first when working on {project}"
@@ -130,7 +133,9 @@ class CodexHome(Target):
         ending = topic_folder.folder.removeprefix(self.memory.root) + INDEX
         known = [piece for piece in inliner.block.pointers if ending in piece.text]
         if not known:
-            inliner.room.take(line, "" if inliner.block.pointers else inliner.block.pointer_frame())
+            inliner.budget.take(
+                line, "" if inliner.block.pointers else inliner.block.pointer_frame()
+            )
             inliner.point([line])
         elif target not in known[0].text:  # The active root has changed.
             known[0].text = line

@@ -4,10 +4,11 @@ import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
-from memport.contract.format import Finding
-from memport.machine import claude, codex, git
-from memport.sources import Folder, Source
-from memport.text import frontmatter, markdown, mentions
+from memport.formats.instructions import imports
+from memport.machine import Machine, claude, codex
+from memport.notices import Code, Notice
+from memport.sources import Reader, Source, open_folder
+from memport.text import frontmatter, markdown
 
 _AGENTS, _OVERRIDE = "AGENTS.md", "AGENTS.override.md"
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
@@ -15,9 +16,7 @@ _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 
 def _folders_up(folder: Path) -> Iterator[Source]:
     for up in (folder, *folder.parents):
-        source = Folder(up)
-        source.live = True
-        yield source
+        yield open_folder(up, is_live=True)
 
 
 def _size(source: Source, folder: str = "") -> int:
@@ -26,9 +25,9 @@ def _size(source: Source, folder: str = "") -> int:
     return len(source.data(name)) + 2 if name else 0
 
 
-def above(source: Source) -> int:
+def above(source: Source, machine: Machine) -> int:
     """The bytes that Codex loads before a folder's AGENTS.md."""
-    checkout = source.root and git.checkout_of(source.root)
+    checkout = source.root and machine.git.checkout_of(source.root)
     if not (source.root and checkout):
         return 0
     folders = _folders_up(source.root.resolve().parent)
@@ -38,7 +37,7 @@ def above(source: Source) -> int:
 def chains_below(source: Source) -> dict[str, int]:
     """For each nested AGENTS.md, the bytes from below the source's own down to its end."""
     totals: dict[str, int] = {}
-    for name in source.search({_AGENTS, _OVERRIDE}.__contains__):
+    for name in Reader(source).search({_AGENTS, _OVERRIDE}.__contains__):
         if folder := posixpath.dirname(name):
             parent = next((up for up in _parents(folder) if up in totals), "")
             totals[folder] = totals.get(parent, 0) + _size(source, f"{folder}/")
@@ -50,46 +49,61 @@ def _parents(folder: str) -> Iterator[str]:
         yield folder
 
 
-def _loads(source: Source, name: str) -> bool:
-    is_users_own = source.root and source.root / name == claude.config_folder() / "CLAUDE.md"
+def _loads(source: Source, name: str, machine: Machine) -> bool:
+    is_users_own = source.root and source.root / name == claude.config_folder(machine) / "CLAUDE.md"
     body = frontmatter.split(source.head(name)).body
     return not is_users_own and any(block.kind != "comment" for block in markdown.blocks(body))
 
 
-def claude_files(source: Source) -> list[tuple[Source, str]]:
+def claude_files(source: Source, machine: Machine) -> list[tuple[Source, str]]:
     """The CLAUDE.md files here and above, any one of which switches AGENTS.md off."""
     folders = [source, *_folders_up(source.root.parent)] if source.root else [source]
-    return [(folder, name) for folder in folders for name in _CLAUDE_FILES if _loads(folder, name)]
+    return [
+        (folder, name)
+        for folder in folders
+        for name in _CLAUDE_FILES
+        if _loads(folder, name, machine)
+    ]
 
 
-def would_switch_agents_off(source: Source) -> bool:
-    if claude_files(source):
+def would_switch_agents_off(source: Source, machine: Machine) -> bool:
+    if claude_files(source, machine):
         return False
     folders = [source, *_folders_up(source.root.parent)] if source.root else [source]
     return any(
         folder.has(name) for folder in folders for name in (_AGENTS, ".claude/AGENTS.md")
-    ) or any(source.search(_AGENTS.__eq__))
+    ) or any(Reader(source).search(_AGENTS.__eq__))
 
 
-def hidden(source: Source) -> Iterator[Finding]:
+def hidden(source: Source, machine: Machine) -> Iterator[Notice]:
     """What keeps a client from loading the AGENTS.md of a folder."""
     if source.has(_OVERRIDE) and not (source.user_level and codex.global_file(source) == _AGENTS):
         fix = f"move its text into {_AGENTS} and delete it"
-        yield Finding("hidden", f"Codex loads {_OVERRIDE} instead", fix, _AGENTS)
-    if source.root and not source.user_level and codex.is_untrusted(git.project_root(source.root)):
-        yield Finding("hidden", "Codex does not trust this project", "trust it in Codex", _AGENTS)
-    hiding = [] if source.user_level or claude.loads_both_files() else claude_files(source)
+        yield Notice(Code.HIDDEN, f"Codex loads {_OVERRIDE} instead", _AGENTS, fix=fix)
+    if (
+        source.root
+        and not source.user_level
+        and codex.is_untrusted(machine, machine.git.project_root(source.root))
+    ):
+        yield Notice(
+            Code.HIDDEN, "Codex does not trust this project", _AGENTS, fix="trust it in Codex"
+        )
+    hiding = (
+        []
+        if source.user_level or claude.loads_both_files(machine)
+        else claude_files(source, machine)
+    )
     if hiding and not any(_leads_to_agents(folder, name, source) for folder, name in hiding):
         folder, name = hiding[0]
         shown = name if folder is source else folder.where(name)
         fix = (
             f"add the line @{_AGENTS} to {name if name == 'CLAUDE.md' else 'a CLAUDE.md'} beside it"
         )
-        yield Finding("hidden", f"Claude Code loads {shown} instead", fix, _AGENTS)
+        yield Notice(Code.HIDDEN, f"Claude Code loads {shown} instead", _AGENTS, fix=fix)
 
 
 def _leads_to_agents(folder: Source, name: str, project: Source) -> bool:
-    imported = mentions.claude_imports(folder.text(name))
+    imported = imports.claude_imports(folder.text(name))
     if not (folder.root and project.root):
         return _AGENTS in map(posixpath.basename, imported)
     file = folder.root / name
@@ -98,26 +112,32 @@ def _leads_to_agents(folder: Source, name: str, project: Source) -> bool:
     return any(path.resolve() == agents for path in reached if "\0" not in str(path))
 
 
-def _totals(source: Source) -> dict[str, int]:
+def _totals(source: Source, machine: Machine) -> dict[str, int]:
     """For each folder with an AGENTS.md, the bytes that Codex is given when started there."""
     if source.user_level:
         return {}
-    own = above(source) + _size(source) - 2
+    own = above(source, machine) + _size(source) - 2
     return {"": own} | {f"{folder}/": own + size for folder, size in chains_below(source).items()}
 
 
-def fullness(source: Source) -> float | None:
-    totals = _totals(source)
-    return max(totals.values()) / max(codex.project_budget(), 1) if totals else None
+def fullness(source: Source, machine: Machine) -> float | None:
+    totals = _totals(source, machine)
+    return max(totals.values()) / max(codex.project_budget(machine), 1) if totals else None
 
 
-def inspect(source: Source) -> Iterator[Finding]:
-    yield from hidden(source) if source.has(_AGENTS) else ()
-    budget = codex.project_budget()
-    for folder, total in _totals(source).items():
+def inspect(source: Source, machine: Machine) -> Iterator[Notice]:
+    yield from hidden(source, machine) if source.has(_AGENTS) else ()
+    budget = codex.project_budget(machine)
+    for folder, total in _totals(source, machine).items():
         if total > budget:
             message = (
                 f"Codex cuts {total - budget:,} bytes: with the files above, it is over {budget:,}"
             )
             fix = "move some sections to files that it links to"
-            yield Finding("past-the-cut", message, fix, folder + _AGENTS)
+            yield Notice(Code.PAST_THE_CUT, message, folder + _AGENTS, fix=fix)
+
+
+def bytes_left(folder: Source, machine: Machine) -> int:
+    """Return how large a folder's AGENTS.md may be, given the files above it and below it."""
+    below = max(chains_below(folder).values(), default=0)
+    return codex.project_budget(machine) - above(folder, machine) - below

@@ -1,18 +1,24 @@
 """Portable AI Memory 1.0: one JSON file, with a hash for each memory and a checksum for all."""
 
 import unicodedata
-from functools import partial
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from memport.contract.format import Export, Format, Output
+from memport.contract import (
+    Edit,
+    Machine,
+    Reader,
+    Reading,
+    Shape,
+    Source,
+)
 from memport.errors import TargetError
-from memport.layouts.single_file import Codec, Rewrite, SingleFile
+from memport.layouts.single_file import OldFile, SingleFileFormat, changes_of
 from memport.model import Entry, Kind, Origin, digest
+from memport.notices import SkipReason
 from memport.patterns import pattern
-from memport.sources import Source
 from memport.text import bullets, dates, kinds, names
 from memport.text.checked import checked
 
@@ -31,6 +37,7 @@ _KINDS: dict[str, Kind | None] = {
     **dict.fromkeys(("fact", "preference", "skill", "relationship", "goal")),
 }
 _SLUG = pattern(r"[a-z0-9][a-z0-9_-]{1,31}")
+_EXPORT_AGAIN = "Export the file again."
 _WITHDRAWN = ("superseded", "deprecated", "retracted")
 _OWN_FIELDS = (
     "kind",
@@ -43,11 +50,6 @@ _OWN_FIELDS = (
     "paths",
     "personal",
 )
-
-
-def detect(source: Source) -> bool:
-    head = source.json_head()
-    return f'"{_SCHEMA}"' in head or ('"content_hash"' in head and '"memories"' in head)
 
 
 def _content_hash(text: str) -> str:
@@ -79,33 +81,21 @@ def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value is not None}
 
 
-def _load(source: Source) -> tuple[dict[str, Any], list["Memory"]]:
+def _load(reader: Reader) -> tuple[dict[str, Any], list["Memory"]]:
     from memport.formats.pam.shapes import Store
 
-    name = source.only_file()
-    data = source.json(name)
-    store = checked(Store, data, source, name)
+    name = reader.source.only_file()
+    data = reader.json(name)
+    store = checked(Store, data, reader.source, name)
     for position, memory in enumerate(store["memories"], 1):
         if memory["content_hash"] != _content_hash(memory["content"]):
-            cause = f"memory {position} does not match its content_hash. Export the file again."
-            raise source.error(name, cause)
+            cause = f"memory {position} does not match its content_hash"
+            raise reader.source.error(name, cause, _EXPORT_AGAIN)
     declared = (store.get("integrity") or {}).get("checksum")
     forms = (data["memories"], [_with_defaults(memory) for memory in data["memories"]])
     if declared and declared not in map(_checksum, forms):
-        raise source.error(name, "integrity.checksum does not match. Export the file again.")
+        raise reader.source.error(name, "integrity.checksum does not match", _EXPORT_AGAIN)
     return data, store["memories"]
-
-
-def read(source: Source) -> list[Entry]:
-    name = source.only_file()
-    entries = []
-    for memory in _load(source)[1]:
-        text, status = memory["content"], memory.get("status")
-        if text.strip() and not (
-            status in _WITHDRAWN and source.skip(f"marked {status}", text, name, None)
-        ):
-            entries.append(_entry(memory, Origin(NAME, name)))
-    return entries
 
 
 def _entry(memory: "Memory", origin: Origin) -> Entry:
@@ -150,26 +140,24 @@ def _memory(entry: Entry, ids: names.Names) -> dict[str, Any]:
     return _with_defaults(memory)
 
 
-def _write(rewrite: Rewrite) -> bytes:
+def _dump(edit: Edit, old: OldFile | None) -> bytes:
     store: dict[str, Any] = {"schema": _SCHEMA, "schema_version": "1.0", "owner": {"id": "user"}}
-    if rewrite.source:
-        store = rewrite.source.json(rewrite.source.only_file())
+    if old:
+        store = Reader(old.source).json(old.source.only_file())
         if store.get("signature"):
             raise TargetError(
-                f"{rewrite.source.label}: it is signed, so it cannot change. Name another file."
+                f"{old.source.label}: it is signed, so it cannot change. Name another file."
             )
-    changed = {
-        rewrite.old[position].extra[NAME]["id"]: new for position, new in rewrite.changed.items()
-    }
-    old = store.get("memories", [])
-    ids = names.Names(memory["id"] for memory in old)
+    changed = {one.entry.extra[NAME]["id"]: new for one, new in changes_of(edit).items()}
+    before = store.get("memories", [])
+    ids = names.Names(memory["id"] for memory in before)
     memories = [
         _memory(new, ids) | {"id": memory["id"]}
         if (new := changed.get(memory["id"]))
         else _with_defaults(memory)
-        for memory in old
+        for memory in before
         if changed.get(memory["id"], True)
-    ] + [_memory(entry, ids) for entry in rewrite.add]
+    ] + [_memory(entry, ids) for entry in edit.add]
     integrity = {
         "canonicalization": "RFC8785",
         "checksum": _checksum(memories),
@@ -179,13 +167,33 @@ def _write(rewrite: Rewrite) -> bytes:
     return orjson.dumps(store, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
-FORMAT = Format(
-    NAME,
-    "Portable AI Memory 1.0",
-    cannot_hold="an unknown date, which stands as 1970-01-01 and is marked in `metadata`",
-    checked="`pam validate` 1.0.0",
-    detect=detect,
-    read=read,
-    target=partial(SingleFile, Codec(NAME, detect, read, _write)),
-    export=lambda entries: Export([Output(_write(Rewrite(entries)).decode())]),
-)
+class Pam(SingleFileFormat):
+    name = NAME
+    summary = "Portable AI Memory 1.0"
+    cannot_hold = "an unknown date, which stands as 1970-01-01 and is marked in `metadata`"
+    checked_against = "`pam validate` 1.0.0"
+    shapes = (Shape.JSON,)
+
+    def detect(self, source: Source) -> bool:
+        head = source.json_head()
+        return f'"{_SCHEMA}"' in head or ('"content_hash"' in head and '"memories"' in head)
+
+    def read(self, source: Source, machine: Machine) -> Reading:
+        reader, name = Reader(source), source.only_file()
+        entries = []
+        for memory in _load(reader)[1]:
+            text, status = memory["content"], memory.get("status")
+            if not text.strip():
+                continue
+            if status in _WITHDRAWN and reader.skip(
+                SkipReason(f"marked {status}"), text, name, None
+            ):
+                continue
+            entries.append(_entry(memory, Origin(NAME, name)))
+        return reader.finish(entries)
+
+    def dump(self, edit: Edit, old: OldFile | None) -> bytes:
+        return _dump(edit, old)
+
+
+FORMAT = Pam()

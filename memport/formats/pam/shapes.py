@@ -4,7 +4,7 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from memport.contract.schema import EntryFields
+from memport.schemas import EntryFields
 
 
 class Metadata(TypedDict):

@@ -7,8 +7,7 @@ Whatever a person has written there is a piece like any other, and stays as it i
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memport.contract.target import Located
-from memport.errors import TargetError
+from memport.contract import Located
 from memport.layouts.folder import topic_files
 from memport.model import Entry, Origin
 from memport.patterns import pattern
@@ -65,10 +64,11 @@ def find(source: Source, name: str, text: str, found: list[Block]) -> tuple[int,
     if line is None and [word for _, word in markers] in ([], ["begin", "end"]):
         return (markers[0][0], markers[1][0]) if markers else None
     line = found[markers[-1][0]].start if line is None else line
-    raise TargetError(
-        f"{source.where(name, line + 1)}: memport's markers are damaged. Leave one {BEGIN} and "
-        f"one {END} after it, each on a line of its own after a blank line, and try again."
+    advice = (
+        f"Leave one {BEGIN} and one {END} after it, each on a line of its own after a blank "
+        "line, and try again."
     )
+    raise source.error(name, "memport's markers are damaged", advice, line + 1)
 
 
 def refuse_unclosed(source: Source, name: str, text: str, found: list[Block]) -> None:
@@ -76,10 +76,8 @@ def refuse_unclosed(source: Source, name: str, text: str, found: list[Block]) ->
     if found and not what:
         what, line = markdown.unclosed(found[-1]), found[-1].start + 1
     if what:
-        raise TargetError(
-            f"{source.where(name, line)}: this {what} is never closed, and would swallow "
-            "what memport adds. Close it and try again."
-        )
+        cause = f"this {what} is never closed, and would swallow what memport adds"
+        raise source.error(name, cause, "Close it and try again.", line)
 
 
 class MarkedBlock:
@@ -90,7 +88,7 @@ class MarkedBlock:
         self.facts = [Facts((), [])]
         self.notes: list[Piece] = []
         self.pointers: list[Piece] = []
-        self.stored: list[Located] = []
+        self.located: list[Located] = []
         self.pieces: dict[int, Piece] = {}  # By first line.
 
     def read(self, lines: list[str], found: list[Block], follow: Callable[[Block], bool]) -> None:
@@ -163,7 +161,7 @@ class MarkedBlock:
             kind=kinds.decide(entry.text, entry.topic, "instruction"),
             origin=Origin(self.style.format, self.name, first.start + 1),
         )
-        self.stored.append(Located(entry, self.name, first.start, last.end))
+        self.located.append(Located(entry, self.name, first.start, last.end))
 
     def _text(self, text: str) -> str:
         return mentions.unescape(text) if self.style.escapes_at else text
@@ -181,7 +179,7 @@ class MarkedBlock:
 
     def piece_for(self, entry: Entry) -> Piece:
         text = mentions.escape(entry.text) if self.style.escapes_at else entry.text
-        if not topic_files.is_note(entry):
+        if not entry.is_note:
             qualified = bullets.qualify(text.strip(), entry.saved, entry.paths)
             return Piece(bullets.item(qualified), is_item=True, path=_shown(entry.topic))
         topic = bullets.subject(entry.topic) if entry.file else entry.topic

@@ -1,11 +1,12 @@
 """Deciding what stands in the block and what goes to side files, within a budget."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from memport.contract.target import Budget, Edit, Located, utf8_size
+from memport.contract import Edit, Located
 from memport.contract.workspace import Workspace
 from memport.layouts.block.marked import MarkedBlock, Piece
+from memport.layouts.budget import Budget, utf8_size
 from memport.layouts.folder.reader import TopicFolder
 from memport.layouts.folder.writer import IndexFile, PlannedFile, TopicFolderWriter
 from memport.model import Entry
@@ -24,26 +25,26 @@ class BlockLimits(NamedTuple):
 class Inliner:
     """Puts entries in a block as far as they fit, and writes the block to its file."""
 
-    def __init__(self, block: MarkedBlock, work: Workspace, budget: BlockLimits) -> None:
-        self.block, self.imports = block, budget.imports
-        self.draft = work.draft(block.name)
+    def __init__(self, block: MarkedBlock, workspace: Workspace, limits: BlockLimits) -> None:
+        self.block, self.imports = block, limits.imports
+        self.draft = workspace.draft(block.name)
         self._as_read = str(block)
-        self.room = Budget(BLOCK_LINES, budget.size, utf8_size, self.draft.newline)
-        self.room.take(self._as_read, "\n")
+        self.budget = Budget(BLOCK_LINES, limits.size, utf8_size, self.draft.newline)
+        self.budget.take(self._as_read, "\n")
 
-    def remove(self, stored: Located) -> None:
-        self.room.give(self.block.replace(stored.start, stored.start + 1, ""))
+    def remove(self, located: Located) -> None:
+        self.budget.give(self.block.replace(located.start, located.start + 1, ""))
 
-    def replace(self, stored: Located, entry: Entry) -> bool:
+    def replace(self, located: Located, entry: Entry) -> bool:
         """Rewrite an entry where it stands. If that cannot be, remove it and return False."""
-        old, new = self.block.pieces[stored.start], self._piece(entry)
+        old, new = self.block.pieces[located.start], self._piece(entry)
         if new and new.is_item == old.is_item:
-            above = stored.entry.topic
+            above = located.entry.topic
             is_in_place = new.path == above if new.is_item else new.path[:-1] == above
-            if is_in_place and self.room.swap(old.text, new.text):
+            if is_in_place and self.budget.swap(old.text, new.text):
                 old.text, old.path = new.text, new.path
                 return True
-        self.remove(stored)
+        self.remove(located)
         return False
 
     def _piece(self, entry: Entry) -> Piece | None:
@@ -58,7 +59,7 @@ class Inliner:
         alone.add(piece)
         text = str(alone)
         back.read(text.split("\n"), markdown.blocks(text), lambda _: False)
-        is_same = [stored.entry.id for stored in back.stored] == [entry.id]
+        is_same = [located.entry.id for located in back.located] == [entry.id]
         return piece if is_same and not self.imports(text) else None
 
     def inline(
@@ -68,27 +69,37 @@ class Inliner:
 
         `line` gives the pointer that has been reserved for a bundle, and that moving it frees.
         """
-        pieces: dict[int, Piece] = {}
+        pieces: dict[str, list[Piece | None]] = {}
         for planned in sorted(planned_files, key=_priority):
-            if len(planned.entries) > self.room.lines + 1 or _size(planned) > self.room.size + 1000:
-                continue
-            if sum(entry.text.count("\n") for entry in planned.entries) > self.room.lines:
-                continue
-            made = {id(entry): new for entry in planned.entries if (new := self._piece(entry))}
-            if made:
-                frame = self.block.frame_of(next(iter(made.values())))
-                text = frame + "".join(piece.text for piece in made.values())
-                freed = line(planned) if len(made) == len(planned.entries) else ""
-                if self.room.swap(freed, text):
-                    pieces |= made
+            if self._may_fit(planned):
+                made = [self._piece(entry) for entry in planned.entries]
+                if self._take_room(made, line(planned)):
+                    pieces[planned.file] = made
         rest = []
         for planned in planned_files:
-            for entry in planned.entries:
-                if id(entry) in pieces:
-                    self.block.add(pieces[id(entry)])
-            if left := [entry for entry in planned.entries if id(entry) not in pieces]:
+            made = pieces.get(planned.file) or [None] * len(planned.entries)
+            for piece in filter(None, made):
+                self.block.add(piece)
+            both = zip(planned.entries, made, strict=True)
+            if left := [entry for entry, piece in both if piece is None]:
                 rest.append(planned._replace(entries=left))
         return rest
+
+    def _may_fit(self, planned: PlannedFile) -> bool:
+        """Rule out, before any of them is parsed, entries that are plainly too many or too long."""
+        return (
+            len(planned.entries) <= self.budget.lines + 1
+            and _size(planned) <= self.budget.size + 1000
+            and sum(entry.text.count("\n") for entry in planned.entries) <= self.budget.lines
+        )
+
+    def _take_room(self, made: Sequence[Piece | None], pointer: str) -> bool:
+        """Take room for a file's pieces. Its pointer is freed only if every entry has one."""
+        pieces = list(filter(None, made))
+        if not pieces:
+            return False
+        text = self.block.frame_of(pieces[0]) + "".join(piece.text for piece in pieces)
+        return self.budget.swap(pointer if len(pieces) == len(made) else "", text)
 
     def point(self, lines: Iterable[str]) -> None:
         self.block.pointers += [Piece(line, is_item=True) for line in lines]
@@ -113,25 +124,28 @@ class Layout:
         self,
         inliner: Inliner,
         topic_folder: TopicFolder,
-        work: Workspace,
+        workspace: Workspace,
         edit: Edit,
         link: Callable[[str], str],
+        reserved: Collection[str],
     ) -> None:
         block = inliner.block
-        host = IndexFile(block.name, block, inliner.room, link, block.escape_caption)
-        self.inliner, self.room, self.edit = inliner, inliner.room, edit
-        self.writer = TopicFolderWriter(topic_folder, work, edit, host, topic_folder.pointers)
+        host = IndexFile(block.name, block, inliner.budget, link, block.escape_caption)
+        self.inliner, self.budget, self.edit = inliner, inliner.budget, edit
+        self.writer = TopicFolderWriter(
+            topic_folder, workspace, edit, host, topic_folder.pointers, reserved
+        )
 
     def place(self) -> None:
-        for stored in self.edit.remove:
-            self._keeper(stored).remove(stored)
+        for located in self.edit.remove:
+            self._keeper(located).remove(located)
         replace = self.edit.replace.items()
         unplaced = [new for old, new in replace if not self._keeper(old).replace(old, new)]
         if unplaced or self.edit.add:
             self._add(self.writer.planned_files([*unplaced, *self.edit.add]))
 
-    def _keeper(self, stored: Located) -> Inliner | TopicFolderWriter:
-        return self.inliner if stored.file == self.inliner.block.name else self.writer
+    def _keeper(self, located: Located) -> Inliner | TopicFolderWriter:
+        return self.inliner if located.file == self.inliner.block.name else self.writer
 
     def _line(self, planned: PlannedFile) -> str:
         return "" if planned.is_listed else self.writer.line(planned)
@@ -142,14 +156,16 @@ class Layout:
         reserve = "" if has_pointers else self.inliner.block.pointer_frame()
         reserve += "" if self.writer.has_sub_index() else self.writer.sub_index_line()
         moved = self._make_room(reserve + "".join(map(self._line, planned_files[:BLOCK_LINES])))
-        self.room.take(reserve)
-        if self.room.size < 0:  # Lines are memport's own limit, but bytes are the client's.
+        self.budget.take(reserve)
+        if self.budget.size < 0:  # Lines are memport's own limit, but bytes are the client's.
             self._store(moved, [])
             return
         pointed, tail = [], []
         for planned in sorted(planned_files, key=lambda planned: _priority(planned)[0]):
-            if self.room.lines >= (not planned.is_listed) and self.room.fits(self._line(planned)):
-                self.room.take(self._line(planned))
+            if self.budget.lines >= (not planned.is_listed) and self.budget.fits(
+                self._line(planned)
+            ):
+                self.budget.take(self._line(planned))
                 pointed.append(planned.file)
             else:
                 tail.append(planned)
@@ -161,21 +177,21 @@ class Layout:
         """Move memport's largest inline notes to side files until the pointers fit."""
         block, leaving = self.inliner.block, {*self.edit.remove, *self.edit.replace}
         inline = [
-            stored
-            for stored in block.stored
-            if stored in self.edit.untouched and stored not in leaving
-            if not block.pieces[stored.start].is_item
+            located
+            for located in block.located
+            if located in self.edit.movable and located not in leaving
+            if not block.pieces[located.start].is_item
         ]
         moved: list[PlannedFile] = []
-        for stored in sorted(inline, key=lambda stored: -len(stored.entry.text)):
-            if self.room.fits(needed):
+        for located in sorted(inline, key=lambda located: -len(located.entry.text)):
+            if self.budget.fits(needed):
                 break
-            [planned] = self.writer.planned_files([self.edit.untouched[stored]])
-            old = block.pieces[stored.start].text
+            [planned] = self.writer.planned_files([self.edit.movable[located]])
+            old = block.pieces[located.start].text
             frame = "" if moved or block.pointers else block.pointer_frame()
-            if self.room.swap(old, self._line(planned) + frame):
-                self.room.give(frame)
-                block.pieces[stored.start].text = ""
+            if self.budget.swap(old, self._line(planned) + frame):
+                self.budget.give(frame)
+                block.pieces[located.start].text = ""
                 moved.append(planned)
         return moved
 

@@ -1,0 +1,1 @@
+"""A folder of topic files, and the index whose lines point to them."""

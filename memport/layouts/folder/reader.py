@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
-from memport.contract.target import Located
+from memport.contract import Located
 from memport.layouts.folder import topic_files
 from memport.model import Entry, Origin
-from memport.sources import Source
+from memport.notices import Code
+from memport.sources import Reader
 from memport.text import bullets, frontmatter, kinds, links, outline
 from memport.text.frontmatter import Document
 from memport.text.markdown import Block, blocks
@@ -38,9 +39,9 @@ class Group:
 class TopicFolder:
     """File names are relative to the source, and all start with `folder`."""
 
-    def __init__(self, source: Source, folder: str, format: str) -> None:
-        self.source, self.folder, self.format = source, folder, format
-        self.stored: list[Located] = []
+    def __init__(self, reader: Reader, folder: str, format: str) -> None:
+        self.reader, self.folder, self.format = reader, folder, format
+        self.located: list[Located] = []
         self.pointers: dict[str, Pointer] = {}
         self.mentions: dict[str, Pointer] = {}  # Files that a line names among other words.
         self.groups: dict[str, Group] = {}
@@ -48,12 +49,11 @@ class TopicFolder:
         self.dangling: set[tuple[str, str]] = set()  # Lines with a broken link, by index.
         self.unlisted: list[str] = []
         self._read: set[str] = set()
-        source.ledger_folders.add(folder)
 
     def read_all(self, index: str = INDEX) -> list[Located]:
         """Read the index and what it leads to, then every other Markdown file."""
         start = len(self.folder)
-        files = [name for name in self.source.names(self.folder) if "/." not in f"/{name[start:]}"]
+        files = [name for name in self.reader.names(self.folder) if "/." not in f"/{name[start:]}"]
         for name in files:
             if name[start:].lower() == index.lower():
                 self.read_file(name)
@@ -68,17 +68,17 @@ class TopicFolder:
             if name in self._read:
                 continue
             if not name.lower().endswith(".md"):
-                self.source.note("not-memory", "not a Markdown file, so it was not read", name)
+                self.reader.note(Code.NOT_MEMORY, "not a Markdown file, so it was not read", name)
                 continue
             if name not in self.mentions:
                 self.unlisted.append(name)
             self.read_file(name)
-        return self.stored
+        return self.located
 
     def read_file(self, name: str, link: links.Link | None = None, topic: Topic = ()) -> bool:
         """Return False if the link's words found no place in the file's entries."""
         self._read.add(name)
-        text = self.source.try_text(name)
+        text = self.reader.try_text(name)
         if text is None:
             return False
         document = frontmatter.split(text)
@@ -93,7 +93,7 @@ class TopicFolder:
             relative = name[len(self.folder) :]
             note = topic_files.read_note(fields, document.body, relative, link, topic, origin)
             if note:
-                self.stored.append(Located(note, name))
+                self.located.append(Located(note, name))
             return True
         return link is None or link.hook in (None, fields.get("description"))
 
@@ -107,7 +107,7 @@ class TopicFolder:
             personal=fields.get("personal") == "true",
         )
         every = blocks(document.body, document.body_line)
-        found = list(outline.facts(self.source, name, every))
+        found = list(outline.facts(self.reader, name, every))
         for headings, block in found:
             text, saved, paths = bullets.unqualify(block.text)
             entry = shared.but(
@@ -117,7 +117,7 @@ class TopicFolder:
                 topic=shared.topic + headings,
                 origin=Origin(self.format, name, block.start + 1),
             )
-            self.stored.append(Located(entry, name, block.start, block.end))
+            self.located.append(Located(entry, name, block.start, block.end))
         # New facts must not land under a heading, or in a fence, that someone has added.
         is_plain_list = all(block.kind == "item" for block in every)
         key = topic_files.group_key(shared) if is_plain_list else ()
@@ -129,14 +129,14 @@ class TopicFolder:
             self.indexes[name] = len(found)
         resolve = partial(self.resolve, posixpath.dirname(name))
         for topic, block in outline.facts(
-            self.source, name, outline.without_title(self.source, name, found)
+            self.reader, name, outline.without_title(self.reader, name, found)
         ):
             topic = topic[1:] if topic[:1] == (IMPORTED,) else topic
             if not self.follow(name, block, resolve, topic):
                 origin = Origin(self.format, name, block.start + 1)
                 kind = kinds.decide(block.text, topic, "project")
                 entry = Entry(block.text, kind, topic=topic, origin=origin)
-                self.stored.append(Located(entry, name, block.start, block.end))
+                self.located.append(Located(entry, name, block.start, block.end))
 
     def follow(self, index: str, block: Block, resolve: links.Resolve, topic: Topic = ()) -> bool:
         """Read the files that a line points to. Return False if the line is a fact as well."""
@@ -162,7 +162,7 @@ class TopicFolder:
             elif target in linked and target.endswith(".md"):
                 self.dangling.add((line.host, line.block.text))
                 message = f"the link to {target} leads to no file in this store; its line is kept"
-                self.source.note("dangling", message, line.host, line.block.start + 1)
+                self.reader.note(Code.DANGLING, message, line.host, line.block.start + 1)
 
     def resolve(self, folder: str, target: str) -> str | None:
         """The Markdown file on this shelf that a link from a folder means."""
@@ -171,7 +171,7 @@ class TopicFolder:
             if "/" in name:
                 name = posixpath.normpath(name)
             is_inside = name.startswith(self.folder) and not name.startswith(("/", "../"))
-            if is_inside and name.lower().endswith(".md") and self.source.has(name):
+            if is_inside and name.lower().endswith(".md") and self.reader.source.has(name):
                 return name
         return None
 

@@ -4,15 +4,23 @@ import posixpath
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from memport.model import Entry, Kind, Origin, Scope, excerpt
+from memport.model import Entry, Kind, Origin, Scope
 from memport.patterns import pattern
+from memport.phrases import excerpt
 from memport.text import bullets, dates, frontmatter, kinds, names
 from memport.text.frontmatter import Document, text_of
 from memport.text.links import Link
 from memport.text.markdown import trim
 
 GROUP, INDEX = "group", "index"
-_KIND_OF_TYPE = {name: kind for kind, name in kinds.CLAUDE_CODE_TYPES.items()}
+# These are the values of the `type` key in a topic file's frontmatter.
+_TYPE_OF_KIND: dict[Kind, str] = {
+    "profile": "user",
+    "instruction": "feedback",
+    "project": "project",
+    "reference": "reference",
+}
+_KIND_OF_TYPE = {name: kind for kind, name in _TYPE_OF_KIND.items()}
 _OWN_KEYS = {
     "name",
     "description",
@@ -103,11 +111,6 @@ def stem_of(name: str) -> str:
     return posixpath.splitext(posixpath.basename(name))[0]
 
 
-def is_note(entry: Entry) -> bool:
-    """A note has a file of its own. Anything else is a fact, and shares one."""
-    return bool(entry.title or entry.hook or entry.file)
-
-
 def note_label(entry: Entry) -> str:
     return text_of(entry.extra.get("label")) or entry.title or excerpt(entry.text, 40)
 
@@ -139,7 +142,7 @@ def _metadata(entry: Entry) -> dict[str, Any]:
     """Scope and privacy stand in the file, so that they outlast an edit of its text."""
     is_implied = entry.scope == "user" or entry.kind == "profile"
     return {
-        "type": kinds.CLAUDE_CODE_TYPES[entry.kind],
+        "type": _TYPE_OF_KIND[entry.kind],
         "scope": "user" if entry.scope == "user" else None,
         "personal": "true" if entry.personal and not is_implied else None,
     }

@@ -8,11 +8,14 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from memport.contract.target import Budget, Edit, Located
+from memport.contract import Edit, Located
+from memport.contract.target import OriginalFile
 from memport.contract.workspace import Draft, Stage, Workspace
+from memport.layouts.budget import Budget
 from memport.layouts.folder import topic_files
 from memport.layouts.folder.reader import SUB_INDEX, TopicFolder
 from memport.model import Entry
+from memport.sources import Reader
 from memport.text import links, names
 
 FACTS_A_FILE = 100
@@ -31,16 +34,16 @@ class IndexFile(NamedTuple):
 
     name: str
     lines: Lines
-    room: Budget
+    budget: Budget
     link: Callable[[str], str]  # How a line there spells a file's name.
     escape: Callable[[str], str] = str
 
     @classmethod
-    def unlimited(cls, work: Workspace, name: str, folder: str) -> "IndexFile":
+    def unlimited(cls, workspace: Workspace, name: str, folder: str) -> "IndexFile":
         """An index within the shelf, which no client cuts short."""
-        draft = work.draft(name, Stage.FILE) if name else Draft(b"", Stage.FILE)
-        room = Budget(sys.maxsize, sys.maxsize, len, draft.newline)
-        return cls(name, draft, room, lambda file: file.removeprefix(folder))
+        draft = workspace.draft(name, Stage.FILE) if name else Draft(b"", Stage.FILE)
+        budget = Budget(sys.maxsize, sys.maxsize, len, draft.newline)
+        return cls(name, draft, budget, lambda file: file.removeprefix(folder))
 
 
 class PlannedFile(NamedTuple):
@@ -52,45 +55,59 @@ class PlannedFile(NamedTuple):
 
     @property
     def is_note(self) -> bool:
-        return topic_files.is_note(self.entries[0])
+        return self.entries[0].is_note
 
 
 class TopicFolderWriter:
     def __init__(
         self,
         topic_folder: TopicFolder,
-        work: Workspace,
+        workspace: Workspace,
         edit: Edit,
         host: IndexFile,
         loaded: Collection[str],
+        reserved: Collection[str] = (),
     ) -> None:
-        """`loaded` are the files that the client is led to, and so may be added to."""
-        self.topic_folder, self.work, self.edit, self.host = topic_folder, work, edit, host
-        self._loaded = loaded
+        """`loaded` are the files that the client is led to, and so may be added to.
+
+        No new file gets one of the `reserved` names.
+        """
+        self.topic_folder, self.workspace, self.edit, self.host = (
+            topic_folder,
+            workspace,
+            edit,
+            host,
+        )
+        self._loaded, self._reserved = loaded, reserved
+        self._leftovers = set(edit.leftovers)
 
     @cached_property
     def _names(self) -> names.Names:
         return names.Names(
-            [*self.work.names(self.topic_folder.folder), *self.edit.reserved, self.host.name]
+            [
+                *Reader(self.workspace.source).names(self.topic_folder.folder),
+                *self._reserved,
+                self.host.name,
+            ]
         )
 
     def update(self) -> list[Entry]:
         """Carry out the removals and replacements. Return those that need a new place."""
-        for stored in self.edit.remove:
-            self.remove(stored)
+        for located in self.edit.remove:
+            self.remove(located)
         return [new for old, new in self.edit.replace.items() if not self.replace(old, new)]
 
-    def remove(self, stored: Located) -> None:
-        group = self.topic_folder.groups.get(stored.file)
+    def remove(self, located: Located) -> None:
+        group = self.topic_folder.groups.get(located.file)
         if group:
             group.size -= 1
-        if stored.end is None or (group and not group.size):
-            self._remove_file(stored.file)
+        if located.end is None or (group and not group.size):
+            self._remove_file(located.file)
         else:
-            self._edit_lines(stored.file, stored.start, stored.end, "")
+            self._edit_lines(located.file, located.start, located.end, "")
 
     def _remove_file(self, file: str) -> None:
-        self.work.remove(file)
+        self.workspace.remove(file)
         self.topic_folder.groups.pop(file, None)
         self.topic_folder.indexes.pop(file, None)
         pointer = self.topic_folder.pointers.get(file)
@@ -101,22 +118,18 @@ class TopicFolderWriter:
                 if not self.topic_folder.indexes[pointer.host] and pointer.host != self.host.name:
                     self._remove_file(pointer.host)
 
-    def replace(self, stored: Located, entry: Entry) -> bool:
+    def replace(self, located: Located, entry: Entry) -> bool:
         """Rewrite an entry where it is. If that cannot be, remove it and return False."""
-        if stored.end is not None:
-            group = self.topic_folder.groups.get(stored.file)
-            if (
-                group
-                and not topic_files.is_note(entry)
-                and group.key == topic_files.group_key(entry)
-            ):
+        if located.end is not None:
+            group = self.topic_folder.groups.get(located.file)
+            if group and not entry.is_note and group.key == topic_files.group_key(entry):
                 return self._edit_lines(
-                    stored.file, stored.start, stored.end, topic_files.fact(entry)
+                    located.file, located.start, located.end, topic_files.fact(entry)
                 )
-        elif topic_files.is_note(entry) and self._repoint(PlannedFile([entry], stored.file)):
-            self.put(PlannedFile([entry], stored.file))
+        elif entry.is_note and self._repoint(PlannedFile([entry], located.file)):
+            self.put(PlannedFile([entry], located.file))
             return True
-        self.remove(stored)
+        self.remove(located)
         return False
 
     def _repoint(self, planned: PlannedFile) -> bool:
@@ -128,10 +141,10 @@ class TopicFolderWriter:
 
     def _edit_lines(self, file: str, start: int, end: int, text: str) -> bool:
         if file != self.host.name:
-            self.work.draft(file, Stage.FILE).replace(start, end, text)
+            self.workspace.draft(file, Stage.FILE).replace(start, end, text)
             return True
         old = self.host.lines.replace(start, end, text)
-        if self.host.room.swap(old, text):
+        if self.host.budget.swap(old, text):
             return True
         self.host.lines.replace(start, end, old)
         return False
@@ -145,7 +158,7 @@ class TopicFolderWriter:
             if group.size < FACTS_A_FILE and group.file in self._loaded:
                 with_room[group.key].append(group)
         for entry in entries:
-            if topic_files.is_note(entry):
+            if entry.is_note:
                 found.append(PlannedFile([entry], self._note_name(entry)))
                 continue
             key = topic_files.group_key(entry)
@@ -159,9 +172,7 @@ class TopicFolderWriter:
                 found.append(filling[key][0])
             filling[key][0].entries.append(entry)
         return (
-            [self._reusing_a_leftover(planned) for planned in found]
-            if self.edit.leftovers
-            else found
+            [self._reusing_a_leftover(planned) for planned in found] if self._leftovers else found
         )
 
     def _reusing_a_leftover(self, planned: PlannedFile) -> PlannedFile:
@@ -169,17 +180,20 @@ class TopicFolderWriter:
         earlier = planned._replace(file=re.sub(r"-\d+\.md$", ".md", planned.file))
         is_free = (
             not planned.is_listed
-            and earlier.file in self.edit.leftovers
-            and self.work.has(earlier.file)
+            and earlier.file in self._leftovers
+            and self.workspace.has(earlier.file)
         )
-        if is_free and self.work.data(earlier.file) == self._content(earlier):
-            self.edit.leftovers.remove(earlier.file)
+        if is_free and self.workspace.source.data(earlier.file) == self._content(earlier):
+            self._leftovers.remove(earlier.file)
             return earlier
         return planned
 
+    def _original_of(self, entry: Entry) -> OriginalFile | None:
+        return self.edit.original_files.get(entry.provenance) if entry.provenance else None
+
     def _note_name(self, entry: Entry) -> str:
-        if id(entry) in self.edit.originals:
-            return self._take(*posixpath.splitext(self.edit.originals[id(entry)][1]))
+        if original := self._original_of(entry):
+            return self._take(*posixpath.splitext(original.name))
         if entry.file and names.is_plain(entry.file) and entry.file.endswith(".md"):
             return self._take(entry.file.removesuffix(".md"))
         stem = topic_files.stem_of(entry.file) if entry.file else topic_files.note_label(entry)
@@ -192,16 +206,16 @@ class TopicFolderWriter:
         first = planned.entries[0]
         if planned.is_listed:
             facts = "".join(map(topic_files.fact, planned.entries))
-            self.work.draft(planned.file, Stage.FILE).append(facts)
-        elif planned.is_note and id(first) in self.edit.originals:
-            self.work.copy(*self.edit.originals[id(first)], planned.file)
+            self.workspace.draft(planned.file, Stage.FILE).append(facts)
+        elif planned.is_note and (original := self._original_of(first)):
+            self.workspace.copy(original.source, original.name, planned.file)
         else:
-            self.work.write(planned.file, self._content(planned))
+            self.workspace.write(planned.file, self._content(planned))
 
     def _content(self, planned: PlannedFile) -> bytes:
         if not planned.is_note:
             return topic_files.group(planned.file, planned.entries).encode()
-        all_keys, with_hook = self.work.private, not self.host.name
+        all_keys, with_hook = self.workspace.private, not self.host.name
         return topic_files.note(planned.entries[0], all_keys=all_keys, with_hook=with_hook).encode()
 
     def line(self, planned: PlannedFile, index: str | None = None) -> str:
@@ -235,7 +249,7 @@ class TopicFolderWriter:
             if rest and file in self._loaded and (size < LINES_AN_INDEX or not most):
                 fitting = LINES_AN_INDEX - size if most else len(rest)
                 taken, rest = rest[:fitting], rest[fitting:]
-                self.work.draft(file, Stage.FILE).append(self._listed(taken, file))
+                self.workspace.draft(file, Stage.FILE).append(self._listed(taken, file))
         if not rest or not most:
             return []
         size = max(LINES_AN_INDEX, -(-len(rest) // most))
@@ -243,7 +257,7 @@ class TopicFolderWriter:
         for start in range(0, len(rest), size):
             file = self._take(SUB_INDEX)
             listed = self._listed(rest[start : start + size], file)
-            self.work.write(file, topic_files.index(file, _MORE_HOOK, [listed]).encode())
+            self.workspace.write(file, topic_files.index(file, _MORE_HOOK, [listed]).encode())
             lines.append(self.sub_index_line(file))
         return lines
 

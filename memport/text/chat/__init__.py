@@ -4,9 +4,9 @@ import textwrap
 from typing import NamedTuple
 
 from memport.model import Entry, Origin, normalise
-from memport.sources import Source
-from memport.text import dates, kinds
-from memport.text.chat import chatter, stamps, tables, wording
+from memport.sources import Reader
+from memport.text import dates, kinds, outline
+from memport.text.chat import chatter, skips, stamps, tables, wording
 from memport.text.chat.rows import Row
 from memport.text.chat.splitter import Splitter
 
@@ -20,36 +20,37 @@ class _Section(NamedTuple):
     is_project: bool = False
 
 
-def scan(source: Source, name: str, format: str, text: str | None = None) -> list[Entry]:
+def scan(reader: Reader, name: str, format: str, text: str | None = None) -> list[Entry]:
     """Read a file, or a text from within it, for which lines are not counted."""
     if text is not None:
-        return _entries(source, name, format, rows_of(normalise(text)), has_lines=False)
-    if source.is_binary(name):
-        raise source.error(name, "this is not text. Name a text file, or give its --encoding.")
-    return _entries(source, name, format, rows_of(source.text(name, strict=True)))
+        return _entries(reader, name, format, rows_of(normalise(text)), has_lines=False)
+    if reader.source.is_binary(name):
+        raise reader.source.error(
+            name, "this is not text", "Name a text file, or give its --encoding."
+        )
+    return _entries(reader, name, format, rows_of(reader.text(name, strict=True)))
 
 
-def scan_around(source: Source, name: str, format: str, text: str) -> list[Entry]:
+def scan_around(reader: Reader, name: str, format: str, text: str) -> list[Entry]:
     """Read what is left of a reply whose memories have been taken out. Prose there is chatter."""
     rows = rows_of(text)
     is_under_label = False
     for row in rows:
         is_under_label = wording.is_known(row.text) if row.level else is_under_label
         if not (row.marker or row.is_dated or is_under_label):
-            row.skip = row.skip or chatter.CHATTER
-    return _entries(source, name, format, rows)
+            row.skip = row.skip or skips.CHATTER
+    return _entries(reader, name, format, rows)
 
 
 def _entries(
-    source: Source, name: str, format: str, rows: list[Row], *, has_lines: bool = True
+    reader: Reader, name: str, format: str, rows: list[Row], *, has_lines: bool = True
 ) -> list[Entry]:
     entries = []
     section, headings = _Section(), list[Row]()
     for row in rows:
         line = row.line if has_lines else None
         if row.skip:
-            source.holds_chats = source.holds_chats or row.skip.startswith(("under", "the page"))
-            if source.skip(row.skip, row.text, name, line):
+            if reader.skip(row.skip, row.text, name, line):
                 continue
         elif row.level:
             headings = [*(above for above in headings if above.level < row.level), row]
@@ -120,7 +121,7 @@ def _keep_empty_headings(rows: list[Row]) -> None:
             if len(row.text.split()) >= 3 and row.level != 1:
                 row.level = 0
             else:
-                row.skip = "an empty heading"
+                row.skip = outline.EMPTY_HEADING
 
 
 def _section(headings: list[Row], before: _Section) -> _Section:

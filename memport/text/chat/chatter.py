@@ -2,11 +2,10 @@
 
 from itertools import pairwise, takewhile
 
-from memport.text import kinds
-from memport.text.chat import wording
+from memport.text import kinds, outline
+from memport.text.chat import skips, wording
 from memport.text.chat.rows import Row
 
-CHATTER = "chatter"
 _LIST_FROM = 4  # So many lines of prose in a row are a list of their own.
 
 
@@ -37,9 +36,9 @@ def _mark_other_turns(rows: list[Row]) -> None:
     is_reply = not replies
     for row in rows:
         if row in users or row in replies:
-            is_reply, row.skip = row in replies or not replies, "the page around the reply"
+            is_reply, row.skip = row in replies or not replies, skips.OTHER_TURN
         elif not is_reply:
-            row.skip = "the page around the reply"
+            row.skip = skips.OTHER_TURN
 
 
 def _mark_other_sections(rows: list[Row]) -> None:
@@ -50,7 +49,7 @@ def _mark_other_sections(rows: list[Row]) -> None:
         ):
             section = row if kinds.label_of(row.text) in wording.NOT_MEMORY else None
         elif section:
-            row.skip = f"under {section.text}, which holds no memories"
+            row.skip = skips.under(section.text)
 
 
 def _mark_title(rows: list[Row]) -> None:
@@ -64,7 +63,7 @@ def _mark_title(rows: list[Row]) -> None:
         if wording.TITLE.fullmatch(row.text) or (
             is_top and (is_over_more or wording.NAMES_AN_EXPORT.search(row.text))
         ):
-            row.skip = "a title"
+            row.skip = outline.TITLE
         elif not is_top:
             return
 
@@ -94,11 +93,11 @@ def _mark_outside_fences(rows: list[Row]) -> None:
         if first.is_fenced or first.level:
             is_under_heading = not first.is_fenced and wording.is_known(first.text)
             if not first.is_fenced and not is_under_heading and _is_lead_in(first):
-                first.skip = CHATTER
+                first.skip = skips.CHATTER
         elif first.is_prose and len(paragraph) < _LIST_FROM:
             for row in paragraph:
                 if not is_under_heading or row.speaks_of(wording.CLOSING):
-                    row.skip = CHATTER
+                    row.skip = skips.CHATTER
 
 
 def _is_lead_in(heading: Row) -> bool:
@@ -114,7 +113,7 @@ def _mark_ends(rows: list[Row]) -> None:
     has_list = any(row.marker or row.is_dated for row in rows if not row.level)
     if not has_list and wording.MEMORY_IS_EMPTY.search(rows[0].text[:500]):
         for row in rows:
-            row.skip = "the reply says that memory is empty"
+            row.skip = skips.MEMORY_IS_EMPTY
         return
     _mark_lead(rows, has_list)
     _mark_tail(rows, has_list)
@@ -124,12 +123,12 @@ def _mark_lead(rows: list[Row], has_list: bool) -> None:
     lead = list(takewhile(lambda row: row.is_prose, rows))
     introduces = len(lead) < min(len(rows), _LIST_FROM)
     if has_list and _is_lead_in(rows[len(lead)]):
-        rows[len(lead)].skip = CHATTER
+        rows[len(lead)].skip = skips.CHATTER
     for row in lead if introduces else lead[:1]:
         is_about_it = introduces and row.speaks_of(wording.ABOUT_MEMORY)
         is_apart = introduces and rows[len(lead)].apart and row.text.endswith((":", "："))
         if is_about_it or is_apart or row.speaks_of(wording.OPENING):
-            row.skip = CHATTER
+            row.skip = skips.CHATTER
 
 
 def _mark_tail(rows: list[Row], has_list: bool) -> None:
@@ -141,11 +140,11 @@ def _mark_tail(rows: list[Row], has_list: bool) -> None:
             signs = (wording.CLOSING, wording.OPENING, wording.ABOUT_MEMORY)
             is_closing = row.text.endswith(endings) or wording.SIGNATURE.fullmatch(row.text)
             if is_closing or row.speaks_of(*signs):
-                row.skip = CHATTER
+                row.skip = skips.CHATTER
         return
     for row in takewhile(lambda row: row.speaks_of(wording.CLOSING), tail):
         if row.apart:
-            row.skip = CHATTER
+            row.skip = skips.CHATTER
 
 
 def _mark_placeholders(rows: list[Row]) -> None:
@@ -155,11 +154,11 @@ def _mark_placeholders(rows: list[Row]) -> None:
         is_first = position > 0 and bool(rows[position - 1].level)
         is_last = position + 1 == len(rows) or bool(rows[position + 1].level)
         if ":" in row.text and wording.NOTHING_KNOWN.fullmatch(row.text):
-            row.skip = "says that nothing is known"
+            row.skip = skips.NOTHING_KNOWN
         elif is_first and is_last and wording.NOTHING_STORED.fullmatch(row.text):
-            row.skip = "says that nothing is stored"
+            row.skip = skips.NOTHING_STORED
         elif _is_bare_label(row) and (is_last or _is_label_line(rows[position + 1])):
-            row.skip = "a label with no value"
+            row.skip = skips.BARE_LABEL
 
 
 def _is_bare_label(row: Row) -> bool:

@@ -9,7 +9,7 @@ from memport.text.chat.rows import Row
 
 ENDS_SENTENCE = tuple('.!?。！？;"”')
 _ATX = pattern(r"(#{1,6})[ \t]+(.*)")
-_BANNER = pattern(r"[=─━#*-]{3,}+ +(.{1,80}?) +[=─━#*-]{3,}")
+_BANNER = pattern(r"[=─━#*-]{3,} +(.{1,80}?) +[=─━#*-]{3,}")
 _EMPHASISED = pattern(r"(\*\*|__|\*|_)([^*_]{1,100})\1[:：]?")
 _TAG = pattern(r"<(/?)([A-Za-z_]{1,30})>")
 _KNOWN, _AD_HOC, _ITALIC = 7, 8, 9  # Levels for headings without `#`.

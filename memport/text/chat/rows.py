@@ -2,6 +2,8 @@
 
 import re
 
+from memport.notices import SkipReason
+
 
 class Row:
     __slots__ = (
@@ -19,7 +21,7 @@ class Row:
         self.more: list[str] = []
         self.fence = ""  # What closes the code or the key that is open in `more`.
         self.extra: dict[str, str] = {}
-        self.skip: str | None = None  # Why it is no memory.
+        self.skip: SkipReason | None = None  # Why it is no memory.
 
     @property
     def is_prose(self) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from memport.patterns import pattern
 from memport.text import kinds
-from memport.text.chat import headings, stamps, wording
+from memport.text.chat import headings, skips, stamps, wording
 from memport.text.chat.rows import Row
 
 _LINE = pattern(
@@ -13,7 +13,7 @@ _LINE = pattern(
                   | [•◦▪▫‣⁃·●○■□➤►▶→✓✔・][ \t\xa0]* | (?P<cjk_number>\d{1,7}[、．]) ) )?""",
     re.VERBOSE,
 )
-_FENCE = pattern(r"(`{3,}+|~{3,}+)[ \t]*([\w+#-]*)[^`]*")
+_FENCE = pattern(r"(`{3,}(?!`)|~{3,}(?!~))(?=[^`]*$)[ \t]*([\w+#-]*).*")
 _PROSE_FENCES = {"", "text", "txt", "plain", "plaintext", "md", "markdown", "csv"}
 _RULE = pattern(r"(?:[-*_=─━—⸻][ \t]*){3,}|⸻")
 _WRAPPED_FROM = 55  # A line that has been wrapped is at least this long.
@@ -161,7 +161,7 @@ class Splitter:
             row.marker = "|"
             return
         elif not row.marker and wording.PRODUCT_LINE.fullmatch(plain.strip("*_")):
-            row.skip = "the product's own wording"
+            row.skip = skips.PRODUCT_WORDING
             return
         elif headings.take_as_heading(
             row, self._upcoming(number), self._is_tight(number), self._bare_headings

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from memport.patterns import pattern
 from memport.text import dates
+from memport.text.chat import skips
 from memport.text.chat.rows import Row
 
 _CELL_BORDER = pattern(r"(?<!\\)\|")
@@ -21,7 +22,7 @@ def flatten(rows: list[Row]) -> list[Row]:
         flat += _rows_of(together) if is_table else together
     for row in flat[:5]:
         if row.is_prose and _TAB_HEADER.fullmatch(row.text):
-            row.skip = "a table's header"
+            row.skip = skips.TABLE_HEADER
     return flat
 
 

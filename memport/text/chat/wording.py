@@ -122,7 +122,7 @@ ABOUT_MEMORY = pattern(
     _LOOSE,
 )
 _TITLE_WORD = r"""(?:my|the|all|your|saved|stored|chatgpt|claude|gemini|grok|ai|user|full|complete
-    |of|from|for|on|about|me\b|you|what|list|dump|copy|[\d\W_]+)"""
+    |of|from|for|on|about|me\b|you|what|list|dump|copy|[\d\W_])"""
 _TITLE_NOUN = r"(?:memory|memories|export(?:ed)?|backup|notes|facts|knows|remembers)"
-TITLE = pattern(rf"{_TITLE_WORD}*+(?:(?:{_TITLE_NOUN}){_TITLE_WORD}*+)+", _LOOSE)
+TITLE = pattern(rf"{_TITLE_WORD}*(?:{_TITLE_NOUN}{_TITLE_WORD}*)+", _LOOSE)
 NAMES_AN_EXPORT = pattern(r"(?i)memor|mémoire|export|erinnerung|记忆|記憶|chatgpt|claude|backup")

@@ -1,0 +1,76 @@
+"""The difference that a plan makes to a file, masked so that it can be shown."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import orjson
+
+from memport.contract.workspace import Change
+from memport.patterns import pattern
+from memport.secrets import mask
+
+_JSON_STRING = pattern(r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"')
+_CONTEXT_LINES = 2
+_USUAL_MOST_EDITS = 5_000
+
+
+@dataclass(frozen=True)
+class Hunk:
+    """One run of changed lines, and the lines before it. Line numbers are a unified diff's."""
+
+    old_line: int
+    new_line: int
+    context: list[str]
+    removed: list[str]
+    added: list[str]
+
+
+@dataclass(frozen=True)
+class FileDiff:
+    path: str
+    action: str
+    hunks: list[Hunk]
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def diff_of(change: Change) -> FileDiff:
+    hunks = _hunks(_lines(change.before), _lines(change.after))
+    return FileDiff(mask(change.path), change.action, list(hunks))
+
+
+def _lines(data: bytes | None) -> list[str]:
+    text = masked_file((data or b"").decode(errors="replace").replace("\r\n", "\n"))
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def _hunks(old: list[str], new: list[str]) -> Iterator[Hunk]:
+    # difflib takes quadratic time on the many alike lines of a large archive.
+    from rapidfuzz.distance import Levenshtein
+
+    steps = Levenshtein.opcodes(old, new, score_hint=_USUAL_MOST_EDITS).as_list()
+    for tag, start, end, new_start, new_end in steps:
+        if tag != "equal":
+            context, removed = old[max(start - _CONTEXT_LINES, 0) : start], old[start:end]
+            old_line = start - len(context) + bool(context or removed)
+            new_line = new_start - len(context) + 1
+            yield Hunk(old_line, new_line, context, removed, new[new_start:new_end])
+
+
+def masked_file(text: str) -> str:
+    """Mask a file's text. In JSON, each string is masked as the text that it stands for."""
+    if text.lstrip().startswith("{"):
+        text = _JSON_STRING.sub(_masked_string, text)
+    return mask(text)
+
+
+def _masked_string(match: re.Match[str]) -> str:
+    if "\\" not in match[0]:
+        return f'"{mask(match[0][1:-1])}"'
+    try:
+        return orjson.dumps(mask(orjson.loads(match[0]))).decode()
+    except orjson.JSONDecodeError:
+        return match[0]

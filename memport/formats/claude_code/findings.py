@@ -1,0 +1,55 @@
+"""What keeps Claude Code from loading an auto memory folder, or all of it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from memport.contract import Code, Machine, Notice, Reader, Source
+from memport.formats.claude_code import reader
+from memport.formats.claude_code.index import MOST_LINES, MOST_UNITS, load_of
+from memport.layouts.folder.reader import INDEX
+from memport.machine import claude
+from memport.phrases import excerpt
+from memport.sources import open_folder
+from memport.text import markdown
+from memport.text.names import CLIENT_FOLDERS
+
+
+def about_store(source: Source) -> Iterator[Notice]:
+    """Yield the index lines that are past the client's cut, and the files that no line lists."""
+    store, folder = reader.store_in(source), reader.folder_in(source)
+    if not store.has(INDEX) or store.named_file not in (None, INDEX):
+        return  # With no index, the client lists the files itself.
+    load = load_of(store)
+    if load.fullness > 1:
+        fix = f"shorten {INDEX} to {MOST_LINES} lines and {MOST_UNITS:,} characters"
+        for block in markdown.blocks(store.text(INDEX)):
+            if block.end > load.cut and block.kind not in ("heading", "comment", "rule"):
+                message = f"does not load: {excerpt(block.text)}"
+                yield Notice(Code.PAST_THE_CUT, message, folder + INDEX, block.start + 1, fix)
+    topic_folder = reader.read_folder(Reader(store))
+    rule = open_folder(source.project).head(claude.OVERFLOW_RULE) if source.project else ""
+    for name in topic_folder.unlisted:
+        is_in_rule = name in topic_folder.indexes and f"/{name}" in rule
+        if not (is_in_rule or name.startswith(CLIENT_FOLDERS)):
+            message, fix = "not in the index, so never shown", "run `memport check --fix`"
+            yield Notice(Code.UNLISTED, message, folder + name, fix=fix)
+
+
+def about_project(machine: Machine, folder: Path, store: Path) -> Iterator[Notice]:
+    """Yield what a user would not expect of the store that a project's folder gets."""
+    if claude.is_memory_off(machine, folder):
+        message = "auto memory is switched off in Claude Code. Switch it on with /memory."
+        yield Notice(Code.NOT_LOADED, message)
+    root = machine.git.main_checkout(folder)
+    default = claude.default_memory_folder(machine, root)
+    if store != default:
+        key = "autoMemoryDirectory"
+        if claude.user_setting(machine, key) == claude.setting(machine, key, folder):
+            yield Notice(Code.SHARED, f"your {key} gives every project this one store")
+    elif others := [path for path in claude.with_same_name(root) if path != str(root)]:
+        message = f"Claude Code gives {others[0]} this store too. Rename one of them."
+        yield Notice(Code.SHARED, message)
+    own = claude.default_memory_folder(machine, machine.git.project_root(folder))
+    if own != default and any(own.glob("*.md")):
+        message = "an older store of this worktree, no longer loaded. Convert it to take it along."
+        yield Notice(Code.NOT_READ, message, str(own))

@@ -1,0 +1,44 @@
+"""Where Claude Code's auto memory and its subagents' memory are."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from memport.contract import Locator, Machine, Store
+from memport.formats.claude_code.reader import NAME
+from memport.machine import claude, projects
+from memport.sources import is_safe_name
+
+
+class AutoMemoryLocator(Locator):
+    def find(self, machine: Machine, folder: Path, user_level: bool) -> list[Store]:
+        project = str(machine.git.main_checkout(folder))
+        return [] if user_level else [Store(NAME, claude.memory_folder(machine, folder), project)]
+
+    def destination(self, machine: Machine, folder: Path, user_level: bool) -> Path:
+        return claude.memory_folder(machine, folder)
+
+    def user_level_format(self) -> str:
+        return "claude-md"  # Auto memory is always a project's.
+
+    def known_projects(self, machine: Machine) -> list[str]:
+        found = filter(None, claude.project_folders(machine).values())
+        return [*found, *claude.listed_projects(machine)]
+
+    def other_stores(self, machine: Machine, projects: Sequence[Path]) -> Iterator[Store]:
+        for folder, project in claude.project_folders(machine).items():
+            yield Store(NAME, folder / "memory", project or folder.name)
+        for folder in sorted(claude.config_folder(machine).glob("agent-memory/*/")):
+            if folder.name != "memport":  # That one holds the side files of the user's CLAUDE.md.
+                yield Store(NAME, folder, user_level=True, agent=folder.name)
+        for root in projects:
+            for folder in sorted(root.glob(".claude/agent-memory*/*/")):
+                yield Store(NAME, folder, str(root), agent=folder.name)
+
+    def store_of(self, machine: Machine, project: str) -> Path | None:
+        if folder := machine.folder_of(project):
+            return claude.memory_folder(machine, folder)
+        if projects.is_path(project):
+            root = Path(project)
+            return claude.default_memory_folder(machine, root) if root.is_absolute() else None
+        is_encoded = projects.encode(project[:200]) == project[:200] and is_safe_name(project)
+        return claude.config_folder(machine) / f"projects/{project}/memory" if is_encoded else None

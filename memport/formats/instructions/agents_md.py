@@ -1,0 +1,54 @@
+"""AGENTS.md, which Codex, Claude Code and others load."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from memport.contract import Code, Machine, Notice, Source
+from memport.formats.instructions import imports, loading
+from memport.formats.instructions.dialect import Files
+from memport.formats.instructions.format import InstructionFormat
+from memport.layouts.block.marked import BEGIN
+from memport.machine import codex
+from memport.sources import open_folder
+
+
+class AgentsMd(InstructionFormat):
+    name = "agents-md"
+    summary = "AGENTS.md, as Codex, Claude Code and others load it"
+    cannot_hold = "more than one project; `paths` except in words"
+    checked_against = "Codex 0.177.4, Claude Code 2.1.358"
+    project_files = Files("AGENTS.md", ("AGENTS.override.md", ".claude/AGENTS.md"), is_nested=True)
+    user_files = Files("AGENTS.md", ("AGENTS.override.md",), side="memport/")
+    import_depth = 4
+
+    def user_folder(self, machine: Machine) -> Path:
+        return codex.home(machine)
+
+    def user_host(self, machine: Machine) -> Path:
+        home = codex.home(machine)
+        return home / codex.global_file(open_folder(home))
+
+    def imports(self, text: str) -> list[str]:
+        return imports.claude_imports(text)
+
+    def detect(self, source: Source) -> bool:
+        return super().detect(source) or _has_block(source)
+
+    def advice(self, host: str, folder: Source, machine: Machine) -> Iterator[Notice]:
+        if host == self.project_files.host:
+            for finding in loading.hidden(folder, machine):
+                yield Notice(Code.HIDDEN, f"{finding.message}. To fix it, {finding.fix}.", host)
+
+    def fullness(self, source: Source, machine: Machine) -> float | None:
+        return loading.fullness(self.at_its_level(source, machine), machine)
+
+    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+        return loading.inspect(self.at_its_level(source, machine), machine)
+
+
+def _has_block(source: Source) -> bool:
+    """A file of any name is an instruction file, once memport has put its block there."""
+    name = source.named_file
+    if name is None or not name.lower().endswith(".md") or source.head().startswith("---"):
+        return False
+    return BEGIN.encode() in source.data(name)

@@ -1,0 +1,20 @@
+"""Cursor's project rules."""
+
+from memport.formats.instructions.dialect import Files, Rules
+from memport.formats.instructions.format import InstructionFormat
+
+
+class Cursor(InstructionFormat):
+    name = "cursor"
+    summary = "Cursor's project rules"
+    cannot_hold = "more than one project; user rules, which live in Cursor's settings"
+    checked_against = "third-party docs only"
+    project_files = Files("memport.mdc", side="memory/", rules="", host_is_rule=True)
+    folder_in_project = ".cursor/rules/"
+    legacy_files = (".cursorrules",)
+    rules = Rules(".mdc", "globs")
+
+    def rule_header(self, paths: tuple[str, ...]) -> str:
+        # Cursor's frontmatter is not YAML: it wants the globs bare.
+        when = f"globs: {','.join(paths)}\nalwaysApply: false" if paths else "alwaysApply: true"
+        return f"description: Project memory\n{when}\n"

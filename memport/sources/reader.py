@@ -1,0 +1,182 @@
+"""One pass over a source, and what it found."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import orjson
+
+from memport import limits
+from memport.errors import FileError, SourceError
+from memport.model import Entry
+from memport.notices import Code, Notice, SkipReason
+from memport.phrases import excerpt
+from memport.sources import json_bytes
+from memport.sources.source import Source
+
+_UNSEARCHED = {"node_modules/", "venv/", "site-packages/", "__pycache__/"}
+_GAPS = (Code.UNREADABLE, Code.DAMAGED, Code.SEARCH_CUT)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that a format found in one source."""
+
+    entries: Sequence[Entry]
+    notices: Sequence[Notice] = ()
+    files: Mapping[str, int] = field(default_factory=dict)  # The files read, with their sizes.
+    # The files hold chats or account details too, so a snapshot keeps only the entries.
+    holds_chats: bool = False
+    user_level: bool = False  # The files are the user's own, for all projects.
+    ledger_folders: Sequence[str] = ("",)  # Where memport may have left a ledger.
+    # The titles of projects by their ids. They also serve the sources that are read with this one.
+    project_names: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether everything could be read, so that an entry which is missing is really gone."""
+        return not any(notice.code in _GAPS for notice in self.notices)
+
+
+class Reader:
+    """Reads the files of a source within the limits, and notes what a person should be told.
+
+    A format makes one for each read, and ends with `finish`. The source itself never changes.
+    """
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._notices: list[Notice] = []
+        self._files: dict[str, int] = {}
+        self._bytes_read = 0
+
+    def finish(self, entries: Iterable[Entry], **details: Any) -> Reading:
+        """Return the entries with what was noted. `details` are further fields of the `Reading`."""
+        entries = list(entries)
+        notices = list(dict.fromkeys(self._notices))
+        reasons = (notice.skip_reason for notice in notices if notice.skip_reason)
+        details.setdefault("holds_chats", any(reason.is_conversation for reason in reasons))
+        return Reading(entries, notices, dict(self._files), **details)
+
+    def note(
+        self, code: Code, message: str, name: str | None = None, line: int | None = None
+    ) -> None:
+        self._notices.append(Notice(code, message, name, line).masked())
+
+    def skip(self, reason: SkipReason, text: str, name: str | None, line: int | None) -> bool:
+        """Report text that is no memory. Return False if the user wants it kept all the same."""
+        if self.source.keep_skipped:
+            return False
+        message = f"{reason.wording}: {excerpt(text, 50)}" if text else reason.wording
+        self._notices.append(Notice(Code.SKIPPED, message, name, line, skip_reason=reason).masked())
+        return True
+
+    def has_read(self, name: str) -> bool:
+        return name in self._files
+
+    def children(self, folder: str = "") -> Sequence[str]:
+        """Return the names in a folder, and report what could not be listed."""
+        names, problems = self.source.listing(folder)
+        for problem in problems:
+            name = problem.file and problem.file.removeprefix(self.source.prefix)
+            self.note(problem.code, problem.message, name or None)
+        return names
+
+    def names(self, folder: str = "") -> list[str]:
+        """Return every file below a folder, apart from a repository's own."""
+        found: list[str] = []
+        folders = [folder]
+        for seen, parent in enumerate(folders):
+            for child in self.children(parent):
+                if child != ".git/":
+                    (folders if child[-1] == "/" else found).append(parent + child)
+            if len(found) > limits.FILES or seen > limits.FOLDERS_SEARCHED:
+                raise SourceError(
+                    f"{self.source.label}: over {limits.FILES:,} files or "
+                    f"{limits.FOLDERS_SEARCHED:,} folders, which is no memory store. "
+                    "Name the memory folder itself."
+                )
+        return sorted(found)
+
+    def search(self, is_wanted: Callable[[str], bool]) -> Iterator[str]:
+        """Find files by name in a project, nearest first, past hidden and vendored folders."""
+        folders = deque([""])
+        for _ in range(limits.FOLDERS_SEARCHED):
+            if not folders:
+                return
+            parent = folders.popleft()
+            children = self.children(parent)
+            if parent and (".git/" in children or ".git" in children):
+                continue  # This is another project.
+            for child in children:
+                if child[-1] != "/":
+                    if is_wanted(child):
+                        yield parent + child
+                elif child[0] != "." and child not in _UNSEARCHED:
+                    folders.append(parent + child)
+        message = f"only the nearest {limits.FOLDERS_SEARCHED:,} folders were searched"
+        self.note(Code.SEARCH_CUT, message)
+
+    def data(self, name: str, limit: int = limits.FILE_BYTES) -> bytes:
+        data = self.source.data(name, limit)
+        if name not in self._files:
+            self._bytes_read += len(data)
+            self._files[name] = len(data)
+        if self._bytes_read > limits.SOURCE_BYTES:
+            raise SourceError(
+                f"{self.source.label}: over the limit of {limits.SOURCE_BYTES >> 20} MiB "
+                "for one source. Name a part of it."
+            )
+        return data
+
+    def text(self, name: str, *, strict: bool = False) -> str:
+        """Decode a file. A bad byte is an error if `strict`, and otherwise a notice."""
+        text = self._decode(name, self.data(name), strict)
+        if len(text) > limits.ENTRIES and text.count("\n") > limits.ENTRIES:
+            place = self.source.where(name)
+            raise SourceError(f"{place}: over the limit of {limits.ENTRIES:,} lines. Split it.")
+        return text
+
+    def try_text(self, name: str) -> str | None:
+        """Read one file of many. If it fails, that is reported, and the others can go on."""
+        try:
+            return self.text(name)
+        except FileError as error:
+            self.note(Code.UNREADABLE, error.explanation, name)
+            return None
+
+    def _decode(self, name: str, data: bytes, strict: bool) -> str:
+        text = self.source.decode(data)
+        if "\ufffd" in text and text.count("\ufffd") > data.count("\ufffd".encode()):
+            line = text.count("\n", 0, text.index("\ufffd")) + 1
+            cause = f"not valid {self.source.encoding or 'UTF-8'}"
+            if strict:
+                advice = "Name the encoding, for example with --encoding windows-1252."
+                raise self.source.error(name, cause, advice, line)
+            self.note(Code.BAD_BYTES, f"{cause}; bad bytes were read as U+FFFD", name, line)
+        return text
+
+    def json_text(self, name: str) -> str:
+        return self._decode(name, self.data(name, limits.JSON_BYTES), strict=True)
+
+    def json(self, name: str) -> Any:
+        return self.parse_json(self.json_text(name), name)
+
+    def parse_json(self, text: str, name: str, first_line: int = 1) -> Any:
+        """Parse JSON that starts at `first_line` of a file."""
+        data = text.encode()
+        repaired = json_bytes.repaired(data)
+        if repaired != data:
+            self.note_repair(name)
+        try:
+            value = orjson.loads(repaired)
+        except orjson.JSONDecodeError as error:
+            cause, advice = f"not valid JSON ({error.msg})", "Mend it, or fetch the file again."
+            raise self.source.error(name, cause, advice, first_line + error.lineno - 1) from error
+        if limit := json_bytes.limit_passed(value):
+            raise self.source.error(name, f"over the limit of {limit}", "Split it.")
+        return value
+
+    def note_repair(self, name: str) -> None:
+        self.note(Code.BAD_BYTES, "half of a surrogate pair was read as U+FFFD", name)

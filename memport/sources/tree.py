@@ -1,0 +1,59 @@
+"""The files behind a source, whatever they are stored in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from memport.notices import Notice
+
+_CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX"}
+
+
+class Listing(NamedTuple):
+    """What is directly in one folder."""
+
+    names: Sequence[str] = ()  # They are sorted, and those of folders end in a slash.
+    problems: Sequence[Notice] = ()  # Each names something that had to be left out.
+
+
+class Tree(ABC):
+    """A read-only tree of files. Names are relative to its root, with forward slashes."""
+
+    root: Path | None = None  # This is set if the tree is a folder on this machine.
+
+    @abstractmethod
+    def listing(self, folder: str) -> Listing:
+        """List a folder. The listing is empty if there is no such folder."""
+
+    @abstractmethod
+    def has(self, name: str) -> bool:
+        """Whether there is a file of this name."""
+
+    @abstractmethod
+    def open(self, name: str) -> IO[bytes]:
+        """Open a file as a stream, or raise `OSError`."""
+
+    @abstractmethod
+    def read(self, name: str, limit: int) -> bytes | None:
+        """Return a file's bytes, or None if there are more than `limit`. May raise `OSError`."""
+
+    def first_bytes(self, name: str, size: int) -> bytes:
+        """Return the start of a file, or raise `OSError`."""
+        with self.open(name) as file:
+            return file.read(size)
+
+    def mtime(self, name: str) -> int | None:
+        """Return when a file was last changed, in nanoseconds, if the tree knows."""
+        return None
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file is one that a file manager leaves behind."""
+    return name in _CLUTTER or name.startswith("._")
+
+
+def is_safe_name(name: str) -> bool:
+    """Whether a relative name stays inside its folder, on any system."""
+    parts = name.replace("\\", "/").split("/")
+    return not ("" in parts or ".." in parts or "\0" in name or name[1:2] == ":")
