@@ -30,13 +30,32 @@ class Origin:
     line: int | None = None
 
 
+Hop = tuple[str, str]  # A store's id, and the hash of the version that the entry had there.
+
+
 @dataclass(frozen=True)
+class Lineage:
+    """What an entry and its copies share through edits, renames and hops."""
+
+    id: str
+    home: str  # The id of the store that it began in.
+    hops: tuple[Hop, ...]  # The stores that it has passed, the latest last.
+
+
+@dataclass(frozen=True, eq=False)
 class SourceInfo:
     """What all the entries of one source know about it."""
 
-    id: str
     format: str
+    place: str  # The real path of the store that it is all or part of, however it was named.
+    named_as: str = ""  # The real path that the user named.
+    is_store: bool = False  # It changes over time, unlike a paste, an export or a snapshot.
     is_snapshot: bool = False
+    is_backup: bool = False  # It may give back what a store has lost.
+    is_whole: bool = True  # Nothing that was named failed to be read.
+    has_many_projects: bool = False
+    files_read: tuple[str, ...] | None = None  # This is set if only a part of the store was named.
+    versions: str = field(default="", repr=False)  # The hash of each text in it, if it is a store.
 
 
 @dataclass(frozen=True)
@@ -45,8 +64,12 @@ class Provenance:
 
     source: SourceInfo
     position: int  # The entry's place among those of its source, counted from 0.
-    file: str | None  # The file of that source which holds it.
-    copied_from: str = ""  # The source id of its original, if the entry is itself a copy.
+    file_in_source: str
+    file: str  # The same file, relative to the whole store.
+    lineage: Lineage | None = None  # This is set if the entry is itself a copy.
+    # If a copy is not spelled as its original is, this has the hashes of the two texts.
+    carried_version: tuple[str, str] | None = None
+    is_contested: bool = False  # The entry is the newcomer in an unsettled conflict.
 
 
 @dataclass(frozen=True)

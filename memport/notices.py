@@ -17,6 +17,7 @@ class Code(StrEnum):
     NO_MEMORY = "no-memory"
     UNREADABLE = "unreadable"
     DAMAGED = "damaged"
+    GIT_CONFLICT = "git-conflict"
     BAD_BYTES = "bad-bytes"
     SEARCH_CUT = "search-cut"
     IMPORT = "import"

@@ -26,10 +26,11 @@ class EntryFields(TypedDict, total=False):
 
 
 class ArchivedEntry(EntryFields):
-    """One memory. `id` is computed anew on reading."""
+    """One memory. `id` is computed anew on reading, and `provenance` is memport's own."""
 
     id: NotRequired[str]
     text: Annotated[str, Field(pattern=r"\S")]
+    provenance: NotRequired[dict[str, Any]]
 
 
 class Archive(TypedDict):
@@ -37,11 +38,13 @@ class Archive(TypedDict):
 
     memport: Literal[1]
     entries: list[ArchivedEntry]
+    ledger: NotRequired[dict[str, Any]]
 
 
 def entry_of(fields: ArchivedEntry) -> Entry:
     values: dict[str, Any] = {**fields}
     values.pop("id", None)
+    values.pop("provenance", None)
     return Entry(**values)
 
 

@@ -11,7 +11,7 @@ settings.register_profile(
     derandomize="EXAMPLES" not in os.environ,
     deadline=None,
     database=None,
-    phases=(Phase.generate, Phase.shrink),
+    phases=(Phase.explicit, Phase.generate, Phase.shrink),
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")

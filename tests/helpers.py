@@ -126,8 +126,8 @@ def tree(folder, *, ledger=True, mtimes=False):
         else path.read_bytes()
         for path in sorted(folder.rglob("*"))
         if path.is_file()
-        and not {".git", ".local"} & set(path.relative_to(folder).parts)
-        and (ledger or path.name != ".memport.json")
+        and not {".git", ".local", ".config"} & set(path.relative_to(folder).parts)
+        and (ledger or not {".memport", ".memport.json"} & set(path.parts))
     }
 
 
@@ -150,3 +150,33 @@ def noise(length, alphabet=string.ascii_letters + string.digits, seed=0):
 
 def token(seed=0):
     return "gh" + "p_" + noise(36, seed=seed)
+
+
+def learn(store, name, text, **fields):
+    """Add a note to a Claude Code store, as its assistant would."""
+    write(store / f"{name}.md", note(name, text, **fields))
+    add_line(store, f"[{name.title()}]({name}.md) — hook of {name}")
+
+
+def add_line(store, text):
+    index = store / "MEMORY.md"
+    write(index, (index.read_bytes() if index.exists() else b"") + f"- {text}\n".encode())
+
+
+def forget(store, name):
+    (store / f"{name}.md").unlink()
+    lines = (store / "MEMORY.md").read_text("utf-8").splitlines(keepends=True)
+    write(store / "MEMORY.md", "".join(line for line in lines if f"({name}.md)" not in line))
+
+
+def rename(store, old, new):
+    (store / f"{old}.md").rename(store / f"{new}.md")
+    edit(store / "MEMORY.md", f"({old}.md)", f"({new}.md)")
+
+
+def become(monkeypatch, home, folder=None):
+    """Go on as another user, with a home of their own."""
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(home))
+    (folder or home).mkdir(parents=True, exist_ok=True)
+    monkeypatch.chdir(folder or home)

@@ -18,7 +18,7 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
     """
     journal, approved = Journal(plan.machine.state_folder), plan
     is_current = plan.generation == journal.generation() and not journal.is_interrupted()
-    if is_current and not plan.changes:
+    if is_current and not (plan.changes or plan.state_changes):
         return plan
     with journal.locked():
         journal.recover()
@@ -28,6 +28,7 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
                 if not replan and _effect(plan) != _effect(approved):
                     raise PlanChangedError(plan)
             try:
+                journal.write_untracked(plan.state_changes)
                 if plan.changes:
                     journal.write(plan.changes, plan.title)
                 break

@@ -13,14 +13,17 @@ from memport.app.memory import SourceMemory, gather
 from memport.app.read import SourceLike, read
 from memport.app.read_source import read_snapshot
 from memport.app.scan import read_every_store
+from memport.contract.workspace import Changes
 from memport.disk import files, snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot, SnapshotFile, SnapshotStore
 from memport.errors import NoMemoryError, SourceError
 from memport.formats import archive
 from memport.machine import Machine, PathLike
+from memport.merge.identity import Identities
 from memport.notices import Code, Notice
 from memport.secrets import mask
+from memport.sources.ledgers import LEDGER_FOLDER
 
 _ARCHIVE = "memory.json"
 
@@ -98,7 +101,8 @@ def backup(
     if not groups:
         raise NoMemoryError("No memory found on this machine. Name a file, a folder or a zip.")
     place = machine.absolute(folder or snapshots.default_folder(machine))
-    with Journal(machine.state_folder).locked():
+    journal = Journal(machine.state_folder)
+    with journal.locked():
         history, faults = snapshots.history(place)
         notices += [Notice(Code.DAMAGED, fault) for fault in faults]
         compared = [_compare(machine, copies, history) for copies in groups.values()]
@@ -108,8 +112,22 @@ def backup(
         latest = compared[0].same_in
         if latest and all(one.same_in is latest for one in compared):
             return Backup(latest.source.root or place, False, summaries, notices)
-        saved = [(copy.saved, copy.content) for copies in groups.values() for copy in copies]
+        identities, owner = Identities(machine), Changes()
+        identities.save_owner(owner)
+        journal.write_untracked(list(owner.values()))
+        saved = [
+            (_with_ids(copy, identities), copy.content)
+            for copies in groups.values()
+            for copy in copies
+        ]
         return Backup(snapshots.write(machine, place, saved), True, summaries, notices)
+
+
+def _with_ids(copy: _Copy, identities: Identities) -> SnapshotStore:
+    """A store that is restored from this snapshot continues the one that was saved."""
+    info = copy.memory.info
+    ids = identities.every_private_id(info.format, info.place) if info.is_store else []
+    return replace(copy.saved, source_ids=tuple(ids))
 
 
 def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[Notice]:
@@ -142,7 +160,7 @@ def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
         saved = replace(saved, read_as=archive.FORMAT.name, focus=_ARCHIVE, files=described)
         return _Copy(memory, saved, {_ARCHIVE: data})
     content, described, notices = {}, {}, []
-    for name in format.files_to_back_up(source, memory.reading, machine):
+    for name in _files_of(machine, memory):
         try:
             content[name] = source.data(name, limits.JSON_BYTES)
             described[name] = SnapshotFile(files.checksum(content[name]) or "", source.mtime(name))
@@ -157,6 +175,21 @@ def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
         files=described,
     )
     return _Copy(memory, saved, content, notices)
+
+
+def _files_of(machine: Machine, memory: SourceMemory) -> list[str]:
+    """Return a store's files, with its ledger."""
+    source, reading = memory.source, memory.reading
+    names = memory.format.files_to_back_up(source, reading, machine)
+    for place in reading.ledger_places(source) if names and memory.format.can_merge else ():
+        if own := place.files(source):
+            beside = (
+                place.folder + LEDGER_FOLDER + name for name in (".gitignore", ".gitattributes")
+            )
+            names += [*own, *filter(source.has, beside)]
+        if (place.folder or not source.named_file) and source.has(place.old_file):
+            names.append(place.old_file)
+    return list(dict.fromkeys(names))
 
 
 def _identity(saved: SnapshotStore) -> object:

@@ -17,16 +17,16 @@ from memport.contract import Destination
 from memport.contract.workspace import Changes
 from memport.disk.journal import Journal
 from memport.machine import Machine, PathLike
-from memport.merge import identity
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.phrases import excerpt
 from memport.secrets import mask
-from memport.text import similar
+from memport.text import git_markers, similar
 
 _ALIKE = 92
 _SHORTEST = 20  # Shorter texts differ in a word and still look alike.
 _FIXES = {
+    Code.GIT_CONFLICT: git_markers.FIX,
     Code.DANGLING: "restore the file, or delete the link",
     Code.UNREADABLE: "make it readable, or move it out",
     Code.BAD_BYTES: "save the file as UTF-8",
@@ -50,8 +50,12 @@ class Check:
         generation = Journal(self.machine.state_folder).generation()
         for memory in self.sources:
             source = memory.source
-            if source.root and not source.named_file and not memory.info.is_snapshot:
-                memory.format.mend(Destination(source.root, changes, self.machine, source.project))
+            if source.root and not memory.info.is_snapshot:
+                memory.format.mend(
+                    source,
+                    memory.reading,
+                    Destination(source.root, changes, self.machine, source.project),
+                )
         return Plan(
             "check --fix",
             self.machine,
@@ -86,7 +90,10 @@ def check(
         for memory in checked
         for finding in _findings(machine, memory)
     )
-    return Check(list(dict.fromkeys(findings)), checked, machine)
+    faults = (
+        replace(fault, fix=_FIXES[fault.code]) for one in checked for fault in one.ledger_faults
+    )
+    return Check(list(dict.fromkeys([*findings, *faults])), checked, machine)
 
 
 def _own_stores(machine: Machine, folder: Path, user_level: bool) -> list[SourceMemory]:
@@ -103,9 +110,22 @@ def _findings(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:
     for notice in memory.reading.notices:
         if notice.code in _FIXES:
             yield replace(notice, fix=notice.fix or _FIXES[notice.code])
+    yield from memory.conflicts
+    yield from _restored_copies(memory)
     yield from memory.format.inspect(memory.source, machine)
     yield from _secrets(memory)
     yield from _repeats([entry for entry in memory.reading.entries if len(entry.text) >= _SHORTEST])
+
+
+def _restored_copies(memory: SourceMemory) -> Iterator[Notice]:
+    for name in memory.reading.files:
+        if not memory.format.copies_files_of(memory.format) and memory.source.has(
+            f"{name}.restored"
+        ):
+            message = f"is in conflict with the snapshot's version, {name}.restored"
+            yield Notice(
+                Code.CONFLICT, message, name, fix="take what you need from that, and delete it"
+            )
 
 
 def _secrets(memory: SourceMemory) -> Iterator[Notice]:
@@ -128,7 +148,9 @@ def _repeats(entries: list[Entry]) -> Iterator[Notice]:
     reported = set()
     for _, n, m in similar.pairs(texts, texts, _ALIKE):
         later, first = entries[max(n, m)], entries[min(n, m)]
-        is_same_scope = len({identity.key(one, by_project=True)[1] for one in (later, first)}) == 1
+        is_same_scope = (
+            len({(one.project_key, one.paths, one.subject) for one in (later, first)}) == 1
+        )
         is_same_figures = re.findall(r"\d+", later.text) == re.findall(r"\d+", first.text)
         if n != m and is_same_scope and is_same_figures and max(n, m) not in reported:
             reported.add(max(n, m))

@@ -1,26 +1,35 @@
 """`plan`: the way from entries to files. They are selected, routed, masked and merged."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
-from memport import formats, progress
-from memport.app import export, select, stores
-from memport.app.memory import Memory
+from memport import formats
+from memport.app import prepare, select, stores
+from memport.app.continuity import Continuity
+from memport.app.export import plan_export
+from memport.app.memory import Memory, SourceMemory
 from memport.app.options import Options
 from memport.app.plan import Plan, in_order
 from memport.app.route import Route, route
 from memport.contract import Destination, Format, Output
+from memport.contract.target import OriginalFile
 from memport.contract.workspace import Changes
 from memport.disk.journal import Journal
-from memport.errors import UsageError
+from memport.errors import SourceError, TargetError, UsageError
 from memport.machine import Machine, PathLike
-from memport.merge import verify
-from memport.merge.candidate import Candidate, Policy, Result
-from memport.model import KINDS, Entry, Kind, normalise
+from memport.merge.candidate import Candidate, Hold, Policy, Result, Side
+from memport.merge.declined import decide_export
+from memport.merge.run import Merged, Offered, TargetMerge
+from memport.model import Entry, Kind, Provenance
 from memport.notices import Code, Notice
-from memport.phrases import count, excerpt
-from memport.text import dates
+from memport.phrases import count
+
+_PERSONAL = Hold(
+    "personal, and git would pick it up; --include-personal takes it",
+    counts_as_gone=True,
+    unless_unchanged=True,
+)
 
 
 def plan(
@@ -41,6 +50,7 @@ def plan(
     declined: Collection[Entry] = (),
     prune: bool = False,
     readd: bool = False,
+    prefer: Side | None = None,
     include_personal: bool = False,
     keep_secrets: bool = False,
     machine: Machine | None = None,
@@ -60,112 +70,184 @@ def plan(
         filter=select.Filter(kinds, since, match, exclude, minus, only_projects),
         declined=declined,
         keep_secrets=keep_secrets,
-        policy=Policy(prune, readd, include_personal),
+        policy=policy_of(prune=prune, readd=readd, prefer=prefer),
+        include_personal=include_personal,
     )
     return _plan(memory, formats.named(to, "written"), dest, options)
+
+
+def policy_of(*, prune: bool = False, readd: bool = False, prefer: Side | None = None) -> Policy:
+    if prefer not in (None, "source", "target"):
+        raise UsageError(f"--prefer {prefer}: give source or target.")
+    return Policy(prune, readd, prefer)
 
 
 def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Options) -> Plan:
     machine = options.machine
     generation = Journal(machine.state_folder).generation()
-    left_out = select.reasons(machine, memory.entries, options.filter)
-    routing = route(_candidates(memory, options), format, dest, options)
+    holds = select.reasons(machine, memory.entries, options.filter, prune=options.policy.prune)
+    candidates = prepare.candidates_of(memory, options.declined, holds)
+    routing = route(candidates, memory.sources, format, dest, options)
+    conversion = _Conversion(memory, options)
     results = {
-        number: Result(memory.entries[number], "held", reason)
-        for number, reason in {**routing.held, **left_out}.items()
+        number: Result(
+            memory.entries[number], "held", holds[number].reason if number in holds else reason
+        )
+        for number, reason in routing.held.items()
     }
-    changes: Changes = {}
-    notices, pruned, outputs = list(memory.notices), list[Result](), list[Output]()
+    pruned, notices = list[Result](), list(memory.notices)
     for one_route, routed in routing.routes.items():
-        chosen = [one for one in routed if one.number not in left_out]
-        if not chosen:
-            continue
-        masked = _masked(chosen, one_route.format, memory, options)
-        if one_route.path and one_route.format.can_merge:
-            destination = Destination(one_route.path, changes, machine, one_route.project)
-            merged = verify.merge_into(
-                one_route.format, destination, masked, memory.sources, options.policy
-            )
-        else:
-            merged = export.plan_export(one_route, masked, options, changes)
+        merged = conversion.send(one_route, routed)
         results |= merged.results
         pruned += merged.pruned
-        outputs += merged.outputs
         notices += merged.notices
-        notices += _masking_notices(chosen, masked, results)
-        notices += _export_notices(one_route, list(merged.results.values()), options)
+    changes = conversion.changes
+    if changes:
+        conversion.continuity.identities.save_continued(changes)
     return Plan(
         f"convert to {format.name}",
         machine,
         [results[number] for number in range(len(memory.entries))] + pruned,
         in_order(changes),
         [notice.masked() for notice in notices],
-        outputs,
+        conversion.outputs,
         is_live=any(one.project for one in routing.routes),
         generation=generation,
         plan_again=partial(_plan, memory, format, dest, options),
+        state_changes=conversion.continuity.state_changes(has_changes=bool(changes)),
     )
 
 
-def _candidates(memory: Memory, options: Options) -> list[Candidate]:
-    declined = set(options.declined)
-    return [
-        Candidate(number, entry, _checked(entry, memory), bool(declined) and entry in declined)
-        for number, entry in enumerate(memory.entries)
-    ]
+class _Conversion:
+    """Gathers the changes and the outputs of one plan, route by route."""
 
+    def __init__(self, memory: Memory, options: Options) -> None:
+        self.memory, self.options = memory, options
+        self.changes: Changes = {}
+        self.outputs: list[Output] = []
+        self.continuity = Continuity(options.machine)
+        self.continuity.note_sources(memory)
 
-def _checked(entry: Entry, memory: Memory) -> Entry:
-    """Refuse an entry that the caller has made wrongly, and repair half a surrogate pair."""
-    if memory.source_of(entry):
-        return entry
-    is_dated = entry.saved is None or re.fullmatch(dates.SAVED, entry.saved)
-    if not (entry.text.strip() and entry.kind in KINDS and is_dated):
-        raise UsageError(
-            f'The entry "{excerpt(entry.text)}" lacks text, or has a wrong kind or date.'
+    def send(self, route: Route, candidates: Sequence[Candidate]) -> Merged:
+        format, options = route.format, self.options
+        if not (format.is_lossless() or options.policy.readd):
+            candidates = prepare.without_contested(candidates)
+        candidates = prepare.masked(
+            candidates, format, self.memory, keep_secrets=options.keep_secrets
         )
-    return entry.map_text(
-        lambda text: text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        try:
+            if route.path and format.can_merge:
+                merged = self._merge(
+                    format,
+                    Destination(route.path, self.changes, options.machine, route.project),
+                    candidates,
+                )
+            else:
+                merged = self._export(route, candidates)
+        except SourceError as error:
+            if options.each_project and not candidates:  # It was only looked at for pruning.
+                return Merged({}, (), [Notice(Code.UNREADABLE, str(error))])
+            raise TargetError(str(error)) from error
+        notices = [
+            *(
+                merged.notices
+                if candidates
+                else (one for one in merged.notices if one.code is Code.STALE)
+            ),
+            *prepare.masking_notices(candidates, merged.results),
+            *_export_notices(route, list(merged.results.values()), options),
+        ]
+        return merged._replace(notices=notices)
+
+    def _offered(self, candidates: Sequence[Candidate]) -> Offered:
+        """A source that is one other project's store has nothing to say about this route."""
+        here = {one.original.provenance.source for one in candidates if one.original.provenance}
+        sources = [
+            (source.info, source.entries)
+            for source in self.memory.sources
+            if source.info in here
+            or source.info.has_many_projects
+            or not (source.entries and self.options.each_project)
+        ]
+        return Offered(candidates, sources)
+
+    def _merge(
+        self, format: Format, destination: Destination, candidates: Sequence[Candidate]
+    ) -> Merged:
+        whole = _whole_store(format, self.memory, candidates)
+        if whole:
+            self.continuity.note_whole_copy(whole, destination)
+        merge = TargetMerge(
+            format, destination, self.continuity.identities, self.continuity.last_seen
+        )
+        is_personal = any(one.entry.personal for one in candidates)
+        if is_personal and not self.options.include_personal and merge.target.is_public():
+            candidates = [
+                one.held(_PERSONAL) if one.entry.personal and not one.hold else one
+                for one in candidates
+            ]
+        offered = replace(
+            self._offered(candidates),
+            original_files=original_files(format, self.memory, candidates),
+            whole_store=whole.source if whole else None,
+        )
+        return merge.run(offered, self.options.policy)
+
+    def _export(self, route: Route, candidates: Sequence[Candidate]) -> Merged:
+        format, continuity = route.format, self.continuity
+        merged = decide_export(
+            self._offered(candidates),
+            self.options.policy,
+            continuity.identities,
+            continuity.last_seen,
+            self.changes,
+            by_project=format.projects != "one",
+            is_lossless=format.is_lossless(),
+        )
+        entries = [one.entry for one in candidates if merged.results[one.number].outcome == "added"]
+        export = plan_export(self.options.machine, format, route.path, entries, self.changes)
+        self.outputs += export.outputs
+        return merged._replace(notices=export.notices)
+
+
+def original_files(
+    format: Format, memory: Memory, candidates: Sequence[Candidate], mark: str = ""
+) -> dict[Provenance, OriginalFile]:
+    """Return the notes that a format takes byte for byte, since nothing in them has to change."""
+    if not any(format.copies_files_of(source.format) for source in memory.sources):
+        return {}
+    found = {}
+    for one in candidates:
+        source, provenance = memory.source_of(one.original), one.original.provenance
+        if (
+            source
+            and provenance
+            and one.entry.file
+            and one.secrets != "masked"
+            and format.copies_files_of(source.format)
+        ):
+            found[provenance] = OriginalFile(source.source, provenance.file_in_source, mark)
+    return found
+
+
+def _whole_store(
+    format: Format, memory: Memory, candidates: Sequence[Candidate]
+) -> SourceMemory | None:
+    """Return the source, if it is one store whose files the format copies, and all of it goes."""
+    source = memory.source_of(candidates[0].original) if candidates else None
+    if not (source and format.copies_files_of(source.format)) or source.source.named_file:
+        return None
+    is_all = len(candidates) == len(source.entries) and all(
+        memory.source_of(one.original) is source and not one.hold and one.secrets != "masked"
+        for one in candidates
     )
-
-
-def _masked(
-    candidates: Sequence[Candidate], format: Format, memory: Memory, options: Options
-) -> Sequence[Candidate]:
-    """Return the candidates as they are to be written: with LF line ends, and without secrets."""
-    if format.is_lossless():
-        return candidates
-    ready = []
-    for one in progress.track(candidates, "entries checked for secrets"):
-        entry = (
-            one.entry.but(text=normalise(one.entry.text)) if "\r" in one.entry.text else one.entry
-        )
-        source = memory.source_of(one.original)
-        if not (options.keep_secrets or (source and format.copies_files_of(source.format))):
-            entry = entry.masked()
-        ready.append(one if entry is one.entry else one.with_entry(entry))
-    return ready
-
-
-def _masking_notices(
-    before: Sequence[Candidate], after: Sequence[Candidate], results: Mapping[int, Result]
-) -> Iterator[Notice]:
-    for plain, masked in zip(before, after, strict=True):
-        if masked is plain or results[plain.number].outcome in ("held", "present"):
-            continue
-        entry = masked.entry
-        if entry != plain.entry.but(text=normalise(plain.entry.text)):
-            name = excerpt(entry.title or entry.text, 40)
-            yield Notice(Code.MASKED, f'a secret in "{name}"', entry.origin.file, entry.origin.line)
+    return source if is_all and source.reading.is_whole else None
 
 
 def _export_notices(route: Route, results: Sequence[Result], options: Options) -> Iterator[Notice]:
     """Warn of an export that git would pick up, since an export holds personal entries too."""
     format, path = route.format, route.path
-    if (
-        not (path and format.can_export and format.projects != "one")
-        or options.policy.include_personal
-    ):
+    if not (path and format.can_export and format.projects != "one") or options.include_personal:
         return
     personal = sum(one.entry.personal and one.outcome == "added" for one in results)
     if (personal or format.is_lossless()) and options.machine.git.would_commit(path):

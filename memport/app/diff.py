@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from memport.app import select
 from memport.app.memory import Memory
-from memport.merge import identity
-from memport.merge.match import pair
+from memport.merge.ledger.record import NOTHING
+from memport.merge.match import Matching
 from memport.model import Entry
 from memport.text import similar
 
@@ -45,10 +45,10 @@ def diff(old: Memory, new: Memory) -> Difference:
     )
     removed = [entry.masked() for entry in old.entries if not in_new(entry)]
     added = [entry.masked() for entry in new.entries if not in_old(entry)]
-    earlier = pair(
-        range(len(removed)), added, (lambda n: _note(removed[n]), lambda new: _note(new) or False)
+    matching = Matching(
+        range(len(removed)), range(len(added)), lambda _: NOTHING, lambda _: NOTHING
     )
-    pairs = {n: was for n, was in enumerate(earlier) if was is not None}
+    pairs = matching.by_key(lambda n: _note(removed[n]), lambda n: _note(added[n])).pairs
     pairs |= _pair_alike(removed, added, pairs)
     paired = set(pairs.values())
     return Difference(
@@ -58,8 +58,9 @@ def diff(old: Memory, new: Memory) -> Difference:
     )
 
 
-def _note(entry: Entry) -> str | None:
-    return identity.note_key(entry, by_project=True) or None
+def _note(entry: Entry) -> object:
+    name = entry.file or (entry.title and (entry.origin.file, entry.topic, entry.title))
+    return name and (entry.project_key, name)
 
 
 def _pair_alike(removed: list[Entry], added: list[Entry], known: dict[int, int]) -> dict[int, int]:

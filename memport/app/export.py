@@ -6,47 +6,27 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from memport.app.options import Options
-from memport.app.route import Route
-from memport.contract import Export, Output
-from memport.contract.workspace import Changes, Workspace
+from memport.contract import Export, Format, Output, Workspace
+from memport.contract.workspace import Changes
 from memport.disk import files
 from memport.disk.journal import Journal
 from memport.errors import TargetError
 from memport.machine import Machine
-from memport.merge import ledger
-from memport.merge.candidate import Candidate
-from memport.merge.decide import Item, Merge, results_of
-from memport.merge.verify import Merged
+from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.text import names
 
-_DECLINED = "declined.json"  # With no destination to keep a ledger in, it is in the state folder.
-
 
 def plan_export(
-    route: Route, candidates: Sequence[Candidate], options: Options, changes: Changes
-) -> Merged:
-    """Settle the items. Return what goes to standard output, or add the files to `changes`."""
-    items = [Item(candidate, {}) for candidate in candidates]
-    state = Workspace(options.machine.state_folder, changes)
-    declined = ledger.load(state.source, _DECLINED)
-    merge = Merge(
-        [], declined.get(route.format.name, []), options.policy, route.format.projects != "one"
-    )
-    merge.decide(items, "", lambda: False)
-    if merge.declined or merge.readded:
-        declined[route.format.name] = merge.tombstones()
-        state.write(_DECLINED, ledger.dump(declined))
-    entries = [item.entry for item in items if item.outcome in ("added", "conflict")]
-    export = route.format.export(entries) if entries else Export([])
-    if route.path is None or not entries:
-        return Merged(results_of(items), (), export.notices, export.outputs)
-    return Merged(
-        results_of(items),
-        (),
-        [*_save(options.machine, route.path, export.outputs, changes), *export.notices],
-    )
+    machine: Machine, format: Format, path: Path | None, entries: Sequence[Entry], changes: Changes
+) -> Export:
+    """Return what goes to standard output. With a `path`, add its files to `changes` instead."""
+    if not entries:
+        return Export([])
+    export = format.export(entries)
+    if path is None:
+        return export
+    return Export([], [*_save(machine, path, export.outputs, changes), *export.notices])
 
 
 def _save(

@@ -22,6 +22,8 @@ class SourceMemory:
     reading: Reading  # What the format found.
     entries: Sequence[Entry]  # The same entries, with their provenance and hidden fields.
     store: Store | None = None  # The live store that it is, or that a snapshot saved.
+    ledger_faults: Sequence[Notice] = ()
+    conflicts: Sequence[Notice] = ()  # The ledger marks these as not yet settled.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,6 +63,7 @@ def gather(sources: Sequence[SourceMemory]) -> Memory:
         for one in sources
         for notice in one.reading.notices
     ]
+    notices += [notice for one in sources for notice in one.ledger_faults]
     return Memory(entries, notices, sources)
 
 

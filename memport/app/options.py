@@ -21,4 +21,5 @@ class Options:
     each_project: bool = False
     map: Mapping[str, str] | None = None
     declined: Collection[Entry] = ()
+    include_personal: bool = False
     keep_secrets: bool = False

@@ -7,7 +7,6 @@ from typing import Any
 
 from memport.app.preview import FileDiff, diff_of, masked_file
 from memport.contract import Output
-from memport.contract.target import is_ledger
 from memport.contract.workspace import Change, Changes
 from memport.disk.journal import Journal
 from memport.machine import Machine
@@ -30,6 +29,7 @@ class Plan:
     is_live: bool = False  # It writes to an assistant's own store, which no `dest` named.
     generation: str = ""  # The state of the journal when the plan was made.
     plan_again: Callable[[], "Plan"] | None = None
+    state_changes: Sequence[Change] = ()  # These are memport's own notes, which `undo` leaves.
 
     def __repr__(self) -> str:
         return f"<Plan {self.title!r}: {dict(self.counts)}, {len(self.changes)} files>"
@@ -40,23 +40,28 @@ class Plan:
 
     @property
     def succeeds(self) -> bool:
-        """Whether any entry of the source ends up in the target."""
-        return any(result.outcome not in ("held", "pruned") for result in self.results)
+        """Whether any entry of the source ends up in the target, or no entry had to."""
+        outcomes = self.counts.keys()
+        return bool(outcomes - {"held"} or self.memory_changes) or not outcomes
 
     @property
     def needs_consent(self) -> bool:
         """Whether a person should be asked first: it changes a store that they did not name."""
         journal = Journal(self.machine.state_folder)
-        return self.is_live and bool(self.changes or journal.is_interrupted())
+        return self.is_live and bool(self.memory_changes or journal.is_interrupted())
 
     @property
     def memory_changes(self) -> list[Change]:
-        """The changes that a person cares about, which are all but those to ledgers."""
-        return [change for change in self.changes if not is_ledger(change.path)]
+        """The changes that a person cares about, as opposed to memport's bookkeeping."""
+        return [change for change in self.changes if not change.is_bookkeeping]
 
     def file_diffs(self) -> list[FileDiff]:
-        """Return how each file would change, line by line, with secrets masked."""
-        return [diff_of(change) for change in self.memory_changes]
+        """Return how each file would change, line by line, with secrets masked.
+
+        Of the bookkeeping, that shows all that git might pick up.
+        """
+        ledgers = (one for one in self.changes if one.is_bookkeeping and not one.private)
+        return [diff_of(change) for change in (*self.memory_changes, *ledgers)]
 
     def as_json(self) -> dict[str, Any]:
         """Return the report that `schemas/report.schema.json` describes. It holds no secret."""

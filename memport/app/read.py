@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import Literal
 
 from memport import formats, progress
 from memport.app import stores
@@ -16,6 +17,7 @@ from memport.errors import NoMemoryError, SourceError, UsageError
 from memport.machine import Machine, PathLike
 from memport.notices import Code, Notice
 from memport.sources import NamedBytes, Source, open_bytes, open_path
+from memport.sources.ledgers import LEDGER_FOLDER
 
 SourceLike = PathLike | bytes | NamedBytes
 _MOST_WRAPPERS = 4  # So many folders that only wrap another are looked into.
@@ -42,10 +44,12 @@ def read(
     each_project: bool = False,
     encoding: str | None = None,
     keep_skipped: bool = False,
-    allow_empty: bool = False,
+    allow_empty: bool | Literal["stores"] = False,
     machine: Machine | None = None,
 ) -> Memory:
     """Read files, folders, zips, snapshots, bytes, or live stores by their format's name.
+
+    With `allow_empty="stores"`, only a store may be empty, since its copies can still be pruned.
 
     Raises `NoMemoryError` if they hold no memory, and `SourceError` if one cannot be read.
     """
@@ -65,8 +69,9 @@ def read(
         except NoMemoryError as error:
             empty.append(error)
     memory = gather(found)
-    if not memory.entries and not allow_empty:
-        raise empty[0] if empty else _no_memory(found[0], memory.notices)
+    has_emptied_store = any(one.info.is_store and one.info.is_whole for one in found)
+    if not (memory.entries or allow_empty is True or (allow_empty and has_emptied_store)):
+        raise empty[0] if empty else no_memory_error(found[0], memory.notices)
     notices = [Notice(Code.NO_MEMORY, str(error)) for error in empty]
     return Memory(memory.entries, [*memory.notices, *notices], memory.sources)
 
@@ -77,11 +82,17 @@ def _is_encoding(label: str) -> bool:
     return webencodings.lookup(label) is not None
 
 
-def _no_memory(memory: SourceMemory, notices: Sequence[Notice]) -> SourceError:
+def no_memory_error(memory: SourceMemory, notices: Sequence[Notice]) -> SourceError:
     """Return the error that says why a source gave nothing, and what to try."""
     source, format = memory.source, memory.format
-    if faults := [notice for notice in notices if notice.code is Code.UNREADABLE]:
+    if faults := [
+        notice for notice in notices if notice.code in (Code.UNREADABLE, Code.GIT_CONFLICT)
+    ]:
         return SourceError(f"{source.where(faults[0].file)}: {faults[0].message}")
+    if not source.children():
+        return NoMemoryError(
+            f"{source.label}: no memory found, since it is empty. Name another source."
+        )
     if format.can_merge:
         advice = "`memport scan` lists the stores on this machine."
     else:
@@ -117,12 +128,22 @@ def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
                 None, "a home is no source", "`memport scan` lists the stores in it."
             )
     source = source.but(encoding=request.encoding, keep_skipped=request.keep_skipped)
+    if emptied := _as_emptied_store(machine, source, place):
+        return emptied
     source, format = _detect(
         source, formats.named(request.format, "read") if request.format else None
     )
     if format is None:
         return read_snapshot(machine, snapshots.load(source))
     return [read_source(machine, format, source, place)]
+
+
+def _as_emptied_store(machine: Machine, source: Source, place: str) -> list[SourceMemory]:
+    """An empty folder does not show its format, so it is read as each that it may have had."""
+    if source.root is None or source.named_file or not set(source.children()) <= {LEDGER_FOLDER}:
+        return []
+    possible = (format for format in formats.registry().values() if format.may_be_empty_folder())
+    return [read_source(machine, format, source, place) for format in possible]
 
 
 def _format_meant(machine: Machine, name: str) -> Format | None:

@@ -1,52 +1,149 @@
 """Reading one source of a known format, together with what its ledger knows."""
 
 import os
+import posixpath
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from memport import formats
 from memport.app.memory import SourceMemory
 from memport.contract import Format, Store
-from memport.contract.target import LEDGER
 from memport.disk.snapshots import Snapshot
 from memport.machine import Machine
-from memport.merge import identity, ledger
-from memport.model import Provenance, SourceInfo
+from memport.merge.identity import Identities
+from memport.merge.ledger import open_ledger
+from memport.merge.ledger.record import State
+from memport.merge.link import Present, conflicts, link
+from memport.merge.offer import version_of
+from memport.merge.signature import Signer
+from memport.model import Entry, Lineage, Provenance, SourceInfo, digest
+from memport.notices import Code, Notice
+from memport.phrases import excerpt
 from memport.sources import Reading, Source, open_path
+
+_SETTLE = "convert again with --prefer source or --prefer target, or delete one of the two"
 
 
 def read_source(
-    machine: Machine, format: Format, source: Source, place: str, store: Store | None = None
+    machine: Machine, format: Format, source: Source, named_as: str, store: Store | None = None
 ) -> SourceMemory:
+    """`named_as` is the source's real path, or whatever else tells it from others."""
     try:
         reading = format.read(source, machine)
     except RecursionError as error:
         raise source.error(None, "its indexes are nested too deeply", "Flatten them.") from error
-    records = _records(source, reading) if format.can_merge and not format.is_lossless() else []
     is_snapshot = store is not None and not source.is_live
-    info = SourceInfo(
-        identity.source_id(machine, format.name, place),
-        store.format if store else format.name,
-        is_snapshot,
+    is_store = format.can_merge and source.root is not None and not is_snapshot
+    place = (
+        format.store_place(source.root / (source.named_file or ""), machine)
+        if is_store and source.root
+        else None
     )
+    folder = _folder_within(source, place) if place else ""
+    signer = Identities(machine).signer if format.can_merge else None
+    presents, faults = _linked(format, source, reading, signer) if signer else ({}, [])
+    versions = _versions(reading.entries, presents, signer) if signer and is_store else ()
+    is_all = place is None or format.is_whole_store(source, place)
+    info = SourceInfo(
+        store.format if store else format.name,
+        str(place or named_as),
+        named_as,
+        is_store=is_store,
+        is_snapshot=is_snapshot,
+        is_backup=is_snapshot or format.is_lossless(),
+        # A folder that shows no file of the format has not lost its entries: it is missing.
+        is_whole=reading.is_whole
+        and bool(reading.entries or reading.files or format.may_be_empty_folder()),
+        has_many_projects=format.projects != "one",
+        files_read=None
+        if is_all
+        else tuple(posixpath.normpath(folder + name) for name in reading.files),
+        versions=" ".join(versions),
+    )
+    unsettled = list(conflicts(list(presents.values())))
+    contested = {copy for copy, _, record in unsettled if record.state is State.RIVAL}
     entries = []
-    for n, (as_read, link) in enumerate(
-        zip(reading.entries, ledger.link(records, reading.entries), strict=True)
-    ):
-        entry = ledger.restored(as_read, link)
-        provenance = Provenance(info, n, as_read.origin.file, link.record.place if link else "")
+    for position, entry in enumerate(reading.entries):
+        # The origins in a file that keeps every field are elsewhere.
+        file = "" if format.is_lossless() else entry.origin.file or ""
+        provenance = Provenance(
+            info, position, file, posixpath.normpath(folder + file) if folder else file
+        )
+        fields: dict[str, Any] = {}
+        if (present := presents.get(position)) and signer:
+            provenance = _with_lineage(
+                provenance, present, signer, is_contested=present in contested
+            )
+            fields |= present.hidden_fields
         if store and store.user_level:
-            entries.append(entry.but(scope="user", project=None, provenance=provenance))
-        elif store and store.project and entry.scope == "project":
-            entries.append(entry.but(project=store.project, provenance=provenance))
-        else:
-            entries.append(entry.but(provenance=provenance))
-    return SourceMemory(format, source, info, reading, entries, store)
+            fields |= {"scope": "user", "project": None}
+        elif store and store.project and fields.get("scope", entry.scope) == "project":
+            fields["project"] = store.project
+        entries.append(entry.but(**fields, provenance=provenance))
+    findings = [_conflict_finding(copy, rival) for copy, rival, _ in unsettled]
+    return SourceMemory(format, source, info, reading, entries, store, faults, findings)
 
 
-def _records(source: Source, reading: Reading) -> list[ledger.Record]:
-    ledgers = (ledger.load(source, folder + LEDGER) for folder in reading.ledger_folders)
-    return [record for found in ledgers for records in found.values() for record in records]
+def _folder_within(source: Source, place: Path) -> str:
+    """Return the source's folder relative to its store's, so that a file has one name."""
+    assert source.root
+    root = Path(os.path.realpath(source.root))
+    if root == place or not os.path.isdir(place):
+        return ""
+    return Path(os.path.relpath(root, place)).as_posix() + "/"
+
+
+def _linked(
+    format: Format, source: Source, reading: Reading, signer: Signer
+) -> tuple[dict[int, Present], list[Notice]]:
+    """Return the entries that are copies, by position, and what is wrong with the ledger."""
+    ledger = open_ledger(
+        source,
+        reading.ledger_places(source),
+        reading.embedded_ledger,
+        reading.entries,
+        signer,
+        by_project=format.projects != "one",
+    )
+    faults = [Notice(Code.DAMAGED, str(fault)) for fault in dict.fromkeys(ledger.faults)]
+    presents = (
+        link(ledger.records, reading.entries, reading.outside, signer) if ledger.records else []
+    )
+    return {present.position: present for present in presents if present.records}, faults
+
+
+def _versions(
+    entries: Sequence[Entry], copies: dict[int, Present], signer: Signer
+) -> Iterator[str]:
+    for position, entry in enumerate(entries):
+        carried = copies[position].carried_version if position in copies else None
+        yield carried or signer.masked_text_hash(entry.text)
+
+
+def _with_lineage(
+    provenance: Provenance, present: Present, signer: Signer, *, is_contested: bool
+) -> Provenance:
+    lineage, version = present.lineage, present.carried_version
+    if lineage and is_contested:  # Its rival carries the lineage on until the conflict is settled.
+        lineage = replace(lineage, id=f"{lineage.id}-contested")
+    is_reworded = version and version != present.signature.text
+    carried = (
+        (signer.masked_text_hash(present.as_read.text), version)
+        if version and is_reworded
+        else None
+    )
+    return replace(provenance, lineage=lineage, carried_version=carried, is_contested=is_contested)
+
+
+def _conflict_finding(copy: Present, rival: Present) -> Notice:
+    entry, other = copy.as_read, rival.as_read.origin
+    place = ":".join(str(part) for part in (other.file, other.line) if part)
+    message = (
+        f'"{excerpt(entry.title or entry.text, 40)}" is in conflict with the version at {place}'
+    )
+    return Notice(Code.CONFLICT, message, entry.origin.file, entry.origin.line, _SETTLE)
 
 
 def read_store(
@@ -75,7 +172,24 @@ def read_snapshot(machine: Machine, snapshot: Snapshot) -> list[SourceMemory]:
         store = Store(
             saved.format, Path(saved.path or ""), saved.project, saved.user_level, saved.agent
         )
-        place = f"{snapshot.source.root} {saved.folder}"
-        memory = read_source(machine, saved_as, snapshot.open(saved), place, store)
-        found.append(replace(memory, format=format))
+        name = f"{snapshot.source.root} {saved.folder}"
+        memory = replace(
+            read_source(machine, saved_as, snapshot.open(saved), name, store), format=format
+        )
+        found.append(as_copies_from(memory, saved.source_ids[0]) if saved.source_ids else memory)
     return found
+
+
+def as_copies_from(memory: SourceMemory, store_id: str) -> SourceMemory:
+    """Return a saved store's entries as copies of those that the store itself had."""
+    signer = Signer("")
+    entries = []
+    for entry in memory.entries:
+        assert entry.provenance
+        version = version_of(entry, signer)
+        before = entry.provenance.lineage or Lineage(
+            digest(f"{store_id} {entry.provenance.position} {version}")[:12], store_id, ()
+        )
+        lineage = replace(before, hops=(*before.hops, (store_id, version)))
+        entries.append(entry.but(provenance=replace(entry.provenance, lineage=lineage)))
+    return replace(memory, entries=entries)

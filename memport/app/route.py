@@ -1,14 +1,17 @@
 """Which destination each entry goes to. One project's memory never reaches another unasked."""
 
+import os
 import shlex
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from memport import formats
 from memport.app import stores
+from memport.app.memory import SourceMemory
 from memport.app.options import Options
 from memport.contract import Format
 from memport.errors import UsageError
@@ -32,7 +35,11 @@ class Routing(NamedTuple):
 
 
 def route(
-    candidates: Sequence[Candidate], format: Format, dest: PathLike | None, options: Options
+    candidates: Sequence[Candidate],
+    sources: Sequence[SourceMemory],
+    format: Format,
+    dest: PathLike | None,
+    options: Options,
 ) -> Routing:
     """Share candidates out over the destinations that `--to`, `-o` and the projects imply."""
     if options.user_level and options.each_project:
@@ -50,7 +57,7 @@ def route(
             f"One {format.name} file or folder holds one project, "
             "so --each-project needs live stores. Leave out -o."
         )
-    return _each_to_its_own(candidates, format, options)
+    return _each_to_its_own(candidates, sources, format, options)
 
 
 def _route_to(
@@ -169,7 +176,12 @@ def _sent_on_purpose(entries: Sequence[Entry], options: Options) -> Callable[[En
     return is_from_one_store if len(owners) > 1 else lambda entry: True
 
 
-def _each_to_its_own(candidates: Sequence[Candidate], format: Format, options: Options) -> Routing:
+def _each_to_its_own(
+    candidates: Sequence[Candidate],
+    sources: Sequence[SourceMemory],
+    format: Format,
+    options: Options,
+) -> Routing:
     machine, folder = options.machine, options.folder
     roots = cache(lambda: stores.known_projects(machine, folder))
 
@@ -198,6 +210,17 @@ def _each_to_its_own(candidates: Sequence[Candidate], format: Format, options: O
             routes[by_path.setdefault(found.path, found)].append(
                 one.with_entry(one.entry.but(project=None))
             )
+    # A project whose last entry has gone has no candidate, but its copies are still there.
+    emptied: list[str | None] = [
+        one.store.project for one in sources if one.store and not one.entries
+    ]
+    if options.policy.prune and any(one.info.has_many_projects for one in sources):
+        emptied += [None, *map(str, roots())]
+    for project in emptied:
+        with suppress(UsageError):
+            found = route_of(project)
+            if found and found.path and found.path not in by_path and os.path.exists(found.path):
+                routes[by_path.setdefault(found.path, found)] = []
     return Routing(routes, held)
 
 

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from memport.app.memory import Memory
 from memport.errors import UsageError
 from memport.machine import Machine, projects
-from memport.merge import identity
+from memport.merge.candidate import Hold
 from memport.model import KINDS, Entry, Kind
 from memport.phrases import name_some
 from memport.text import dates
 
+_EXCLUDE = "--exclude"
 Test = Callable[[Entry], bool]
 
 
@@ -34,18 +35,25 @@ class Filter:
                 object.__setattr__(self, name, (value,))
 
 
-def reasons(machine: Machine, entries: Sequence[Entry], choice: Filter) -> dict[int, str]:
+def reasons(
+    machine: Machine, entries: Sequence[Entry], choice: Filter, *, prune: bool = False
+) -> dict[int, Hold]:
     """Return why each entry that the filter leaves out is left out, by the entry's position."""
-    found: dict[int, str] = {}
+    found: dict[int, Hold] = {}
     for option, passes in _tests(machine, entries, choice):
+        # --exclude says that an entry should not be there. The others only narrow one run.
+        hold = Hold(f"left out by {option}", counts_as_gone=prune and option == _EXCLUDE)
         for number, entry in enumerate(entries):
             if number not in found and not passes(entry):
-                found[number] = f"left out by {option}"
+                found[number] = hold
     return found
 
 
 def _tests(machine: Machine, entries: Sequence[Entry], choice: Filter) -> list[tuple[str, Test]]:
     tests: list[tuple[str, Test]] = []
+    if choice.exclude:
+        is_excluded = _mentions(choice.exclude)
+        tests.append((_EXCLUDE, lambda entry: not is_excluded(entry)))
     if choice.only_projects:
         wanted = _projects_named(machine, entries, choice.only_projects)
         tests.append(("--only-project", lambda entry: entry.project_key in wanted))
@@ -61,9 +69,6 @@ def _tests(machine: Machine, entries: Sequence[Entry], choice: Filter) -> list[t
         tests.append(("--since", lambda entry: (saved := entry.saved or "") >= since[: len(saved)]))
     if choice.match:
         tests.append(("--match", _mentions(choice.match)))
-    if choice.exclude:
-        is_excluded = _mentions(choice.exclude)
-        tests.append(("--exclude", lambda entry: not is_excluded(entry)))
     if choice.minus:
         has = contains(choice.minus.entries, entries)
         tests.append(("--minus", lambda entry: not has(entry)))
@@ -110,13 +115,13 @@ def contains(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
     """
     places: dict[object, set[str | None]] = defaultdict(set)
     for entry in entries:
-        places[identity.key(entry, by_project=False)].add(_short_project(entry))
+        places[_key(entry)].add(_short_project(entry))
     named_here = {_short_project(entry) for entry in entries} - {None, ""}
     named_there = {_short_project(entry) for entry in others} - {None, ""}
     is_one_project = len(named_here) <= 1 and len(named_there) <= 1
 
     def holds(entry: Entry) -> bool:
-        found = places.get(identity.key(entry, by_project=False))
+        found = places.get(_key(entry))
         if not found:
             return False
         project = _short_project(entry)
@@ -132,3 +137,7 @@ def contains(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
 def _short_project(entry: Entry) -> str | None:
     project = entry.project_key
     return project and projects.short_name(project)
+
+
+def _key(entry: Entry) -> object:
+    return entry.id, entry.paths, entry.subject

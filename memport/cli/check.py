@@ -12,7 +12,7 @@ from memport.phrases import count
 @click.command("check")
 @options.sources(required=False)
 @options.locating
-@click.option("--fix", is_flag=True, help="List unlisted files in the index.")
+@click.option("--fix", is_flag=True, help="List unlisted files, and settle git conflicts.")
 @options.as_json
 def command(sources: tuple[str, ...], fix: bool, as_json: bool, **how: Any) -> None:
     """Find what does not load, dangles, repeats or holds a secret.

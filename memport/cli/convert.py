@@ -6,6 +6,7 @@ import memport
 from memport.cli import inputs, options, terminal
 from memport.cli.confirm import RunFlags, carry_out
 from memport.cli.review import review
+from memport.notices import Code
 
 
 @click.command("convert")
@@ -29,6 +30,7 @@ from memport.cli.review import review
 @click.option("--review", "with_review", is_flag=True, help="Choose the entries from a checklist.")
 @click.option("--prune", is_flag=True, help="Remove untouched entries that the source has lost.")
 @click.option("--readd", is_flag=True, help="Bring back entries that were deleted or turned down.")
+@options.prefer
 @click.option(
     "--include-personal", is_flag=True, help="Allow personal entries in files that git picks up."
 )
@@ -47,6 +49,7 @@ def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
       memport convert claude-memory.zip --to memport -o backup.json
     """
     from memport.app import catalogue
+    from memport.app.read import no_memory_error
 
     flags = RunFlags(
         **{name: given.pop(name) for name in ("dry_run", "yes", "copy", "as_json", "verbose")},
@@ -57,8 +60,12 @@ def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
             "--copy is for what would go to standard output, so not with -o or a live store."
         )
     with terminal.working():
-        memory = options.read(sources, given)
+        memory = options.read(sources, given, empty_stores=True)
         plan = memport.plan(memory, **given)
+    if not (
+        memory.entries or given["prune"] or any(one.code is Code.STALE for one in plan.notices)
+    ):
+        raise no_memory_error(memory.sources[0], memory.notices)
     if with_review and (declined := review(plan, flags.stdin_is_used)):
         plan = memport.plan(memory, **given, declined=declined)
     carry_out(plan, flags)

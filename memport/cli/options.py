@@ -98,6 +98,9 @@ mapping = click.option(
     metavar="OLD=NEW",
     help="A project name or path in the source, and its folder here.",
 )
+prefer = click.option(
+    "--prefer", type=click.Choice(["source", "target"]), help="Settle each conflict for this side."
+)
 locating = _together(
     click.option(
         "--from",
@@ -154,12 +157,16 @@ writing = _together(
 )
 
 
-def read(names: tuple[str, ...], options: dict[str, Any]) -> "memport.Memory":
+def read(
+    names: tuple[str, ...], options: dict[str, Any], *, empty_stores: bool = False
+) -> "memport.Memory":
     """Read the sources, and leave in `options` only what choosing and planning take."""
     how = {name: options[name] for name in _READING}
     for name in ("format", "encoding", "keep_skipped"):
         del options[name]
-    memory = memport.read(*inputs.sources_of(names), **how)
+    memory = memport.read(
+        *inputs.sources_of(names), **how, allow_empty="stores" if empty_stores else False
+    )
     others, how["format"] = inputs.sources_of(options["minus"]), None
     options["minus"] = memport.read(*others, **how, allow_empty=True) if others else None
     return memory

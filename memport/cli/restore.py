@@ -1,15 +1,21 @@
+from typing import TYPE_CHECKING
+
 import click
 
 import memport
 from memport.cli import options, terminal
 from memport.cli.confirm import RunFlags, carry_out
 
+if TYPE_CHECKING:
+    from memport.merge.candidate import Side
+
 
 @click.command("restore")
 @click.argument("snapshot", type=click.Path())
 @options.mapping
+@options.prefer
 @options.writing
-def command(snapshot: str, map: dict[str, str], **flags: bool) -> None:
+def command(snapshot: str, map: dict[str, str], prefer: "Side | None", **flags: bool) -> None:
     """Put back what a snapshot has and this machine lacks.
 
     SNAPSHOT is a snapshot's folder, or its name in `memport backup --list`. Nothing is
@@ -21,5 +27,5 @@ def command(snapshot: str, map: dict[str, str], **flags: bool) -> None:
       memport restore /media/usb/2026-11-14-093000 --map 'D:\\code=~/code'
     """
     with terminal.working():
-        plan = memport.restore(snapshot, map=map)
+        plan = memport.restore(snapshot, map=map, prefer=prefer)
     carry_out(plan, RunFlags(**flags))

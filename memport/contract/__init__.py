@@ -6,21 +6,25 @@ This package is public: a format in another package imports nothing else from me
 from memport.contract.export import Export, Output, Prompt
 from memport.contract.format import Format, Shape
 from memport.contract.locator import Locator, Store
-from memport.contract.target import Destination, Edit, Located, Target
+from memport.contract.target import Access, Destination, Edit, Located, Target
 from memport.contract.workspace import Stage, Workspace
 from memport.errors import NoMemoryError, SourceError, TargetError
 from memport.machine import Machine
 from memport.model import Entry, Origin
 from memport.notices import Code, Notice, SkipReason
 from memport.sources import Reader, Reading, Source
+from memport.sources.ledgers import EmbeddedLedger, LedgerPlace
 
 __all__ = [
+    "Access",
     "Code",
     "Destination",
     "Edit",
+    "EmbeddedLedger",
     "Entry",
     "Export",
     "Format",
+    "LedgerPlace",
     "Located",
     "Locator",
     "Machine",

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum, auto
+from pathlib import Path
 from typing import Literal
 
 from memport.contract.export import Export, Prompt
@@ -76,6 +77,22 @@ class Format:
         """Return the scopes whose entries get the current project's name if they have none."""
         return ()
 
+    # Which store a path belongs to
+
+    def store_place(self, path: Path, machine: Machine) -> Path:
+        """Return the store that an absolute path is all or part of. The path may not exist yet."""
+        return machine.real(path)
+
+    def is_whole_store(self, source: Source, place: Path) -> bool:
+        """Whether a source is all of the store at `place`, and not just some of its files."""
+        if source.named_file:
+            return not place.is_dir()
+        return source.root is not None and place.is_relative_to(source.root.resolve())
+
+    def may_be_empty_folder(self) -> bool:
+        """Whether a folder with no files in it is a store that has lost all of its entries."""
+        return False
+
     # `scan` and `check`
 
     def fullness(self, source: Source, machine: Machine) -> float | None:
@@ -86,8 +103,8 @@ class Format:
         """Return what keeps the assistant from loading a store whole, each with its fix."""
         return ()
 
-    def mend(self, destination: Destination) -> None:
-        """Plan the changes that `check --fix` makes to a store."""
+    def mend(self, source: Source, reading: Reading, destination: Destination) -> None:
+        """Plan the changes that `check --fix` makes to a store, whose folder is `destination`."""
 
     # `backup` and `restore`
 
@@ -103,9 +120,9 @@ class Format:
         """Return where a snapshot's file belongs, or None if `after_restore` deals with it."""
         return name
 
-    def name_beside(self, name: str, mark: str) -> str:
-        """Return a name for a snapshot's file whose own is taken. By default it does not load."""
-        return f"{name}.{mark}"
+    def relocated(self, name: str, data: bytes, moved: Mapping[str, str]) -> bytes:
+        """Return a snapshot's file with the paths that memport wrote in it moved to new ones."""
+        return data
 
     def after_restore(
         self, destination: Destination, saved: Source, restored: Mapping[str, str]

@@ -1,10 +1,10 @@
 """What the merge and a writable format say to each other."""
 
-import os
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -13,8 +13,8 @@ from memport.machine import Machine
 from memport.model import Entry, Provenance
 from memport.notices import Notice
 from memport.sources import Source
+from memport.sources.ledgers import EmbeddedLedger, LedgerPlace
 
-LEDGER = ".memport.json"
 Part = TypeVar("Part")
 
 
@@ -25,6 +25,14 @@ class Destination(NamedTuple):
     changes: Changes  # What the plan has changed so far, here and elsewhere.
     machine: Machine
     project: Path | None = None  # The folder whose live store this is. It is None with `-o`.
+
+
+class Access(Enum):
+    """Whether memport may change an entry where it stands."""
+
+    FREE = auto()
+    ON_REQUEST = auto()  # It is a person's prose, which only `--prefer source` replaces.
+    NEVER = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +47,7 @@ class Located:
     file: str
     start: int = 0
     end: int | None = None
+    access: Access = Access.FREE
 
 
 class OriginalFile(NamedTuple):
@@ -46,6 +55,7 @@ class OriginalFile(NamedTuple):
 
     source: Source
     name: str
+    mark: str = ""  # If the name is taken, this word is added to it in place of a number.
 
 
 @dataclass(frozen=True)
@@ -57,11 +67,12 @@ class Edit:
     remove: Sequence[Located] = ()
     # The target may move these copies of memport's to make room. Each has all of its fields.
     movable: Mapping[Located, Entry] = field(default_factory=dict)
-    # memport once wrote these files for entries that are now added again.
-    leftovers: Collection[str] = ()
+    # Whether memport wrote a file that nothing points to any more, so that it may be used again.
+    is_leftover: Callable[[str], bool] = lambda name: False
     # These two are set only if the format copies the source's files.
     original_files: Mapping[Provenance, OriginalFile] = field(default_factory=dict)
     whole_store: Source | None = None  # The source, if every entry of it is being taken.
+    ledger: EmbeddedLedger | None = None  # This is for a target that has an `embedded_ledger`.
 
     def split(
         self, part_of: Callable[[Located], Part], part_for: Callable[[Entry], Part]
@@ -96,8 +107,8 @@ class Target(ABC):
 
     workspace: Workspace
     located: Sequence[Located]
-    ledger_folder = ""  # The folder of the workspace in which memport keeps its ledger.
-    ledger_key = ""  # This tells apart the targets that share a ledger folder.
+    ledger = LedgerPlace()  # A target that is one file gives the file's name as the key.
+    embedded_ledger: EmbeddedLedger | None = None  # This is set if the file holds its own ledger.
     no_room = "the target cannot hold it word for word"  # Why an entry that was left out is held.
 
     @abstractmethod
@@ -108,9 +119,12 @@ class Target(ABC):
         """Whether git would pick up what is written here."""
         return False
 
-    def has_any(self, files: Collection[str]) -> bool:
-        """Whether anything is left of memport's output in these files."""
-        return any(self.workspace.has(file) for file in files)
+    def has_any_output(self) -> bool:
+        """Whether memport's part of the target is there. If not, the next run starts afresh."""
+        return True
+
+    def ledger_source(self) -> Source:
+        return self.workspace.source
 
     def advice(self) -> list[Notice]:
         """Return what the user should know about the target, such as why it will not load."""
@@ -121,5 +135,6 @@ def entries_of(located: Sequence[Located]) -> list[Entry]:
     return [one.entry for one in located]
 
 
-def is_ledger(path: str) -> bool:
-    return os.path.basename(path) == LEDGER
+def positions_outside(located: Sequence[Located]) -> set[int]:
+    """Return what `Reading.outside` is for the same entries."""
+    return {n for n, one in enumerate(located) if one.access is not Access.FREE}

@@ -31,6 +31,7 @@ class Change(NamedTuple):
     stage: Stage = Stage.FILE
     private: bool = False  # Only its owner may read a new file.
     mtime: int | None = None
+    is_bookkeeping: bool = False  # It holds no memory, only what memport knows about some.
 
     @property
     def action(self) -> str:
@@ -81,7 +82,9 @@ class Workspace(FolderTree):
         super().__init__(root, follows_links=True)
         if os.path.exists(root) and not os.path.isdir(root):
             raise TargetError(f"{root}: a file, where a folder is needed. Name another.")
-        self.source = Source(self, str(root), folder_name=self.root.name, is_live=True)
+        self.source = Source(
+            self, str(root), folder_name=self.root.name, is_live=True, is_destination=True
+        )
         self.private = private
         self.changes = changes
         self._on_disk: dict[str, bytes] = {}
@@ -150,6 +153,13 @@ class Workspace(FolderTree):
             before = self.source.data(name, limits.JSON_BYTES) if self.has(name) else None
         if data != before:
             self.changes[path] = Change(path, before, data, stage, self.private, mtime)
+
+    def write_bookkeeping(
+        self, name: str, data: bytes | None, stage: Stage, *, private: bool = True
+    ) -> None:
+        self.write(name, data, stage)
+        if change := self.changes.get(self.real(name)):
+            self.changes[change.path] = change._replace(private=private, is_bookkeeping=True)
 
     def copy(self, source: Source, name: str, to: str, stage: Stage = Stage.FILE) -> None:
         """Take a file byte for byte, with its mtime."""

@@ -19,6 +19,7 @@ import orjson
 from memport.contract.workspace import Change
 from memport.disk import files
 from memport.errors import WriteError
+from memport.sources.ledgers import is_ledger_file
 
 _MOST_RUNS, _MOST_BYTES = 50, 256 * 2**20
 _LOCK_SECONDS = 120
@@ -106,6 +107,12 @@ class Journal:
             raise
         with suppress(OSError):
             self._forget_old_runs()
+
+    def write_untracked(self, changes: Sequence[Change]) -> None:
+        """Write private files that no `undo` takes back. The lock must be held."""
+        for change in changes:
+            files.make_private_folder(Path(change.path).parent)
+            _carry_out(change)
 
     def _begin(self, changes: Sequence[Change], title: str) -> Run:
         steps = []
@@ -226,7 +233,14 @@ def take_back(run: Run) -> list[Change]:
         else:
             os.makedirs(os.path.dirname(step.path), exist_ok=True)
             files.replace(step.path, old, step.mode, step.mtime)
-        undone.append(Change(step.path, now, None if step.old is None else old))
+        undone.append(
+            Change(
+                step.path,
+                now,
+                None if step.old is None else old,
+                is_bookkeeping=is_ledger_file(Path(step.path).as_posix()),
+            )
+        )
     for folder in reversed(run.folders):
         with suppress(OSError):  # Something else has been put there since.
             os.rmdir(folder)

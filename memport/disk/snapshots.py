@@ -18,7 +18,7 @@ from memport.sources import Reader, Source, is_safe_name, open_folder
 from memport.text import names
 from memport.text.checked import checked
 
-VERSION = 1
+VERSION = 2
 MANIFEST = "snapshot.json"
 _KEY = "memport_snapshot"
 _USE_ANOTHER = "Use another one."
@@ -48,6 +48,7 @@ class SnapshotStore:
     entries: int = 0
     folder: str = ""  # Where its files are within the snapshot.
     files: Mapping[str, SnapshotFile] = field(default_factory=dict)
+    source_ids: tuple[str, ...] = ()  # The store's own id, and those of the ones that it continues.
 
 
 @dataclass(frozen=True)

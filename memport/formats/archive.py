@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from memport.contract import Edit, Machine, Reader, Reading, Shape, Source
+from memport.contract import Edit, EmbeddedLedger, Machine, Reader, Reading, Shape, Source
 from memport.layouts.single_file import OldFile, SingleFileFormat, changes_of
 from memport.model import Entry
 from memport.patterns import pattern
@@ -19,8 +19,14 @@ def as_json(entries: Iterable[Entry]) -> dict[str, Any]:
     return {"memport": VERSION, "entries": [entry.as_json() for entry in entries]}
 
 
-def dump(entries: Iterable[Entry]) -> bytes:
-    return orjson.dumps(as_json(entries), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+def dump(entries: Iterable[Entry], ledger: EmbeddedLedger | None = None) -> bytes:
+    data = as_json(entries)
+    if ledger:
+        for fields, provenance in zip(data["entries"], ledger.of_entries, strict=True):
+            if provenance:
+                fields["provenance"] = provenance
+        data["ledger"] = ledger.rest
+    return orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
 class Archive(SingleFileFormat):
@@ -46,13 +52,15 @@ class Archive(SingleFileFormat):
             raise source.error(
                 name, f"an archive of version {version}", "Upgrade memport to read it."
             )
-        archived = checked(schemas.Archive, data, source, name)["entries"]
-        return reader.finish(map(schemas.entry_of, archived))
+        archive = checked(schemas.Archive, data, source, name)
+        provenances = [fields.get("provenance") for fields in archive["entries"]]
+        ledger = EmbeddedLedger(provenances, archive.get("ledger", {}))
+        return reader.finish(map(schemas.entry_of, archive["entries"]), embedded_ledger=ledger)
 
     def dump(self, edit: Edit, old: OldFile | None) -> bytes:
         changed = changes_of(edit)
         kept = (changed.get(one, one.entry) for one in (old.located if old else ()))
-        return dump([*filter(None, kept), *edit.add])
+        return dump([*filter(None, kept), *edit.add], edit.ledger)
 
 
 FORMAT = Archive()

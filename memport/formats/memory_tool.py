@@ -8,6 +8,7 @@ from memport.contract import (
     Destination,
     Edit,
     Format,
+    LedgerPlace,
     Locator,
     Machine,
     Reader,
@@ -17,7 +18,7 @@ from memport.contract import (
     Store,
     Target,
 )
-from memport.contract.target import LEDGER, entries_of
+from memport.contract.target import entries_of
 from memport.contract.workspace import Workspace
 from memport.layouts.folder.reader import TopicFolder
 from memport.layouts.folder.writer import IndexFile, TopicFolderWriter
@@ -53,22 +54,21 @@ def _read_folder(reader: Reader) -> TopicFolder:
 
 
 class MemoryFolder(Target):
-    ledger_key = NAME
-
     def __init__(self, destination: Destination) -> None:
         self.path, self.git = destination.path, destination.machine.git
         self.workspace = Workspace(self.path, destination.changes)
         self.topic_folder = _read_folder(Reader(self.workspace.source))
-        self.located, self.ledger_folder = self.topic_folder.located, self.topic_folder.folder
+        self.located = self.topic_folder.located
+        self.ledger = LedgerPlace(self.topic_folder.folder, NAME)
 
     def is_public(self) -> bool:
-        return self.git.would_commit(self.path / self.ledger_folder / LEDGER)
+        return self.git.would_commit(self.path / self.ledger.folder / "any.md")
 
     def advice(self) -> list[Notice]:
         message = (
             f"the tool reads a folder named {_FOLDER} under its base_path. Rename this one so."
         )
-        is_named = self.ledger_folder or self.path.name == _FOLDER
+        is_named = self.ledger.folder or self.path.name == _FOLDER
         return [] if is_named else [Notice(Code.NOT_LOADED, message, str(self.path))]
 
     def render(self, edit: Edit) -> None:
@@ -110,15 +110,29 @@ class MemoryTool(Format):
             return False
         visible = [child for child in source.children() if child[0] != "."]
         is_named = source.folder_name == _FOLDER or visible == [f"{_FOLDER}/"]
-        return is_named or f'"{NAME}":[' in source.head(LEDGER)[:100]
+        ledger = LedgerPlace(key=NAME)
+        return (
+            is_named
+            or bool(ledger.files(source))
+            or f'"{NAME}":[' in source.head(ledger.old_file)[:100]
+        )
 
     def read(self, source: Source, machine: Machine) -> Reading:
         reader = Reader(source)
         found = _read_folder(reader)
-        return reader.finish(entries_of(found.located), ledger_folders=[found.folder])
+        return reader.finish(entries_of(found.located), ledgers=[LedgerPlace(found.folder, NAME)])
 
     def open_target(self, destination: Destination) -> Target:
         return MemoryFolder(destination)
+
+    def store_place(self, path: Path, machine: Machine) -> Path:
+        path = machine.real(path)
+        if path.is_file():
+            return next((up for up in path.parents[:2] if up.name == _FOLDER), path)
+        return path / _FOLDER if path.name != _FOLDER and (path / _FOLDER).is_dir() else path
+
+    def may_be_empty_folder(self) -> bool:
+        return True
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         return _files(Reader(source))

@@ -8,9 +8,11 @@ from memport import limits
 from memport.contract import (
     Destination,
     Edit,
+    EmbeddedLedger,
     Entry,
     Export,
     Format,
+    LedgerPlace,
     Located,
     Output,
     Source,
@@ -58,20 +60,26 @@ def changes_of(edit: Edit) -> Mapping[Located, Entry | None]:
 class SingleFile(Target):
     def __init__(self, format: SingleFileFormat, destination: Destination) -> None:
         self.format, self.destination = format, destination
-        self.name = self.ledger_key = destination.path.name
+        self.name = destination.path.name
+        self.ledger = LedgerPlace(key=self.name)
         self.workspace = Workspace(destination.path.parent, destination.changes)
         source = self.workspace.source.but(named_file=self.name, label=str(destination.path))
         self.old: OldFile | None = None
         self.located = []
+        self.embedded_ledger = EmbeddedLedger((), {}) if format.is_lossless() else None
         if source.has(self.name) and source.data(self.name, limits.JSON_BYTES).strip():
             if not format.can_add_to(source):
                 raise TargetError(
                     f"{source.label}: this is no {format.name} file that can be added to, and "
                     "memport overwrites nothing. Name another file with -o."
                 )
-            entries = format.read(source, destination.machine).entries
+            reading = format.read(source, destination.machine)
+            entries, self.embedded_ledger = reading.entries, reading.embedded_ledger
             self.located = [Located(entry, self.name, n, n + 1) for n, entry in enumerate(entries)]
             self.old = OldFile(source, self.located)
+
+    def ledger_source(self) -> Source:
+        return self.old.source if self.old else self.workspace.source
 
     def is_public(self) -> bool:
         git = self.destination.machine.git

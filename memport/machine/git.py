@@ -43,6 +43,36 @@ class Git:
         answer = self._run(checkout, "check-ignore", "-z", "--stdin", given=b"\0".join(real))
         return {real[name] for name in (answer or b"").split(b"\0") if name in real}
 
+    def tracked(self, paths: Sequence[Path]) -> set[Path]:
+        """Return those of the paths, all real and in one project, that git tracks."""
+        checkout = self.checkout_of(paths[0].parent) if paths else None
+        if checkout is None:
+            return set()
+        inside = [path for path in paths if path.is_relative_to(checkout)]
+        common = os.path.relpath(os.path.commonpath(inside), checkout) if inside else "."
+        listed = self._run(checkout, "--literal-pathspecs", "ls-files", "-z", "--", common) or b""
+        names = set(listed.split(b"\0"))
+        return {
+            path for path in inside if os.fsencode(path.relative_to(checkout).as_posix()) in names
+        }
+
+    def has_version(self, path: Path, data: bytes) -> bool:
+        """Whether git tracks a file, and can give back these bytes from its history."""
+        if not self.tracked([path]):
+            return False
+        name = self._run(path.parent, "hash-object", "--no-filters", "--stdin", given=data)
+        return (
+            bool(name)
+            and self._run(path.parent, "cat-file", "-e", os.fsdecode(name or b"").strip())
+            is not None
+        )
+
+    def stages(self, path: Path) -> tuple[bytes | None, ...]:
+        """Return the base, our version and theirs of a file in conflict. Each may be missing."""
+        return tuple(
+            self._run(path.parent, "cat-file", "blob", f":{stage}:./{path.name}") for stage in "123"
+        )
+
     def would_commit(self, path: Path) -> bool:
         """Whether `git add` would pick a file up. If git cannot say, it is assumed to."""
         return self.checkout_of(path.parent) is not None and not self.ignored([path])

@@ -1,9 +1,19 @@
 """What the merge is given, and what it gives back for each entry."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 from memport.model import Entry, Outcome
+
+Side = Literal["source", "target"]
+
+
+class Hold(NamedTuple):
+    """Why a candidate may not be written."""
+
+    reason: str
+    counts_as_gone: bool = False  # A copy that is already there should go too.
+    unless_unchanged: bool = False  # The user has let this very version go there before.
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,9 +24,16 @@ class Candidate:
     original: Entry  # The entry as it was read.
     entry: Entry  # The entry as it would be written: masked, and with its project mapped.
     is_declined: bool = False
+    hold: Hold | None = None
+    secrets: Literal["none", "masked", "kept"] = "none"
 
     def with_entry(self, entry: Entry) -> "Candidate":
-        return Candidate(self.number, self.original, entry, self.is_declined)
+        return Candidate(
+            self.number, self.original, entry, self.is_declined, self.hold, self.secrets
+        )
+
+    def held(self, hold: Hold) -> "Candidate":
+        return replace(self, hold=hold)
 
 
 @dataclass(frozen=True)
@@ -25,7 +42,7 @@ class Policy:
 
     prune: bool = False
     readd: bool = False
-    include_personal: bool = False
+    prefer: Side | None = None
 
 
 class Result(NamedTuple):

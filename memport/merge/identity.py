@@ -1,64 +1,129 @@
-"""What makes two entries the same memory, the same note at another time, or unchanged."""
+"""Who a source is. When in doubt two sources are different, since taking them for one deletes.
 
-from functools import lru_cache
-from zlib import crc32
+A store is known by its owner, its format and its place. The owner is a random id in the user's
+config folder. Within its own repository, a store is known by its path there instead, and a file
+that git tracks has no owner, so that any teammate can bring its copies up to date.
+"""
 
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from memport.contract import Stage, Workspace
+from memport.contract.workspace import Changes
 from memport.machine import Machine
-from memport.model import Entry, digest
-from memport.secrets import MASK
-from memport.text import bullets
+from memport.merge.signature import Signer
+from memport.model import Lineage, digest
+
+_OWNER, _CONTINUED = "owner", "continued.txt"
+_IN_REPOSITORY = "git-"  # An id that starts so means something only within one repository.
 
 
-def source_id(machine: Machine, format: str, place: str) -> str:
-    return digest(f"{machine.host_name}\n{format}\n{place}")[:12]
+class StoreIds(NamedTuple):
+    """The ids by which one target knows a store."""
+
+    private: str  # Its id for targets outside its repository, if it is in one.
+    own: str  # Its entries are recorded under this id.
+    tracked: str  # Those from files that git tracks are recorded under this one.
+    every: frozenset[
+        str
+    ]  # These two, its ids elsewhere, and those of the stores that it continues.
+    continued: frozenset[str] = frozenset()
 
 
-def key(entry: Entry, *, by_project: bool) -> tuple[str, str]:
-    """Equal for the same memory: its text, and its reach, which is whom and what it is for."""
-    return entry.id, _scope_key(
-        entry.project_key if by_project else None, entry.paths, entry.subject
-    )
+class Identities:
+    """The ids of one user's stores, and which earlier stores they continue."""
 
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self._folder = machine.config_home / "memport"
+        saved = self._read(_OWNER).strip()
+        self.is_owner_saved = bool(saved)
+        self.owner = saved or os.urandom(16).hex()
+        self.signer = Signer(self.owner)
+        lines = (line.split() for line in self._read(_CONTINUED).splitlines())
+        self._continued = {ids[0]: ids[1:] for ids in lines if ids}
+        self._has_new_continuation = False
 
-@lru_cache(maxsize=4096)
-def _scope_key(project: str | None, paths: tuple[str, ...], subject: tuple[str, ...]) -> str:
-    return digest(repr((project, paths, subject)))[:10]
+    def _read(self, name: str) -> str:
+        file = self._folder / name
+        return file.read_text("utf-8-sig", "replace") if os.path.isfile(file) else ""
 
+    def private_id(self, format: str, place: str) -> str:
+        return self.signer.keyed(f"{format}\n{place}")
 
-def heading_key(entry: Entry) -> str:
-    """Tells apart identical texts within one source. Empty if nothing does."""
-    file = entry.file
-    return _hint(file) if file else _heading_key(entry.topic, entry.title)
+    def every_private_id(self, format: str, place: str) -> list[str]:
+        """Return a store's own id, and then those of the stores that it continues."""
+        return self.with_continued(self.private_id(format, place))
 
+    def with_continued(self, store_id: str) -> list[str]:
+        """Return an id, and then those that it continues, the latest first."""
+        return [store_id, *self._continued.get(store_id, ())]
 
-@lru_cache(maxsize=4096)
-def _heading_key(topic: tuple[str, ...], title: str | None) -> str:
-    subject = bullets.subject(topic)
-    return _hint(f"{subject}{title}") if subject or title else ""
+    def ids_of(self, format: str, place: str, seen_from: Path | None) -> StoreIds:
+        """Return a store's ids for a target in the checkout `seen_from`, or in none."""
+        private, *continued = self.every_private_id(format, place)
+        every = {private, *continued}
+        checkout = self.checkout_of(place)
+        if checkout is None:
+            return StoreIds(private, private, private, frozenset(every), frozenset(continued))
+        tracked = _IN_REPOSITORY + digest(
+            f"{format}\n{Path(place).relative_to(checkout).as_posix()}"
+        )
+        every.add(self._outside(tracked, checkout))
+        if checkout != seen_from:
+            return StoreIds(private, private, private, frozenset(every), frozenset(continued))
+        untracked = f"{tracked}-{self.signer.key_id}"
+        return StoreIds(
+            private,
+            untracked,
+            tracked,
+            frozenset({*every, tracked, untracked}),
+            frozenset(continued),
+        )
 
+    def checkout_of(self, place: str) -> Path | None:
+        return self.machine.git.checkout_of(Path(place)) if os.path.isabs(place) else None
 
-def note_key(entry: Entry, *, by_project: bool) -> str:
-    """The file or section that a note is, whatever it says now. A bare fact has none."""
-    where = entry.file or (entry.title and (entry.origin.file, entry.topic, entry.title))
-    return digest(f"{entry.project_key if by_project else None}\n{where}")[:12] if where else ""
+    def carried_out_of(self, checkout: Path | None, lineage: Lineage) -> Lineage:
+        """Return a lineage that leaves its repository, with ids that no other one shares."""
 
+        def carried(store: str) -> str:
+            is_local = store.startswith(_IN_REPOSITORY)
+            return self._outside("-".join(store.split("-")[:2]), checkout) if is_local else store
 
-def position(entry: Entry) -> str:
-    """Where an entry that has just been read stands in its store."""
-    within = "" if entry.file else "\n".join((*entry.topic, entry.title or ""))
-    file = (entry.origin.file or "").rpartition("/")[2]
-    return _hint(f"{entry.project or ''}\n{file}\n{within}")
+        hops = tuple((carried(store), version) for store, version in lineage.hops)
+        return Lineage(lineage.id, carried(lineage.home), hops)
 
+    def _outside(self, tracked: str, checkout: Path | None) -> str:
+        return self.signer.keyed(f"{tracked}\n{checkout}")
 
-def _hint(text: str) -> str:
-    """A cheap hash, for telling apart entries that have the same id."""
-    return hex(crc32(text.encode()))[2:]
+    def continue_from(self, format: str, place: str, earlier: Iterable[str]) -> None:
+        """Note that a store continues others. `save_continued` plans to write that down."""
+        own, *known = self.every_private_id(format, place)
+        if new := [one for one in earlier if one not in (own, *known)]:
+            every = [*(older for one in new for older in self.with_continued(one)), *known]
+            # A store that moves back to an old place must not seem to be continued by the other.
+            others = {one: ids for one, ids in self._continued.items() if one not in (own, *every)}
+            self._continued = others | {own: [one for one in dict.fromkeys(every) if one != own]}
+            self._has_new_continuation = True
 
+    def current_id(self, store_id: str) -> str:
+        """Return the id of the store that last continued another, or else that one's own."""
+        return next(
+            (own for own, earlier in reversed(self._continued.items()) if store_id in earlier),
+            store_id,
+        )
 
-def fingerprint(entry: Entry) -> str:
-    """Changes with any edit to what an entry says, and when a secret is masked or not."""
-    fields = f"{entry.id}{entry.kind}{entry.saved}{entry.text.count(MASK)}{entry.paths or ''}"
-    if entry.title or entry.hook or entry.description:
-        label, frontmatter = entry.extra.get("label"), entry.extra.get("frontmatter")
-        fields += f"\n{entry.title}\n{entry.hook}\n{entry.description}\n{label}\n{frontmatter}"
-    return _hint(fields)
+    def save_continued(self, changes: Changes) -> None:
+        if self._has_new_continuation:
+            lines = (" ".join([own, *earlier]) + "\n" for own, earlier in self._continued.items())
+            data = "".join(lines).encode()
+            Workspace(self._folder, changes).write_bookkeeping(_CONTINUED, data, Stage.LEDGER)
+
+    def save_owner(self, changes: Changes) -> None:
+        if not self.is_owner_saved:
+            Workspace(self._folder, changes).write_bookkeeping(
+                _OWNER, f"{self.owner}\n".encode(), Stage.FILE
+            )

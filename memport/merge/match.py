@@ -1,29 +1,140 @@
-"""Pairing the members of two lists, by keys that get looser."""
+"""The one matcher: which earlier version each later version of an entry continues.
+
+It pairs a ledger's records with a source's entries and with a target's, a source's entries with a
+target's, and what was written with what reads back.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeVar
+from operator import attrgetter
+from typing import Generic, Self, TypeVar
 
-Offer = TypeVar("Offer")
-Want = TypeVar("Want")
+from memport.merge.signature import WORD_CODE_LENGTH, Signature
+from memport.text import similar
+
+Old = TypeVar("Old", bound=Hashable)
+New = TypeVar("New", bound=Hashable)
+
+_SAME_TEXT = (
+    tuple,
+    attrgetter("text", "project", "limits", "name", "heading"),
+    attrgetter("text", "project", "limits", "heading"),
+    attrgetter("text", "project", "limits"),
+)
+_SAME_TEXT_ANYWHERE = (attrgetter("text", "name", "heading"), attrgetter("text"))
+_ALIKE = 60  # This share of two texts' words, in hundredths, must be common to both.
+_LEAD = 5  # The best pair must be so much more alike than any that competes with it.
+_SHORTEST_EXTENDED = 6  # A text of this weight is still itself when more is added to it.
 
 
-def pair(
-    offered: Sequence[Offer],
-    wanting: Sequence[Want],
-    *keys: tuple[Callable[[Offer], Hashable], Callable[[Want], Hashable]],
-) -> list[Offer | None]:
-    """Give each of `wanting` one of `offered`, or None, by each pair of keys in turn."""
-    found: list[Offer | None] = [None] * len(wanting)
-    left: Iterable[Offer] = offered
-    open_places: Iterable[int] = range(len(wanting))
-    for key_of_offered, key_of_wanting in keys:
-        pool: dict[Hashable, deque[Offer]] = defaultdict(deque)
-        for item in left:
-            pool[key_of_offered(item)].append(item)
-        for n in open_places:
-            if queue := pool.get(key_of_wanting(wanting[n])):
-                found[n] = queue.popleft()
-        left = [item for queue in pool.values() for item in queue]
-        open_places = [n for n in open_places if found[n] is None]
-    return found
+class Matching(Generic[Old, New]):
+    """Pairs old and new one to one. Each method pairs some of those that are left."""
+
+    def __init__(
+        self,
+        old: Iterable[Old],
+        new: Iterable[New],
+        old_signature: Callable[[Old], Signature],
+        new_signature: Callable[[New], Signature],
+    ) -> None:
+        self.old, self.new = list(old), list(new)  # These are the ones that are not paired yet.
+        self.pairs: dict[New, Old] = {}
+        self._old_signature, self._new_signature = old_signature, new_signature
+
+    def by_key(self, old_key: Callable[[Old], object], new_key: Callable[[New], object]) -> Self:
+        """Pair those with equal keys, in their order. An empty key pairs with nothing."""
+        if not (self.old and self.new):
+            return self
+        waiting: dict[object, deque[Old]] = defaultdict(deque)
+        for old in self.old:
+            if key := old_key(old):
+                waiting[key].append(old)
+        return self._add(
+            {new: queue.popleft() for new in self.new if (queue := waiting.get(new_key(new)))}
+        )
+
+    def by_text(self, *, anywhere: bool = False) -> Self:
+        """Pair the same text, in the same place first. Unless `anywhere`, its scope must agree."""
+        for key in _SAME_TEXT + (_SAME_TEXT_ANYWHERE if anywhere else ()):
+            self._by_signature(key)
+        return self
+
+    def by_name(self) -> Self:
+        """Pair notes of the same name, whatever they say now."""
+        self._by_signature(lambda one: one.name and (one.name, one.project, one.limits, one.file))
+        return self._by_signature(lambda one: one.name and (one.name, one.project))
+
+    def by_likeness(
+        self, old_sketch: Callable[[Old], str], new_sketch: Callable[[New], str]
+    ) -> Self:
+        """Pair texts whose edit is evident: each is clearly the other's most alike.
+
+        A fact must also stand under the same heading. A note may have been renamed or moved.
+        """
+        olds, news = defaultdict(list), defaultdict(list)
+        for old in self.old if self.new else ():
+            olds[_neighbourhood(self._old_signature(old))].append(old)
+        for new in self.new if self.old else ():
+            news[_neighbourhood(self._new_signature(new))].append(new)
+        found: dict[New, Old] = {}
+        for place in olds.keys() & news.keys():
+            before = [_words(old_sketch(old)) for old in olds[place]]
+            after = [_words(new_sketch(new)) for new in news[place]]
+            found |= {news[place][m]: olds[place][n] for n, m in _clear_pairs(before, after)}
+        return self._add(found)
+
+    def keep_old(self, is_wanted: Callable[[Old], bool]) -> Self:
+        """Leave all other old ones out of the passes that follow."""
+        self.old = list(filter(is_wanted, self.old))
+        return self
+
+    def _by_signature(self, key: Callable[[Signature], object]) -> Self:
+        old_signature, new_signature = self._old_signature, self._new_signature
+        return self.by_key(lambda old: key(old_signature(old)), lambda new: key(new_signature(new)))
+
+    def _add(self, pairs: dict[New, Old]) -> Self:
+        if pairs:
+            self.pairs |= pairs
+            taken = set(pairs.values())
+            self.old = [old for old in self.old if old not in taken]
+            self.new = [new for new in self.new if new not in pairs]
+        return self
+
+
+def _neighbourhood(signature: Signature) -> tuple[str, str]:
+    return signature.project, "a note" if signature.name else signature.heading
+
+
+def _words(sketch: str) -> list[str]:
+    """Return a sketch's words, each as many times as it weighs."""
+    codes = (sketch[at : at + WORD_CODE_LENGTH] for at in range(0, len(sketch), WORD_CODE_LENGTH))
+    return [code for code in codes for _ in range(int(code[-1]))]
+
+
+def _clear_pairs(before: Sequence[list[str]], after: Sequence[list[str]]) -> list[tuple[int, int]]:
+    scores = [
+        (score, n, m)
+        for n, near in enumerate(similar.candidates(list(map(set, before)), list(map(set, after))))
+        for m in near
+        if (score := _likeness(before[n], after[m])) >= _ALIKE
+    ]
+    of_old, of_new = defaultdict(list), defaultdict(list)
+    for score, n, m in scores:
+        of_old[n].append(score)
+        of_new[m].append(score)
+    return [
+        (n, m)
+        for score, n, m in scores
+        if all(
+            sum(other > score - _LEAD for other in rivals) == 1 for rivals in (of_old[n], of_new[m])
+        )
+    ]
+
+
+def _likeness(before: list[str], after: list[str]) -> float:
+    from rapidfuzz.distance import LCSseq
+
+    common, shorter = LCSseq.similarity(before, after), min(len(before), len(after))
+    score = 200 * common / (len(before) + len(after))
+    is_extended = shorter >= _SHORTEST_EXTENDED and common >= 0.9 * shorter
+    return max(score, _ALIKE) if is_extended else score

@@ -1,213 +1,111 @@
-"""Planning one destination: merge, render, read the result back, and keep the ledger."""
+"""Rendering an edit and reading it back, before anything is written."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from memport import progress
-from memport.contract import Destination, Edit, Format, Output, Target
-from memport.contract.target import LEDGER, OriginalFile
-from memport.contract.workspace import Stage
-from memport.errors import SourceError, TargetError
-from memport.merge import identity, ledger
-from memport.merge.candidate import Candidate, Policy, Result
-from memport.merge.decide import Item, Merge, Present, record_of, results_of
-from memport.merge.ledger import Record
-from memport.merge.match import pair
-from memport.model import Entry, mask_cached
-from memport.notices import Code, Notice
-from memport.phrases import count, excerpt
-from memport.sources import Source
+from memport.contract import Located, Target
+from memport.errors import TargetError
+from memport.merge.ledger.record import Record, hidden_fields
+from memport.merge.link import Present
+from memport.merge.match import Matching
+from memport.merge.signature import Signature, Signer
+from memport.merge.steps import Step
+from memport.model import Entry, normalise
+from memport.phrases import excerpt
 from memport.text import links
 
-if TYPE_CHECKING:
-    from memport.app.memory import SourceMemory
+
+class ReadBack(NamedTuple):
+    """Where each entry stands in the planned files. One that did not come back is missing."""
+
+    written: dict[Step, Entry]
+    staying: dict[Present, Entry]
 
 
-class Merged(NamedTuple):
-    results: dict[int, Result]
-    pruned: Sequence[Result] = ()
-    notices: Sequence[Notice] = ()
-    outputs: Sequence[Output] = ()
-
-
-def merge_into(
-    format: Format,
-    destination: Destination,
-    candidates: Sequence[Candidate],
-    sources: Sequence["SourceMemory"],
-    policy: Policy,
-) -> Merged:
-    """Decide each candidate, and add to the destination's changes what that takes."""
-    by_id = {source.info.id: source for source in sources}
-    items = [Item(candidate, by_id) for candidate in candidates]
-    changes, before = destination.changes, dict(destination.changes)
-    unfit: list[Item] = []
-    try:
-        while missing := (attempt := _Attempt(format, destination, policy)).run(items, unfit):
-            unfit += missing
-            changes.clear()
-            changes.update(before)
-        return attempt.written(items)
-    except SourceError as error:
-        raise TargetError(str(error)) from error
-
-
-class _Attempt:
-    def __init__(self, format: Format, destination: Destination, options: Policy) -> None:
-        self.format, self.options, self.destination = format, options, destination
-        self.target = self.final = self._open()
-        self.ledger_name = self.target.ledger_folder + LEDGER
-        self.ledger = ledger.load(self.target.workspace.source, self.ledger_name)
-        records = self.ledger.get(self.target.ledger_key, [])
-        if not self.target.has_any({record.file for record in records if record.written}):
-            records = [record for record in records if not record.written]  # Start afresh.
-        self.merge = Merge(self.target.located, records, options, format.projects != "one")
-        self.pruned: list[Present] = []
-
-    def _open(self) -> Target:
-        return self.format.open_target(self.destination)
-
-    def run(self, items: list[Item], unfit: list[Item]) -> list[Item]:
-        """Return the items that did not read back. With those held, another attempt is needed."""
-        merge = self.merge
-        progress.say(f"merging into {self.destination.path}")
-        place = identity.source_id(
-            self.destination.machine, self.format.name, os.path.realpath(self.destination.path)
-        )
-        merge.decide(items, place, self.target.is_public)
-        if unfit:
-            merge.hold(unfit, self.target.no_room)
-        self.pruned = merge.stale if self.options.prune else []
-        arriving = [*merge.updated.values(), *merge.added]
-        leaving = {*self.pruned, *merge.updated}
-        staying = [one for one in merge.present if one not in leaving]
-        if not (arriving or leaving):
-            if merge.declined:
-                self._keep_ledger([one.record for one in staying if one.record])
-            return []
-        progress.say(f"laying out {count(len(arriving), 'entry')}")
-        self.target.render(self._edit(items))
-        arrived = (
-            self._as_given(arriving)
-            if self.format.is_lossless()
-            else self._read_back(staying, arriving)
-        )
-        if len(arrived) == len(arriving):
-            self._keep_ledger([*(one.record for one in staying if one.record), *arrived.values()])
-        return [item for item in arriving if item not in arrived]
-
-    def _keep_ledger(self, records: list[Record]) -> None:
-        self.ledger[self.target.ledger_key] = self.merge.tombstones() + records
-        self.target.workspace.write(self.ledger_name, ledger.dump(self.ledger), Stage.LEDGER)
-
-    def _edit(self, items: list[Item]) -> Edit:
-        merge, originals = self.merge, {}
-        for item in (*merge.added, *merge.updated.values()):
-            part, where = item.part, item.entry.provenance
-            is_copy = part and self.format.copies_files_of(part.format) and item.entry.file
-            if (
-                is_copy
-                and part
-                and where
-                and where.file
-                and part.entries[where.position] == item.candidate.original
-            ):
-                originals[where] = OriginalFile(part.source, where.file)
-        return Edit(
-            [item.entry for item in merge.added],
-            {old.stored: item.entry for old, item in merge.updated.items()},
-            [old.stored for old in self.pruned],
-            {one.stored: one.entry for one in merge.present if one.is_untouched},
-            {gone.record.file for gone in merge.readded}
-            - {one.file for one in self.target.located},
-            originals,
-            _taken_whole(items, self.format),
-        )
-
-    def _as_given(self, arriving: list[Item]) -> dict[Item, Record]:
-        """The records for a destination that holds every field, and so need not be read back."""
-        file = self.target.ledger_key
-        return {
-            item: record_of(
-                item, identity.fingerprint(item.entry), file, identity.position(item.entry)
-            )
-            for item in arriving
-        }
-
-    def _read_back(self, staying: list[Present], arriving: list[Item]) -> dict[Item, Record]:
-        """The records of the items that read back from the planned files."""
-        self.final = self._open()
-        old, new = [one.stored.entry for one in staying], [item.entry for item in arriving]
-        was_there = set(old)
-        found = pair(
-            [stored.entry for stored in self.final.located],
-            [*old, *new],
-            (_exactly, lambda entry: _exactly(entry) if entry in was_there else None),
-            (_by_context, _by_context),
-            (lambda entry: entry.id, lambda entry: entry.id),
-        )
-        for one, back in zip(staying, found, strict=False):
-            self._follow(one, back)
-        return {
-            item: _as_written(record_of(item), identity.fingerprint(item.entry), item.entry, back)
-            for item, back in zip(arriving, found[len(old) :], strict=True)
-            if back
-        }
-
-    def _follow(self, one: Present, back: Entry | None) -> None:
-        """All that was there must still be. What the layout has moved is still memport's."""
-        entry, record = one.stored.entry, one.record
-        # A dangling link may have got its file, and a bold line may now head a list.
-        may_be_structure = entry.text.startswith("**") or links.pointers(entry.text, str)
-        if back is None and not may_be_structure:
-            place = self.target.workspace.source.where(entry.origin.file, entry.origin.line)
-            cause = f'writing here would hide "{excerpt(entry.text)}"'
-            raise TargetError(f"{place}: {cause}. Name another place with -o.")
-        if not (back and record) or _exactly(back) == _exactly(entry):
-            return
-        if one.is_untouched:
-            _as_written(record, record.given or record.written, one.entry, back)
-        else:
-            record.position = ""  # Listed anew, it might pass for untouched in the next run.
-
-    def written(self, items: list[Item]) -> Merged:
-        notices = self.final.advice()
-        if self.merge.stale and not self.pruned:
-            stale = count(len(self.merge.stale), "entry")
-            message = f"the source no longer has {stale} that it gave; --prune removes such entries"
-            notices.append(Notice(Code.STALE, message))
-        pruned = [Result(old.entry, "pruned", "no longer in the source") for old in self.pruned]
-        return Merged(results_of(items), pruned, notices)
-
-
-def _as_written(record: Record, given: str, entry: Entry, back: Entry) -> Record:
-    record.written = identity.fingerprint(back)
-    record.given = "" if given == record.written else given
-    record.file, record.position = mask_cached(back.origin.file or ""), identity.position(back)
-    record.fields = ledger.hidden_fields(entry, back)
-    return record
-
-
-_exactly = attrgetter("id", "origin.file", "topic", "title", "hook", "project", "paths")
-
-
-def _by_context(entry: Entry) -> object:
-    return identity.key(entry, by_project=True), identity.heading_key(entry)
-
-
-def _taken_whole(items: Sequence[Item], format: Format) -> Source | None:
-    """The source, if it is one store of this format and none of it is held."""
-    part = items[0].part
-    if (
-        part is None
-        or not format.copies_files_of(part.format)
-        or part.source.named_file
-        or not part.reading.is_whole
-    ):
-        return None
-    is_all = len(items) == len(part.entries) and all(
-        item.part is part and item.outcome != "held" for item in items
+def read_back(
+    target: Target, staying: Sequence[Present], writing: Sequence[Step], signer: Signer
+) -> ReadBack:
+    """Find, word for word, what was there before and what is new in a target opened afresh."""
+    signatures: dict[object, Signature] = {
+        one: _word_for_word(one.entry, signer) for one in target.located
+    }
+    signatures |= {one: one.signature._replace(text=normalise(one.as_read.text)) for one in staying}
+    signatures |= {step: _word_for_word(step.writes, signer) for step in writing if step.writes}
+    sign = signatures.__getitem__
+    # What has not moved goes first, so that a new entry with the same text cannot take its place.
+    old: Matching[Located, Present] = Matching(target.located, staying, sign, sign).by_key(
+        sign, sign
     )
-    return part.source if is_all else None
+    moved_or_new: list[Present | Step] = [*old.new, *writing]
+    found = Matching(old.old, moved_or_new, sign, sign).by_text(anywhere=True).pairs
+    kept = {one: old.pairs.get(one) or found.get(one) for one in staying}
+    for present, back in kept.items():
+        if back is None:
+            _refuse_to_hide(target, present.as_read)
+    return ReadBack(
+        {step: found[step].entry for step in writing if step in found},
+        {present: back.entry for present, back in kept.items() if back},
+    )
+
+
+def _word_for_word(entry: Entry, signer: Signer) -> Signature:
+    return signer.sign(entry, text=normalise(entry.text))
+
+
+def _refuse_to_hide(target: Target, entry: Entry) -> None:
+    # A dangling link may have got its file, and a bold line may now head a list.
+    if not (entry.text.startswith("**") or links.pointers(entry.text, str)):
+        place = target.workspace.source.where(entry.origin.file, entry.origin.line)
+        cause = f'writing here would hide "{excerpt(entry.text)}"'
+        raise TargetError(f"{place}: {cause}. Name another place with -o.")
+
+
+def with_copy(
+    record: Record, entry: Entry, back: Entry, signer: Signer, *, may_hold_secrets: bool
+) -> Record:
+    """Return a record that knows how its entry reads back, and which fields did not."""
+    masked = back.masked() if may_hold_secrets else back
+    return record.but(
+        copy=signer.sign(back),
+        masked_copy=None if masked is back else signer.sign(masked),
+        # A note that reads back without its name can be known only by its words.
+        sketch=record.sketch
+        or (signer.sketch(back.text) if entry.is_note and not back.is_note else ""),
+        hidden_fields=hidden_fields(entry, back),
+    )
+
+
+def following(
+    records: Sequence[Record], staying: Mapping[Present, Entry], signer: Signer
+) -> list[Record]:
+    """Return the records, brought up to date with the copies that the layout has had to move."""
+    followed: dict[object, tuple[Present, Entry | None]] = {}
+    for present, back in staying.items():
+        if not present.records or _place_of(back) == _place_of(present.as_read):
+            continue
+        for record in present.records:
+            if present.is_untouched_for(record):
+                followed[_key(record)] = present, back
+            else:  # In its new place, an edited copy might pass for untouched.
+                followed[_key(record)] = present, None
+    return (
+        [
+            _followed(record, *followed[_key(record)], signer)
+            if _key(record) in followed
+            else record
+            for record in records
+        ]
+        if followed
+        else list(records)
+    )
+
+
+_place_of = attrgetter("origin.file", "topic", "title", "hook", "project", "paths")
+_key = attrgetter("source_id", "lineage_id", "state")
+
+
+def _followed(record: Record, present: Present, back: Entry | None, signer: Signer) -> Record:
+    if back is None:
+        return record.but(copy=record.copy._replace(details="edited"))
+    return with_copy(record, present.entry, back, signer, may_hold_secrets=True)

@@ -1,7 +1,7 @@
 """One pass over a source, and what it found."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,10 +13,11 @@ from memport.model import Entry
 from memport.notices import Code, Notice, SkipReason
 from memport.phrases import excerpt
 from memport.sources import json_bytes
+from memport.sources.ledgers import EmbeddedLedger, LedgerPlace
 from memport.sources.source import Source
 
 _UNSEARCHED = {"node_modules/", "venv/", "site-packages/", "__pycache__/"}
-_GAPS = (Code.UNREADABLE, Code.DAMAGED, Code.SEARCH_CUT)
+_GAPS = (Code.UNREADABLE, Code.DAMAGED, Code.GIT_CONFLICT, Code.SEARCH_CUT)
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,15 @@ class Reading:
     # The files hold chats or account details too, so a snapshot keeps only the entries.
     holds_chats: bool = False
     user_level: bool = False  # The files are the user's own, for all projects.
-    ledger_folders: Sequence[str] = ("",)  # Where memport may have left a ledger.
+    # Where memport may have left a ledger. By default, that is beside the source.
+    ledgers: Collection[LedgerPlace] | None = None
+    embedded_ledger: EmbeddedLedger | None = None
+    outside: Collection[int] = ()  # The positions of entries that stand where memport never writes.
     # The titles of projects by their ids. They also serve the sources that are read with this one.
     project_names: Mapping[str, str] = field(default_factory=dict)
+
+    def ledger_places(self, source: Source) -> Collection[LedgerPlace]:
+        return [LedgerPlace("", source.named_file or "")] if self.ledgers is None else self.ledgers
 
     @property
     def is_whole(self) -> bool:
@@ -180,3 +187,8 @@ class Reader:
 
     def note_repair(self, name: str) -> None:
         self.note(Code.BAD_BYTES, "half of a surrogate pair was read as U+FFFD", name)
+
+
+def is_searched(name: str) -> bool:
+    """Whether `Reader.search` would look in every folder on the way to a file."""
+    return not any(part[0] == "." or f"{part}/" in _UNSEARCHED for part in name.split("/")[:-1])

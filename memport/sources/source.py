@@ -32,6 +32,7 @@ class Source:
     encoding: str | None = None
     keep_skipped: bool = False
     is_live: bool = False  # It is an assistant's own store, so its imports may lead out of it.
+    is_destination: bool = False  # It is being read in order to be written to.
     user_level: bool = False
     project: Path | None = None  # The folder on this machine whose live store it is.
 

@@ -1,5 +1,6 @@
 """Checking JSON from outside against a type. Only this step pays for importing pydantic."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -27,6 +28,19 @@ def checked(
         cause = f"at {place}: {first['msg']}"
         raise source.error(name, cause, advice, line) from None  # The cause would quote the input.
     return result
+
+
+def checked_each(shape: Any, values: Mapping[int, Any]) -> tuple[list[Any], list[int]]:
+    """Return the values that have a shape, and the keys of those that do not."""
+    from pydantic import ValidationError
+
+    adapter, sound, unsound = _adapter(shape), [], []
+    for key, value in values.items():
+        try:
+            sound.append(adapter.validate_python(value))
+        except ValidationError:
+            unsound.append(key)
+    return sound, unsound
 
 
 @cache

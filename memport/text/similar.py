@@ -22,24 +22,24 @@ def pairs(
 
     folded = [text[:_COMPARED].lower() for text in texts]
     other_folded = folded if others is texts else [text[:_COMPARED].lower() for text in others]
-    for n, candidates in enumerate(_candidates(folded, other_folded)):
-        for m in candidates:
+    tokens = list(map(_tokens, folded))
+    other_tokens = tokens if others is texts else list(map(_tokens, other_folded))
+    for n, near in enumerate(candidates(tokens, other_tokens)):
+        for m in near:
             if score := ratio(folded[n], other_folded[m], score_cutoff=least):
                 yield score, n, m
 
 
-def _candidates(texts: list[str], others: list[str]) -> Iterator[Sequence[int]]:
-    """For each text, the others that share its rarest words."""
+def candidates(texts: Sequence[set[str]], others: Sequence[set[str]]) -> Iterator[Sequence[int]]:
+    """Yield, for each text as a set of words, the positions of others that share its rarest."""
     having: dict[str, list[int]] = defaultdict(list)
     for m, other in enumerate(others):
-        for token in _tokens(other):
+        for token in other:
             having[token].append(m)
     own = 1 if texts is others else 0
     for text in texts:
         shared = sorted(
-            (len(having[token]), token)
-            for token in _tokens(text)
-            if len(having.get(token, ())) > own
+            (len(having[token]), token) for token in text if len(having.get(token, ())) > own
         )
         rarest = (having[token][:_CANDIDATES_A_TOKEN] for _, token in shared[:_RAREST_TOKENS])
         yield sorted({m for found in rarest for m in found})

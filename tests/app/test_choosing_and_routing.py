@@ -56,7 +56,7 @@ def test_wrong_usage_exits_with_2(options):
 def test_a_filter_never_makes_prune_remove_what_the_source_still_has(home):
     store = make_store(home / "store", {"a": "One", "b": "Two"})
     convert(store, "agents-md")
-    assert outcomes(convert(store, "agents-md", prune=True, match="One")) == ["present", "held"]
+    assert outcomes(convert(store, "agents-md", prune=True, match="One")) == ["present"] * 2
     memory = memport.read(store)
     fewer = memport.Memory(memory.entries[:1], sources=memory.sources)
     assert memport.plan(fewer, "agents-md", prune=True).changes == []

@@ -143,7 +143,7 @@ def test_a_dry_run_shows_a_diff_of_only_what_changes():
     write("AGENTS.md", "".join(f"Line {n}\n" for n in range(20)))
     convert(VARIED[:1], "agents-md")
     write("a.json", archive.dump(VARIED[:2]))
-    assert run("convert", "a.json", "--to", "agents-md", "-n").out.splitlines()[2:] == [
+    assert run("convert", "a.json", "--to", "agents-md", "-n").out.splitlines()[2:6] == [
         "@@ -24,2 +24,3 @@",
         " ",
         " - Give depths in metres. (2026-03-04)",

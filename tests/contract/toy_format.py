@@ -3,6 +3,7 @@
 from memport.contract import (
     Entry,
     Format,
+    LedgerPlace,
     Located,
     Origin,
     Reader,
@@ -22,7 +23,8 @@ def facts_in(reader, name):
 
 class FactsFile(Target):
     def __init__(self, destination):
-        self.name = self.ledger_key = destination.path.name
+        self.name = destination.path.name
+        self.ledger = LedgerPlace(key=self.name)
         self.workspace = Workspace(destination.path.parent, destination.changes)
         source = self.workspace.source
         self.located = facts_in(Reader(source), self.name) if source.has(self.name) else []

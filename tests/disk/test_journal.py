@@ -12,7 +12,7 @@ from tests.promises.entries import VARIED
 
 def test_the_index_is_written_last():
     paths = [os.path.basename(change.path) for change in convert(VARIED, "claude-code").changes]
-    assert paths[-2:] == [".memport.json", "MEMORY.md"]
+    assert (paths[-2].endswith(".jsonl"), paths[-1]) == (True, "MEMORY.md")
 
 
 def test_undo_names_the_run_and_refuses_a_file_that_has_changed(project):

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -88,7 +89,7 @@ def test_facts_are_grouped_at_most_a_hundred_a_file_and_fill_their_group(project
     convert(facts, "claude-code")
     files = tree(store_of(project), ledger=False)
     assert sorted(data.count(b"\n- Fact") for data in files.values()) == [0, 50, 100, 100]
-    (store_of(project) / ".memport.json").unlink()
+    shutil.rmtree(store_of(project) / ".memport")
     back = memport.read("claude-code").entries
     assert [(entry.text, entry.saved, entry.topic) for entry in back] == [
         (entry.text, entry.saved, entry.topic) for entry in facts
@@ -166,7 +167,7 @@ def test_a_move_into_a_used_store_keeps_both_and_its_links(home, project):
     moved = tree(used)
     assert moved["project_dome-2.md"] == (old / "project_dome.md").read_bytes()
     assert moved["reference_night_log.md"] == (old / "reference_night_log.md").read_bytes()
-    assert memport.check("claude-code").findings == []
+    assert [one.code for one in memport.check("claude-code").findings] == ["conflict"]
 
 
 def test_names_and_stems_survive_a_trip_through_the_archive(home, project):

@@ -135,9 +135,9 @@ def test_what_a_person_wrote_in_the_block_stays_through_updates_and_pruning(home
     assert "<!-- my comment -->" in all_text(".")
 
 
-def test_teammates_with_the_same_path_on_two_machines_are_two_places(home, monkeypatch):
+def test_teammates_with_the_same_path_on_two_machines_are_two_sources(home):
     convert(make_store(home / "store", {"testing": "Ann's way"}), "agents-md")
-    monkeypatch.setattr("platform.node", lambda: "another-machine")
+    shutil.rmtree(home / ".config")
     plan = convert(make_store(home / "store", {"testing": "Bob's way"}), "agents-md", prune=True)
     assert outcomes(plan) == ["conflict"]
     assert str(home) not in all_text(".")

@@ -1,6 +1,7 @@
 """The memory tool, claude-mem, PAM and the MCP graph, against the real thing where there is one."""
 
 import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -42,7 +43,7 @@ def test_pam_validates_what_is_written_and_an_unknown_date_stays_unknown(home):
     convert(VARIED[:4], "pam", home / "a.json")
     convert(VARIED, "pam", home / "a.json")
     validate(home / "a.json")
-    (home / ".memport.json").unlink()
+    shutil.rmtree(home / ".memport")
     assert [entry.saved for entry in memport.read(home / "a.json").entries] == [
         entry.saved for entry in VARIED
     ]

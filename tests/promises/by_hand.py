@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 
 from tests.helpers import tree, write
 
@@ -45,3 +46,15 @@ def _in_value(value, old, new):
 
 def _is_entry(item, text):
     return item == text or (isinstance(item, dict) and text in item.values())
+
+
+def delete_note(folder, text):
+    """Delete a note from Markdown: its section of a block, or else its file and its pointer."""
+    for name, data in tree(folder, ledger=False).items():
+        content = data.decode()
+        if text in content and "memport:begin" in content:
+            section = rf"(?m)^###.*\n(?:(?!#).*\n)*?{re.escape(text)}\n"
+            write(folder / name, re.sub(section, "", content))
+        elif text in content:
+            (folder / name).unlink()
+            change(folder, f"{name.rpartition('/')[2]})", None)

@@ -177,9 +177,9 @@ def test_same_again_a_persons_edit_stays(to, dest, written, project):
     convert(source, to, dest)
     edit_everywhere(project, "in metres", "in fathoms")
     edit_everywhere(project, "cost a day", "cost a week")
-    before = tree(project)
+    before = tree(project, ledger=False)
     assert outcomes(convert(source, to, dest, prune=True)).count("held") == 2
-    assert tree(project) == before
+    assert tree(project, ledger=False) == before
     changed = [*VARIED[:7], VARIED[7].but(text="Newer words."), VARIED[8]]
     assert outcomes(convert(save(changed), to, dest))[7] == "conflict"
     assert outcomes(convert(source, to, dest, readd=True))[0] == "added"

@@ -133,7 +133,7 @@ def test_no_link_or_member_name_leads_outside_the_source(home):
 
 def test_a_ledger_chooses_no_path(home):
     convert(make_store(home / "store", {"a": "---\n\nOne"}), "agents-md")
-    ledger = home / "tides/.agents/memory/.memport.json"
+    [ledger] = home.glob("tides/.agents/memory/.memport/*.private.jsonl")
     ledger.write_text(ledger.read_text("utf-8").replace('"a.md"', '"../../evil.md"'), "utf-8")
     convert("agents-md", "claude-code", home / "deep/er/out")
     assert all(name.startswith("er/out/") for name in tree(home / "deep"))

@@ -49,7 +49,9 @@ def test_backing_up_claude_ai_and_going_onward(home):
     for source in sources:
         run("convert", source, "--to", "memport", "-o", home / "backup.json")
     archived = json.loads((home / "backup.json").read_text("utf-8"))
-    assert archived == run("list", *sources, "--json").json
+    for entry in archived["entries"]:
+        del entry["provenance"]
+    assert archived["entries"] == run("list", *sources, "--json").json["entries"]
     assert memport.read(home / "backup.json").entries == memport.read(*sources).entries
     run("convert", home / "backup.json", "--to", "codex", "--yes")
     by_id = sorted(run("list", "codex", "--json").json["entries"], key=lambda entry: entry["id"])

@@ -1,7 +1,7 @@
 """Claude Code's auto memory: `MEMORY.md` and the topic files beside it."""
 
-import posixpath
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memport.contract import Destination, Format, Machine, Notice, Reading, Shape, Source
@@ -38,14 +38,24 @@ class ClaudeCode(Format):
     def copies_files_of(self, other: Format) -> bool:
         return other is self
 
+    def store_place(self, path: Path, machine: Machine) -> Path:
+        path = machine.real(path)
+        if path.is_file():
+            return next((up for up in path.parents[:3] if (up / INDEX).is_file()), path)
+        return path / reader.folder_in(open_folder(path))
+
+    def may_be_empty_folder(self) -> bool:
+        return True
+
     def fullness(self, source: Source, machine: Machine) -> float:
         return load_of(reader.store_in(source)).fullness
 
     def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
         return findings.about_store(source)
 
-    def mend(self, destination: Destination) -> None:
-        self._open_store(destination).list_unlisted()
+    def mend(self, source: Source, reading: Reading, destination: Destination) -> None:
+        if reading.is_whole and not source.named_file:
+            self._open_store(destination).list_unlisted()
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         return list(reading.files) if source.named_file else reader.files(source)
@@ -55,11 +65,6 @@ class ClaudeCode(Format):
 
     def restored_name(self, store: Source, name: str) -> str | None:
         return None if name == INDEX else name
-
-    def name_beside(self, name: str, mark: str) -> str:
-        """The index will list both files, so the second must be Markdown too."""
-        stem, extension = posixpath.splitext(name)
-        return f"{stem}-{mark}{extension}"
 
     def after_restore(
         self, destination: Destination, saved: Source, restored: Mapping[str, str]

@@ -1,5 +1,6 @@
 """Recognising and reading an auto memory folder."""
 
+from memport.contract import LedgerPlace
 from memport.contract.target import entries_of
 from memport.layouts.folder import topic_files
 from memport.layouts.folder.reader import INDEX, TopicFolder
@@ -59,7 +60,9 @@ def read(source: Source) -> Reading:
     if source.has(topic_folder.folder + INDEX):
         for name in topic_folder.unlisted:
             reader.note(Code.UNLISTED, "not in the index, and read all the same", name)
-    return reader.finish(entries_of(topic_folder.located), ledger_folders=[topic_folder.folder])
+    return reader.finish(
+        entries_of(topic_folder.located), ledgers=[LedgerPlace(topic_folder.folder)]
+    )
 
 
 def files(source: Source) -> list[str]:

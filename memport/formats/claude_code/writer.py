@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 
 from memport.contract import Destination, Edit, Located, Target
-from memport.contract.target import LEDGER
 from memport.contract.workspace import Stage, Workspace
 from memport.formats.claude_code import findings, reader
 from memport.formats.claude_code.index import EASY_LINES, MOST_LINES, MOST_UNITS, load_of
@@ -16,6 +15,7 @@ from memport.machine import claude
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.sources import Reader, Source
+from memport.sources.ledgers import is_ledger_file
 from memport.text import frontmatter, links, markdown, mentions
 from memport.text.names import CLIENT_FOLDERS
 
@@ -72,7 +72,7 @@ class AutoMemory(Target):
             to = name.removeprefix(folder)
             is_wanted = everything or not name.lower().endswith(".md")
             is_free = not self.workspace.has(to) or (to == INDEX and everything)
-            if is_wanted and is_free and to != LEDGER and store.has(name):
+            if is_wanted and is_free and not is_ledger_file(to) and store.has(name):
                 self.workspace.copy(store, name, to, Stage.INDEX if to == INDEX else Stage.FILE)
 
     def _hidden_by_a_new_index(self, removed: Sequence[Located]) -> list[PlannedFile]:
@@ -185,9 +185,7 @@ class AutoMemory(Target):
             for name, to in files.items()
             if name in as_it_was and to in unlisted and (name != to or name not in old.unlisted)
         }  # fmt: skip
-        have = {located.entry.id for located in self.located}
-        facts = [one.entry for one in old.located if one.file == INDEX and one.entry.id not in have]
-        self._add(self._writer(Edit()), facts, list(planned_files.values()))
+        self._add(self._writer(Edit()), [], list(planned_files.values()))
 
 
 def _heading_for(index: str) -> str:

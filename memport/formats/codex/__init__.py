@@ -1,6 +1,6 @@
 """Codex's memory folders, v1 and v2."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from memport.contract import (
@@ -58,6 +58,16 @@ class Codex(Format):
         from memport.formats.codex.writer import CodexHome
 
         return CodexHome(destination)
+
+    def store_place(self, path: Path, machine: Machine) -> Path:
+        path = machine.real(path)
+        roots = (up for up in (path, path.parent) if f"{up.name}/" in codex.ROOTS.values())
+        return next((root.parent for root in roots), path)
+
+    def relocated(self, name: str, data: bytes, moved: Mapping[str, str]) -> bytes:
+        from memport.formats.codex import pointers
+
+        return pointers.relocated(name, data, moved)
 
     def fullness(self, source: Source, machine: Machine) -> float:
         return _summary(source)[1] / _SUMMARY_BYTES

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import orjson
 
-from memport.contract import Located
+from memport.contract import Access, LedgerPlace, Located
 from memport.contract.target import entries_of
 from memport.formats.codex import generated
 from memport.formats.codex.layout import (
@@ -59,7 +59,9 @@ def read(source: Source, machine: Machine) -> Reading:
                 Code.NOT_READ, "Codex is not using this folder. Name it to read it.", root
             )
     entries = entries_of([*home.own, *home.in_folders, *home.only_inline])
-    return home.reader.finish(entries, ledger_folders=[home.root + OWN_EXTENSION])
+    return home.reader.finish(
+        entries, ledgers=[LedgerPlace(home.root + OWN_EXTENSION)], outside=range(len(home.own))
+    )
 
 
 class HomeMemory:
@@ -68,7 +70,10 @@ class HomeMemory:
     def __init__(self, source: Source, machine: Machine) -> None:
         self.reader = Reader(source.but(user_level=True))
         self.root = codex.active_root(source) if is_home(source) else ""
-        self.own = [Located(entry, entry.origin.file or "") for entry in self._read_own()]
+        self.own = [
+            Located(entry, entry.origin.file or "", access=Access.NEVER)
+            for entry in self._read_own()
+        ]
         self.topic_folders: dict[str | None, TopicFolder] = {}  # By project; None for the user.
         self.in_folders = list(self._read_topic_folders())
         syntax = _GlobalFileSyntax(_STYLE, mentions.no_imports)

@@ -1,21 +1,21 @@
 """Writing to a Codex home: an extension for its consolidation, and a block that shows at once."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from memport.contract import Destination, Edit, Located, Target
+from memport.contract import Access, Destination, Edit, LedgerPlace, Located, Target
 from memport.contract.workspace import Workspace
 from memport.errors import TargetError
-from memport.formats.codex import reader
+from memport.formats.codex import pointers, reader
 from memport.formats.codex.layout import NAME, OWN_EXTENSION
 from memport.formats.codex.reader import INDEX, RESOURCES
 from memport.layouts.block.writer import BlockLimits, Inliner
-from memport.layouts.folder import topic_files
 from memport.layouts.folder.reader import TopicFolder
 from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, PlannedFile, TopicFolderWriter
 from memport.machine import codex, projects
 from memport.model import Entry, digest
 from memport.notices import Code, Notice
-from memport.text import links, mentions, names
+from memport.text import frontmatter, mentions, names
 
 _BLOCK_BYTES = 16 * 1024  # The file has no limit, but it is sent with every prompt.
 _INSTRUCTIONS = """\
@@ -45,12 +45,12 @@ class CodexHome(Target):
             raise memory.document.fault
         in_block = set(memory.document.block.located)
         by_hand = [
-            one
+            replace(one, access=Access.NEVER)
             for one in (*memory.documents.located, *memory.documents.lines)
             if one not in in_block
         ]
         self.located = [*memory.own, *memory.in_folders, *memory.only_inline, *by_hand]
-        self.ledger_folder = memory.root + OWN_EXTENSION
+        self.ledger = LedgerPlace(memory.root + OWN_EXTENSION)
 
     def advice(self) -> list[Notice]:
         message = (
@@ -68,17 +68,30 @@ class CodexHome(Target):
         for located, entry in edit.replace.items():
             if copy := self._copy_of(located, edit):
                 inliner.replace(copy, entry)
+        # An entry that is only in the block has no file to change.
+        only_inline = set(self.memory.only_inline)
+        for located in only_inline.intersection([*edit.remove, *edit.replace]):
+            inliner.remove(located)
+        edit = replace(
+            edit,
+            add=[*(new for old, new in edit.replace.items() if old in only_inline), *edit.add],
+            replace={old: new for old, new in edit.replace.items() if old not in only_inline},
+            remove=[old for old in edit.remove if old not in only_inline],
+        )
         users: list[PlannedFile] = []
         for project, share in edit.split(lambda one: _project_of(one.entry), _project_of).items():
             topic_folder = self.memory.topic_folders.get(project) or self._new_folder(project)
             planned_files = self._write_folder(topic_folder, share)
-            self._point(inliner, topic_folder, project)
+            if share.add or len(share.remove) < len(topic_folder.located):
+                self._point(inliner, topic_folder, project)
+            else:
+                self._remove_folder(inliner, topic_folder)
             users += planned_files if project is None else []
         inliner.inline(users, lambda _: "")
         inliner.save()
         self.workspace.save_drafts()
-        if not self.workspace.has(self.ledger_folder + "instructions.md"):
-            self.workspace.write(self.ledger_folder + "instructions.md", _INSTRUCTIONS.encode())
+        if not self.workspace.has(self.ledger.folder + "instructions.md"):
+            self.workspace.write(self.ledger.folder + "instructions.md", _INSTRUCTIONS.encode())
 
     def _copy_of(self, located: Located, edit: Edit) -> Located | None:
         """The block's copy of a shelved entry, unless a person has changed or moved it."""
@@ -86,7 +99,7 @@ class CodexHome(Target):
         if copy is None:
             return None
         block = self.memory.document.block
-        written = block.piece_for(edit.movable[located])
+        written = block.piece_for(edit.movable.get(located, located.entry))
         above = written.path if written.is_item else written.path[:-1]
         is_same = written.text.split()[1:] == block.pieces[copy.start].text.split()[1:]
         return copy if is_same and above == copy.entry.topic else None
@@ -98,9 +111,7 @@ class CodexHome(Target):
         topic_folder = TopicFolder(
             self.memory.reader, f"{self.memory.root}{RESOURCES}{name}/", NAME
         )
-        about = f"Memories of the project {project}" if project else "Memories of the user"
-        index = topic_files.index(INDEX, about, [], project)
-        self.workspace.write(topic_folder.folder + INDEX, index.encode())
+        self.workspace.write(topic_folder.folder + INDEX, pointers.index(project).encode())
         return topic_folder
 
     def _write_folder(self, topic_folder: TopicFolder, edit: Edit) -> list[PlannedFile]:
@@ -120,16 +131,19 @@ class CodexHome(Target):
             self.workspace.draft(index).append("".join(lines))
         return added
 
+    def _remove_folder(self, inliner: Inliner, topic_folder: TopicFolder) -> None:
+        """Take away the index and the pointer of a folder whose last entry has gone."""
+        index = topic_folder.folder + INDEX
+        lines = frontmatter.split(bytes(self.workspace.draft(index)).decode(errors="replace")).body
+        if not lines.strip():
+            self.workspace.remove(index)
+            for piece in inliner.block.pointers:
+                if index.removeprefix(self.memory.root) in piece.text:
+                    piece.text = ""
+
     def _point(self, inliner: Inliner, topic_folder: TopicFolder, project: str | None) -> None:
         target = self.machine.with_tilde(Path(self.workspace.path(topic_folder.folder + INDEX)))
-        if project:
-            line = links.line(
-                projects.short_name(project), target, f"read first when working on {project}"
-            )
-        else:
-            line = links.line(
-                "About the user", target, "the user's profile and preferences in full"
-            )
+        line = pointers.line(project, target)
         ending = topic_folder.folder.removeprefix(self.memory.root) + INDEX
         known = [piece for piece in inliner.block.pointers if ending in piece.text]
         if not known:

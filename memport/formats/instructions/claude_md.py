@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from memport.contract import Code, Entry, Located, Machine, Notice, Origin, Reading, Source
+from memport.contract import Access, Code, Entry, Located, Machine, Notice, Origin, Reading, Source
 from memport.formats.instructions import imports, loading
 from memport.formats.instructions.dialect import Files, Rules, is_personal
 from memport.formats.instructions.format import InstructionFormat
@@ -72,7 +72,7 @@ class ClaudeMd(InstructionFormat):
         if isinstance(text, str) and text.strip():
             origin = Origin(self.name, _MANAGED_SETTINGS)
             entry = Entry(text, "instruction", "Managed instructions", scope="user", origin=origin)
-            documents.located.append(Located(entry, _MANAGED_SETTINGS))
+            documents.located.append(Located(entry, _MANAGED_SETTINGS, access=Access.NEVER))
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         if source.root == claude.managed_folder(machine):

@@ -1,10 +1,13 @@
 """Detecting, reading and locating instruction files, in any dialect."""
 
+import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from memport.contract import (
     Code,
     Destination,
+    LedgerPlace,
     Locator,
     Machine,
     Reader,
@@ -12,12 +15,14 @@ from memport.contract import (
     Source,
     Store,
     Target,
+    Workspace,
 )
-from memport.contract.target import LEDGER, entries_of
+from memport.contract.target import entries_of, positions_outside
 from memport.errors import UsageError
 from memport.formats.instructions.dialect import Dialect, is_personal
-from memport.formats.instructions.writer import InstructionFile
+from memport.formats.instructions.writer import RULE_STEM, InstructionFile
 from memport.layouts.block.reader import FileContext, InstructionReader
+from memport.sources.reader import is_searched
 
 _FORMAT_OF_HOST = {"AGENTS.md": "agents-md", "CLAUDE.md": "claude-md", "GEMINI.md": "gemini-md"}
 
@@ -54,8 +59,51 @@ class InstructionFormat(Dialect):
         return documents.reader.finish(
             entries_of(documents.located),
             user_level=source.user_level,
-            ledger_folders=sorted(documents.ledger_folders),
+            ledgers=self._ledgers(documents),
+            outside=positions_outside(documents.located),
         )
+
+    def _ledgers(self, documents: InstructionReader) -> list[LedgerPlace]:
+        """A ledger has its host's name, and also serves the rules that memport put beside that."""
+        source, files = documents.source, self.files_of(documents.source)
+        hosts = [name for name, document in documents.read_so_far.items() if document.block.span]
+        if any(os.path.basename(name).startswith(RULE_STEM) for name in hosts):
+            hosts += [files.host, f"{RULE_STEM}.md"]
+        keys = {
+            os.path.basename(os.path.realpath(source.root / name) if source.root else name)
+            for name in hosts
+        }
+        return [
+            LedgerPlace(folder, key)
+            for folder in sorted(documents.side_folders)
+            for key in sorted(keys)
+        ]
+
+    def store_place(self, path: Path, machine: Machine) -> Path:
+        """Return the project's or the user's folder, for any file that is read along with that."""
+        # A file that is a link still goes by its own name, as it does for the client.
+        folder = machine.real(path if path.is_dir() else path.parent)
+        path = folder if path.is_dir() else folder / path.name
+        user_folder = self.user_folder(machine)
+        if (
+            user_folder
+            and self.user_files
+            and folder.is_relative_to(root := machine.real(user_folder))
+        ):
+            files, inner = self.user_files, ""
+        else:
+            files, inner = self.project_files, self.folder_in_project
+            root = machine.git.checkout_of(folder) or _above(
+                folder, [inner + (files.rules or ""), inner, ".claude/"]
+            )
+        name = path.relative_to(root).as_posix()
+        rules = inner + (files.rules or "")
+        if path == root or f"{name}/" in (inner, rules):
+            return root
+        named = (*(inner + one for one in (files.host, *files.others)), *self.legacy_files)
+        is_rule = files.rules is not None and name.startswith(rules) and self.is_rule(name)
+        is_nested = files.is_nested and is_searched(name) and (path.is_dir() or path.name in named)
+        return root if name in named or is_rule or is_nested else machine.real(path)
 
     def read_folder(self, documents: InstructionReader) -> None:
         """Read every file that the client loads from a project's or the user's folder."""
@@ -73,12 +121,33 @@ class InstructionFormat(Dialect):
     def open_target(self, destination: Destination) -> Target:
         return InstructionFile(self, destination)
 
+    def mend(self, source: Source, reading: Reading, destination: Destination) -> None:
+        if not any(notice.code is Code.GIT_CONFLICT for notice in reading.notices):
+            return
+        from memport.layouts.block.mend import GitConflicts
+
+        files, inner = self.files_of(source), self.folder_in_project
+        side = (inner if inner and source.children(inner) else "") + files.side
+        sides = {side, *(place.folder for place in reading.ledger_places(source))}
+        hosts = [name for name in reading.files if not name.startswith((*sides, "../"))]
+        workspace = Workspace(destination.path, destination.changes, private=False)
+        style = self.syntax(reading.user_level).style
+        GitConflicts(workspace, style, destination.machine).settle(hosts, sorted(sides))
+
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
-        """Return what was read, less imports from elsewhere, with memport's files beside it."""
-        folders = filter(None, reading.ledger_folders)
-        beside = (folder + name for folder in folders for name in (LEDGER, ".gitignore"))
+        """Return what was read, less imports from elsewhere, with what keeps side files private."""
+        ignoring = (place.folder + ".gitignore" for place in reading.ledger_places(source))
         inside = (name for name in reading.files if not name.startswith("../"))
-        return sorted({*inside, *filter(source.has, beside)})
+        return sorted({*inside, *filter(source.has, ignoring)})
+
+
+def _above(folder: Path, inner_folders: Sequence[str]) -> Path:
+    """Return the project of a folder that is in no repository, by the client's own folder names."""
+    for inner in filter(None, inner_folders):
+        before, found, _ = f"{folder.as_posix()}/".rpartition(f"/{inner}")
+        if found:
+            return Path(before or "/")
+    return folder
 
 
 class _Locator(Locator):

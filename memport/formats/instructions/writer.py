@@ -1,13 +1,12 @@
 """Adding memport's block to an instruction file, and to rules for what is limited to some paths."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from memport.contract import Destination, Edit, Target
-from memport.contract.target import LEDGER
+from memport.contract import Access, Destination, Edit, LedgerPlace, Located, Target
 from memport.contract.workspace import Workspace
 from memport.formats.instructions import loading
 from memport.formats.instructions.dialect import Dialect
@@ -18,7 +17,7 @@ from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.patterns import pattern
 from memport.sources import Reader
-from memport.text import links, names
+from memport.text import bullets, links, markdown, names
 
 _BLOCK_BYTES = 30 * 1024
 _LEFT_FOR_PEOPLE = 2 * 1024
@@ -43,9 +42,10 @@ class InstructionFile(Target):
         self.host = (
             dialect.host_instead_of(host, self.source, self.machine) if self.is_standard else host
         )
-        self.ledger_key = os.path.basename(self.workspace.real(self.host))
+        self.real_name = os.path.basename(self.workspace.real(self.host))
         self.is_ignored = not self.source.user_level and self._git_ignores(self.host)
-        self.ledger_folder = self.files.side + (PRIVATE_FOLDER if self.is_ignored else "")
+        self.side_folder = self.files.side + (PRIVATE_FOLDER if self.is_ignored else "")
+        self.ledger = LedgerPlace(self.side_folder, self.real_name)
         self.no_room = f"{self.host} has no room left; shorten it, or move sections to linked files"
         self._read()
 
@@ -57,7 +57,7 @@ class InstructionFile(Target):
         self.documents = InstructionReader(reader, syntax, self.machine)
         if self.source.has(self.host):
             self.source.data(self.host)  # An unreadable host is an error, not a notice.
-            self.documents.read(self.host, FileContext(self.ledger_folder))
+            self.documents.read(self.host, FileContext(self.side_folder))
         if self.is_standard:
             for name, context in self.dialect.loaded_files(reader):
                 if self.is_ignored or not context.personal:
@@ -68,38 +68,37 @@ class InstructionFile(Target):
 
     def _document(self, name: str) -> Document:
         known = self.documents.read_so_far.get(name)
-        return known or self.documents.blank(name, self.ledger_folder)
+        return known or self.documents.blank(name, self.side_folder)
 
     def is_public(self) -> bool:
         return not (self.source.user_level or self.is_ignored)
 
-    def has_any(self, files: Collection[str]) -> bool:
-        known = self.documents.read_so_far
-        return any(
-            known[file].block.span if file in known else self.workspace.has(file) for file in files
-        )
+    def has_any_output(self) -> bool:
+        return any(document.block.span for document in self.documents.read_so_far.values())
 
     def advice(self) -> list[Notice]:
         notices = list(self.dialect.advice(self.host, self.source, self.machine))
         has_side_files = bool(self._document(self.host).topic_folder.pointers)
-        if has_side_files and self.is_public() and self._git_ignores(self.ledger_folder + LEDGER):
+        if has_side_files and self.is_public() and self._git_ignores(self.side_folder + "any.md"):
             message = (
                 "git ignores the side files, so teammates will not get them. Stop ignoring it."
             )
-            notices.append(Notice(Code.IGNORED, message, self.ledger_folder))
+            notices.append(Notice(Code.IGNORED, message, self.side_folder))
         return notices
 
     def render(self, edit: Edit) -> None:
+        prose = {old: new for old, new in edit.replace.items() if old.access is Access.ON_REQUEST}
+        for located, entry in prose.items():
+            self._replace_prose(located, entry)
+        edit = replace(
+            edit, replace={old: new for old, new in edit.replace.items() if old not in prose}
+        )
         owner = {
             located: name
             for name, document in self.documents.read_so_far.items()
             for located in (*document.block.located, *document.topic_folder.located)
         }
-        for name, share in edit.split(
-            lambda located: owner.get(located, ""), self._file_for
-        ).items():
-            if not name:
-                continue  # A person has moved it out of the block, so it is theirs.
+        for name, share in edit.split(lambda located: owner[located], self._file_for).items():
             header = self._header(name, share.add)
             share = replace(
                 share,
@@ -113,9 +112,22 @@ class InstructionFile(Target):
                 inliner, document.topic_folder, self.workspace, share, self._link, reserved
             ).place()
             inliner.save(header)
-            self.workspace.save_drafts()
+        self.workspace.save_drafts()
         if self.is_ignored:
-            self.workspace.write(self.ledger_folder + ".gitignore", b"*\n")
+            self.workspace.write(self.side_folder + ".gitignore", b"*\n")
+
+    def _replace_prose(self, located: Located, entry: Entry) -> None:
+        """Put a new text in place of a person's own, which they have asked for with --prefer."""
+        if located.end is None or set(self.dialect.imports(entry.text)) - set(
+            self.dialect.imports(located.entry.text)
+        ):
+            return
+        old_lines = self.source.text(located.file).split("\n")[located.start : located.end]
+        is_item = (
+            not located.entry.is_note and markdown.blocks("\n".join(old_lines))[0].kind == "item"
+        )
+        text = bullets.item(entry.text) if is_item else markdown.trim(entry.text) + "\n"
+        self.workspace.draft(located.file).replace(located.start, located.end, text)
 
     def _claimed_by_others(self, name: str) -> set[str]:
         """A new side file must not be adopted by a dangling link in a file with other paths."""
@@ -171,7 +183,7 @@ class InstructionFile(Target):
         lines = self.source.data(name).splitlines(keepends=True) if self.workspace.has(name) else []
         rest = sum(map(len, lines[: span[0]] + lines[span[1] :]))
         size = min(_BLOCK_BYTES, _CLAUDE_SKIPS_FROM - rest - 4)
-        is_agents = "AGENTS.md" in (self.files.host, self.ledger_key)
+        is_agents = "AGENTS.md" in (self.files.host, self.real_name)
         if is_agents and name == self.host and not self.source.user_level:
             left = loading.bytes_left(self.source, self.machine)
             size = min(size, left - _LEFT_FOR_PEOPLE - rest - 4)

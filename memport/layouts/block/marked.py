@@ -4,7 +4,7 @@ It has three zones: facts as list items, notes under headings, and pointers to s
 Whatever a person has written there is a piece like any other, and stays as it is.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memport.contract import Located
@@ -12,7 +12,7 @@ from memport.layouts.folder import topic_files
 from memport.model import Entry, Origin
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.text import bullets, frontmatter, kinds, markdown, mentions, outline
+from memport.text import bullets, frontmatter, git_markers, kinds, markdown, mentions, outline
 from memport.text.markdown import Block
 from memport.text.outline import Section, Topic
 
@@ -69,6 +69,22 @@ def find(source: Source, name: str, text: str, found: list[Block]) -> tuple[int,
         "line, and try again."
     )
     raise source.error(name, "memport's markers are damaged", advice, line + 1)
+
+
+def marker_lines(lines: Sequence[str]) -> tuple[int, int] | None:
+    """Return the lines from the first marker to the last, without parsing what is between."""
+    found = [n for n, line in enumerate(lines) if "memport:" in line and _MARKER.fullmatch(line)]
+    return (found[0], found[-1] + 1) if len(found) > 1 else None
+
+
+def conflicted_span(text: str) -> tuple[int, int] | None:
+    """Return the lines of the block and of the git conflicts that touch it, if any do."""
+    hunks = list(git_markers.hunks(text))
+    block = marker_lines(text.split("\n")) if hunks else None
+    touching = [one for one in hunks if block and one.start < block[1] and one.end > block[0]]
+    if not (block and touching):
+        return None
+    return min(block[0], touching[0].start), max(block[1], touching[-1].end)
 
 
 def refuse_unclosed(source: Source, name: str, text: str, found: list[Block]) -> None:
@@ -211,14 +227,24 @@ class MarkedBlock:
             if after[: len(part)] != part
         ]
 
-    def add(self, piece: Piece) -> None:
-        if not piece.is_item:
+    def append(self, piece: Piece, *, is_fact: bool) -> None:
+        """Put a piece at the end of its zone, whatever stands before it."""
+        if is_fact:
+            self._facts_under(piece.path).append(piece)
+        else:
             after = next((note.path for note in reversed(self.notes) if note.text), ())
             self.notes += [*self._parents(piece.path, after), piece]
+
+    def _facts_under(self, topic: Topic) -> list[Piece]:
+        if all(facts.topic != topic for facts in self.facts):
+            self.facts.append(Facts(topic, []))
+        return next(facts.pieces for facts in self.facts if facts.topic == topic)
+
+    def add(self, piece: Piece) -> None:
+        if not piece.is_item:
+            self.append(piece, is_fact=False)
             return
-        if all(facts.topic != piece.path for facts in self.facts):
-            self.facts.append(Facts(piece.path, []))
-        pieces = next(facts.pieces for facts in self.facts if facts.topic == piece.path)
+        pieces = self._facts_under(piece.path)
         # Not after a person's paragraph, which might then read as its label.
         place = next((n for n in range(len(pieces), 0, -1) if pieces[n - 1].is_item), 0)
         while place < len(pieces) and pieces[place].text[:1].isspace():

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from memport.contract import Located
+from memport.contract import Access, Located
 from memport.errors import FileError
 from memport.layouts.block import marked
 from memport.layouts.block.marked import MarkedBlock, Style
@@ -16,7 +16,7 @@ from memport.machine import Machine
 from memport.model import Entry, Origin
 from memport.notices import Code
 from memport.sources import Reader
-from memport.text import frontmatter, kinds, links, markdown, outline
+from memport.text import frontmatter, git_markers, kinds, links, markdown, outline
 from memport.text.markdown import Block
 from memport.text.mentions import ImportRule
 from memport.text.outline import Section
@@ -66,7 +66,7 @@ class InstructionReader:
     def __init__(self, reader: Reader, syntax: Syntax, machine: Machine) -> None:
         self.reader, self.syntax, self.machine = reader, syntax, machine
         self.source = reader.source
-        self.ledger_folders = {""}
+        self.side_folders: set[str] = set()
         self.located: list[Located] = []
         self.lines: list[Located] = []  # A person's list items, which a new fact may repeat.
         self.read_so_far: dict[str, Document] = {}
@@ -74,7 +74,7 @@ class InstructionReader:
 
     def blank(self, name: str, side: str) -> Document:
         style = self.syntax.style
-        self.ledger_folders.add(side)
+        self.side_folders.add(side)
         return Document(
             MarkedBlock(style, name), TopicFolder(self.reader, side, style.format), (), None
         )
@@ -87,10 +87,10 @@ class InstructionReader:
         if text is None:
             return
         if chain and not name.lower().endswith((".md", ".mdc", ".txt")) and "." in name:
-            self._keep(
-                Entry(markdown.fenced(text.strip("\n")), "reference", name), name, 0, context
-            )
+            entry = Entry(markdown.fenced(text.strip("\n")), "reference", name)
+            self._keep(Located(entry, name, access=Access.NEVER), 0, context)
             return
+        text = self._without_conflicts(name, text)
         fields, body, body_line = frontmatter.split(text)
         if context.paths_key and str(fields.get("alwaysApply")).lower() != "true":
             globs = frontmatter.globs_of(fields.get(context.paths_key))
@@ -109,12 +109,23 @@ class InstructionReader:
             self._read_block(document, lines, found[begin : end + 1], context)
         self._read_prose(name, lines, found[end + 1 :], context, (*chain, name), description)
 
+    def _without_conflicts(self, name: str, text: str) -> str:
+        """Blank out the block, or the whole file, if git has left a conflict there."""
+        span, outside = marked.conflicted_span(text), git_markers.outside_code(text)
+        if not (span or outside):
+            return text
+        git_markers.report(self.reader, name, (outside or list(git_markers.hunks(text)))[0])
+        if span is None or any(not span[0] <= hunk.start < span[1] for hunk in outside):
+            return ""
+        lines = text.split("\n")
+        return "\n".join([*lines[: span[0]], *[""] * (span[1] - span[0]), *lines[span[1] :]])
+
     def _read_block(
         self, document: Document, lines: list[str], found: list[Block], context: FileContext
     ) -> None:
         block, topic_folder = document.block, document.topic_folder
         resolve = partial(_side_file, topic_folder)
-        self.ledger_folders.add(context.side + PRIVATE_FOLDER)
+        self.side_folders.add(context.side + PRIVATE_FOLDER)
 
         def follow(line: Block) -> bool:
             is_others = self.syntax.is_foreign_pointer(line.text) and not links.pointers(
@@ -142,10 +153,27 @@ class InstructionReader:
         for section in outline.content(self.reader, name, found):
             imported = {block: self._imports(name, block, chain) for block in section.body}
             body = [block for block in section.body if not _only_imports(block, imported[block])]
-            for entry, start in self._entries(section._replace(body=body), lines):
-                self._keep(entry.but(description=description), name, start, context)
+            for entry, heading, first, last in self._entries(section._replace(body=body), lines):
+                # Lines that hold more than the entry's text, such as a comment, must stay.
+                is_all = (
+                    first is last
+                    or "\n".join(lines[first.start : last.end]).strip() == entry.text.strip()
+                )
+                access = (
+                    Access.ON_REQUEST if is_all and not name.startswith("../") else Access.NEVER
+                )
+                located = Located(
+                    entry.but(description=description), name, first.start, last.end, access
+                )
+                self._keep(located, heading.start, context)
             self.lines += [
-                Located(self._in_context(Entry(block.text), context), name, block.start, block.end)
+                Located(
+                    self._in_context(Entry(block.text), context),
+                    name,
+                    block.start,
+                    block.end,
+                    Access.NEVER,
+                )
                 for block in body
                 if block.kind == "item" and section.heading
             ]
@@ -153,14 +181,24 @@ class InstructionReader:
                 is_personal = context.personal or self._is_private(file)
                 self.read(file, context._replace(personal=is_personal, paths_key="paths"), chain)
 
-    def _entries(self, section: Section, lines: list[str]) -> list[tuple[Entry, int]]:
+    def _entries(
+        self, section: Section, lines: list[str]
+    ) -> list[tuple[Entry, Block, Block, Block]]:
+        """Return each entry with the block that it starts at, and the first and last of its text."""
         if all(block.kind == "rule" for block in section.body):
             return []
         if section.heading and not self.syntax.lists_facts(section.heading.text):
             text = outline.text_of(section, lines)
             kind = kinds.of_topic(section.path[-1:]) or "instruction"
             title = section.heading.text or None
-            return [(Entry(text, kind, title, topic=section.topic), section.heading.start)]
+            return [
+                (
+                    Entry(text, kind, title, topic=section.topic),
+                    section.heading,
+                    section.body[0],
+                    section.body[-1],
+                )
+            ]
         return [
             (
                 Entry(
@@ -168,16 +206,18 @@ class InstructionReader:
                     kinds.decide(block.text, (), "profile") if section.heading else "instruction",
                     topic=section.topic,
                 ),
-                block.start,
+                block,
+                block,
+                block,
             )
             for block in outline.separate(section.body)
         ]
 
-    def _keep(self, entry: Entry, name: str, start: int, context: FileContext) -> None:
+    def _keep(self, located: Located, first_line: int, context: FileContext) -> None:
         # A file outside the source is named without the folders that lead to it.
-        shown = posixpath.basename(name) if name.startswith("../") else name
-        entry = entry.but(origin=Origin(self.syntax.style.format, shown, start + 1))
-        self.located.append(Located(self._in_context(entry, context), name, start, start + 1))
+        name = posixpath.basename(located.file) if located.file.startswith("../") else located.file
+        entry = located.entry.but(origin=Origin(self.syntax.style.format, name, first_line + 1))
+        self.located.append(replace(located, entry=self._in_context(entry, context)))
 
     def _in_context(self, entry: Entry, context: FileContext) -> Entry:
         return entry.but(

@@ -50,8 +50,10 @@ class Inliner:
     def _piece(self, entry: Entry) -> Piece | None:
         """The entry as it would stand in the block, if it stays text and reads back the same."""
         found = markdown.blocks(entry.text)
-        if "memport:" in entry.text.lower() or any(
-            block.kind in _NEVER_INLINE or markdown.unclosed(block) for block in found
+        if (
+            "memport:" in entry.text.lower()
+            or "<<<<<<<" in entry.text
+            or any(block.kind in _NEVER_INLINE or markdown.unclosed(block) for block in found)
         ):
             return None
         piece = self.block.piece_for(entry)
@@ -133,7 +135,7 @@ class Layout:
         host = IndexFile(block.name, block, inliner.budget, link, block.escape_caption)
         self.inliner, self.budget, self.edit = inliner, inliner.budget, edit
         self.writer = TopicFolderWriter(
-            topic_folder, workspace, edit, host, topic_folder.pointers, reserved
+            topic_folder, workspace, edit, host, _open_to_more(topic_folder, edit), reserved
         )
 
     def place(self) -> None:
@@ -201,6 +203,12 @@ class Layout:
         self.inliner.point(filter(None, map(self._line, pointed)))
         unlisted = [planned for planned in tail if not planned.is_listed]
         self.inliner.point(self.writer.overflow(unlisted, int(not self.writer.has_sub_index())))
+
+
+def _open_to_more(topic_folder: TopicFolder, edit: Edit) -> set[str]:
+    """Return the side files that may be added to. One that has a teammate's facts is theirs."""
+    others = {one.file for one in topic_folder.located if one not in edit.movable}
+    return topic_folder.pointers.keys() - (others & topic_folder.groups.keys())
 
 
 def _priority(planned: PlannedFile) -> tuple[bool, int]:

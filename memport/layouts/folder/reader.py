@@ -11,7 +11,7 @@ from memport.layouts.folder import topic_files
 from memport.model import Entry, Origin
 from memport.notices import Code
 from memport.sources import Reader
-from memport.text import bullets, frontmatter, kinds, links, outline
+from memport.text import bullets, frontmatter, git_markers, kinds, links, outline
 from memport.text.frontmatter import Document
 from memport.text.markdown import Block, blocks
 from memport.text.outline import Topic
@@ -81,6 +81,9 @@ class TopicFolder:
         text = self.reader.try_text(name)
         if text is None:
             return False
+        if hunks := git_markers.outside_code(text):
+            git_markers.report(self.reader, name, hunks[0])
+            return True
         document = frontmatter.split(text)
         fields = topic_files.fields_of(document)
         role = fields.get("memport")

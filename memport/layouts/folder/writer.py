@@ -16,7 +16,7 @@ from memport.layouts.folder import topic_files
 from memport.layouts.folder.reader import SUB_INDEX, TopicFolder
 from memport.model import Entry
 from memport.sources import Reader
-from memport.text import links, names
+from memport.text import frontmatter, links, markdown, names
 
 FACTS_A_FILE = 100
 LINES_AN_INDEX = 200
@@ -79,7 +79,7 @@ class TopicFolderWriter:
             host,
         )
         self._loaded, self._reserved = loaded, reserved
-        self._leftovers = set(edit.leftovers)
+        self._reused: set[str] = set()
 
     @cached_property
     def _names(self) -> names.Names:
@@ -126,11 +126,26 @@ class TopicFolderWriter:
                 return self._edit_lines(
                     located.file, located.start, located.end, topic_files.fact(entry)
                 )
+        elif self._replace_text(located, entry):
+            return True
         elif entry.is_note and self._repoint(PlannedFile([entry], located.file)):
             self.put(PlannedFile([entry], located.file))
             return True
         self.remove(located)
         return False
+
+    def _replace_text(self, located: Located, entry: Entry) -> bool:
+        """If only a note's text is new, change only that, so that its header keeps every byte."""
+        old = located.entry
+        if entry != old.but(text=entry.text):
+            return False
+        _, body, first_line = frontmatter.split(self.workspace.source.text(located.file))
+        if not first_line or old.text not in body:
+            return False
+        start = first_line + body.count("\n", 0, body.index(old.text))
+        draft = self.workspace.draft(located.file, Stage.FILE)
+        draft.replace(start, start + old.text.count("\n") + 1, markdown.trim(entry.text) + "\n")
+        return True
 
     def _repoint(self, planned: PlannedFile) -> bool:
         pointer = self.topic_folder.pointers.get(planned.file)
@@ -171,20 +186,20 @@ class TopicFolderWriter:
                     filling[key] = PlannedFile([], self._take(stem)), FACTS_A_FILE
                 found.append(filling[key][0])
             filling[key][0].entries.append(entry)
-        return (
-            [self._reusing_a_leftover(planned) for planned in found] if self._leftovers else found
-        )
+        return [self._reusing_a_leftover(planned) for planned in found]
 
     def _reusing_a_leftover(self, planned: PlannedFile) -> PlannedFile:
         """A file that has lost its pointer is listed again, if its content is still right."""
         earlier = planned._replace(file=re.sub(r"-\d+\.md$", ".md", planned.file))
         is_free = (
             not planned.is_listed
-            and earlier.file in self._leftovers
+            and earlier.file != planned.file
+            and earlier.file not in self._reused
+            and self.edit.is_leftover(earlier.file)
             and self.workspace.has(earlier.file)
         )
         if is_free and self.workspace.source.data(earlier.file) == self._content(earlier):
-            self._leftovers.remove(earlier.file)
+            self._reused.add(earlier.file)
             return earlier
         return planned
 
@@ -193,7 +208,9 @@ class TopicFolderWriter:
 
     def _note_name(self, entry: Entry) -> str:
         if original := self._original_of(entry):
-            return self._take(*posixpath.splitext(original.name))
+            stem, suffix = posixpath.splitext(original.name)
+            is_marked = original.mark and self.topic_folder.folder + original.name in self._names
+            return self._take(f"{stem}-{original.mark}" if is_marked else stem, suffix)
         if entry.file and names.is_plain(entry.file) and entry.file.endswith(".md"):
             return self._take(entry.file.removesuffix(".md"))
         stem = topic_files.stem_of(entry.file) if entry.file else topic_files.note_label(entry)

@@ -1,0 +1,83 @@
+"""What a run remembers about its sources: what they hold, and which stores they continue."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from memport import formats
+from memport.app import stores
+from memport.app.memory import Memory, SourceMemory
+from memport.app.read_source import read_source
+from memport.contract import Destination, Stage, Workspace
+from memport.contract.workspace import Change, Changes
+from memport.errors import MemportError
+from memport.machine import Machine
+from memport.merge.identity import Identities
+from memport.merge.last_seen import LastSeen, Seen
+from memport.model import SourceInfo
+from memport.sources import open_path
+
+
+class Continuity:
+    """One run's view of who its sources are."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.identities = Identities(machine)
+        self.last_seen = LastSeen(self.identities)
+
+    def note_sources(self, memory: Memory) -> None:
+        """Note what each store holds, and whether it is a vanished one under a new name."""
+        copied_from: dict[SourceInfo, set[str]] = {source.info: set() for source in memory.sources}
+        for provenance in filter(None, (entry.provenance for entry in memory.entries)):
+            stores_before = copied_from.setdefault(provenance.source, set())
+            if provenance.lineage:
+                stores_before.add(provenance.lineage.hops[-1][0])
+        for info, stores_before in copied_from.items():
+            if info.is_store and not info.is_backup:
+                store_id = self.identities.private_id(info.format, info.place)
+                whole = info if info.files_read is None else self._whole_store(info)
+                versions = frozenset([*info.versions.split(), *(whole or info).versions.split()])
+                seen = Seen(info.format, info.place, versions)
+                if versions and self.last_seen.of(store_id) is None:
+                    vanished = list(self.last_seen.moved_to(seen, stores_before))
+                    self.identities.continue_from(
+                        info.format, info.place, vanished if len(vanished) == 1 else ()
+                    )
+                self.last_seen.note(store_id, seen, is_all=bool(whole and whole.is_whole))
+
+    def _whole_store(self, part: SourceInfo) -> SourceInfo | None:
+        """Read all of a store of which only a part was named, to see what it no longer has."""
+        with suppress(MemportError):
+            source = open_path(Path(part.place), is_live=True)
+            return read_source(
+                self.machine, formats.named(part.format, "read"), source, part.place
+            ).info
+        return None
+
+    def note_whole_copy(self, memory: SourceMemory, destination: Destination) -> None:
+        """Treat the copy of a whole store as its move, if the store's project is gone."""
+        format, machine = memory.format, self.machine
+        store = memory.store or stores.store_at(machine, format, memory.source)
+        if (
+            not (store and store.project)
+            or machine.folder_of(store.project)
+            or not memory.info.is_store
+        ):
+            return
+        place = format.store_place(destination.path, machine)
+        earlier = self.identities.every_private_id(format.name, memory.info.place)
+        self.identities.continue_from(format.name, str(place), earlier)
+        # What others have given the old store, and what was declined there, holds for the new one.
+        workspace = Workspace(destination.path, destination.changes)
+        for ledger in memory.reading.ledger_places(memory.source):
+            for name in ledger.files(memory.source):
+                if not workspace.has(to := name.removeprefix(ledger.folder)):
+                    workspace.write_bookkeeping(to, memory.source.data(name), Stage.LEDGER)
+
+    def state_changes(self, *, has_changes: bool) -> list[Change]:
+        """Return what is written outside the journal, because it stays true after an `undo`."""
+        changes: Changes = {}
+        if has_changes:
+            self.identities.save_owner(changes)
+        self.last_seen.save(changes, only_known=not has_changes)
+        return list(changes.values())

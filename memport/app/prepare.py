@@ -1,0 +1,91 @@
+"""Making entries ready for one destination: checked, masked, and held if they may not go there."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from memport import progress
+from memport.app.memory import Memory
+from memport.contract import Format
+from memport.errors import UsageError
+from memport.merge.candidate import Candidate, Hold, Result
+from memport.model import KINDS, Entry, normalise
+from memport.notices import Code, Notice
+from memport.phrases import excerpt
+from memport.text import dates
+
+CONTESTED = Hold("in a conflict in its source; `memport check` names it, and --readd takes it")
+
+
+def candidates_of(
+    memory: Memory, declined: Collection[Entry], holds: Mapping[int, Hold]
+) -> list[Candidate]:
+    """Number the entries. `holds` has those that a filter leaves out, by their numbers."""
+    declined = set(declined)
+    return [
+        Candidate(
+            number,
+            entry,
+            _checked(entry, memory),
+            bool(declined) and entry in declined,
+            holds.get(number),
+        )
+        for number, entry in enumerate(memory.entries)
+    ]
+
+
+def _checked(entry: Entry, memory: Memory) -> Entry:
+    """Refuse an entry that the caller has made wrongly, and repair half a surrogate pair."""
+    if memory.source_of(entry):
+        return entry
+    is_dated = entry.saved is None or re.fullmatch(dates.SAVED, entry.saved)
+    if not (entry.text.strip() and entry.kind in KINDS and is_dated):
+        raise UsageError(
+            f'The entry "{excerpt(entry.text)}" lacks text, or has a wrong kind or date.'
+        )
+    return entry.map_text(
+        lambda text: text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )
+
+
+def masked(
+    candidates: Sequence[Candidate], format: Format, memory: Memory, *, keep_secrets: bool
+) -> list[Candidate]:
+    """Return the candidates as they are to be written: with LF line ends, and without secrets."""
+    if format.is_lossless():
+        return list(candidates)
+    ready = []
+    for one in progress.track(candidates, "entries checked for secrets"):
+        entry = (
+            one.entry.but(text=normalise(one.entry.text)) if "\r" in one.entry.text else one.entry
+        )
+        safe = entry.masked()
+        if safe is entry:
+            ready.append(one if entry is one.entry else one.with_entry(entry))
+            continue
+        source = memory.source_of(one.original)
+        if keep_secrets or (source and format.copies_files_of(source.format)):
+            ready.append(replace(one, entry=entry, secrets="kept"))
+        else:
+            ready.append(replace(one, entry=safe, secrets="masked"))
+    return ready
+
+
+def without_contested(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Hold one side of each unsettled conflict, since nothing would mark the two elsewhere."""
+    return [
+        one.held(CONTESTED)
+        if not one.hold and (found := one.original.provenance) and found.is_contested
+        else one
+        for one in candidates
+    ]
+
+
+def masking_notices(
+    candidates: Sequence[Candidate], results: Mapping[int, Result]
+) -> Iterator[Notice]:
+    for one in candidates:
+        if one.secrets == "masked" and results[one.number].outcome not in ("held", "present"):
+            entry = one.entry
+            name = excerpt(entry.title or entry.text, 40)
+            yield Notice(Code.MASKED, f'a secret in "{name}"', entry.origin.file, entry.origin.line)

@@ -1,0 +1,242 @@
+"""Restoring one store. The merge says how each entry stands, and files come back byte for byte."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from memport import limits
+from memport.app import convert, prepare
+from memport.app.continuity import Continuity
+from memport.app.memory import SourceMemory, gather
+from memport.app.read_source import as_copies_from
+from memport.contract import Destination, Stage, Workspace
+from memport.disk.snapshots import SnapshotStore
+from memport.errors import SourceError
+from memport.machine import projects
+from memport.merge.candidate import Policy, Result
+from memport.merge.decide import Action, decide
+from memport.merge.run import Offered, TargetMerge, compare
+from memport.model import Entry, Outcome
+from memport.notices import Code, Notice
+from memport.sources.ledgers import OLD_LEDGER, is_ledger_file
+
+_MARK = "restored"
+_BESIDE = "its file differs, so the snapshot's copy is beside it; --prefer settles it"
+_IN_GIT = "its file has changed since, and git has this version"
+_TARGET_PREFERRED = "its file differs, and the target's version was preferred"
+
+
+class StoreRestore:
+    def __init__(
+        self,
+        saved: SnapshotStore,
+        memory: SourceMemory,
+        destination: Destination,
+        continuity: Continuity,
+        mapping: Mapping[str, str],
+        policy: Policy,
+    ) -> None:
+        self.saved, self.destination, self.continuity, self.policy = (
+            saved,
+            destination,
+            continuity,
+            policy,
+        )
+        self.format, self.machine = memory.format, destination.machine
+        self.notices: list[Notice] = []
+        self._written: set[str] = set()
+        self._path = destination.path / (saved.focus or "")
+        place = str(self.format.store_place(self._path, self.machine))
+        identities = continuity.identities
+        identities.continue_from(self.format.name, place, saved.source_ids)
+        own_id = identities.private_id(self.format.name, place)
+        self.memory = memory if saved.source_ids else as_copies_from(memory, own_id)
+        old_paths = {saved.path, *(entry.project for entry in memory.entries)}
+        self._moved = {
+            old: projects.remap(old, mapping) for old in old_paths if old and projects.is_path(old)
+        }
+        # A store of one note a file can take single entries, each in its own bytes.
+        self._takes_entries = self.format.copies_files_of(self.format) and not saved.focus
+        is_project_file = saved.path == saved.project or (saved.focus or "").endswith(
+            (".md", ".mdc")
+        )
+        self.workspace = Workspace(
+            destination.path, destination.changes, private=not is_project_file
+        )
+
+    def plan(self) -> list[Result]:
+        """Add the store's files to the changes, and return what becomes of each entry."""
+        entries = self.memory.entries
+        before = self._actions()
+        by_file = defaultdict(list)
+        for entry, action in zip(entries, before, strict=True):
+            by_file[self._file_of(entry)].append(action)
+        placed, results = {}, {}
+        for name in self.saved.files:
+            to = (
+                name if self.saved.focus else self.format.restored_name(self.workspace.source, name)
+            )
+            if to and (result := self._put_back(name, to, by_file[name])):
+                results[name] = result
+            if to and self.workspace.has(to):
+                placed[name] = to
+        if not self.saved.focus:
+            self.format.after_restore(self.destination, self.memory.source, placed)
+        if self._takes_entries and self._has_more_to_merge(before):
+            return self._merge_the_rest(before)
+        return [
+            self._result(entry, action, results.get(self._file_of(entry)))
+            for entry, action in zip(entries, before, strict=True)
+        ]
+
+    def _file_of(self, entry: Entry) -> str:
+        assert entry.provenance
+        return entry.provenance.file_in_source or self.saved.focus or ""
+
+    def _offered(self) -> Offered:
+        memory = gather([self.memory])
+        candidates = prepare.candidates_of(memory, (), {})
+        if self.format.projects == "one":
+            candidates = [one.with_entry(one.entry.but(project=None)) for one in candidates]
+        candidates = prepare.masked(candidates, self.format, memory, keep_secrets=True)
+        return Offered(
+            candidates,
+            original_files=convert.original_files(self.format, memory, candidates, _MARK),
+        )
+
+    def _actions(self) -> list[Action]:
+        """Return what the merge would do with each entry."""
+        source = self.workspace.source.but(
+            named_file=self.saved.focus,
+            is_destination=False,
+            user_level=self.saved.user_level,
+            project=self.destination.project,
+        )
+        is_there = source.has(self.saved.focus) if self.saved.focus else bool(source.children())
+        if not is_there:
+            return [Action.ADD] * len(self.memory.entries)
+        try:
+            reading = self.format.read(source, self.machine)
+        except SourceError:  # What is there is damaged, which may be why it is being restored.
+            return [Action.CONFLICT] * len(self.memory.entries)
+        cases = compare(
+            self.format,
+            source,
+            reading,
+            self._path,
+            self._offered(),
+            self.continuity.identities,
+            self.continuity.last_seen,
+        )
+        by_number = {case.offer.candidate.number: case for case in cases if case.offer}
+        return [
+            Action.KEEP if case.same_text else decide(case.source, case.copy, Policy(readd=True))
+            for _, case in sorted(by_number.items())
+        ]
+
+    def _put_back(
+        self, name: str, to: str, actions: Sequence[Action]
+    ) -> tuple[Outcome, str | None] | None:
+        """Plan one file. Return the outcome of its missing entries, unless they are added."""
+        workspace = self.workspace
+        data = self.format.relocated(
+            name, self.memory.source.data(name, limits.JSON_BYTES), self._moved
+        )
+        is_needed = not actions or any(action is not Action.KEEP for action in actions)
+        if is_ledger_file(to):
+            self._put_ledger_back(to, data)
+        elif not workspace.has(to):
+            is_all_missing = all(action is Action.ADD for action in actions)
+            if is_all_missing or (is_needed and not self._takes_entries):
+                self._write(name, to, data)
+        elif (
+            is_needed
+            and workspace.source.data(to, limits.JSON_BYTES) != data
+            and not (actions and self._takes_entries)
+        ):
+            return self._differs(name, to, data)
+        return None
+
+    def _put_ledger_back(self, to: str, data: bytes) -> None:
+        """A ledger that is there already is newer, and knows more."""
+        is_migrated = to.endswith(OLD_LEDGER) and self.workspace.source.children(
+            to.removesuffix(".json") + "/"
+        )
+        if not (self.workspace.has(to) or is_migrated):
+            is_private = self.workspace.private or ".private." in to
+            self.workspace.write_bookkeeping(to, data, Stage.LEDGER, private=is_private)
+
+    def _differs(self, name: str, to: str, data: bytes) -> tuple[Outcome, str | None]:
+        workspace = self.workspace
+        beside = self._name_beside(to, data)
+        if self.policy.prefer:
+            if workspace.has(beside):
+                workspace.remove(beside)
+            if self.policy.prefer == "target":
+                return "held", _TARGET_PREFERRED
+            workspace.write(to, data, Stage.INDEX)
+            return "updated", None
+        if self.machine.git.has_version(Path(workspace.real(to)), data):
+            return "held", _IN_GIT
+        if not workspace.has(beside):
+            self._write(name, beside, data)
+            message = f"differs from the snapshot, whose copy is now {posixpath.basename(beside)}"
+            self.notices.append(Notice(Code.CONFLICT, message, workspace.source.where(to)))
+        return "conflict", _BESIDE
+
+    def _name_beside(self, name: str, data: bytes) -> str:
+        """Return a name that no client loads, and that is free or already has these bytes."""
+        free, number = f"{name}.{_MARK}", 1
+        while (
+            self.workspace.has(free) and self.workspace.source.data(free, limits.JSON_BYTES) != data
+        ):
+            number += 1
+            free = f"{name}.{_MARK}-{number}"
+        return free
+
+    def _write(self, name: str, to: str, data: bytes) -> None:
+        stage = Stage.INDEX if self.format.is_index(to) else Stage.FILE
+        self.workspace.write(to, data, stage, self.saved.files[name].mtime)
+        self._written.add(name)
+
+    def _result(
+        self, entry: Entry, action: Action, of_file: tuple[Outcome, str | None] | None
+    ) -> Result:
+        if action is Action.KEEP:
+            return Result(entry, "present")
+        if of_file:
+            return Result(entry, *of_file)
+        return Result(entry, "added")
+
+    def _has_more_to_merge(self, before: Sequence[Action]) -> bool:
+        """Whether an entry did not come back with its file, or a conflict may still be open."""
+        both = zip(self.memory.entries, before, strict=True)
+        is_missing = any(
+            action is not Action.KEEP and self._file_of(entry) not in self._written
+            for entry, action in both
+        )
+        return (
+            is_missing
+            or any(f"-{_MARK}" in name for name in self.workspace.source.children())
+            or bool(self.policy.prefer)
+        )
+
+    def _merge_the_rest(self, before: Sequence[Action]) -> list[Result]:
+        """Add the entries whose files could not come back whole, and mark each conflict."""
+        path = self.format.store_place(self._path, self.machine)
+        merge = TargetMerge(
+            self.format,
+            self.destination._replace(path=path),
+            self.continuity.identities,
+            self.continuity.last_seen,
+        )
+        merged = merge.run(self._offered(), self.policy)
+        self.notices += [notice for notice in merged.notices if notice.code is Code.NOT_LOADED]
+        results = (merged.results[number] for number in range(len(before)))
+        return [
+            result._replace(outcome="added", reason=None)
+            if result.outcome == "present" and action is not Action.KEEP
+            else result
+            for result, action in zip(results, before, strict=True)
+        ]

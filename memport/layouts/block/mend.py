@@ -1,0 +1,119 @@
+"""`check --fix` for a merge in git that has left conflicts in blocks and their side files."""
+
+import posixpath
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from memport.contract import Machine, Reader, SourceError, Stage, Workspace
+from memport.layouts.block import marked, three_way
+from memport.layouts.block.marked import MarkedBlock, Style
+from memport.layouts.folder import topic_files
+from memport.text import frontmatter, git_markers, links, markdown, names
+
+
+class GitConflicts:
+    """The conflicts of one project. What cannot be settled safely is left as it is."""
+
+    def __init__(self, workspace: Workspace, style: Style, machine: Machine) -> None:
+        self.workspace, self.source = workspace, workspace.source
+        self.style, self.git = style, machine.git
+
+    def settle(self, hosts: Collection[str], side_folders: Iterable[str]) -> None:
+        reader = Reader(self.source)
+        side_files = [
+            name for folder in side_folders for name in reader.names(folder) if name.endswith(".md")
+        ]
+        for name in hosts:
+            self._settle_block(name)
+        lists = [name for name in side_files if self._settle_list(name)]
+        for name in side_files:
+            self._part_namesakes(name, [*hosts, *lists])
+
+    def _stages(self, name: str) -> tuple[str | None, str, str] | None:
+        """Return the base if any, ours and theirs, for a file that git still has in conflict."""
+        if not any(git_markers.hunks(self.source.text(name))):
+            return None
+        base, ours, theirs = self.git.stages(Path(self.workspace.real(name)))
+        if ours is None or theirs is None:
+            return None
+        decode = self.source.decode
+        return None if base is None else decode(base), decode(ours), decode(theirs)
+
+    def _settle_block(self, name: str) -> None:
+        stages = self._stages(name)
+        if stages is None:
+            return
+        text = self.source.text(name)
+        try:
+            blocks = [self._block_of(name, version or "") for version in stages]
+        except SourceError:
+            return
+        span = marked.conflicted_span(text)
+        if span and len({self._around(name, text, span, ours) for ours in (True, False)}) == 1:
+            before, after = self._around(name, text, span, True)
+            self.workspace.draft(name).replace(*span, before + three_way.merged(*blocks) + after)
+            self.workspace.save_drafts()
+
+    def _around(self, name: str, text: str, span: tuple[int, int], ours: bool) -> tuple[str, str]:
+        """Return what one side has before and after its block, within the lines in conflict."""
+        lines = git_markers.side("\n".join(text.split("\n")[span[0] : span[1]]), ours=ours).split(
+            "\n"
+        )
+        start, end = marked.marker_lines(lines) or (len(lines), len(lines))
+        return "".join(f"{line}\n" for line in lines[:start]), "".join(
+            f"{line}\n" for line in lines[end:]
+        )
+
+    def _block_of(self, name: str, text: str) -> MarkedBlock:
+        block = MarkedBlock(self.style, name)
+        _, body, body_line = frontmatter.split(text)
+        found = markdown.blocks(body, body_line)
+        if markers := marked.find(self.source, name, text, found):
+            block.read(text.split("\n"), found[markers[0] : markers[1] + 1], lambda _: True)
+        return block
+
+    def _settle_list(self, name: str) -> bool:
+        """Merge a sub-index, or a group of facts that both sides had. Return if it is an index."""
+        stages = self._stages(name)
+        own = frontmatter.split(stages[1] if stages else self.source.text(name))
+        role = topic_files.fields_of(own).get("memport")
+        if stages and (
+            role == topic_files.INDEX or (role == topic_files.GROUP and stages[0] is not None)
+        ):
+            bodies = (frontmatter.split(version or "").body for version in stages)
+            header = stages[1].removesuffix(own.body)
+            self.workspace.write(name, f"{header}\n{three_way.merged_lines(*bodies)}".encode())
+        return role == topic_files.INDEX
+
+    def _part_namesakes(self, name: str, indexes: Iterable[str]) -> None:
+        """Give their file a name of its own, where both sides have added one of the same name."""
+        stages = self._stages(name)
+        if stages is None or stages[0] is not None:
+            return
+        pointers = [
+            (index, number, line)
+            for index in indexes
+            for number, line in enumerate(self.source.text(index).split("\n"))
+            if any(
+                posixpath.basename(target) == posixpath.basename(name)
+                for target in links.targets(line)
+            )
+            if line.startswith(("- [", "* ["))
+        ]
+        if not pointers:
+            return
+        folder = posixpath.dirname(name) + "/"
+        taken = names.Names(folder + child for child in self.source.children(folder))
+        other = taken.take(name.removesuffix(".md"))
+        self.workspace.write(name, stages[1].encode())
+        self.workspace.write(other, stages[2].encode())
+        # Their pointer comes last. If the two were alike, only one is left, and it is copied.
+        index, number, line = pointers[-1]
+        target = links.targets(line)[0]
+        new_target = target.removesuffix(posixpath.basename(name)) + posixpath.basename(other)
+        repointed = line.replace(f"({target})", f"({new_target})").replace(
+            f"<{target}>", f"<{new_target}>"
+        )
+        lines = f"{repointed}\n" if len(pointers) > 1 else f"{line}\n{repointed}\n"
+        self.workspace.draft(index, Stage.INDEX).replace(number, number + 1, lines)
+        self.workspace.save_drafts()

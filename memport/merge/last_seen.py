@@ -1,0 +1,81 @@
+"""The versions that each of the user's stores held when a run last read it, as hashes.
+
+A copy whose version is no longer among them has been corrected or forgotten where it was written.
+That keeps it from spreading by a way round, and takes no record for each deletion.
+"""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from memport.contract import Stage, Workspace
+from memport.contract.workspace import Changes
+from memport.merge.identity import Identities
+
+
+class Seen(NamedTuple):
+    format: str
+    place: str
+    versions: frozenset[str]
+
+
+class LastSeen:
+    """One private file a store, named by its id. Losing one loses no memory."""
+
+    def __init__(self, identities: Identities) -> None:
+        self._identities, self.current_id = identities, identities.current_id
+        self._folder = identities.machine.state_folder / "seen"
+        self._known: dict[str, Seen | None] = {}
+        self._changed: set[str] = set()
+
+    def of(self, store_id: str) -> Seen | None:
+        """Return what a store held, or what the one that continues it held."""
+        every_id = self._identities.with_continued(self.current_id(store_id))
+        return next(filter(None, map(self._of, every_id)), None)
+
+    def _of(self, store_id: str) -> Seen | None:
+        if store_id not in self._known:
+            self._known[store_id] = None
+            with suppress(OSError, ValueError):
+                format, versions, place = (
+                    (self._folder / store_id).read_bytes().decode().split("\n", 2)
+                )
+                self._known[store_id] = Seen(format, place, frozenset(versions.split()))
+        return self._known[store_id]
+
+    def note(self, store_id: str, seen: Seen, *, is_all: bool) -> None:
+        """Note what a store holds. If that is not all of it, what was known before stays."""
+        before = self._of(store_id)
+        if not is_all:
+            if before is None:
+                return
+            seen = seen._replace(versions=seen.versions | before.versions)
+        if seen != before:
+            self._known[store_id] = seen
+            self._changed.add(store_id)
+
+    def moved_to(self, seen: Seen, copied_from: Collection[str]) -> Iterator[str]:
+        """Yield the stores that have vanished, and that a new one has evidently taken over."""
+        for store_id, earlier in self._vanished.items():
+            is_mostly_there = 2 * len(earlier.versions & seen.versions) > len(earlier.versions)
+            if earlier.format == seen.format and (is_mostly_there or store_id in copied_from):
+                yield store_id
+
+    @cached_property
+    def _vanished(self) -> dict[str, Seen]:
+        names = sorted(os.listdir(self._folder)) if os.path.isdir(self._folder) else []
+        every = {name: self._of(name) for name in names if self.current_id(name) == name}
+        return {
+            name: seen for name, seen in every.items() if seen and not os.path.lexists(seen.place)
+        }
+
+    def save(self, changes: Changes, *, only_known: bool) -> None:
+        """Plan the files. With `only_known`, a store that no run has copied from gets none."""
+        workspace = Workspace(self._folder, changes) if self._changed else None
+        for store_id in sorted(self._changed):
+            seen = self._known[store_id]
+            if workspace and seen and (workspace.has(store_id) or not only_known):
+                text = f"{seen.format}\n{' '.join(sorted(seen.versions))}\n{seen.place}"
+                workspace.write_bookkeeping(store_id, text.encode(), Stage.FILE)

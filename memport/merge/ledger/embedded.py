@@ -1,0 +1,96 @@
+"""The ledger of a file that holds its own, as an archive does.
+
+An entry's record stands in the entry. A list of all that was written stands beside the entries,
+so that one which a person has deleted, record and all, stays deleted.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from memport.contract import Source
+from memport.errors import FileError
+from memport.merge.ledger.files import Loaded
+from memport.merge.ledger.record import Record, State, parse, record_of, spell
+from memport.sources.ledgers import EmbeddedLedger
+from memport.text.checked import checked
+
+_ADVICE = "Delete that key: the entries that it is about then count as yours."
+
+
+def load(source: Source, embedded: EmbeddedLedger, key_id: str) -> Loaded:
+    lines = list(filter(None, embedded.of_entries))
+    if not (lines or embedded.rest):
+        return Loaded([], [])
+    from memport.merge.ledger.shapes import EmbeddedLine, EmbeddedRest
+
+    name = source.only_file()
+    try:
+        rest = checked(EmbeddedRest, embedded.rest, source, name, _ADVICE)
+        every = [
+            *checked(list[EmbeddedLine], lines, source, name, _ADVICE),
+            *rest.get("records", ()),
+        ]
+    except FileError as error:
+        return Loaded(
+            [],
+            [
+                source.error(
+                    name, f"its `provenance` or `ledger` is damaged, {error.cause}", _ADVICE
+                )
+            ],
+        )
+    is_own_key = rest.get("key") == key_id
+    records = [
+        record_of(
+            line["source_id"],
+            line,
+            {"of": "", "secret": line.get("secret", ""), "sketch": line.get("sketch", "")}
+            if is_own_key
+            else None,
+        )
+        for line in every
+    ]
+    return Loaded([*records, *_deleted(records, rest.get("written", {}), is_own_key)], [])
+
+
+def _deleted(
+    records: Sequence[Record], written: dict[str, str], is_own_key: bool
+) -> Iterator[Record]:
+    known = {(record.source_id, spell(record.source)) for record in records}
+    for source_id, items in written.items():
+        for spelled, _, sketch in (item.partition(":") for item in items.split()):
+            if (source_id, spelled) not in known:
+                signature = parse(spelled)
+                yield Record(
+                    source_id,
+                    signature.text,
+                    signature,
+                    signature,
+                    sketch=sketch if is_own_key else "",
+                )
+
+
+def dump(
+    of_entries: Sequence[Record | None], others: Sequence[Record], key_id: str
+) -> EmbeddedLedger:
+    """`of_entries` has the record, if any, of each entry that the file will hold."""
+    lines = [_line(record) if record else None for record in of_entries]
+    written: dict[str, list[str]] = defaultdict(list)
+    for line in filter(None, lines):
+        if line.get("state", State.COPY) is State.COPY:
+            written[line["source_id"]].append(f"{line['source']}:{line.get('sketch', '')}")
+    rest: dict[str, Any] = {
+        "key": key_id,
+        "written": {source_id: " ".join(spelled) for source_id, spelled in written.items()},
+        "records": sorted(
+            map(_line, others), key=lambda line: (line["source_id"], line["lineage"])
+        ),
+    }
+    return EmbeddedLedger(lines, rest)
+
+
+def _line(record: Record) -> dict[str, Any]:
+    line = {"source_id": record.source_id, **record.public_line()}
+    private = {"secret": record.source.secret, "sketch": record.sketch}
+    return line | {key: value for key, value in private.items() if value}

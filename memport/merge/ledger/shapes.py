@@ -1,0 +1,68 @@
+"""The JSON of ledgers, for pydantic. A ledger comes with a repository, so none is trusted."""
+
+from typing import Annotated, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from memport.merge.ledger.record import State
+from memport.model import Kind, Scope
+from memport.schemas import EntryFields
+
+_SIGNATURE = r"[0-9a-z]{0,16}(?:\.[0-9a-z]{0,16}){6}"
+_SKETCH = r"(?:[0-9a-f]{4}[1-3])*"
+Hash = Annotated[str, Field(pattern=r"^[0-9a-z-]{0,80}$")]
+Sketch = Annotated[str, Field(pattern=f"^{_SKETCH}$")]
+Signature = Annotated[str, Field(pattern=f"^{_SIGNATURE}$")]
+
+
+class PublicLine(TypedDict):
+    lineage: Hash
+    source: Signature
+    copy: NotRequired[Signature]
+    state: NotRequired[State]
+    home: NotRequired[Hash]
+    hops: NotRequired[tuple[tuple[Hash, Hash], ...]]
+    old_keys: NotRequired[tuple[Hash, Hash]]
+    kind: NotRequired[Kind]
+    scope: NotRequired[Scope]
+    personal: NotRequired[bool]
+
+
+class PrivateLine(TypedDict):
+    of: str
+    fields: NotRequired[EntryFields]
+    sketch: NotRequired[Sketch]
+    secret: NotRequired[Hash]
+    copy: NotRequired[Signature]
+
+
+class EmbeddedLine(PublicLine):
+    """A record in a file that holds its own ledger."""
+
+    source_id: Hash
+    sketch: NotRequired[Sketch]
+    secret: NotRequired[Hash]
+
+
+class EmbeddedRest(TypedDict, total=False):
+    key: Hash
+    records: list[EmbeddedLine]
+    written: dict[Hash, Annotated[str, Field(pattern=f"^(?:{_SIGNATURE}:{_SKETCH}(?: |$))*$")]]
+
+
+class OldRecord(TypedDict):
+    """A record of version 1."""
+
+    id: Hash
+    place: NotRequired[Hash]
+    slot: NotRequired[Hash]
+    written: NotRequired[Hash]
+    file: NotRequired[str]
+    position: NotRequired[Hash]
+    fields: NotRequired[EntryFields | None]
+
+
+class OldLedger(TypedDict):
+    memport_ledger: int
+    targets: dict[str, list[OldRecord]]

@@ -1,0 +1,175 @@
+"""The steps of all of a run's sources for one target, made to agree with each other."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from memport.merge.candidate import Result
+from memport.merge.decide import Since
+from memport.merge.ledger.record import Record, State
+from memport.merge.offer import Offer, OfferingSource
+from memport.merge.relate import Case, Relating
+from memport.merge.steps import Step, Stepping, unwritten
+from memport.model import normalise
+from memport.text import bullets
+
+_REPEAT = "repeats an earlier entry"
+_BUSY = "another source changes the same entry in this run; run again to take it"
+
+
+@dataclass(frozen=True)
+class Settled:
+    steps: Sequence[Step]
+    repeats: Mapping[Offer, Offer]  # Each offer that repeats another, with the first.
+    # The records of other sources that rely on what a step writes.
+    sharers: Mapping[Step, Sequence[Record]]
+    own_already: Sequence[Offer] = ()  # These were read from the target's own files.
+
+    def records_written_by(self, step: Step) -> list[Record]:
+        assert step.written_record
+        return [step.written_record, *self.sharers.get(step, ())]
+
+    def without(self, unfit: Collection[Step], reason: str) -> "Settled":
+        held = set(unfit)
+        return replace(
+            self, steps=[unwritten(one.case, reason) if one in held else one for one in self.steps]
+        )
+
+    def results(self) -> dict[int, Result]:
+        found = {
+            offer.candidate.number: Result(offer.candidate.original, step.outcome, step.reason)
+            for step in self.steps
+            if (offer := step.case.offer) and step.outcome
+        }
+        for offer in self.own_already:
+            found[offer.candidate.number] = Result(offer.candidate.original, "present")
+        # A repeat within one source may be of an entry that itself repeats another source's.
+        for offer, first in reversed(list(self.repeats.items())):
+            _, outcome, reason = found[first.candidate.number]
+            original = offer.candidate.original
+            is_held = outcome == "held"
+            found[offer.candidate.number] = (
+                Result(original, "held", reason)
+                if is_held
+                else Result(original, "present", _REPEAT)
+            )
+        return found
+
+    def pruned(self) -> list[Result]:
+        return [
+            Result(
+                step.removes.entry,
+                "pruned",
+                "may no longer go there" if step.is_barred else "no longer in the source",
+            )
+            for step in self.steps
+            if step.removes and step.case.offer is None
+        ]
+
+
+def settle(
+    givers: Sequence[OfferingSource],
+    relating: Relating,
+    stepping: Stepping,
+    target_files: Callable[[], Collection[str]],
+) -> Settled:
+    """Decide every offer and every record of the sources. `target_files` are real paths."""
+    steps: list[Step] = []
+    repeats: dict[Offer, Offer] = {}
+    own_already: list[Offer] = []
+    for giver in givers:
+        reflected = {offer for offer in giver.offers if _is_reflection(giver, offer, target_files)}
+        own_already += reflected
+        offers = [offer for offer in giver.offers if offer not in reflected]
+        own_repeats = _repeats_within(offers)
+        repeats |= own_repeats
+        giver = replace(giver, offers=[offer for offer in offers if offer not in own_repeats])
+        for case in relating.cases(giver):
+            steps += _steps_of(case, relating, stepping)
+    steps.sort(
+        key=lambda step: step.case.offer.candidate.number if step.case.offer else float("inf")
+    )
+    sharers: dict[Step, list[Record]] = {}
+    if len(givers) > 1:
+        steps = list(_adding_once(steps, repeats, sharers))
+    return Settled(list(_agreeing(steps)), repeats, sharers, own_already)
+
+
+def _is_reflection(
+    giver: OfferingSource, offer: Offer, target_files: Callable[[], Collection[str]]
+) -> bool:
+    """Whether a source reads its own entry's copy, because it imports the target's file."""
+    provenance = offer.candidate.original.provenance
+    hops = offer.lineage.hops if offer.lineage else ()
+    if not (provenance and any(store in giver.ids.every for store, _ in hops)):
+        return False
+    return os.path.realpath(os.path.join(giver.info.place, provenance.file)) in target_files()
+
+
+def _same_memory(offer: Offer) -> tuple[str, ...]:
+    return normalise(offer.candidate.original.text), offer.signature.project, offer.signature.limits
+
+
+def _repeats_within(offers: Sequence[Offer]) -> dict[Offer, Offer]:
+    """Identical text is kept twice only in different notes, or under telling headings."""
+    if len({offer.version for offer in offers}) == len(offers):
+        return {}
+    firsts: dict[object, Offer] = {}
+    repeats = {}
+    for offer in offers:
+        entry, key = offer.entry, (_same_memory(offer), offer.candidate.hold)
+        place = entry.file or (*bullets.subject(entry.topic), *filter(None, [entry.title]))
+        first = firsts.setdefault(key, offer)
+        if place:
+            first = firsts.setdefault((key, place), offer)
+        if first is not offer:
+            repeats[offer] = first
+    return repeats
+
+
+def _steps_of(case: Case, relating: Relating, stepping: Stepping) -> list[Step]:
+    """An entry that may no longer go to the target has a second step, as if it were gone."""
+    step, record = stepping.step(case), case.record
+    hold = case.offer.candidate.hold if case.offer else None
+    if not (hold and record and case.present and hold.counts_as_gone):
+        return [step]
+    if hold.unless_unchanged and case.source is Since.SAME:
+        return [step]
+    lost = replace(stepping.step(relating.lost(case.giver, record)), is_barred=True)
+    if lost.removes and lost.removes is case.same_text:
+        step = unwritten(replace(case, same_text=None), hold.reason)
+    return [step, lost] if lost.case.copy is Since.SAME else [step]
+
+
+def _adding_once(
+    steps: Iterable[Step], repeats: dict[Offer, Offer], sharers: dict[Step, list[Record]]
+) -> Iterator[Step]:
+    """Yield the steps, less those that add what another source adds. Those go in the two maps."""
+    firsts: dict[object, Step] = {}
+    for step in steps:
+        offer = step.case.offer
+        if not (offer and step.outcome == "added" and step.written_record and not step.drops):
+            yield step
+            continue
+        first = firsts.setdefault(_same_memory(offer), step)
+        if first.case.giver is step.case.giver:
+            yield step
+        elif first.case.offer:
+            repeats[offer] = first.case.offer
+            if step.case.giver.info.is_store:
+                sharers.setdefault(first, []).append(step.written_record.but(state=State.SHARED))
+
+
+def _agreeing(steps: Sequence[Step]) -> Iterator[Step]:
+    """Change each entry of the target once at most, and remove none that an offer relies on."""
+    needed = {step.case.same_text for step in steps if step.outcome == "present"}
+    needed |= {step.replaces for step in steps}
+    changed = set()
+    for step in steps:
+        if step.replaces and step.replaces in changed:
+            yield unwritten(step.case, _BUSY)
+        elif step.removes and (step.removes in needed or step.removes in changed):
+            yield replace(step, removes=None)
+        else:
+            changed |= {step.replaces, step.removes} - {None}
+            yield step

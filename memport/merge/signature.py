@@ -1,0 +1,132 @@
+"""The hashes by which an entry is recognised in a later run.
+
+Ledgers store them, so a change to what any of them covers needs a migration.
+"""
+
+import posixpath
+from functools import cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+from memport.model import Entry, digest, mask_cached
+from memport.patterns import pattern
+from memport.secrets import mask
+from memport.text.canonical import canonical
+
+# In a script without spaces, each character counts as a word.
+_WORD = pattern(r"[\u0e00-\u0eff\u2e80-\u9fff]|[^\W_\u0e00-\u0eff\u2e80-\u9fff]+")
+_SKETCHED_CHARACTERS = 600
+WORD_CODE_LENGTH = 5
+
+
+class Signature(NamedTuple):
+    """One version of an entry, in hashes. A field is empty if the entry has nothing for it."""
+
+    text: str = ""  # What its text says, however a formatter has spelled it.
+    details: str = ""  # Its kind, date, privacy and captions.
+    name: str = ""  # The file or section that a note is. A fact has none.
+    heading: str = ""
+    project: str = ""
+    limits: str = ""  # The paths, and the person or area, that it is for.
+    file: str = ""
+    secret: str = ""  # A keyed hash of the text with its secrets. It is never committed.
+
+    def says_the_same(self, other: "Signature") -> bool:
+        """Whether two versions have the same content, wherever each of them is kept."""
+        return (
+            self.has_same_text(other)
+            and self.details == other.details
+            and self.heading == other.heading
+            and self.limits == other.limits
+        )
+
+    def has_same_text(self, other: "Signature") -> bool:
+        """If either side's secret is unknown, as in a fresh clone, the masked texts decide."""
+        is_other_secret = self.secret and other.secret and self.secret != other.secret
+        return self.text == other.text and not is_other_secret
+
+
+class Signer:
+    """Makes signatures, and remembers the hashes that one run needs many times.
+
+    `key` is the user's own, so that nobody else can test guesses against what is keyed with it.
+    """
+
+    def __init__(self, key: str) -> None:
+        self._key = key.encode()[: blake2b.MAX_KEY_SIZE]
+        self.key_id = self.keyed("the key's own name")
+        self.text_hash = cache(lambda text: digest(canonical(text)))
+        self.masked_text_hash = cache(lambda text: self.text_hash(mask(text)))
+        self.short_hash = cache(_short_hash)
+        self._heading_hash = cache(_heading_hash)
+        self._word_code = cache(self._code_of)
+
+    def keyed(self, text: str) -> str:
+        data = text.encode("utf-8", "surrogatepass")
+        return blake2b(data, key=self._key, digest_size=8).hexdigest()
+
+    def sign(
+        self, entry: Entry, *, text: str | None = None, file: str | None = None, secret: str = ""
+    ) -> Signature:
+        """Return an entry's signature. By default, its text and its file count as they stand."""
+        limits = (*entry.paths, "", *entry.subject) if entry.paths or entry.subject else ()
+        return Signature(
+            text or self.text_hash(entry.text),
+            self._details(entry),
+            self._name(entry) if entry.is_note else "",
+            self._heading_hash(entry.topic),
+            self.short_hash(entry.project or "") if entry.scope == "project" else "user",
+            self._heading_hash(limits),
+            self.short_hash((entry.origin.file or "") if file is None else file),
+            secret,
+        )
+
+    def _details(self, entry: Entry) -> str:
+        details = f"{entry.kind} {entry.saved} {entry.scope} {entry.personal}"
+        if not entry.is_note and not entry.description:
+            return self.short_hash(details)
+        captions = (entry.title, entry.hook, entry.description, entry.extra.get("label"))
+        said = "\n".join(_caption(str(caption)) if caption else "" for caption in captions)
+        unknown_keys = entry.extra.get("frontmatter")
+        return digest(f"{details}\n{said}\n{_flat(unknown_keys)}")[:8]
+
+    def _name(self, entry: Entry) -> str:
+        if entry.file:
+            return digest(mask_cached(entry.file))[:12]
+        if not entry.title:
+            return ""
+        file = posixpath.basename(entry.origin.file or "")
+        return digest(self._heading_hash((file, *entry.topic, entry.title)))[:12]
+
+    def sketch(self, text: str) -> str:
+        """Return a short code for each word, from which only the key's owner can tell likeness."""
+        words = _WORD.findall(text[:_SKETCHED_CHARACTERS].lower())
+        return "".join(map(self._word_code, words))
+
+    def _code_of(self, word: str) -> str:
+        """The last digit is the word's weight: a long word tells more than "is" or "the"."""
+        return f"{self.keyed(word)[: WORD_CODE_LENGTH - 1]}{min(len(word), 8) // 3 + 1}"
+
+
+def _short_hash(text: str) -> str:
+    return digest(mask_cached(text))[:8] if text else ""
+
+
+def _heading_hash(headings: tuple[str, ...]) -> str:
+    return (
+        digest("\n".join(_caption(mask_cached(one)) for one in headings))[:12] if headings else ""
+    )
+
+
+def _caption(text: str) -> str:
+    """markdownlint takes the closing punctuation off a heading."""
+    return canonical(text).rstrip(".,;:!")
+
+
+def _flat(value: object) -> str:
+    """Spell a frontmatter value so that neither its order nor Python's `repr` matters."""
+    if isinstance(value, dict):
+        return " ".join(f"{key}={_flat(value[key])}" for key in sorted(value, key=str))
+    if isinstance(value, list | tuple):
+        return " ".join(map(_flat, value))
+    return "" if value is None else str(value)

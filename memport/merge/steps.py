@@ -1,0 +1,367 @@
+"""Spelling out each decision: what is written, what is reported, and what the ledger then holds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from memport.contract.target import Access
+from memport.merge.ancestry import Ancestry
+from memport.merge.candidate import Policy
+from memport.merge.decide import Action, Since, decide
+from memport.merge.ledger.record import NOTHING, Record, State, hidden_fields
+from memport.merge.link import Present
+from memport.merge.offer import Offer
+from memport.merge.relate import Basis, Case
+from memport.model import Entry, Outcome, digest
+from memport.secrets import MASK
+
+_DECLINED = "turned down in --review; --readd brings it back"
+_LEFT_OUT = {
+    Basis.RECORD: "edited or removed in the target; --readd brings it back",
+    Basis.WAY_BACK: "it came from the target, which has since corrected or forgotten it; "
+    "--readd brings it back",
+    Basis.OUTDATED: "since corrected or forgotten where it was written; --readd takes it anyway",
+}
+_CONFLICT = "differs from the one in the target, so both are kept; --prefer settles it"
+_FIXED = "differs from one that memport cannot change, so both are kept; delete either by hand"
+_TARGET_PREFERRED = "the target's version was preferred; --readd brings it back"
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """All that one decision takes."""
+
+    case: Case
+    outcome: Outcome | None = None  # It is None if there is no offer to report on.
+    reason: str | None = None
+    writes: Entry | None = None
+    replaces: Present | None = None  # The entry is written in place of this one.
+    removes: Present | None = None
+    written_record: Record | None = None  # Its `copy` is filled in once the entry has read back.
+    drops: Sequence[Record] = ()
+    keeps: Sequence[Record] = ()
+    is_stale: bool = False  # Its copy could be pruned, and is not.
+    is_barred: bool = False  # The source still has the entry, but it may no longer go here.
+
+
+def unwritten(case: Case, reason: str) -> Step:
+    """Return a step that changes nothing. Text that is in the target is never called held."""
+    return Step(case, "present") if case.same_text else Step(case, "held", reason)
+
+
+class Stepping:
+    """Turns the cases of one target into steps."""
+
+    def __init__(
+        self,
+        ancestry: Ancestry,
+        policy: Policy,
+        access_of: Callable[[Present], Access],
+        records: Sequence[Record],
+        *,
+        hides_fields: bool,
+    ) -> None:
+        self.ancestry, self.signer, self.policy = ancestry, ancestry.signer, policy
+        self._access_of, self._hides_fields = access_of, hides_fields
+        self._lineages = {(record.source_id, record.lineage_id) for record in records}
+
+    def step(self, case: Case) -> Step:
+        if case.offer is None:
+            return self._for_lost_entry(case, decide(case.source, case.copy, self.policy))
+        if hold := case.offer.candidate.hold:
+            return unwritten(case, hold.reason)
+        rival = next(((record, present) for record, present in case.rivals if present), None)
+        if rival and case.record:
+            step = self._in_conflict(case, case.offer, case.record, rival[0], rival[1])
+        else:
+            step = self._for_offer(case, case.offer)
+            step = (
+                replace(step, drops=[*step.drops, *(record for record, _ in case.rivals)])
+                if case.rivals
+                else step
+            )
+        if step.writes and case.offer.candidate.is_declined:
+            record = self._new_record(case, case.offer, is_another=True)
+            declined = record.but(
+                state=State.DECLINED, sketch=self.signer.sketch(case.offer.entry.text)
+            )
+            return replace(unwritten(case, _DECLINED), keeps=[declined])
+        return step
+
+    def _for_offer(self, case: Case, offer: Offer) -> Step:
+        present, copy = case.present, case.copy
+        if (
+            present
+            and copy is Since.SAME
+            and case.source is Since.EDITED
+            and not self._may_update(offer, present)
+        ):
+            copy = Since.EDITED
+        action = decide(case.source, copy, self.policy)
+        if case.same_text and not (action is Action.UPDATE and copy is Since.SAME):
+            return self._already_there(case, offer, case.same_text)
+        if action is Action.ADD:
+            return self._add(case, offer, "added")
+        if action is Action.LEAVE_OUT or present is None:
+            return self._leave_out(case, offer)
+        if action is Action.PREFER_TARGET:
+            return self._prefer_target(case, offer, present)
+        if action is Action.UPDATE and self._access_of(present) is not Access.NEVER:
+            return self._update(case, offer, present)
+        return self._conflict(case, offer, present)
+
+    def _may_update(self, offer: Offer, present: Present) -> bool:
+        """A person's prose is not replaced unasked, and nor is a secret by its mask."""
+        if self._access_of(present) is not Access.FREE:
+            return False
+        new = offer.entry
+        is_masked = any(
+            MASK in (text or "") for text in (new.text, new.title, new.hook, new.description)
+        )
+        return not is_masked or present.entry.masked() is present.entry
+
+    # Steps that write
+
+    def _add(self, case: Case, offer: Offer, outcome: Outcome, reason: str | None = None) -> Step:
+        record = self._new_record(case, offer)
+        drops = [case.record] if case.record else ()
+        return Step(case, outcome, reason, offer.entry, written_record=record, drops=drops)
+
+    def _update(self, case: Case, offer: Offer, present: Present) -> Step:
+        others = self.ancestry.others_relying_on(case.giver, present)
+        is_needed = case.copy is Since.SAME and any(
+            not self.ancestry.is_akin(case.giver, offer, one) for one in others
+        )
+        if case.same_text is present and is_needed:
+            return self._already_there(case, offer, present)
+        if case.same_text and case.same_text is not present:
+            step = self._already_there(replace(case, record=None), offer, case.same_text)
+            drops = [case.record] if case.record else ()
+            return replace(
+                step, outcome="updated", removes=None if is_needed else present, drops=drops
+            )
+        step = self._add(case, offer, "updated")
+        if is_needed:
+            return step
+        # An entry that memport did not write keeps its own name and captions.
+        is_copy = case.record or present.main_record
+        entry = offer.entry if is_copy else present.entry.but(text=offer.entry.text)
+        return replace(step, writes=entry, replaces=present)
+
+    def _conflict(self, case: Case, offer: Offer, present: Present) -> Step:
+        is_fixed = self._access_of(present) is Access.NEVER
+        step = self._add(case, offer, "conflict", _FIXED if is_fixed else _CONFLICT)
+        assert step.written_record
+        new = step.written_record
+        rival = case.record or Record(new.source_id, new.lineage_id, NOTHING, present.signature)
+        rival = rival.but(
+            source_id=new.source_id,
+            state=State.NAMESAKE if case.basis is Basis.NAME else State.RIVAL,
+            copy=present.signature._replace(text=rival.copy.text),
+            sketch=self.signer.sketch(present.as_read.text),
+        )
+        return replace(step, keeps=[self._without_secret_hash(rival, present)])
+
+    def _without_secret_hash(self, record: Record, present: Present) -> Record:
+        masked = present.as_read.masked()
+        return record.but(
+            masked_copy=None if masked is present.as_read else self.signer.sign(masked)
+        )
+
+    def _in_conflict(
+        self, case: Case, offer: Offer, record: Record, rival_record: Record, rival: Present
+    ) -> Step:
+        """Go on with a conflict from an earlier run: both versions may still be there."""
+        drops = [record, *(one for one, _ in case.rivals)]
+        own_copy = case.present if case.copy is Since.SAME else None
+        is_renamed = rival_record.state is State.NAMESAKE and (
+            offer.signature.name != self.ancestry.comparable(rival).name
+        )
+        if (
+            is_renamed
+            or case.copy is Since.EDITED
+            and not case.same_text
+            and case.source is Since.SAME
+        ):
+            step = self._for_offer(case, offer)
+            return replace(step, drops=[*step.drops, *drops[1:]]) if is_renamed else step
+        says_it_now = (
+            self.signer.masked_text_hash(offer.entry.text) == self.ancestry.comparable(rival).text
+        )
+        if case.present is None or says_it_now or self.policy.prefer == "target":
+            step = self._prefer_target(case, offer, rival)
+            step = replace(step, outcome="present", reason=None) if says_it_now else step
+            return replace(step, removes=own_copy, drops=drops)
+        if self.policy.prefer == "source" and self._access_of(rival) is not Access.NEVER:
+            step = self._add(case, offer, "updated")
+            return replace(step, replaces=rival, removes=own_copy, drops=drops)
+        step = self._for_offer(case, offer)
+        if step.outcome != "present":
+            return step
+        is_fixed = self._access_of(rival) is Access.NEVER
+        return replace(step, outcome="conflict", reason=_FIXED if is_fixed else _CONFLICT)
+
+    # Steps that change only the ledger
+
+    def _already_there(self, case: Case, offer: Offer, present: Present) -> Step:
+        record, giver = case.record, case.giver
+        is_fixed = self._access_of(present) is not Access.FREE
+        if case.basis is Basis.WAY_BACK or is_fixed or not giver.is_known:
+            return Step(case, "present")
+        others = self.ancestry.others_relying_on(giver, present)
+        if record and record in present.records:
+            is_owned = any(other.state is State.COPY for other in others)
+            state = State.SHARED if is_owned and record.state is not State.COPY else State.COPY
+            return self._rebased(case, offer, record, present, state)
+        if record and record.old_keys:  # A formatter had changed the copy before the migration.
+            return self._rebased(
+                case, offer, record.but(copy=present.signature), present, State.COPY
+            )
+        is_upstream = any(
+            self.ancestry.has_passed(offer.lineage, other.source_id) for other in others
+        )
+        is_itself = bool(giver.ids.every & self.ancestry.here)
+        if record or not (others and giver.info.is_store) or is_upstream or is_itself:
+            return Step(case, "present")
+        return Step(case, "present", keeps=[self.shared_record(case, offer, present)])
+
+    def shared_record(self, case: Case, offer: Offer, present: Present) -> Record:
+        record = self._new_record(case, offer).but(state=State.SHARED, copy=present.signature)
+        return self._without_secret_hash(record, present)
+
+    def _rebased(
+        self, case: Case, offer: Offer, record: Record, present: Present, state: State
+    ) -> Step:
+        """Bring a record up to date with a copy that has the offered text."""
+        is_new = (
+            record.source[:-1] != offer.signature[:-1] or record.copy.text != present.signature.text
+        )
+        copy = record.copy._replace(text=present.signature.text)
+        # A fresh clone has no private lines, and gets them here.
+        fields = record.hidden_fields
+        if (
+            state is State.COPY
+            and "origin" not in fields
+            and self._hides_fields
+            and copy.says_the_same(present.signature)
+        ):
+            fields = hidden_fields(offer.entry, present.as_read)
+        sketch = self._sketch(case, offer) if is_new or not record.sketch else record.sketch
+        is_current = (
+            record.source_id,
+            record.state,
+            record.hidden_fields,
+            record.sketch,
+            record.old_keys,
+        ) == (
+            offer.source_id,
+            state,
+            fields,
+            sketch,
+            (),
+        ) and record.source.secret == offer.signature.secret
+        if is_current and not is_new:
+            return Step(case, "present")
+        new = self._new_record(case, offer).but(
+            copy=copy,
+            state=state,
+            sketch=sketch or record.sketch,
+            hidden_fields=fields,
+        )
+        assert case.record
+        return Step(
+            case, "present", drops=[case.record], keeps=[self._without_secret_hash(new, present)]
+        )
+
+    def _leave_out(self, case: Case, offer: Offer) -> Step:
+        step = Step(case, "held", _DECLINED if case.is_declined else _LEFT_OUT[case.basis])
+        record = case.record
+        if record is None or case.basis is not Basis.RECORD:
+            return step
+        # The record follows the source, so that it knows the next edit too. But it keeps the
+        # version that was written, in case the copy turns up again, and no text of a lost copy.
+        is_written = case.source is Since.EDITED and not case.is_declined
+        source = (
+            offer.signature._replace(text=record.source.text, secret=record.source.secret)
+            if is_written
+            else offer.signature
+        )
+        followed = record.but(source_id=offer.source_id, source=source, old_keys=())
+        if case.present is None:
+            followed = followed.but(
+                hidden_fields={}, copy=record.masked_copy or record.copy, masked_copy=None
+            )
+        if case.giver.info.is_store and (case.present is None or not record.sketch):
+            followed = followed.but(sketch=self.signer.sketch(offer.entry.text))
+        return (
+            step
+            if followed.is_spelled_as(record)
+            else replace(step, drops=[record], keeps=[followed])
+        )
+
+    def _prefer_target(self, case: Case, offer: Offer, winner: Present) -> Step:
+        """The target's version counts from now on as an edit of the source's."""
+        copy = winner.signature._replace(text=self.signer.masked_text_hash(offer.entry.text))
+        record = self._new_record(case, offer).but(
+            copy=copy, sketch=self.signer.sketch(winner.as_read.text)
+        )
+        if own := next(
+            (one for one in winner.records if one.source_id in case.giver.ids.every), None
+        ):
+            record = record.but(hidden_fields=own.hidden_fields)
+        drops = [case.record] if case.record else ()
+        return Step(case, "held", _TARGET_PREFERRED, drops=drops, keeps=[record])
+
+    def _for_lost_entry(self, case: Case, action: Action) -> Step:
+        record, present, giver = case.record, case.present, case.giver
+        assert record
+        drops = [record, *(one for one, _ in case.rivals)]
+        if action is Action.FORGET or present is None:
+            # The next paste may well have the entry again, so what a person said about it stays.
+            is_still_needed = (
+                case.basis is Basis.RECORD
+                and not giver.info.is_store
+                and (record.state is State.DECLINED or not self.policy.prune)
+            )
+            return Step(case, drops=() if is_still_needed else drops)
+        others = self.ancestry.others_relying_on(giver, present)
+        if any(not self.ancestry.has_passed(other.lineage, giver.ids.own) for other in others):
+            if record.state is State.RELEASED:
+                return Step(case)
+            return Step(case, drops=drops, keeps=[record.but(state=State.RELEASED)])
+        if action is Action.REMOVE:
+            return Step(case, removes=present, drops=drops)
+        return Step(case, is_stale=True)
+
+    # Records
+
+    def _new_record(self, case: Case, offer: Offer, *, is_another: bool = False) -> Record:
+        """Return the record of an offer, in the lineage of the one that it replaces if any."""
+        lineage, old = offer.lineage, None if is_another else case.record
+        relative = case.present.lineage if case.present and case.basis is not Basis.NAME else None
+        if old:
+            lineage_id = old.lineage_id
+        else:
+            is_inherited = relative and not is_another and case.basis is Basis.LINEAGE
+            lineage_id = self._unused(
+                offer.source_id, relative.id if relative and is_inherited else offer.lineage_id
+            )
+        home = lineage.home if lineage and lineage.home not in case.giver.ids.every else ""
+        hops = self.ancestry.hops_to_keep(case.giver, offer)
+        return Record(
+            offer.source_id,
+            lineage_id,
+            offer.signature,
+            home=home,
+            hops=hops,
+            sketch=self._sketch(case, offer),
+        )
+
+    def _unused(self, source_id: str, lineage_id: str) -> str:
+        while (source_id, lineage_id) in self._lineages:
+            lineage_id = digest(lineage_id)[:12]
+        self._lineages.add((source_id, lineage_id))
+        return lineage_id
+
+    def _sketch(self, case: Case, offer: Offer) -> str:
+        is_needed = case.giver.info.is_store and not offer.signature.name
+        return self.signer.sketch(offer.entry.text) if is_needed else ""

@@ -1,0 +1,96 @@
+"""Stores that were in use with ledgers of version 1 go on as if nothing had happened.
+
+The files were written on the host `old-laptop`, with the source at /home/you/store.
+"""
+
+import hashlib
+import platform
+import shutil
+from pathlib import Path
+
+import pytest
+
+import memport
+from tests.helpers import FIXTURES, all_text, convert, edit, forget, git, run, texts, tree, write
+
+IN_USE = FIXTURES / "released/1/in-use"
+
+
+def old_source_id(host, path):
+    return hashlib.sha256(f"{host}\nclaude-code\n{path}".encode()).hexdigest()[:12]
+
+
+@pytest.fixture(params=["the same host", "another host"])
+def store(request, home, project, monkeypatch):
+    shutil.copytree(IN_USE / "tides", project, dirs_exist_ok=True)
+    shutil.copytree(IN_USE / "backup", home / "backup")
+    write(home / ".local/state/memport/declined.json", (IN_USE / "declined.json").read_bytes())
+    if request.param == "the same host":
+        monkeypatch.setattr("platform.node", lambda: "old-laptop")
+        for ledger in [*home.rglob(".memport.json"), *home.rglob("declined.json")]:
+            then, now = (
+                old_source_id("old-laptop", at) for at in ("/home/you/store", home / "store")
+            )
+            edit(ledger, then, now)
+    return shutil.copytree(IN_USE / "store", home / "store")
+
+
+def test_old_copies_update_and_prune_and_old_deletions_hold(store):
+    if platform.node() != "old-laptop":
+        convert(store, "agents-md")  # Version 1 knew a source by its host, so only its text tells.
+    edit(store / "db.md", "15", "16")
+    edit(store / "MEMORY.md", "port 8080", "port 9090")
+    edit(store / "billing.md", "first", "second")
+    forget(store, "deploy")
+    convert(store, "agents-md", prune=True)
+    now = [
+        "The API listens on port 9090",
+        "We use Postgres 16.",
+        "The nightly run takes two hours.",
+        "The cache lasts 60 seconds.",
+    ]
+    assert texts("AGENTS.md") == now
+    assert convert(store, "agents-md", prune=True).changes == []
+    edit(store / "ci.md", "an hour", "a day")
+    assert convert(store, "agents-md").counts["conflict"] == 1
+
+
+def test_hidden_fields_are_kept_but_no_longer_committed(store, project):
+    before = memport.read("agents-md").entries
+    assert "The move is due in May" in [entry.description for entry in before]
+    convert(store, "agents-md")
+    assert memport.read("agents-md").entries == before
+    git("add", "-A")
+    assert "due in May" not in git("diff", "--cached")
+    assert not list(project.rglob(".memport.json"))
+
+
+def test_a_teammate_who_migrates_first_leaves_the_old_copies_their_owners(store):
+    convert(
+        write("../other.txt", "## Project\n- Ships on Fridays\n"),
+        "agents-md",
+        include_personal=True,
+    )
+    edit(store / "db.md", "15", "16")
+    assert convert(store, "agents-md").counts == {"updated": 1, "present": 3, "held": 3}
+
+
+def test_an_archive_takes_in_the_ledger_beside_it(store, home):
+    edit(store / "db.md", "15", "16")
+    convert(store, "memport", home / "backup/archive.json")
+    assert list(tree(home / "backup")) == ["archive.json"]
+    assert "Postgres 15" not in all_text(home / "backup")
+
+
+def test_what_was_declined_for_a_paste_stays_out(store):
+    for _ in range(2):
+        assert "Invoices" not in run("convert", store, "--to", "grok").out
+
+
+def test_an_old_run_can_be_undone(home, project):
+    shutil.copytree(IN_USE / "untouched", project, dirs_exist_ok=True)
+    [record] = (IN_USE / "journal").iterdir()
+    moved = record.read_bytes().replace(b"/home/you", Path(home).as_posix().encode())
+    write(home / ".local/state/memport/journal" / record.name, moved)
+    run("undo")
+    assert tree(project) == {}
