@@ -1,4 +1,5 @@
 import string
+import time
 
 import pytest
 from hypothesis import given
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 
 from memport import Entry
 from memport.secrets import MASK, mask
-from tests.helpers import noise
+from tests.helpers import ROOT, noise
 
 UPPER, HEX = string.ascii_uppercase + string.digits, "0123456789abcdef"
 TOKENS = [
@@ -50,7 +51,46 @@ LABELLED = [
     "パスワードは{}です",
     "пароль: {}",
     "The API key for the feed is {}",
+    "Password (staging): {}",
+    "Password for the old box that we still use for weekly reports: {}",
+    "Staging password:\n\n```\n{}\n```",
+    "## Database password\n\n{}",
+    "| User | Password |\n|---|---|\n| admin | {} |",
+    "name,password\nada,{}",
+    "Test creds: admin / {}",
+    "Tester: ada@example.org / {}",
+    "mysql -u root -p{} shop",
+    "curl -u admin:{} https://example.org",
+    "redis-cli -a {} ping",
+    "sshpass -p '{}' ssh pi@shed",
+    "keytool -storepass {} -list",
+    "echo {} | docker login --password-stdin",
+    "CREATE USER app IDENTIFIED BY '{}';",
+    "Server=db;Password={};Encrypt=true",
+    "<password>{}</password>",
+    "- name: DB_PASSWORD\n  value: {}",
+    'os.getenv("DB_PASS", "{}")',
+    'get(url, auth=("ada", "{}"))',
+    "root:{}@tcp(db:3306)/shop",
+    "La contraseña del servidor es {}",
 ]
+KEY = noise(32)
+BESIDE_A_KEY = [
+    "vercel --token {}",
+    "**API key** — `{}`",
+    "Cloudflare API token (zone edit): {}",
+    "https://{}@git.example.org/tides.git",
+    "AWS_SECRET_ACCESS_KEY={}",
+    "Use {} as the API key.",
+    "I rotated the mail key, and the new one is {}.",
+    "The service key is below.\n\n```\n{}\n```",
+    "API keys:\n- Maps: {}",
+    "| Service | Token |\n|:-|:-|\n| CI | `{}` |",
+    "Cookie: sessionid={}; theme=dark",
+    "API密钥：{}",
+    "UPSTASH_REDIS_TOKEN={}",
+]
+WORDS = "ripple canyon velvet orbit maple sting noble harbor tiger lemon drift oven"
 
 
 @pytest.mark.parametrize("secret", TOKENS)
@@ -69,6 +109,37 @@ def test_passwords_in_prose_need_not_look_random(value):
     assert (
         mask(f"The wifi password is {value}.").replace('"', "") == f"The wifi password is {MASK}."
     )
+
+
+@pytest.mark.parametrize("key", [KEY, noise(40, HEX)])
+@pytest.mark.parametrize("around", BESIDE_A_KEY)
+def test_a_random_value_needs_only_a_weak_label(around, key):
+    assert mask(around.format(key)) == around.format(MASK)
+
+
+@pytest.mark.parametrize("first", "/($*^")
+def test_a_password_may_start_as_a_path_or_a_variable_does(first):
+    assert mask(f"ADMIN_PASSWORD={first}7{noise(15)}") == f"ADMIN_PASSWORD={MASK}"
+
+
+@pytest.mark.parametrize(
+    ("around", "value"),
+    [
+        ("The wifi password is {}", WORDS[:26]),
+        ("The password is {} for now.", WORDS[:6]),
+        ("GPG passphrase: {}", f"my {WORDS[:13]} is {WORDS[14:20]}"),
+        ("Seed phrase: {}", WORDS),
+        ("The door code is {}.", noise(4, string.digits)),
+        ("SIM PIN {}", noise(6, string.digits)),
+        ("Backup codes: {0}, {0}", noise(8, string.digits)),
+    ],
+)
+def test_phrases_and_codes_are_masked_whole(around, value):
+    assert mask(around.format(value)) == around.format(MASK)
+
+
+def test_a_long_value_is_masked_to_its_end():
+    assert mask(f"token: {noise(5000)} expires") == f"token: {MASK} expires"
 
 
 @pytest.mark.parametrize("end", ["\n-----END RSA PRIVATE KEY-----", ""])
@@ -102,6 +173,24 @@ def test_a_private_key_is_masked_whole_even_if_cut_short(end):
         "The key starts with -----BEGIN " + "PRIVATE KEY----- as usual.",
         "ssh://git@example.org:22/tides and http://localhost:8080/@me",
         "密码是保密的，不要问",
+        "The design token is `blue-500`.",
+        "Uploads use S3_KEY=uploads/2026/a.csv",
+        f"The cache key is {noise(32, HEX)}, and the public key is {KEY}.",
+        f"Fixed the token refresh in commit {noise(40, HEX)}.",
+        f"API key id: {noise(20, UPPER)}",
+        "token = tokenizer.encode(text); connect(password=db_password)",
+        "password: z.string().min(8)",
+        r"The regex `PASSWORD=(\S+)` finds leaks.",
+        "DB_PASSWORD_FILE=/run/secrets/db and PASSWORD_MIN_LENGTH=12",
+        "Password: see the team vault",
+        "The signing key is Ed25519.",
+        "docker run -p 8080:80 -u 1000:1000 app; mysql -u root -p shop",
+        "Use --password-stdin, and pass --token to override the default.",
+        "| User | Password | Notes |\n|---|---|---|\n| admin | in vault | rotate |",
+        "Pin numpy to 1.26.4. The exit code is 137.",
+        "Login: OAuth2 / OIDC",
+        "Das Passwort ist abgelaufen.",
+        "Decode passphrase errors [#25208](https://example.org/pull/25208)",
     ],
 )
 def test_what_is_no_secret_is_left_alone(text):
@@ -117,3 +206,23 @@ def test_masking_is_final_and_keeps_the_id(pieces):
     text = "".join(pieces)
     assert mask(mask(text)) == mask(text)
     assert Entry(mask(text)).id == Entry(text).id
+
+
+@pytest.mark.parametrize(
+    "unit",
+    ["key=", "password:\n", "| password |\n|-|-|\n", "1a,password\n", f"token={VALUE}", "eyJ"],
+)
+def test_time_grows_in_step_with_hostile_text(unit):
+    def seconds(repeats):
+        before = time.process_time()
+        masked = mask(unit * repeats)
+        assert mask(masked) == masked
+        return time.process_time() - before
+
+    assert seconds(1200) < 10 * seconds(300) + 0.05
+
+
+def test_the_corpus_has_no_mask():
+    files = (ROOT.parent / "shared/corpus").rglob("*.md")
+    texts = {path: path.read_text("utf-8", "replace") for path in files}
+    assert [path for path, text in texts.items() if mask(text) != text] == []
