@@ -176,14 +176,9 @@ class Stepping:
         is_renamed = rival_record.state is State.NAMESAKE and (
             offer.signature.name != self.ancestry.comparable(rival).name
         )
-        if (
-            is_renamed
-            or case.copy is Since.EDITED
-            and not case.same_text
-            and case.source is Since.SAME
-        ):
+        if is_renamed:
             step = self._for_offer(case, offer)
-            return replace(step, drops=[*step.drops, *drops[1:]]) if is_renamed else step
+            return replace(step, drops=[*step.drops, *drops[1:]])
         says_it_now = (
             self.signer.masked_text_hash(offer.entry.text) == self.ancestry.comparable(rival).text
         )
@@ -290,7 +285,7 @@ class Stepping:
             followed = followed.but(
                 hidden_fields={}, copy=record.masked_copy or record.copy, masked_copy=None
             )
-        if case.giver.info.is_store and (case.present is None or not record.sketch):
+        if case.giver.info.is_store and case.present is None:
             followed = followed.but(sketch=self.signer.sketch(offer.entry.text))
         return (
             step
