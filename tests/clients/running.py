@@ -1,41 +1,51 @@
 """Running the real clients against a mock, to see what the model would be sent."""
 
-import json
-import os
 import re
-import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 
-from tests.helpers import ROOT
+from tests.clients.harness.clients import MODULES as MODULES
+from tests.clients.harness.clients import Run
+from tests.clients.harness.runner import text_of
 
-MODULES = ROOT / ".clients/node_modules"
 HERE = Path(__file__).parent
 
 
-def _see(script, client, folder, arguments):
-    command = [sys.executable, HERE / script, "--client", client, "--cwd", folder]
-    command += ["--home", Path.home(), *arguments]
-    # The scripts want the client's scratch home to differ from their own.
-    environment = {"PATH": os.environ["PATH"], "HOME": str(Path.home().parent)}
-    done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+def _sees(client, folder, *calls, env=(), client_arguments=()):
+    """`calls` are tool calls for the mock to make, as (name, input). `env` holds "NAME=VALUE"."""
+    variables = dict(pair.split("=", 1) for pair in env)
+    return text_of(
+        Run(client, Path.home(), Path(folder).absolute(), calls, variables, client_arguments)
+    )
 
 
-def claude_sees(folder, *calls, env=(), client_arguments=()):
-    """`calls` are tool calls for the mock to make, as (name, input)."""
-    client = next(MODULES.glob("@anthropic-ai/claude-code-linux-*/claude"))
-    arguments = [
-        f"--tool-call={json.dumps({'name': name, 'input': given})}" for name, given in calls
-    ]
-    arguments += [f"--env={variable}" for variable in env]
-    return _see("claude_code_sees.py", client, folder, [*arguments, "--", *client_arguments])
+claude_sees = partial(_sees, "claude")
+gemini_sees = partial(_sees, "gemini")
+copilot_sees = partial(_sees, "copilot")
+opencode_sees = partial(_sees, "opencode")
 
 
 def codex_sees(folder, *arguments):
-    seen = _see("codex_sees.py", MODULES / ".bin/codex", folder, arguments)
-    return re.sub(r"\n----- request \d+: developer -----\n", "", seen)
+    """`--consolidate SECONDS` lets the memory pipeline run. Other arguments go to the client."""
+    arguments, hold = list(arguments), 0
+    if "--consolidate" in arguments:
+        at = arguments.index("--consolidate")
+        hold = float(arguments[at + 1])
+        del arguments[at : at + 2]
+    seen = text_of(
+        Run("codex", Path.home(), Path(folder).absolute(), arguments=arguments, hold=hold)
+    )
+    # Codex splits a long memory block across messages, even within a word.
+    return re.sub(r"\n===== request \d+: developer =====\n", "", seen)
+
+
+SEES = {
+    "claude": claude_sees,
+    "codex": codex_sees,
+    "gemini": gemini_sees,
+    "copilot": copilot_sees,
+    "opencode": opencode_sees,
+}
 
 
 def missing_lines(text, seen):
