@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from memport.app.restore import restore
     from memport.app.scan import scan
     from memport.app.select import Filter
-    from memport.app.undo import undo
+    from memport.app.undo import last_run, undo
     from memport.machine import Machine
     from memport.sources import NamedBytes
 else:
@@ -53,6 +53,7 @@ else:
         "read": "app.read",
         "restore": "app.restore",
         "scan": "app.scan",
+        "last_run": "app.undo",
         "undo": "app.undo",
         "Filter": "app.select",
         "Machine": "machine",
@@ -93,6 +94,7 @@ __all__ = [
     "check",
     "diff",
     "history",
+    "last_run",
     "list_entries",
     "list_formats",
     "plan",

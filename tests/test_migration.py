@@ -11,7 +11,20 @@ from pathlib import Path
 import pytest
 
 import memport
-from tests.helpers import FIXTURES, all_text, convert, edit, forget, git, run, texts, tree, write
+from tests.helpers import (
+    FIXTURES,
+    all_text,
+    convert,
+    edit,
+    forget,
+    git,
+    outcomes,
+    run,
+    texts,
+    tree,
+    write,
+)
+from tests.promises import oracles
 
 IN_USE = FIXTURES / "released/1/in-use"
 
@@ -94,3 +107,16 @@ def test_an_old_run_can_be_undone(home, project):
     write(home / ".local/state/memport/journal" / record.name, moved)
     run("undo")
     assert tree(project) == {}
+
+
+@pytest.mark.parametrize(("to", "file"), [("agents-md", "AGENTS.md"), ("gemini-md", "GEMINI.md")])
+def test_an_old_block_that_a_client_would_import_from_is_reported_and_mended(project, to, file):
+    shutil.copytree(FIXTURES / "released/1/mentions", project, dirs_exist_ok=True)
+    before = memport.read(to).entries
+    assert "Never commit @.env to git" in [entry.text for entry in before]
+    assert "import" in run("check", to, status=1).out
+    assert outcomes(convert(list(before[:1]), to)) == ["present"]
+    text = Path(file).read_text("utf-8")
+    assert oracles.copilot_imports(text) == oracles.gemini_imports(text) == []
+    assert set(texts(to)) == {entry.text for entry in before}
+    run("check", to)

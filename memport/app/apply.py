@@ -30,7 +30,8 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
             try:
                 journal.write_untracked(plan.state_changes)
                 if plan.changes:
-                    journal.write(plan.changes, plan.title)
+                    project = plan.machine.git.project_root(plan.machine.working_folder)
+                    journal.write(plan.changes, plan.title, str(project))
                 break
             except FileChanged:
                 if attempt == _ATTEMPTS:

@@ -1,7 +1,8 @@
 """Making a snapshot, unless nothing has changed since the last one."""
 
+import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from memport.app.diff import Difference, diff
 from memport.app.memory import SourceMemory, gather
 from memport.app.read import SourceLike, read
 from memport.app.read_source import read_snapshot
-from memport.app.scan import read_every_store
+from memport.app.scan import gaps_in, read_every_store
 from memport.contract.workspace import Changes
 from memport.disk import files, snapshots
 from memport.disk.journal import Journal
@@ -23,6 +24,7 @@ from memport.machine import Machine, PathLike
 from memport.merge.identity import Identities
 from memport.notices import Code, Notice
 from memport.secrets import mask
+from memport.sources import Reading, open_file
 from memport.sources.ledgers import LEDGER_FOLDER
 
 _ARCHIVE = "memory.json"
@@ -46,7 +48,7 @@ class Backup(NamedTuple):
     @property
     def is_complete(self) -> bool:
         """Whether everything could be read. If not, the notices say what is missing."""
-        return not any(notice.code is Code.UNREADABLE for notice in self.notices)
+        return not any(notice.code in (Code.UNREADABLE, Code.SEARCH_CUT) for notice in self.notices)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -77,6 +79,7 @@ def backup(
     project: PathLike | None = None,
     user_level: bool = False,
     encoding: str | None = None,
+    allow_git: bool = False,
     machine: Machine | None = None,
 ) -> Backup:
     """Save the sources, or with none every store on this machine, in a dated folder in `folder`."""
@@ -90,14 +93,19 @@ def backup(
             encoding=encoding,
             machine=machine,
         )
-        found, notices = [one for one in memory.sources if one.entries], list[Notice]()
+        found, notices = (
+            [one for one in memory.sources if one.entries],
+            [notice for one in memory.sources for notice in gaps_in(one)],
+        )
     else:
         found, notices = read_every_store(machine, project)
     groups: dict[object, list[_Copy]] = defaultdict(list)
-    for copy in (_copy(machine, one) for one in found):
+    for copy in (copy for one in found for copy in _copies(machine, one)):
         notices += copy.notices
         if copy.content:
             groups[_identity(copy.saved)].append(copy)
+    if not groups and notices:
+        raise SourceError(": ".join(filter(None, [notices[0].file, notices[0].message])))
     if not groups:
         raise NoMemoryError("No memory found on this machine. Name a file, a folder or a zip.")
     place = machine.absolute(folder or snapshots.default_folder(machine))
@@ -120,7 +128,14 @@ def backup(
             for copies in groups.values()
             for copy in copies
         ]
-        return Backup(snapshots.write(machine, place, saved), True, summaries, notices)
+        is_hidden = not allow_git and machine.git.would_commit(place / "any" / snapshots.MANIFEST)
+        written = snapshots.write(machine, place, saved, hide_from_git=is_hidden)
+        if is_hidden:
+            message = (
+                "is in a repository, so git is told to ignore it; --allow-git lets git have it"
+            )
+            notices.append(Notice(Code.IN_GIT, message, mask(str(written))))
+        return Backup(written, True, summaries, notices)
 
 
 def _with_ids(copy: _Copy, identities: Identities) -> SnapshotStore:
@@ -145,6 +160,35 @@ def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[N
     ]
 
 
+def _copies(machine: Machine, memory: SourceMemory) -> Iterator[_Copy]:
+    """Yield a source's copy, and one for each file that it imports from somewhere else."""
+    source, detached = memory.source, memory.reading.detached_files
+    # The entries of a file above the source know only its name.
+    names = {
+        posixpath.basename(name) if name.startswith("../") else name: name for name in detached
+    }
+    by_file = defaultdict(list)
+    for entry in memory.entries:
+        by_file[names.get(entry.provenance.file_in_source) if entry.provenance else None].append(
+            entry
+        )
+    own = _copy(machine, replace(memory, entries=by_file[None]) if detached else memory)
+    apart = tuple(sorted(map(posixpath.basename, detached)))
+    yield own._replace(saved=replace(own.saved, files_saved_apart=apart))
+    if not (own.content and source.root):
+        return
+    for name in sorted(memory.reading.files.keys() & detached):
+        path = machine.absolute(source.root / name)
+        alone = replace(
+            memory,
+            source=open_file(path).but(user_level=source.user_level),
+            info=replace(memory.info, is_store=False),
+            reading=Reading(by_file[name], files={path.name: 0}, ledgers=()),
+            entries=by_file[name],
+        )
+        yield _copy(machine, alone)
+
+
 def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
     source, format = memory.source, memory.format
     live_store = None if memory.store else stores.store_at(machine, format, source)
@@ -160,10 +204,16 @@ def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
         saved = replace(saved, read_as=archive.FORMAT.name, focus=_ARCHIVE, files=described)
         return _Copy(memory, saved, {_ARCHIVE: data})
     content, described, notices = {}, {}, []
+    personal = _personal_files(memory)
     for name in _files_of(machine, memory):
         try:
             content[name] = source.data(name, limits.JSON_BYTES)
-            described[name] = SnapshotFile(files.checksum(content[name]) or "", source.mtime(name))
+            described[name] = SnapshotFile(
+                files.checksum(content[name]) or "",
+                source.mtime(name),
+                source.mode(name),
+                name in personal,
+            )
         except SourceError as error:
             notices.append(Notice(Code.UNREADABLE, str(error)))
     saved = replace(
@@ -175,6 +225,18 @@ def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
         files=described,
     )
     return _Copy(memory, saved, content, notices)
+
+
+def _personal_files(memory: SourceMemory) -> set[str]:
+    files = {
+        flag: {
+            one.provenance.file_in_source
+            for one in memory.entries
+            if one.provenance and one.personal is flag
+        }
+        for flag in (True, False)
+    }
+    return files[True] - files[False]
 
 
 def _files_of(machine: Machine, memory: SourceMemory) -> list[str]:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from memport import formats
-from memport.app import stores
+from memport.app import shared_stores, stores
+from memport.app.links import refuse_foreign_links
 from memport.app.memory import SourceMemory
 from memport.app.plan import Plan, in_order
 from memport.app.read import SourceLike, read
@@ -30,7 +31,7 @@ _FIXES = {
     Code.DANGLING: "restore the file, or delete the link",
     Code.UNREADABLE: "make it readable, or move it out",
     Code.BAD_BYTES: "save the file as UTF-8",
-    Code.IMPORT: "correct the path, or write \\@ if it is no import",
+    Code.IMPORT: "correct the path, or write &#64; for an @ that is no import",
     Code.DAMAGED: "do as the message says",
 }
 
@@ -56,6 +57,7 @@ class Check:
                     memory.reading,
                     Destination(source.root, changes, self.machine, source.project),
                 )
+        refuse_foreign_links(self.machine, changes.values())
         return Plan(
             "check --fix",
             self.machine,
@@ -110,6 +112,7 @@ def _findings(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:
     for notice in memory.reading.notices:
         if notice.code in _FIXES:
             yield replace(notice, fix=notice.fix or _FIXES[notice.code])
+    yield from filter(None, [shared_stores.finding(machine, memory)])
     yield from memory.conflicts
     yield from _restored_copies(memory)
     yield from memory.format.inspect(memory.source, machine)

@@ -1,14 +1,19 @@
 """What was added, removed and changed between two sources."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from memport.app import select
-from memport.app.memory import Memory
+from memport.app.memory import Memory, SourceMemory, gather
+from memport.contract import Store
+from memport.machine import projects
 from memport.merge.ledger.record import NOTHING
 from memport.merge.match import Matching
 from memport.model import Entry
+from memport.secrets import MASK
 from memport.text import similar
 
 _ALIKE = 60
@@ -39,6 +44,7 @@ class Difference(NamedTuple):
 
 def diff(old: Memory, new: Memory) -> Difference:
     """Compare two sources of any formats. An edited entry is paired with what it was."""
+    old, new = _narrowed(old, new), _narrowed(new, old)
     in_new, in_old = (
         select.contains(new.entries, old.entries),
         select.contains(old.entries, new.entries),
@@ -58,6 +64,34 @@ def diff(old: Memory, new: Memory) -> Difference:
     )
 
 
+def _narrowed(memory: Memory, other: Memory) -> Memory:
+    """Narrow a snapshot to the stores that the other side has, unless that is a snapshot too."""
+    stores = [one.store or Store(one.format.name, Path()) for one in other.sources] + list(
+        other.missing
+    )
+    saved = [one for one in memory.sources if one.info.is_snapshot and one.store]
+    same_format = [one for one in saved if one.format.name in {store.format for store in stores}]
+    if not same_format or any(one.info.is_snapshot for one in other.sources):
+        return memory
+    by_store = {one: one.store for one in same_format if one.store}
+    if not (other.missing or any(one.store for one in other.sources)):
+        paths = {Path(one.info.named_as) for one in other.sources}
+        return gather(
+            [one for one, store in by_store.items() if store.path in paths] or same_format
+        )
+    chosen: list[SourceMemory] = []
+    for name_of in (str, projects.short_name):  # On another machine, a project has another path.
+        wanted = {_place_of(store, name_of) for store in stores}
+        chosen = chosen or [
+            one for one, store in by_store.items() if _place_of(store, name_of) in wanted
+        ]
+    return gather(chosen)
+
+
+def _place_of(store: Store, name_of: Callable[[str], str]) -> object:
+    return store.format, store.project and name_of(store.project), store.user_level, store.agent
+
+
 def _note(entry: Entry) -> object:
     name = entry.file or (entry.title and (entry.origin.file, entry.topic, entry.title))
     return name and (entry.project_key, name)
@@ -73,26 +107,49 @@ def _pair_alike(removed: list[Entry], added: list[Entry], known: dict[int, int])
     for _, n, m in sorted(found, key=lambda scored: -scored[0]):
         entry, was = added[wanting[n]], removed[free[m]]
         is_free = wanting[n] not in pairs and free[m] not in paired
-        if is_free and entry.id != was.id and entry.subject == was.subject:
+        is_moved = entry.id == was.id and MASK not in entry.text
+        if is_free and not is_moved and entry.subject == was.subject:
             pairs[wanting[n]] = free[m]
             paired.add(free[m])
     return pairs
 
 
 def _recaptioned(old: Memory, new: Memory) -> Iterator[tuple[Entry, Entry]]:
-    """Notes whose text is the same, but whose hook or description may hold another fact."""
-    notes = {(entry.id, entry.file, entry.project): entry for entry in old.entries if entry.file}
+    """Yield the notes whose text is the same, but not their title, hook, description or kind."""
+    is_same_format = {one.format for one in old.sources} == {one.format for one in new.sources}
+    has_several = len({entry.project for entry in old.entries}) > 1
+
+    def key(entry: Entry) -> object:
+        return entry.id, entry.file, entry.project if has_several else None
+
+    notes = defaultdict(list)
+    for entry in old.entries:
+        notes[key(entry)].append(entry)
     for entry in new.entries:
-        was = notes.get((entry.id, entry.file, entry.project)) if entry.file else None
-        captions = ((was.hook, entry.hook), (was.description, entry.description)) if was else ()
-        if was and any(before and after and before != after for before, after in captions):
-            yield was.masked(), entry.masked()
+        earlier = notes.get(key(entry), []) if entry.is_note else []
+        if earlier and all(_has_new_captions(was, entry, is_same_format) for was in earlier):
+            yield earlier[0].masked(), entry.masked()
+
+
+def _has_new_captions(was: Entry, entry: Entry, is_same_format: bool) -> bool:
+    """Between two formats, a caption that only one of them can hold is no change."""
+    both = zip(_captions(was), _captions(entry), strict=True)
+    if is_same_format:
+        return any(before != after for before, after in both)
+    return bool(entry.file) and any(before and after and before != after for before, after in both)
+
+
+def _captions(entry: Entry) -> tuple[str | None, ...]:
+    return entry.title, entry.hook, entry.description, entry.kind
 
 
 def wording(entry: Entry, other: Entry) -> str:
-    """An entry's text, after those of its captions that differ from the other's."""
-    captions = ((entry.hook, other.hook), (entry.description, other.description))
-    return "\n".join([*(own for own, its in captions if own and its and own != its), entry.text])
+    """Return an entry's text, after those of its captions that differ from the other's."""
+    both = zip(_captions(entry), _captions(other), strict=True)
+    captions = (
+        [own for own, its in both if own and own != its] if entry.is_note and other.is_note else []
+    )
+    return "\n".join([*captions, entry.text])
 
 
 def word_changes(old: str, new: str) -> Iterator[tuple[str, str]]:

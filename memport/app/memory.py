@@ -33,6 +33,7 @@ class Memory:
     entries: Sequence[Entry]
     notices: Sequence[Notice] = ()
     sources: Sequence[SourceMemory] = ()
+    missing: Sequence[Store] = ()  # The live stores that were asked for and do not exist.
 
     def source_of(self, entry: Entry) -> SourceMemory | None:
         """Return the source that an entry was read from, unless it has been changed since."""

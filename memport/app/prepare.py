@@ -7,9 +7,10 @@ from dataclasses import replace
 from memport import progress
 from memport.app.memory import Memory
 from memport.contract import Format
+from memport.contract.target import OriginalFile
 from memport.errors import UsageError
 from memport.merge.candidate import Candidate, Hold, Result
-from memport.model import KINDS, Entry, normalise
+from memport.model import KINDS, Entry, Provenance, normalise
 from memport.notices import Code, Notice
 from memport.phrases import excerpt
 from memport.text import dates
@@ -18,19 +19,24 @@ CONTESTED = Hold("in a conflict in its source; `memport check` names it, and --r
 
 
 def candidates_of(
-    memory: Memory, declined: Collection[Entry], holds: Mapping[int, Hold]
+    memory: Memory,
+    declined: Collection[Entry],
+    holds: Mapping[int, Hold],
+    entries: Sequence[Entry] | None = None,
 ) -> list[Candidate]:
-    """Number the entries. `holds` has those that a filter leaves out, by their numbers."""
+    """Number the entries. `holds` are by those numbers, and `entries` may have other projects."""
     declined = set(declined)
     return [
         Candidate(
             number,
-            entry,
+            original,
             _checked(entry, memory),
-            bool(declined) and entry in declined,
+            bool(declined) and original in declined,
             holds.get(number),
         )
-        for number, entry in enumerate(memory.entries)
+        for number, (original, entry) in enumerate(
+            zip(memory.entries, entries or memory.entries, strict=True)
+        )
     ]
 
 
@@ -49,10 +55,15 @@ def _checked(entry: Entry, memory: Memory) -> Entry:
 
 
 def masked(
-    candidates: Sequence[Candidate], format: Format, memory: Memory, *, keep_secrets: bool
+    candidates: Sequence[Candidate],
+    format: Format,
+    memory: Memory,
+    *,
+    keep_secrets: bool,
+    is_public: bool = False,
 ) -> list[Candidate]:
     """Return the candidates as they are to be written: with LF line ends, and without secrets."""
-    if format.is_lossless():
+    if format.is_lossless() and (keep_secrets or not is_public):
         return list(candidates)
     ready = []
     for one in progress.track(candidates, "entries checked for secrets"):
@@ -64,7 +75,7 @@ def masked(
             ready.append(one if entry is one.entry else one.with_entry(entry))
             continue
         source = memory.source_of(one.original)
-        if keep_secrets or (source and format.copies_files_of(source.format)):
+        if keep_secrets or (source and format.copies_files_of(source.format) and not is_public):
             ready.append(replace(one, entry=entry, secrets="kept"))
         else:
             ready.append(replace(one, entry=safe, secrets="masked"))
@@ -89,3 +100,23 @@ def masking_notices(
             entry = one.entry
             name = excerpt(entry.title or entry.text, 40)
             yield Notice(Code.MASKED, f'a secret in "{name}"', entry.origin.file, entry.origin.line)
+
+
+def original_files(
+    format: Format, memory: Memory, candidates: Sequence[Candidate], mark: str = ""
+) -> dict[Provenance, OriginalFile]:
+    """Return the notes that a format takes byte for byte, since nothing in them has to change."""
+    if not any(format.copies_files_of(source.format) for source in memory.sources):
+        return {}
+    found = {}
+    for one in candidates:
+        source, provenance = memory.source_of(one.original), one.original.provenance
+        if (
+            source
+            and provenance
+            and one.entry.file
+            and one.secrets != "masked"
+            and format.copies_files_of(source.format)
+        ):
+            found[provenance] = OriginalFile(source.source, provenance.file_in_source, mark)
+    return found

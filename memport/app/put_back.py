@@ -6,22 +6,25 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from memport import limits
-from memport.app import convert, prepare
+from memport.app import prepare, privacy
 from memport.app.continuity import Continuity
 from memport.app.memory import SourceMemory, gather
 from memport.app.read_source import as_copies_from
 from memport.contract import Destination, Stage, Workspace
+from memport.contract.workspace import Changes
 from memport.disk.snapshots import SnapshotStore
-from memport.errors import SourceError
+from memport.errors import SourceError, TargetError
 from memport.machine import projects
 from memport.merge.candidate import Policy, Result
 from memport.merge.decide import Action, decide
+from memport.merge.ledger.files import GITATTRIBUTES, GITIGNORE
 from memport.merge.run import Offered, TargetMerge, compare
 from memport.model import Entry, Outcome
 from memport.notices import Code, Notice
 from memport.sources.ledgers import OLD_LEDGER, is_ledger_file
 
 _MARK = "restored"
+_GIT_SETTINGS = (privacy.IGNORE_ALL, GITIGNORE, GITATTRIBUTES)
 _BESIDE = "its file differs, so the snapshot's copy is beside it; --prefer settles it"
 _IN_GIT = "its file has changed since, and git has this version"
 _TARGET_PREFERRED = "its file differs, and the target's version was preferred"
@@ -45,7 +48,8 @@ class StoreRestore:
         )
         self.format, self.machine = memory.format, destination.machine
         self.notices: list[Notice] = []
-        self._written: set[str] = set()
+        self._written: dict[str, str] = {}  # The new name of each file that is put back.
+        self._mapping = mapping
         self._path = destination.path / (saved.focus or "")
         place = str(self.format.store_place(self._path, self.machine))
         identities = continuity.identities
@@ -67,13 +71,24 @@ class StoreRestore:
 
     def plan(self) -> list[Result]:
         """Add the store's files to the changes, and return what becomes of each entry."""
+        earlier = dict(self.destination.changes)
+        results = self._plan_files()
+        self._keep_private_files_from_git(earlier)
+        return results
+
+    def _plan_files(self) -> list[Result]:
         entries = self.memory.entries
         before = self._actions()
         by_file = defaultdict(list)
         for entry, action in zip(entries, before, strict=True):
             by_file[self._file_of(entry)].append(action)
-        placed, results = {}, {}
+        placed: dict[str, str] = {}
+        results: dict[str, tuple[Outcome, str | None]] = {}
+        allowed = self._allowed_files()
         for name in self.saved.files:
+            if name not in allowed:
+                results[name] = self._refuse(name)
+                continue
             to = (
                 name if self.saved.focus else self.format.restored_name(self.workspace.source, name)
             )
@@ -90,6 +105,68 @@ class StoreRestore:
             for entry, action in zip(entries, before, strict=True)
         ]
 
+    def _allowed_files(self) -> set[str]:
+        """Return the snapshot's files that are its format's own, or memport's."""
+        memory = self.memory
+        own = self.format.files_to_back_up(memory.source, memory.reading, self.machine)
+        is_own_place = self._is_clients_own_place()
+        allowed = {name for name in own if self.format.may_restore(name, is_own_place=is_own_place)}
+        for name in self.saved.files.keys() - allowed:
+            is_ledger = is_ledger_file(name) and name.endswith((".jsonl", OLD_LEDGER))
+            is_git_setting = name.endswith(("/.gitignore", "/.gitattributes"))
+            if is_ledger or (is_git_setting and memory.source.data(name) in _GIT_SETTINGS):
+                allowed.add(name)
+        return allowed
+
+    def _is_clients_own_place(self) -> bool:
+        """Whether the store goes where this machine's client keeps one. A snapshot can name any."""
+        locator, machine = self.format.locator, self.machine
+        if locator is None:
+            return False
+        if self.saved.project:
+            project = projects.remap(self.saved.project, self._mapping)
+            if self.destination.path == locator.store_of(machine, project):
+                return True
+        stores = locator.find(machine, machine.home, True)
+        return any(store.path == self.destination.path for store in stores)
+
+    def _refuse(self, name: str) -> tuple[Outcome, str]:
+        message = (
+            f"was not put back, since it is no {self.format.name} file. Copy it if you want it."
+        )
+        self.notices.append(Notice(Code.NOT_MEMORY, message, self.memory.source.where(name)))
+        return "held", f"its file is no {self.format.name} file"
+
+    def _keep_private_files_from_git(self, earlier: Changes) -> None:
+        """Make git ignore each copy beside a file, and each file that holds something private."""
+        changes = self.destination.changes
+        exposed = privacy.picked_up(self.machine, changes, earlier)
+        if not exposed:
+            return
+        private = {
+            self._file_of(entry) for entry in self.memory.entries if privacy.is_private(entry)
+        }
+        hidden = {
+            Path(self.workspace.real(to))
+            for name, to in self._written.items()
+            if name in private or to.rpartition(".")[2].startswith(_MARK)
+        }
+        for path in exposed:
+            # An entry that is merged in may go to any file of its store.
+            is_private = path in hidden or (self._takes_entries and bool(private))
+            if not is_private or self.machine.git.has_version(
+                path, changes[str(path)].after or b""
+            ):
+                continue
+            if not privacy.keep_from_git(self.machine, [path], changes):
+                raise TargetError(
+                    f"{path}: git would pick up the personal entries or secrets that the snapshot "
+                    "has for it. `memport convert SNAPSHOT --to FORMAT` holds those back."
+                )
+            self.notices.append(
+                Notice(Code.IN_GIT, "git is told to ignore it, in .git/info/exclude", str(path))
+            )
+
     def _file_of(self, entry: Entry) -> str:
         assert entry.provenance
         return entry.provenance.file_in_source or self.saved.focus or ""
@@ -102,7 +179,7 @@ class StoreRestore:
         candidates = prepare.masked(candidates, self.format, memory, keep_secrets=True)
         return Offered(
             candidates,
-            original_files=convert.original_files(self.format, memory, candidates, _MARK),
+            original_files=prepare.original_files(self.format, memory, candidates, _MARK),
         )
 
     def _actions(self) -> list[Action]:
@@ -176,6 +253,7 @@ class StoreRestore:
             if self.policy.prefer == "target":
                 return "held", _TARGET_PREFERRED
             workspace.write(to, data, Stage.INDEX)
+            self._written[name] = to
             return "updated", None
         if self.machine.git.has_version(Path(workspace.real(to)), data):
             return "held", _IN_GIT
@@ -197,8 +275,10 @@ class StoreRestore:
 
     def _write(self, name: str, to: str, data: bytes) -> None:
         stage = Stage.INDEX if self.format.is_index(to) else Stage.FILE
-        self.workspace.write(to, data, stage, self.saved.files[name].mtime)
-        self._written.add(name)
+        file = self.saved.files[name]
+        mode = (file.mode or 0) & 0o777 or (0o600 if file.personal or ".local." in name else None)
+        self.workspace.put_back(to, data, stage, file.mtime, mode)
+        self._written[name] = to
 
     def _result(
         self, entry: Entry, action: Action, of_file: tuple[Outcome, str | None] | None

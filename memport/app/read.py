@@ -11,7 +11,7 @@ from memport import formats, progress
 from memport.app import stores
 from memport.app.memory import Memory, SourceMemory, gather
 from memport.app.read_source import read_snapshot, read_source, read_store
-from memport.contract import Format
+from memport.contract import Format, Store
 from memport.disk import snapshots
 from memport.errors import NoMemoryError, SourceError, UsageError
 from memport.machine import Machine, PathLike
@@ -34,6 +34,15 @@ class _Request:
     each_project: bool
     encoding: str | None
     keep_skipped: bool
+
+
+class _MissingStore(NoMemoryError):
+    def __init__(self, stores: Sequence[Store]) -> None:
+        super().__init__(
+            f"{stores[0].path}: no memory found, since this does not exist. "
+            "`memport scan` lists the stores on this machine."
+        )
+        self.stores = stores
 
 
 def read(
@@ -72,8 +81,11 @@ def read(
     has_emptied_store = any(one.info.is_store and one.info.is_whole for one in found)
     if not (memory.entries or allow_empty is True or (allow_empty and has_emptied_store)):
         raise empty[0] if empty else no_memory_error(found[0], memory.notices)
+    missing = [
+        store for error in empty if isinstance(error, _MissingStore) for store in error.stores
+    ]
     notices = [Notice(Code.NO_MEMORY, str(error)) for error in empty]
-    return Memory(memory.entries, [*memory.notices, *notices], memory.sources)
+    return Memory(memory.entries, [*memory.notices, *notices], memory.sources, missing)
 
 
 def _is_encoding(label: str) -> bool:
@@ -170,10 +182,7 @@ def _read_live(format: Format, request: _Request) -> list[SourceMemory]:
         raise NoMemoryError(f"{format.name} has no store on this machine. {_how_to_get(format)}")
     existing = [store for store in meant if os.path.exists(store.path)]
     if not existing:
-        raise NoMemoryError(
-            f"{meant[0].path}: no memory found, since this does not exist. "
-            "`memport scan` lists the stores on this machine."
-        )
+        raise _MissingStore(meant)
     return [
         read_store(machine, store, encoding=request.encoding, keep_skipped=request.keep_skipped)
         for store in existing

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,14 +22,23 @@ from memport.model import Entry, Lineage, Provenance, SourceInfo, digest
 from memport.notices import Code, Notice
 from memport.phrases import excerpt
 from memport.sources import Reading, Source, open_path
+from memport.text.about_user import is_about_the_user
 
 _SETTLE = "convert again with --prefer source or --prefer target, or delete one of the two"
 
 
 def read_source(
-    machine: Machine, format: Format, source: Source, named_as: str, store: Store | None = None
+    machine: Machine,
+    format: Format,
+    source: Source,
+    named_as: str,
+    store: Store | None = None,
+    ignored: Collection[str] = (),
 ) -> SourceMemory:
-    """`named_as` is the source's real path, or whatever else tells it from others."""
+    """`named_as` is the source's real path, or whatever else tells it from others.
+
+    `ignored` are the files that git ignored where a snapshot was made.
+    """
     try:
         reading = format.read(source, machine)
     except RecursionError as error:
@@ -64,6 +73,13 @@ def read_source(
     )
     unsettled = list(conflicts(list(presents.values())))
     contested = {copy for copy, _, record in unsettled if record.state is State.RIVAL}
+    private_files = (
+        ()
+        if format.can_export and format.can_merge
+        else ignored
+        if is_snapshot
+        else _ignored_files(machine, source, reading)
+    )
     entries = []
     for position, entry in enumerate(reading.entries):
         # The origins in a file that keeps every field are elsewhere.
@@ -77,6 +93,12 @@ def read_source(
                 provenance, present, signer, is_contested=present in contested
             )
             fields |= present.hidden_fields
+        if (
+            not entry.personal
+            and not format.is_lossless()
+            and (file in private_files or _is_under_a_personal_heading(entry, fields))
+        ):
+            fields["personal"] = True
         if store and store.user_level:
             fields |= {"scope": "user", "project": None}
         elif store and store.project and fields.get("scope", entry.scope) == "project":
@@ -84,6 +106,26 @@ def read_source(
         entries.append(entry.but(**fields, provenance=provenance))
     findings = [_conflict_finding(copy, rival) for copy, rival, _ in unsettled]
     return SourceMemory(format, source, info, reading, entries, store, faults, findings)
+
+
+def _ignored_files(machine: Machine, source: Source, reading: Reading) -> Collection[str]:
+    """Return the files that a project keeps out of git, whose text is therefore personal."""
+    root, names = (
+        source.root,
+        {entry.origin.file for entry in reading.entries if not entry.personal},
+    )
+    checkout = machine.project_checkout(root) if root and names else None
+    # A live store may lie in the user's dotfiles, which say nothing about who its text is for.
+    if not (root and checkout) or (source.is_live and checkout != source.project):
+        return ()
+    paths = {root / name: name for name in names if name}
+    inside = [path for path in paths if machine.real(path).is_relative_to(checkout)]
+    return {paths[path] for path in machine.git.ignored(inside)} if inside else ()
+
+
+def _is_under_a_personal_heading(entry: Entry, hidden_fields: Mapping[str, Any]) -> bool:
+    headings = (*hidden_fields.get("topic", entry.topic), hidden_fields.get("title", entry.title))
+    return any(heading and is_about_the_user(heading) for heading in headings)
 
 
 def _folder_within(source: Source, place: Path) -> str:
@@ -172,9 +214,11 @@ def read_snapshot(machine: Machine, snapshot: Snapshot) -> list[SourceMemory]:
         store = Store(
             saved.format, Path(saved.path or ""), saved.project, saved.user_level, saved.agent
         )
+        ignored = [name for name, file in saved.files.items() if file.personal]
         name = f"{snapshot.source.root} {saved.folder}"
         memory = replace(
-            read_source(machine, saved_as, snapshot.open(saved), name, store), format=format
+            read_source(machine, saved_as, snapshot.open(saved), name, store, ignored),
+            format=format,
         )
         found.append(as_copies_from(memory, saved.source_ids[0]) if saved.source_ids else memory)
     return found

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memport.app import convert
 from memport.app.continuity import Continuity
+from memport.app.links import refuse_foreign_links
 from memport.app.memory import SourceMemory, gather
 from memport.app.plan import Plan, in_order
 from memport.app.put_back import StoreRestore
@@ -75,6 +76,7 @@ def _plan(
             old = shlex.quote(f"{saved.project or saved.path}=FOLDER")
             reason = f"its folder is not on this machine; --map {old} says where it is"
             results += [Result(entry, "held", reason) for entry in memory.entries]
+    refuse_foreign_links(machine, changes.values())
     continuity.identities.save_continued(changes)
     return Plan(
         "restore",

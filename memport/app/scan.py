@@ -2,10 +2,11 @@
 
 import datetime
 import shlex
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from memport import formats, progress
-from memport.app import stores
+from memport.app import shared_stores, stores
 from memport.app.memory import SourceMemory
 from memport.app.read_source import read_store
 from memport.errors import MemportError
@@ -26,6 +27,7 @@ class StoreSummary(NamedTuple):
     fullness: float | None
     orphaned: bool
     advice: str | None
+    shared_by: list[str]  # The projects that it serves, if there are several.
 
 
 class Scan(NamedTuple):
@@ -59,8 +61,19 @@ def read_every_store(
             found.append(read_store(machine, store))
         except MemportError as error:
             faults.append(error)
-    notices = dict.fromkeys(Notice(Code.UNREADABLE, str(fault)) for fault in faults)
-    return [memory for memory in found if memory.entries], list(notices)
+    notices = [Notice(Code.UNREADABLE, str(fault)) for fault in faults]
+    notices += [notice for memory in found for notice in gaps_in(memory)]
+    kept = [one for one in found if one.entries or (one.reading.files and not one.reading.is_whole)]
+    return kept, list(dict.fromkeys(notices))
+
+
+def gaps_in(memory: SourceMemory) -> list[Notice]:
+    """Return what could not be read or searched in a source, each with its full place."""
+    return [
+        replace(notice, file=memory.source.where(notice.file)).masked()
+        for notice in memory.reading.notices
+        if notice.code in (Code.UNREADABLE, Code.SEARCH_CUT)
+    ]
 
 
 def _summary(machine: Machine, memory: SourceMemory) -> StoreSummary:
@@ -90,4 +103,5 @@ def _summary(machine: Machine, memory: SourceMemory) -> StoreSummary:
         None if fullness is None else round(fullness, 3),
         is_orphan,
         move if is_orphan else None,
+        list(map(mask, shared_stores.sharers(machine, memory.info))),
     )

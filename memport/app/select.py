@@ -9,8 +9,9 @@ from memport.app.memory import Memory
 from memport.errors import UsageError
 from memport.machine import Machine, projects
 from memport.merge.candidate import Hold
-from memport.model import KINDS, Entry, Kind
+from memport.model import KINDS, Entry, Kind, normalise
 from memport.phrases import name_some
+from memport.secrets import mask
 from memport.text import dates
 
 _EXCLUDE = "--exclude"
@@ -113,15 +114,16 @@ def contains(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
     Formats name projects differently, so only a project's short name counts, and not even that
     if each side has just one project.
     """
-    places: dict[object, set[str | None]] = defaultdict(set)
+    with_key: dict[object, list[Entry]] = defaultdict(list)
     for entry in entries:
-        places[_key(entry)].add(_short_project(entry))
+        with_key[_key(entry)].append(entry)
     named_here = {_short_project(entry) for entry in entries} - {None, ""}
     named_there = {_short_project(entry) for entry in others} - {None, ""}
     is_one_project = len(named_here) <= 1 and len(named_there) <= 1
 
     def holds(entry: Entry) -> bool:
-        found = places.get(_key(entry))
+        alike = with_key.get(_key(entry), ())
+        found = {_short_project(one) for one in alike if not _differ_in_secrets(one, entry)}
         if not found:
             return False
         project = _short_project(entry)
@@ -132,6 +134,13 @@ def contains(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
         )
 
     return holds
+
+
+def _differ_in_secrets(one: Entry, other: Entry) -> bool:
+    """Two texts with one id differ at most in their secrets. A mask may stand for either."""
+    if one.text == other.text or normalise(one.text) == normalise(other.text):
+        return False
+    return mask(one.text) != one.text and mask(other.text) != other.text
 
 
 def _short_project(entry: Entry) -> str | None:

@@ -89,7 +89,13 @@ def store_at(machine: Machine, format: Format, source: Source) -> Store | None:
 
 def exists(store: Store) -> bool:
     """A project's own folder is a store only if it has that format's files."""
-    if not os.path.exists(store.path):
+    try:
+        os.stat(store.path)
+    except PermissionError:
+        return True  # Reading it will say that it cannot be read.
+    except (OSError, ValueError):
         return False
     is_project = store.project is not None and store.path == Path(store.project)
-    return not is_project or formats.named(store.format, "read").detect(open_path(store.path))
+    return not (is_project and os.access(store.path, os.R_OK)) or formats.named(
+        store.format, "read"
+    ).detect(open_path(store.path))

@@ -1,41 +1,70 @@
-"""Taking back the last run that wrote."""
+"""`undo`: taking back the last run that wrote."""
 
 import datetime
+from dataclasses import dataclass
 
 from memport.app.plan import Plan
-from memport.disk.journal import Journal, changed_since, failure, take_back
+from memport.disk.journal import Journal, Run, changed_since, failure, take_back
 from memport.errors import WriteError
 from memport.machine import Machine
 from memport.notices import Code, Notice
 from memport.phrases import name_some
 from memport.secrets import mask
 
+_NOTHING = "There is nothing to undo."
 
-def undo(*, keep_changed: bool = False, machine: Machine | None = None) -> Plan:
+
+@dataclass(frozen=True)
+class LastRun:
+    """The run that `undo` would take back."""
+
+    id: str
+    title: str
+    other_project: str | None  # The project that it was made in, if that is not the current one.
+
+
+def last_run(*, machine: Machine | None = None) -> LastRun:
+    """Return the run that `undo` would take back. Raises `WriteError` if there is none."""
+    machine = machine or Machine.current()
+    run = Journal(machine.state_folder).last_run()
+    if run is None:
+        raise WriteError(_NOTHING)
+    is_elsewhere = run.project not in (None, str(machine.git.project_root(machine.working_folder)))
+    return LastRun(run.file.stem, _title(run), mask(run.project or "") if is_elsewhere else None)
+
+
+def undo(
+    *, keep_changed: bool = False, expected: LastRun | None = None, machine: Machine | None = None
+) -> Plan:
     """Bring back the bytes that the last run replaced. Call again for the run before.
 
-    Raises `WriteError` if a file has changed since, unless `keep_changed` leaves such files be.
+    Raises `WriteError` if a file has changed since, unless `keep_changed` leaves such files be,
+    and if the last run is no longer the `expected` one.
     """
     machine = machine or Machine.current()
     journal = Journal(machine.state_folder)
-    nothing = WriteError("There is nothing to undo.")
     if not journal.generation():
-        raise nothing
+        raise WriteError(_NOTHING)
     with journal.locked():
         run = journal.last_run()
         if run is None:
-            raise nothing
+            raise WriteError(_NOTHING)
+        if expected and expected.id != run.file.stem:
+            raise WriteError("Another run has written meanwhile, so nothing was undone. Try again.")
         changed = [mask(path) for path in changed_since(run)]
         if changed and not keep_changed and not journal.is_interrupted():
             raise WriteError(
-                f"{name_some(changed)}: changed since memport wrote it, so nothing was undone. "
-                "`memport undo --keep-changed` takes back only the other files."
+                f"{name_some(changed)}: changed or moved since memport wrote it, so nothing was "
+                "undone. `memport undo --keep-changed` takes back only the other files."
             )
         try:
             undone = take_back(run)
         except OSError as error:
             place = error.filename or str(run.file)
             raise failure(error, place, "The undo is not finished.") from error
-    when = datetime.datetime.fromtimestamp(run.time)
     notices = [Notice(Code.KEPT, "changed since, and left as it is", path) for path in changed]
-    return Plan(f"{run.title}, of {when:%Y-%m-%d %H:%M}", machine, changes=undone, notices=notices)
+    return Plan(_title(run), machine, changes=undone, notices=notices)
+
+
+def _title(run: Run) -> str:
+    return f"{run.title}, of {datetime.datetime.fromtimestamp(run.time):%Y-%m-%d %H:%M}"

@@ -26,6 +26,7 @@ _FEW = 5
     help="Keep snapshots here. [default: your data folder]",
 )
 @click.option("--list", "only_list", is_flag=True, help="Show the snapshots that there are.")
+@click.option("--allow-git", is_flag=True, help="In a repository, let git pick the snapshot up.")
 @options.locating
 @options.encoding
 @options.as_json

@@ -78,4 +78,4 @@ def _word_by_word(old: Entry, new: Entry) -> str:
                 if sign == "-"
                 else styled(f"{{+{words}+}}", fg="green")
             )
-    return line
+    return line + styled(" (a secret differs)") if wording(old, new) == wording(new, old) else line

@@ -33,19 +33,25 @@ def review(plan: memport.Plan, stdin_is_used: bool) -> list[Entry]:
     import questionary
     from prompt_toolkit.output import create_output
 
+    from memport.app.privacy import sensitive
+
     entries: list[Entry] = []
     choices: list[questionary.Choice] = []
     width = shutil.get_terminal_size().columns - 8
     for name, group in groups.items():
         choices.append(questionary.Separator(terminal.harmless(mask(name))))
         for entry in group:
-            line = excerpt(": ".join(filter(None, [entry.title, entry.text])), width)
+            mark = f"[{found}] " if (found := sensitive(entry)) else ""
+            line = mark + excerpt(
+                ": ".join(filter(None, [entry.title, entry.text])), width - len(mark)
+            )
             choices.append(questionary.Choice(terminal.harmless(line), len(entries), checked=True))
             entries.append(entry)
     kept = questionary.checkbox(
         "Which entries should be written?",
         choices,
-        instruction="\n  Arrows move, Space ticks, typing searches, Enter accepts",
+        instruction="\n  Arrows move, Space ticks, typing searches, Enter accepts."
+        "\n  A [mark] says that an entry looks sensitive. That is a hint, and it can miss.",
         use_search_filter=True,
         use_jk_keys=False,
         erase_when_done=True,

@@ -41,6 +41,11 @@ def command(project: str | None, as_json: bool, verbose: bool) -> None:
 
 def _row(store: StoreSummary, verbose: bool) -> tuple[str, ...]:
     name = terminal.short(store.project) if store.project else "user" if store.user_level else "all"
+    name = (
+        " and ".join(map(terminal.short, store.shared_by)) + " (shared)"
+        if store.shared_by
+        else name
+    )
     name += f" (agent {store.agent})" if store.agent else ""
     name += " (gone)" if store.orphaned and store.project != "unknown" else ""
     name += f" in {terminal.short(store.path)}" if verbose else ""

@@ -3,6 +3,7 @@ import click
 import memport
 from memport.cli import options, terminal
 from memport.cli.report import show_files, show_notices
+from memport.errors import MemportError
 
 
 @click.command("undo")
@@ -11,9 +12,10 @@ from memport.cli.report import show_files, show_notices
     is_flag=True,
     help="Leave files that have changed since, and take back the rest.",
 )
+@click.option("-y", "--yes", is_flag=True, help="Take back another project's run without asking.")
 @options.as_json
 @options.verbose
-def command(keep_changed: bool, as_json: bool, verbose: bool) -> None:
+def command(keep_changed: bool, yes: bool, as_json: bool, verbose: bool) -> None:
     """Take back the last run that wrote.
 
     Run it again for the one before. It refuses if a file has changed since.
@@ -22,10 +24,16 @@ def command(keep_changed: bool, as_json: bool, verbose: bool) -> None:
     Example:
       memport undo
     """
+    last = memport.last_run()
+    if last.other_project and not yes and terminal.can_ask():
+        terminal.say(f"The last run was in {terminal.short(last.other_project)}: {last.title}")
+        if not click.confirm("Take it back?", err=True):
+            raise MemportError("Nothing was undone.")
     with terminal.working():
-        undone = memport.undo(keep_changed=keep_changed)
+        undone = memport.undo(keep_changed=keep_changed, expected=last)
     if as_json:
         terminal.show_json(undone.as_json())
-    terminal.say(f"Took back: {undone.title}", bold=True)
+    done = "Took back" if undone.changes else "Nothing was left to take back of"
+    terminal.say(f"{done}: {undone.title}", bold=True)
     show_files(undone, is_done=True, verbose=verbose)
     show_notices(undone.notices, verbose=verbose)

@@ -112,6 +112,14 @@ class Format:
         """Return the files of a store that a snapshot should hold."""
         return list(reading.files)
 
+    def may_restore(self, name: str, *, is_own_place: bool) -> bool:
+        """Whether a snapshot may put a file of this name on the machine.
+
+        A snapshot could come from anyone, so it must not plant a script or a setting.
+        `is_own_place` says that the locator chose the folder, and not the snapshot.
+        """
+        return name.lower().endswith((".md", ".mdc", ".txt"))
+
     def is_index(self, name: str) -> bool:
         """Whether a file may point to others, and so must be written after them."""
         return "/" not in name

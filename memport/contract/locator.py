@@ -36,6 +36,10 @@ class Locator:
         """Return the projects that the assistant has been used in."""
         return ()
 
+    def projects_using(self, machine: Machine, store: Path) -> list[str]:
+        """Return the projects whose memory a store holds, if it is meant to hold only one's."""
+        return []
+
     def user_level_format(self) -> str | None:
         """Return the name of the format that `--global` means, if that is another one."""
         return None

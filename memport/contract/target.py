@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
@@ -67,6 +67,8 @@ class Edit:
     remove: Sequence[Located] = ()
     # The target may move these copies of memport's to make room. Each has all of its fields.
     movable: Mapping[Located, Entry] = field(default_factory=dict)
+    # These are all the copies that nobody has edited, teammates' too. Move one only for safety.
+    untouched: Collection[Located] = ()
     # Whether memport wrote a file that nothing points to any more, so that it may be used again.
     is_leftover: Callable[[str], bool] = lambda name: False
     # These two are set only if the format copies the source's files.
@@ -122,6 +124,10 @@ class Target(ABC):
     def has_any_output(self) -> bool:
         """Whether memport's part of the target is there. If not, the next run starts afresh."""
         return True
+
+    def needs_mending(self) -> bool:
+        """Whether `render` has something to put right even if no entry changes."""
+        return False
 
     def ledger_source(self) -> Source:
         return self.workspace.source

@@ -18,6 +18,7 @@ from memport.sources.tree import Listing
 class Stage(IntEnum):
     """The order of writing: no index ever names a file that is not there."""
 
+    IGNORE = 0  # git is told to ignore a file before that exists.
     FILE = 1
     LEDGER = 2
     INDEX = 3
@@ -32,6 +33,8 @@ class Change(NamedTuple):
     private: bool = False  # Only its owner may read a new file.
     mtime: int | None = None
     is_bookkeeping: bool = False  # It holds no memory, only what memport knows about some.
+    mode: int | None = None  # A file that comes back from a snapshot gets the mode that it had.
+    named_as: str | None = None  # The path before its links were resolved, if it has any.
 
     @property
     def action(self) -> str:
@@ -152,7 +155,18 @@ class Workspace(FolderTree):
         else:
             before = self.source.data(name, limits.JSON_BYTES) if self.has(name) else None
         if data != before:
-            self.changes[path] = Change(path, before, data, stage, self.private, mtime)
+            named_as = None if path == self.path(name) else self.path(name)
+            self.changes[path] = Change(
+                path, before, data, stage, self.private, mtime, named_as=named_as
+            )
+
+    def put_back(
+        self, name: str, data: bytes, stage: Stage, mtime: int | None, mode: int | None
+    ) -> None:
+        """Write a file with the time and the mode that it once had."""
+        self.write(name, data, stage, mtime)
+        if change := self.changes.get(self.real(name)):
+            self.changes[change.path] = change._replace(mode=mode)
 
     def write_bookkeeping(
         self, name: str, data: bytes | None, stage: Stage, *, private: bool = True

@@ -57,8 +57,14 @@ def replace(
     mode: int | None = PRIVATE_FILE,
     mtime: int | None = None,
     check: Callable[[], None] | None = None,
+    *,
+    is_mode_exact: bool = False,
 ) -> None:
-    """An existing file keeps its mode and owner. `check` runs at the last moment, and may raise."""
+    """Write a file. `check` runs at the last moment, and may raise.
+
+    An existing file keeps its mode, owner and hard links. A new one gets `mode`, less the umask
+    unless `is_mode_exact`.
+    """
     old = os.stat(path) if os.path.exists(path) else None
     if old and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, "The file is read-only", path)
@@ -74,17 +80,43 @@ def replace(
             os.fsync(file.fileno())
         if old:
             _inherit(temporary, old)
+        elif is_mode_exact:
+            os.chmod(temporary, first_mode)
         if mtime is not None:
             os.utime(temporary, ns=(mtime, mtime))
         if check:
             check()
-        os.replace(temporary, path)
+        if not (old and old.st_nlink > 1):
+            os.replace(temporary, path)
+            return
     except BaseException as error:
         with suppress(OSError):
             discard(temporary)
         if isinstance(error, OSError):
             error.filename = path
         raise
+    _overwrite(path, data, mtime)
+    discard(temporary)
+
+
+def _overwrite(path: str, data: bytes, mtime: int | None) -> None:
+    """Write in place, since renaming would part a file from its other names.
+
+    Its temporary file stays until this is done, and tells the journal that it may be half written.
+    """
+    with open(path, "r+b") as file:
+        file.write(data)
+        file.truncate()
+        file.flush()
+        os.fsync(file.fileno())
+    if mtime is not None:
+        os.utime(path, ns=(mtime, mtime))
+
+
+def may_be_half_written(path: str) -> bool:
+    return (
+        os.path.exists(temporary_for(path)) and os.path.exists(path) and os.stat(path).st_nlink > 1
+    )
 
 
 def _inherit(path: str, old: os.stat_result) -> None:
@@ -108,3 +140,10 @@ def missing_folders(paths: Iterable[str]) -> list[str]:
 
 def make_private_folder(folder: Path) -> None:
     folder.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
+
+
+def make_hidden_folder(folder: Path) -> None:
+    """Make a private folder that git ignores, since a home may be a repository."""
+    make_private_folder(folder)
+    if not os.path.exists(folder / ".gitignore"):
+        replace(str(folder / ".gitignore"), b"*\n")

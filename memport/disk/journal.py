@@ -46,7 +46,8 @@ class Run(NamedTuple):
     title: str
     time: float
     steps: list[Step]
-    folders: list[str]  # Those that it created.
+    folders: list[str]  # These are the ones that it created.
+    project: str | None = None  # The project that the command was run in.
 
 
 class Journal:
@@ -86,9 +87,9 @@ class Journal:
         except OSError as error:
             raise failure(error, str(self.state_folder)) from error
 
-    def write(self, changes: Sequence[Change], title: str) -> None:
+    def write(self, changes: Sequence[Change], title: str, project: str) -> None:
         """Carry out all the changes in their order, or none. The lock must be held."""
-        run = self._begin(changes, title)
+        run = self._begin(changes, title, project)
         try:
             private = {os.path.dirname(change.path) for change in changes if change.private}
             for path in run.folders:
@@ -111,10 +112,10 @@ class Journal:
     def write_untracked(self, changes: Sequence[Change]) -> None:
         """Write private files that no `undo` takes back. The lock must be held."""
         for change in changes:
-            files.make_private_folder(Path(change.path).parent)
+            files.make_hidden_folder(Path(change.path).parent)
             _carry_out(change)
 
-    def _begin(self, changes: Sequence[Change], title: str) -> Run:
+    def _begin(self, changes: Sequence[Change], title: str, project: str) -> Run:
         steps = []
         for change in changes:
             _expect(change)
@@ -136,7 +137,9 @@ class Journal:
             "time": run.time,
             "steps": [tuple(step) for step in steps],
             "folders": run.folders,
+            "project": project,
         }
+        files.make_hidden_folder(self.state_folder)
         files.make_private_folder(file.parent)
         old_bytes = (change.before or b"" for change in changes)
         files.replace(str(file), b"".join([orjson.dumps(header), b"\n", *old_bytes]))
@@ -186,8 +189,11 @@ def _carry_out(change: Change) -> None:
         _expect(change)
         os.unlink(change.path)
     else:
-        mode = files.PRIVATE_FILE if change.private else None
-        files.replace(change.path, change.after, mode, change.mtime, partial(_expect, change))
+        mode = change.mode or (files.PRIVATE_FILE if change.private else None)
+        check = partial(_expect, change)
+        files.replace(
+            change.path, change.after, mode, change.mtime, check, is_mode_exact=bool(change.mode)
+        )
 
 
 def _load(file: Path) -> Run:
@@ -195,7 +201,9 @@ def _load(file: Path) -> Run:
         with file.open("rb") as stream:
             header = orjson.loads(stream.readline())
         steps = [Step(*step) for step in header["steps"]]
-        return Run(file, header["title"], header["time"], steps, header["folders"])
+        return Run(
+            file, header["title"], header["time"], steps, header["folders"], header.get("project")
+        )
     except (ValueError, KeyError, TypeError) as error:
         raise WriteError(
             f"{file}: this record of a run is damaged. Delete it and try again."
@@ -207,40 +215,59 @@ def _hash_of(step: Step) -> str | None:
 
 
 def changed_since(run: Run) -> list[str]:
-    return [step.path for step in run.steps if _hash_of(step) not in (step.old, step.new)]
+    """Return the files that are neither as the run left them nor as it found them.
+
+    A file whose folder has gone, though the run did not create that, has moved with its project.
+    """
+    made = set(run.folders)
+
+    def has_moved(step: Step) -> bool:
+        folders = map(str, Path(step.path).parents)
+        return not os.path.isdir(next(folder for folder in folders if folder not in made))
+
+    return [
+        step.path
+        for step in run.steps
+        if _hash_of(step) not in (step.old, step.new) or (step.new and has_moved(step))
+    ]
+
+
+def _old_bytes(run: Run) -> list[bytes | None]:
+    """Return what each file held before a run, the last first, once all of it is found sound."""
+    data = run.file.read_bytes()
+    end = len(data)
+    found = []
+    for step in reversed(run.steps):
+        old, end = None if step.old is None else data[end - step.size : end], end - step.size
+        if files.checksum(old) != step.old:
+            raise WriteError(
+                f"{run.file}: this record of a run is damaged. Delete it and try again."
+            )
+        found.append(old)
+    return found
 
 
 def take_back(run: Run) -> list[Change]:
     """Bring back the old bytes of each file that is still as the run left it."""
+    old_bytes = _old_bytes(run)
     pending = run.file.with_suffix(_PENDING)
     if run.file != pending:
         run.file.rename(pending)
-    data = pending.read_bytes()
-    end = len(data)
     undone = []
-    for step in reversed(run.steps):
-        old, end = data[end - step.size : end], end - step.size
-        files.discard(files.temporary_for(step.path))
+    for step, old in zip(reversed(run.steps), old_bytes, strict=True):
         now = files.content_of(step.path)
-        if files.checksum(now) != step.new:
-            continue
-        if step.old is None:
+        is_ours = files.checksum(now) == step.new or files.may_be_half_written(step.path)
+        if is_ours and old is None:
             os.unlink(step.path)
-        elif files.checksum(old) != step.old:
-            raise WriteError(
-                f"{pending}: this record of a run is damaged. Delete it and try again."
-            )
-        else:
+        elif is_ours and old is not None:
             os.makedirs(os.path.dirname(step.path), exist_ok=True)
             files.replace(step.path, old, step.mode, step.mtime)
-        undone.append(
-            Change(
-                step.path,
-                now,
-                None if step.old is None else old,
-                is_bookkeeping=is_ledger_file(Path(step.path).as_posix()),
+        files.discard(files.temporary_for(step.path))
+        if is_ours:
+            name = Path(step.path).as_posix()
+            undone.append(
+                Change(step.path, now, old, is_bookkeeping=is_ledger_file(name) or "/.git/" in name)
             )
-        )
     for folder in reversed(run.folders):
         with suppress(OSError):  # Something else has been put there since.
             os.rmdir(folder)

@@ -29,6 +29,8 @@ _UNFINISHED = ".memport-unfinished"
 class SnapshotFile:
     sha256: str
     mtime: int | None
+    mode: int | None = None
+    personal: bool = False  # All of its entries were personal, perhaps only because of its place.
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class SnapshotStore:
     folder: str = ""  # Where its files are within the snapshot.
     files: Mapping[str, SnapshotFile] = field(default_factory=dict)
     source_ids: tuple[str, ...] = ()  # The store's own id, and those of the ones that it continues.
+    files_saved_apart: tuple[str, ...] = ()  # It imports these, and each is a store of its own.
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,10 @@ class Snapshot(NamedTuple):
                 cause = "missing" if data is None else "does not match its checksum"
                 raise store.error(name, f"{cause}, so the snapshot is damaged", _USE_ANOTHER)
         return store.but(
-            named_file=saved.focus, folder_name=saved.folder_name, user_level=saved.user_level
+            named_file=saved.focus,
+            folder_name=saved.folder_name,
+            user_level=saved.user_level,
+            files_saved_apart=frozenset(saved.files_saved_apart),
         )
 
 
@@ -133,7 +139,11 @@ def history(folder: Path) -> tuple[list[Snapshot], list[str]]:
 
 
 def write(
-    machine: Machine, folder: Path, stores: Sequence[tuple[SnapshotStore, Mapping[str, bytes]]]
+    machine: Machine,
+    folder: Path,
+    stores: Sequence[tuple[SnapshotStore, Mapping[str, bytes]]],
+    *,
+    hide_from_git: bool,
 ) -> Path:
     """Build a snapshot under a hidden name, then give it its own. The lock must be held."""
     now = datetime.datetime.now(datetime.UTC)
@@ -141,7 +151,7 @@ def write(
     try:
         files.make_private_folder(folder)
         shutil.rmtree(unfinished, ignore_errors=True)
-        files.make_private_folder(unfinished)
+        (files.make_hidden_folder if hide_from_git else files.make_private_folder)(unfinished)
         taken = names.Names(())
         saved = [_write_store(unfinished, store, content, taken) for store, content in stores]
         manifest = {

@@ -134,6 +134,11 @@ class MemoryTool(Format):
     def may_be_empty_folder(self) -> bool:
         return True
 
+    def may_restore(self, name: str, *, is_own_place: bool) -> bool:
+        return super().may_restore(name, is_own_place=False) or (
+            name.endswith(".xml") and "/." not in f"/{name}"
+        )
+
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         return _files(Reader(source))
 

@@ -38,6 +38,9 @@ class SingleFileFormat(Format, ABC):
         """Whether the file is a store in use, as opposed to an export."""
         return False
 
+    def may_restore(self, name: str, *, is_own_place: bool) -> bool:
+        return name.lower().endswith((".json", ".jsonl")) and not name.startswith((".", "settings"))
+
     def open_target(self, destination: Destination) -> Target:
         return SingleFile(self, destination)
 

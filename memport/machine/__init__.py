@@ -72,6 +72,14 @@ class Machine:
             return f"~/{path.relative_to(self.home).as_posix()}"
         return path.as_posix()
 
+    def project_checkout(self, folder: Path) -> Path | None:
+        """Return the checkout that a folder is in, unless that holds the user's own settings."""
+        checkout, home = self.git.checkout_of(folder), self.real(self.home)
+        if checkout is None or home.is_relative_to(checkout):
+            return None
+        is_hidden = checkout.is_relative_to(home) and checkout.relative_to(home).parts[0][0] == "."
+        return None if is_hidden else checkout
+
     def folder_of(self, project: str) -> Path | None:
         """Return the folder that a project's name means, if it is a path on this machine."""
         path = self.expand_home(project)

@@ -117,6 +117,23 @@ def _confirmed(folder: Path) -> Iterator[str]:
         yield from on_disk
 
 
+def folders_named(project_folder: Path) -> list[str]:
+    """Return the folders on this machine whose paths encode to a name under `projects/`."""
+    return list(_on_disk(Path(project_folder.anchor), project_folder.name))
+
+
+def is_users_memory_folder(machine: Machine, folder: Path) -> bool:
+    """Whether the user's own settings make a folder the auto memory of every project."""
+    with suppress(TargetError):
+        chosen = user_setting(machine, "autoMemoryDirectory")
+        return (
+            isinstance(chosen, str)
+            and "\0" not in chosen
+            and machine.real(machine.expand_home(chosen)) == folder
+        )
+    return False
+
+
 def with_same_name(root: Path) -> list[str]:
     """The folders on this machine that get the same store as a project, itself included."""
     return list(_on_disk(Path(root.anchor), projects.encode(str(root))))
@@ -142,6 +159,8 @@ def _on_disk(parent: Path, name: str) -> Iterator[str]:
     except OSError:
         return
     for child in children:
+        if len(name) < 200 and len(child) > len(name):
+            continue
         encoded = projects.encode(child)
         if encoded == name:
             yield child

@@ -1,8 +1,10 @@
 """What git makes of a folder."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 
@@ -36,10 +38,15 @@ class Git:
 
     def ignored(self, paths: Sequence[Path]) -> set[Path]:
         """Return those of the paths, all in one project, that git ignores."""
-        checkout = self.checkout_of(paths[0].parent)
+        checkout = self.checkout_of(Path(os.path.realpath(paths[0])).parent)
         if checkout is None:
             return set()
         real = {os.fsencode(os.path.realpath(path)): path for path in paths}
+        real = {
+            name: path
+            for name, path in real.items()
+            if Path(os.fsdecode(name)).is_relative_to(checkout)
+        }
         answer = self._run(checkout, "check-ignore", "-z", "--stdin", given=b"\0".join(real))
         return {real[name] for name in (answer or b"").split(b"\0") if name in real}
 
@@ -73,9 +80,41 @@ class Git:
             self._run(path.parent, "cat-file", "blob", f":{stage}:./{path.name}") for stage in "123"
         )
 
+    def would_add(self, paths: Iterable[Path]) -> list[Path]:
+        """Return the real paths that `git add` would take. If git cannot say, that is all."""
+        checkout_of = cache(self.checkout_of)
+        by_checkout = defaultdict(list)
+        for path in paths:
+            if (checkout := checkout_of(path.parent)) and ".git" not in path.relative_to(
+                checkout
+            ).parts:
+                by_checkout[checkout].append(path)
+        found = []
+        for checkout, inside in by_checkout.items():
+            if not _is_codex_baseline(checkout):
+                ignored = self.ignored(inside)
+                found += [path for path in inside if path not in ignored]
+        return found
+
     def would_commit(self, path: Path) -> bool:
-        """Whether `git add` would pick a file up. If git cannot say, it is assumed to."""
-        return self.checkout_of(path.parent) is not None and not self.ignored([path])
+        return bool(self.would_add([Path(os.path.realpath(path))]))
+
+    def cannot_ignore(self, path: Path) -> bool:
+        """Whether git would take a file whatever `info/exclude` says: it is tracked, or let in."""
+        if self.tracked([path]):
+            return True
+        checkout = self.checkout_of(path.parent)
+        said = checkout and self._run(
+            checkout, "check-ignore", "-v", "-z", "--stdin", given=os.fsencode(path)
+        )
+        return bool(said) and (said or b"").split(b"\0")[2].startswith(b"!")
+
+    def common_folder(self, checkout: Path) -> Path:
+        """Return the `.git` folder that a checkout uses, also from a worktree or a submodule."""
+        own = checkout / ".git"
+        if own.is_file():
+            own = (checkout / _line(own).removeprefix("gitdir:").strip()).resolve()
+        return (own / _line(own / "commondir")).resolve() if (own / "commondir").is_file() else own
 
     def _run(self, checkout: Path, *arguments: str, given: bytes = b"") -> bytes | None:
         """Return what git prints, or None if it fails or is not installed."""
@@ -98,3 +137,10 @@ class Git:
 
 def _line(file: Path) -> str:
     return os.fsdecode(file.read_bytes()).strip()
+
+
+def _is_codex_baseline(checkout: Path) -> bool:
+    """Codex makes its memory folder a repository only to see what has changed, and never pushes."""
+    return checkout.name in ("memories", "memories_v2") and any(
+        os.path.exists(checkout / name) for name in (".codex-baseline", "raw_memories.md")
+    )

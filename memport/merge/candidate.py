@@ -32,8 +32,8 @@ class Candidate:
             self.number, self.original, entry, self.is_declined, self.hold, self.secrets
         )
 
-    def held(self, hold: Hold) -> "Candidate":
-        return replace(self, hold=hold)
+    def held(self, hold: Hold | None) -> "Candidate":
+        return replace(self, hold=hold) if hold else self
 
 
 @dataclass(frozen=True)

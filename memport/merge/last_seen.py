@@ -66,6 +66,7 @@ class LastSeen:
     @cached_property
     def _vanished(self) -> dict[str, Seen]:
         names = sorted(os.listdir(self._folder)) if os.path.isdir(self._folder) else []
+        names = [name for name in names if not name.startswith(".")]
         every = {name: self._of(name) for name in names if self.current_id(name) == name}
         return {
             name: seen for name, seen in every.items() if seen and not os.path.lexists(seen.place)

@@ -142,7 +142,7 @@ class TargetMerge:
         if self.target.embedded_ledger is not None:
             self._write_with_ledger(offered, settled, kept)
             return []
-        if writing or leaving:
+        if writing or leaving or self.target.needs_mending():
             progress.say(f"laying out {count(len(writing), 'entry')}")
             self.target.render(self._edit(offered, settled.steps))
             self._final = self.format.open_target(self.destination)
@@ -183,6 +183,7 @@ class TargetMerge:
             },
             [located[step.removes.position] for step in steps if step.removes],
             {located[one.position]: one.entry for one in self._presents if _is_movable(one)},
+            {located[one.position] for one in self._presents if one.carried_version},
             lambda name: self.signer.short_hash(name) in leftovers,
             offered.original_files or {},
             offered.whole_store if is_all_taken else None,
@@ -195,7 +196,7 @@ class TargetMerge:
     def _save_ledger(self, records: Sequence[Record]) -> None:
         workspace, place = self.target.workspace, self.target.ledger
         if changed := self._changed_sources(records):
-            is_public = self.target.is_public()
+            is_public = self.checkout is not None
             ledger_files.save(
                 workspace, place, records, sorted(changed), self.signer.key_id, is_public=is_public
             )

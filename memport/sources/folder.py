@@ -114,6 +114,9 @@ class FolderTree(Tree):
     def mtime(self, name: str) -> int | None:
         return os.stat(self.path(name)).st_mtime_ns
 
+    def mode(self, name: str) -> int | None:
+        return os.stat(self.path(name)).st_mode & 0o777
+
 
 def shown_name(name: str) -> str:
     """Return a file's name with a question mark for each byte that is not UTF-8."""

@@ -33,6 +33,8 @@ class Reading:
     # Where memport may have left a ledger. By default, that is beside the source.
     ledgers: Collection[LedgerPlace] | None = None
     embedded_ledger: EmbeddedLedger | None = None
+    # These files were reached by a path that leaves the source, or that starts at the home or root.
+    detached_files: Collection[str] = ()
     outside: Collection[int] = ()  # The positions of entries that stand where memport never writes.
     # The titles of projects by their ids. They also serve the sources that are read with this one.
     project_names: Mapping[str, str] = field(default_factory=dict)

@@ -35,6 +35,8 @@ class Source:
     is_destination: bool = False  # It is being read in order to be written to.
     user_level: bool = False
     project: Path | None = None  # The folder on this machine whose live store it is.
+    # In a snapshot, a file that was imported from elsewhere is a source of its own.
+    files_saved_apart: frozenset[str] = frozenset()
 
     @property
     def root(self) -> Path | None:
@@ -85,6 +87,9 @@ class Source:
     def mtime(self, name: str) -> int | None:
         """Return when a file was last changed, in nanoseconds."""
         return self.tree.mtime(self.prefix + name)
+
+    def mode(self, name: str) -> int | None:
+        return self.tree.mode(self.prefix + name)
 
     def data(self, name: str, limit: int = limits.FILE_BYTES) -> bytes:
         """Return a file's bytes, or raise `FileError`."""

@@ -47,6 +47,10 @@ class Tree(ABC):
         """Return when a file was last changed, in nanoseconds, if the tree knows."""
         return None
 
+    def mode(self, name: str) -> int | None:
+        """Return who may read, write and run a file, if the tree knows."""
+        return None
+
 
 def is_clutter(name: str) -> bool:
     """Whether a file is one that a file manager leaves behind."""

@@ -147,5 +147,5 @@ def test_a_dry_run_shows_a_diff_of_only_what_changes():
         "@@ -24,2 +24,3 @@",
         " ",
         " - Give depths in metres. (2026-03-04)",
-        "+- Ask \\@mara before a release.",
+        "+- Ask &#64;mara before a release.",
     ]

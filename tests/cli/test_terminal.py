@@ -70,6 +70,26 @@ def test_ctrl_c_writes_nothing_and_gives_no_traceback(project, option, shown):
     assert not store_of(project).exists()
 
 
+def test_a_review_marks_what_looks_sensitive_and_says_that_it_is_a_hint():
+    write("facts.txt", "- Keeps bees\n- I was diagnosed with asthma.\n")
+    child = start("convert facts.txt --to grok --review")
+    child.expect(r"can miss.*Keeps bees.*\[health\] I was diagnosed")
+    child.send(ENTER)
+    assert finish(child) == 0
+
+
+@pytest.mark.parametrize(("answer", "status"), [("y", 0), ("n", 1)])
+def test_undo_asks_before_it_takes_back_another_projects_run(home, monkeypatch, answer, status):
+    run("convert", "facts.txt", "--to", "agents-md", "--include-personal", "--yes")
+    (home / "other").mkdir()
+    monkeypatch.chdir(home / "other")
+    child = start("undo")
+    child.expect("tides.*Take it back?")
+    child.sendline(answer)
+    assert finish(child) == status
+    assert (home / "tides/AGENTS.md").exists() == (answer == "n")
+
+
 def test_review_without_a_terminal_says_what_to_use():
     assert "--match" in run("convert", "facts.txt", "--to", "grok", "--review", status=1).err
 

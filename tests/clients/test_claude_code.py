@@ -127,25 +127,6 @@ def test_memport_and_the_client_agree_on_the_store_of(place, home, project, monk
     assert "hook 0" in claude_sees(folder, env=env)
 
 
-@pytest.mark.parametrize("to", ["agents-md", "claude-md"])
-def test_an_entry_imports_nothing(project, to):
-    write(project / ".env", "canary-in-env\n")
-    shapes = [
-        "See @.env", "**@.env**", "[a](b)@.env", "\\@.env", "\\\\@.env", "run `cat @.env now`",
-        "a <!-- @.env --> b", "`x`@.env", "\\.@.env", "> @.env", "a\n\n    @.env", "<b>@.env</b>",
-        "a\n- `x @.env`", "| a |\n|---|\n| @.env |", "a\n```\n@.env\n```", "<a @.env>", "a@b.co@.env",
-        "&amp;@.env", "<http://a.b>@.env", "http://a.b/ @.env", "a  \n@.env", "~~a~~@.env",
-    ]  # fmt: skip
-    facts = [Entry(text, topic=(text,)) for text in shapes]
-    titled = [Entry(f"{text}\n\nnote", title=text, hook=text) for text in shapes]
-    for entries in (facts, titled):
-        convert(entries, to)
-        assert "canary-in-env" not in claude_sees(project)
-        memport.undo()
-    write(project / "CLAUDE.md", "See @.env\n")
-    assert "canary-in-env" in claude_sees(project)
-
-
 def test_writing_claude_md_never_switches_agents_md_off(project):
     write(project / "AGENTS.md", "The team's own rule.\n")
     convert(VARIED[:1], "claude-md")

@@ -5,6 +5,7 @@ import itertools
 import os
 import shutil
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -60,13 +61,14 @@ def undoing(home):
     return ("undo",)
 
 
-def trials(home, command, error):
+def trials(home, command, error, prepare=lambda: None):
     """Yield after each fault, with the home as it was before the first."""
     pristine = shutil.copytree(home, home.with_name("pristine"))
     for step in itertools.count():
         shutil.rmtree(home)
         shutil.copytree(pristine, home)
         os.chdir(home / "tides")
+        prepare()
         statuses = []
         if not strike(lambda: statuses.append(run(*command, status=None).status), step, error):  # noqa: B023
             assert step > 5
@@ -120,6 +122,37 @@ def test_a_snapshot_is_never_left_half_written(home, error, record_property):
     record_property("faults", struck)
 
 
+@every_fault
+def test_a_hard_linked_file_stays_one_and_comes_through_a_fault(home, error):
+    store = make_store(home / "source", {"a": "One"})
+    command = ("convert", store, "--to", "agents-md", "--yes")
+    write("AGENTS.md", "# Mine\n")
+    link = partial(os.link, home / "tides/AGENTS.md", home / "tides/CLAUDE.md")
+    for _ in trials(home, command, error, prepare=link):
+        run(*command)
+        assert os.path.samefile("AGENTS.md", "CLAUDE.md")
+        assert texts("AGENTS.md") == ["One"]
+        run("undo")
+        assert tree(".") == {"AGENTS.md": b"# Mine\n", "CLAUDE.md": b"# Mine\n"}
+
+
+def test_a_hard_linked_file_that_was_cut_off_is_mended_by_the_next_run(home, monkeypatch):
+    command = ("convert", make_store(home / "source", {"a": "One"}), "--to", "agents-md", "--yes")
+    os.link(write("AGENTS.md", "Mine, and long enough to be torn.\n"), "CLAUDE.md")
+
+    def tear(path, data, mtime):
+        write(path, data[:7])
+        os._exit(0)
+
+    if not (child := os.fork()):
+        monkeypatch.setattr(files, "_overwrite", tear)
+        run(*command)
+        os._exit(1)
+    assert os.waitpid(child, 0)[1] == 0
+    run(*command)
+    assert texts("AGENTS.md") == ["Mine, and long enough to be torn.", "One"]
+
+
 def test_undo_takes_back_a_run_that_was_killed(home):
     command = converting("agents-md")(home)
     old = tree(home)
@@ -153,10 +186,10 @@ def test_an_edit_during_the_write_itself_is_kept(project, monkeypatch):
     index = make_store(store_of(project), {"own": "Mine"}) / "MEMORY.md"
     really_replace = files.replace
 
-    def replace(path, *arguments):
+    def replace(path, *arguments, **options):
         if path == str(index) and "meanwhile" not in index.read_text("utf-8"):
             edit(index, "hook of own\n", "hook of own\n- Learned meanwhile\n")
-        really_replace(path, *arguments)
+        really_replace(path, *arguments, **options)
 
     monkeypatch.setattr(files, "replace", replace)
     convert([Entry("New")], "claude-code")

@@ -40,7 +40,7 @@ def test_the_block_reads_like_a_section(project):
     convert([*VARIED[:2], VARIED[7], VARIED[8]], "agents-md")
     assert (project / "AGENTS.md").read_text("utf-8") == (
         "<!-- memport:begin -->\n## Project memory\n\n"
-        "- Give depths in metres. (2026-03-04)\n- Ask \\@mara before a release.\n\n"
+        "- Give depths in metres. (2026-03-04)\n- Ask &#64;mara before a release.\n\n"
         "### Test against a real database\n\nIn short: no mocks for SQL\n\n"
         "Mocks hid a broken migration. Use `@pytest.fixture`.\n\n**Why:** it cost a day.\n\n"
         "### Read when relevant\n\nPaths start at the repository root.\n\n"

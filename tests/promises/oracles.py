@@ -24,3 +24,9 @@ def gemini_imports(text):
     """An `@` that starts a word, outside backticks, which are paired over the whole file."""
     outside = re.sub(r"(?s)(`+).*?\1", "code", text)
     return re.findall(r"(?:^|\s)@([A-Za-z./]\S*)", outside)
+
+
+def copilot_imports(text):
+    """An `@` that is no part of an address, unless backticks on its own line enclose it."""
+    outside = re.sub(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)", " ", text)
+    return re.findall(r"(?<![A-Za-z0-9._%+-])@([\w./~-]+)", outside)

@@ -85,14 +85,20 @@ def test_bytes_outside_the_block_never_change(entries, above, below, newline, tm
 
 @pytest.mark.parametrize(
     ("to", "imports"),
-    [("claude-md", oracles.claude_imports), ("gemini-md", oracles.gemini_imports)],
+    [
+        ("claude-md", oracles.claude_imports),
+        ("gemini-md", oracles.gemini_imports),
+        ("agents-md", oracles.copilot_imports),
+        ("copilot", oracles.copilot_imports),
+    ],
 )
 @given(entries=some_entries)
 @example(entries=[Entry("Never commit @.env to git"), Entry("Ask @a.md", title="See @b.md")])
+@example(entries=[Entry("A \\` and `@a.md`"), Entry("A `b\nc` and `@a.md`")])
 def test_an_entry_never_becomes_an_import(to, imports, entries, tmp_path):
     folder = fresh(tmp_path / "run")
     assert "held" not in outcomes(convert(entries, to, dest_for(to, folder)))
-    loaded = [data for name, data in tree(folder).items() if not name.startswith(".agents/")]
+    loaded = [data for name, data in tree(folder).items() if "memory/" not in name]
     assert [path for data in loaded for path in imports(data.decode())] == []
 
 

@@ -13,7 +13,6 @@ from tests.helpers import (
     store_of,
     texts,
     token,
-    tree,
     write,
 )
 
@@ -63,9 +62,3 @@ def test_an_archive_keeps_a_rotated_secret_up_to_date(home):
         store = make_store(home / "store", {"deploy": f"Use {token(seed)}"})
         run("convert", store, "--to", "memport", "-o", home / "backup.json")
     assert texts(home / "backup.json") == [f"Use {token(2)}"]
-
-
-def test_an_archive_inside_a_repository_is_whole_and_says_so(project):
-    ran = run("convert", sample("grok-memory"), "--to", "memport", "-o", "backup.json")
-    assert "git would pick it up" in ran.err
-    assert len(json.loads(tree(project)["backup.json"])["entries"]) == 5

@@ -60,6 +60,9 @@ class ClaudeCode(Format):
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         return list(reading.files) if source.named_file else reader.files(source)
 
+    def may_restore(self, name: str, *, is_own_place: bool) -> bool:
+        return is_own_place or super().may_restore(name, is_own_place=False)
+
     def is_index(self, name: str) -> bool:
         return name == INDEX
 

@@ -1,5 +1,6 @@
 """Where Claude Code's auto memory and its subagents' memory are."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -24,7 +25,27 @@ class AutoMemoryLocator(Locator):
         found = filter(None, claude.project_folders(machine).values())
         return [*found, *claude.listed_projects(machine)]
 
+    def projects_using(self, machine: Machine, store: Path) -> list[str]:
+        """Two paths may encode to one name, and a setting may give all projects one folder."""
+        if store.parent.parent == machine.real(claude.config_folder(machine) / "projects"):
+            possible = claude.folders_named(store.parent)
+        elif claude.is_users_memory_folder(machine, store):
+            possible = [str(machine.working_folder), *self.known_projects(machine)]
+        else:
+            return []
+        folders = filter(None, map(machine.folder_of, possible))
+        using = (
+            one for one in folders if machine.real(claude.memory_folder(machine, one)) == store
+        )
+        return sorted(
+            {str(machine.git.main_checkout(one)) for one in using}
+            - {str(machine.real(machine.home))}
+        )
+
     def other_stores(self, machine: Machine, projects: Sequence[Path]) -> Iterator[Store]:
+        every = claude.config_folder(machine) / "projects"
+        if every.is_dir() and not os.access(every, os.R_OK | os.X_OK):
+            yield Store(NAME, every)  # Reading it will say that it cannot be read.
         for folder, project in claude.project_folders(machine).items():
             yield Store(NAME, folder / "memory", project or folder.name)
         for folder in sorted(claude.config_folder(machine).glob("agent-memory/*/")):

@@ -41,10 +41,7 @@ class AutoMemory(Target):
             )
 
     def is_public(self) -> bool:
-        path = self.destination.path
-        return not path.is_relative_to(
-            claude.config_folder(self.machine)
-        ) and self.machine.git.would_commit(path / INDEX)
+        return self.machine.git.would_commit(self.destination.path / INDEX)
 
     def advice(self) -> list[Notice]:
         notices = []
@@ -151,7 +148,7 @@ class AutoMemory(Target):
         [file] = links.targets(line)
         line = mentions.escape_everywhere(writer.sub_index_line(self._absolute(file)))
         self.project.draft(_RULE).append(line if self.project.has(_RULE) else _RULE_TOP + line)
-        self.project.write(claude.OVERFLOW_RULES + ".gitignore", b"*\n")
+        self.project.write(claude.OVERFLOW_RULES + ".gitignore", b"*\n", Stage.IGNORE)
         self.project.save_drafts()
         return True
 

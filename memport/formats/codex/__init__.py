@@ -82,6 +82,14 @@ class Codex(Format):
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         return layout.files(source, reading)
 
+    def may_restore(self, name: str, *, is_own_place: bool) -> bool:
+        is_memory = is_own_place and name.startswith(tuple(codex.ROOTS.values()))
+        return (
+            is_memory
+            or name.endswith("/scope.json")
+            or super().may_restore(name, is_own_place=False)
+        )
+
     def restored_name(self, store: Source, name: str) -> str:
         """A second memory folder would hide the first, or be hidden by it."""
         root = next((root for root in codex.ROOTS.values() if name.startswith(root)), None)

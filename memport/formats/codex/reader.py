@@ -40,7 +40,7 @@ class _GlobalFileSyntax(Syntax):
         return bool(_OTHERS_POINTER.match(line))
 
 
-_STYLE = Style(NAME, escapes_at=False, title="Memory", preface="")
+_STYLE = Style(NAME, had_backslashes=False, title="Memory", preface="")
 
 
 def read(source: Source, machine: Machine) -> Reading:

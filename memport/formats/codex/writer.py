@@ -9,7 +9,7 @@ from memport.errors import TargetError
 from memport.formats.codex import pointers, reader
 from memport.formats.codex.layout import NAME, OWN_EXTENSION
 from memport.formats.codex.reader import INDEX, RESOURCES
-from memport.layouts.block.writer import BlockLimits, Inliner
+from memport.layouts.block.writer import Inliner
 from memport.layouts.folder.reader import TopicFolder
 from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, PlannedFile, TopicFolderWriter
 from memport.machine import codex, projects
@@ -52,6 +52,10 @@ class CodexHome(Target):
         self.located = [*memory.own, *memory.in_folders, *memory.only_inline, *by_hand]
         self.ledger = LedgerPlace(memory.root + OWN_EXTENSION)
 
+    def is_public(self) -> bool:
+        files = (self.memory.global_file, self.ledger.folder + "instructions.md")
+        return any(self.machine.git.would_commit(self.path / name) for name in files)
+
     def advice(self) -> list[Notice]:
         message = (
             f"Codex sees these through {self.memory.global_file} from its next start. "
@@ -61,7 +65,7 @@ class CodexHome(Target):
 
     def render(self, edit: Edit) -> None:
         block = self.memory.document.block
-        inliner = Inliner(block, self.workspace, BlockLimits(_BLOCK_BYTES, mentions.no_imports))
+        inliner = Inliner(block, self.workspace, _BLOCK_BYTES)
         for located in edit.remove:
             if copy := self._copy_of(located, edit):
                 inliner.remove(copy)
@@ -143,7 +147,7 @@ class CodexHome(Target):
 
     def _point(self, inliner: Inliner, topic_folder: TopicFolder, project: str | None) -> None:
         target = self.machine.with_tilde(Path(self.workspace.path(topic_folder.folder + INDEX)))
-        line = pointers.line(project, target)
+        line = mentions.escape_everywhere(pointers.line(project, target))
         ending = topic_folder.folder.removeprefix(self.memory.root) + INDEX
         known = [piece for piece in inliner.block.pointers if ending in piece.text]
         if not known:

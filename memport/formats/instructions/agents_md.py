@@ -16,10 +16,11 @@ class AgentsMd(InstructionFormat):
     name = "agents-md"
     summary = "AGENTS.md, as Codex, Claude Code and others load it"
     cannot_hold = "more than one project; `paths` except in words"
-    checked_against = "Codex 0.177.4, Claude Code 2.1.358"
+    checked_against = "Codex 0.177.4, Claude Code 2.1.358, Copilot CLI 1.0.102, opencode 1.19.5"
     project_files = Files("AGENTS.md", ("AGENTS.override.md", ".claude/AGENTS.md"), is_nested=True)
     user_files = Files("AGENTS.md", ("AGENTS.override.md",), side="memport/")
     import_depth = 4
+    had_backslashes = True
 
     def user_folder(self, machine: Machine) -> Path:
         return codex.home(machine)
@@ -43,7 +44,8 @@ class AgentsMd(InstructionFormat):
         return loading.fullness(self.at_its_level(source, machine), machine)
 
     def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
-        return loading.inspect(self.at_its_level(source, machine), machine)
+        yield from super().inspect(source, machine)
+        yield from loading.inspect(self.at_its_level(source, machine), machine)
 
 
 def _has_block(source: Source) -> bool:

@@ -29,6 +29,7 @@ class ClaudeMd(InstructionFormat):
     user_files = Files("CLAUDE.md", side="agent-memory/memport/", rules="rules/")
     rules = Rules(".md", "paths")
     import_depth = 4
+    had_backslashes = True
 
     def user_folder(self, machine: Machine) -> Path:
         return claude.config_folder(machine)

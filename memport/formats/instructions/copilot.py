@@ -12,7 +12,7 @@ class Copilot(InstructionFormat):
     name = "copilot"
     summary = "GitHub Copilot's instruction files"
     cannot_hold = "more than one project"
-    checked_against = "its docs only"
+    checked_against = "Copilot CLI 1.0.102; for editors, its docs only"
     project_files = Files("copilot-instructions.md", side="memory/", rules="instructions/")
     folder_in_project = ".github/"
     user_files = Files("memport.instructions.md", side="memory/", rules="", host_is_rule=True)

@@ -41,6 +41,7 @@ class Dialect(Format):
     user_files: Files | None = None
     rules: Rules | None = None
     import_depth = 0  # How many `@` imports in a row the client follows.
+    had_backslashes = False  # Its blocks of version 1 have a backslash before each `@`.
 
     def user_folder(self, machine: Machine) -> Path | None:
         return None
@@ -84,7 +85,7 @@ class Dialect(Format):
         return self.user_files if source.user_level and self.user_files else self.project_files
 
     def syntax(self, user_level: bool) -> Syntax:
-        style = Style(self.name, escapes_at=self.import_depth > 0)
+        style = Style(self.name, had_backslashes=self.had_backslashes)
         if user_level:
             style = style._replace(title="Memory", preface="")
         return InstructionSyntax(style, self.imports, self.import_depth)

@@ -1,7 +1,7 @@
 """Detecting, reading and locating instruction files, in any dialect."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from memport.contract import (
@@ -10,6 +10,7 @@ from memport.contract import (
     LedgerPlace,
     Locator,
     Machine,
+    Notice,
     Reader,
     Reading,
     Source,
@@ -46,7 +47,7 @@ class InstructionFormat(Dialect):
     def _has_own_suffix(self, name: str) -> bool:
         return bool(self.rules and self.rules.suffix != ".md" and name.endswith(self.rules.suffix))
 
-    def read(self, source: Source, machine: Machine) -> Reading:
+    def _documents(self, source: Source, machine: Machine) -> InstructionReader:
         source = self.at_its_level(source, machine)
         documents = InstructionReader(Reader(source), self.syntax(source.user_level), machine)
         if name := source.named_file:
@@ -56,10 +57,15 @@ class InstructionFormat(Dialect):
             documents.read(name, FileContext(side, paths_key=key, personal=is_personal(name)))
         else:
             self.read_folder(documents)
+        return documents
+
+    def read(self, source: Source, machine: Machine) -> Reading:
+        documents = self._documents(source, machine)
         return documents.reader.finish(
             entries_of(documents.located),
-            user_level=source.user_level,
+            user_level=documents.source.user_level,
             ledgers=self._ledgers(documents),
+            detached_files=documents.detached,
             outside=positions_outside(documents.located),
         )
 
@@ -121,6 +127,12 @@ class InstructionFormat(Dialect):
     def open_target(self, destination: Destination) -> Target:
         return InstructionFile(self, destination)
 
+    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+        for name, document in self._documents(source, machine).read_so_far.items():
+            for start in document.block.risky_lines():
+                message = "some clients take an `@` here for an import, and send that file along"
+                yield Notice(Code.IMPORT, message, name, start + 1, "convert to this file again")
+
     def mend(self, source: Source, reading: Reading, destination: Destination) -> None:
         if not any(notice.code is Code.GIT_CONFLICT for notice in reading.notices):
             return
@@ -134,10 +146,13 @@ class InstructionFormat(Dialect):
         style = self.syntax(reading.user_level).style
         GitConflicts(workspace, style, destination.machine).settle(hosts, sorted(sides))
 
+    def may_restore(self, name: str, *, is_own_place: bool) -> bool:
+        return name in self.legacy_files or super().may_restore(name, is_own_place=False)
+
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
-        """Return what was read, less imports from elsewhere, with what keeps side files private."""
+        """Return what was read, less imports from elsewhere, and the side files' ignore file."""
         ignoring = (place.folder + ".gitignore" for place in reading.ledger_places(source))
-        inside = (name for name in reading.files if not name.startswith("../"))
+        inside = (name for name in reading.files if name not in reading.detached_files)
         return sorted({*inside, *filter(source.has, ignoring)})
 
 

@@ -15,10 +15,11 @@ class GeminiMd(InstructionFormat):
     name = "gemini-md"
     summary = "GEMINI.md and Gemini CLI's project memory"
     cannot_hold = "more than one project; `paths` except in words"
-    checked_against = "its docs only"
+    checked_against = "Gemini CLI 0.72.0"
     project_files = Files("GEMINI.md", is_nested=True)
     user_files = Files("GEMINI.md", side="memport/")
     import_depth = 5
+    had_backslashes = True
 
     def user_folder(self, machine: Machine) -> Path:
         return machine.home / ".gemini"

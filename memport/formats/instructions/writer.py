@@ -6,18 +6,18 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from memport.contract import Access, Destination, Edit, LedgerPlace, Located, Target
+from memport.contract import Access, Destination, Edit, LedgerPlace, Located, Stage, Target
 from memport.contract.workspace import Workspace
 from memport.formats.instructions import loading
 from memport.formats.instructions.dialect import Dialect
 from memport.layouts.block.reader import PRIVATE_FOLDER, Document, FileContext, InstructionReader
-from memport.layouts.block.writer import BlockLimits, Inliner, Layout
+from memport.layouts.block.writer import Inliner, Layout
 from memport.machine import Machine
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.patterns import pattern
 from memport.sources import Reader
-from memport.text import bullets, links, markdown, names
+from memport.text import bullets, links, markdown, mentions, names
 
 _BLOCK_BYTES = 30 * 1024
 _LEFT_FOR_PEOPLE = 2 * 1024
@@ -71,7 +71,10 @@ class InstructionFile(Target):
         return known or self.documents.blank(name, self.side_folder)
 
     def is_public(self) -> bool:
-        return not (self.source.user_level or self.is_ignored)
+        """A project's file is meant for its team, even before `git init`."""
+        if self.source.user_level:
+            return self.machine.git.would_commit(Path(self.workspace.path(self.host)))
+        return not self.is_ignored
 
     def has_any_output(self) -> bool:
         return any(document.block.span for document in self.documents.read_so_far.values())
@@ -86,7 +89,23 @@ class InstructionFile(Target):
             notices.append(Notice(Code.IGNORED, message, self.side_folder))
         return notices
 
+    def needs_mending(self) -> bool:
+        return any(document.block.risky_lines() for document in self.documents.read_so_far.values())
+
+    def _with_mending(self, edit: Edit) -> Edit:
+        """Write again the older copies whose `@` is in code, so that they move to side files."""
+        leaving = {*edit.remove, *edit.replace}
+        risky = {
+            located: edit.movable.get(located, located.entry)
+            for document in self.documents.read_so_far.values()
+            for located in document.block.located
+            if located in edit.untouched and located not in leaving
+            if mentions.may_import(mentions.escape(located.entry.text))
+        }
+        return replace(edit, replace={**edit.replace, **risky})
+
     def render(self, edit: Edit) -> None:
+        edit = self._with_mending(edit)
         prose = {old: new for old, new in edit.replace.items() if old.access is Access.ON_REQUEST}
         for located, entry in prose.items():
             self._replace_prose(located, entry)
@@ -98,7 +117,11 @@ class InstructionFile(Target):
             for name, document in self.documents.read_so_far.items()
             for located in (*document.block.located, *document.topic_folder.located)
         }
-        for name, share in edit.split(lambda located: owner[located], self._file_for).items():
+        shares = edit.split(lambda located: owner[located], self._file_for)
+        for name, document in self.documents.read_so_far.items():
+            if document.block.risky_lines() and not name.startswith("../"):
+                shares.setdefault(name, Edit())
+        for name, share in shares.items():
             header = self._header(name, share.add)
             share = replace(
                 share,
@@ -107,19 +130,19 @@ class InstructionFile(Target):
             )
             reserved = self._claimed_by_others(name)
             document = self._document(name)
-            inliner = Inliner(document.block, self.workspace, self._limits(document))
+            inliner = Inliner(document.block, self.workspace, self._block_size(document))
             Layout(
                 inliner, document.topic_folder, self.workspace, share, self._link, reserved
             ).place()
             inliner.save(header)
         self.workspace.save_drafts()
         if self.is_ignored:
-            self.workspace.write(self.side_folder + ".gitignore", b"*\n")
+            self.workspace.write(self.side_folder + ".gitignore", b"*\n", Stage.IGNORE)
 
     def _replace_prose(self, located: Located, entry: Entry) -> None:
         """Put a new text in place of a person's own, which they have asked for with --prefer."""
-        if located.end is None or set(self.dialect.imports(entry.text)) - set(
-            self.dialect.imports(located.entry.text)
+        if located.end is None or (
+            mentions.may_import(entry.text) and not mentions.may_import(located.entry.text)
         ):
             return
         old_lines = self.source.text(located.file).split("\n")[located.start : located.end]
@@ -178,7 +201,7 @@ class InstructionFile(Target):
         paths = () if name == self.host else entries[0].paths
         return f"---\n{self.dialect.rule_header(paths)}---\n\n"
 
-    def _limits(self, document: Document) -> BlockLimits:
+    def _block_size(self, document: Document) -> int:
         name, span = document.block.name, document.block.span or (0, 0)
         lines = self.source.data(name).splitlines(keepends=True) if self.workspace.has(name) else []
         rest = sum(map(len, lines[: span[0]] + lines[span[1] :]))
@@ -187,7 +210,7 @@ class InstructionFile(Target):
         if is_agents and name == self.host and not self.source.user_level:
             left = loading.bytes_left(self.source, self.machine)
             size = min(size, left - _LEFT_FOR_PEOPLE - rest - 4)
-        return BlockLimits(size, self.dialect.imports)
+        return size
 
     @cached_property
     def _link_start(self) -> str:

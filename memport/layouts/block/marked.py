@@ -40,7 +40,7 @@ class Facts(NamedTuple):
 
 class Style(NamedTuple):
     format: str
-    escapes_at: bool
+    had_backslashes: bool  # Its blocks of version 1 have a backslash before each `@`.
     title: str = "Project memory"
     preface: str = FROM_ROOT
 
@@ -180,13 +180,38 @@ class MarkedBlock:
         self.located.append(Located(entry, self.name, first.start, last.end))
 
     def _text(self, text: str) -> str:
-        return mentions.unescape(text) if self.style.escapes_at else text
+        return mentions.unescape(text, with_backslashes=self.style.had_backslashes)
 
     def _caption(self, text: str) -> str:
-        return mentions.unescape_everywhere(text) if self.style.escapes_at else text
+        return mentions.unescape_everywhere(text, with_backslashes=self.style.had_backslashes)
 
     def escape_caption(self, text: str) -> str:
-        return mentions.escape_everywhere(text) if self.style.escapes_at else text
+        return mentions.escape_everywhere(text)
+
+    def risky_lines(self) -> list[int]:
+        """Return the first line of each piece that an earlier memport left open to importing.
+
+        Where that escaped every `@`, a bare one in prose is a person's own import.
+        """
+        return [
+            start
+            for start, piece in self.pieces.items()
+            if mentions.may_import(piece.text)
+            if not self.style.had_backslashes
+            or "\\@" in piece.text
+            or mentions.may_import(mentions.escape(piece.text))
+        ]
+
+    def respell(self) -> None:
+        """Escape the `@` in those pieces in today's way. Each still reads back the same."""
+        for start in self.risky_lines():
+            piece = self.pieces[start]
+            is_caption = piece in self.pointers
+            lines = piece.text.split("\n")
+            count = len(lines) if is_caption else _caption_lines(lines)
+            captions = [self.escape_caption(self._caption(line)) for line in lines[:count]]
+            rest = [mentions.escape(self._text("\n".join(lines[count:])))] if lines[count:] else []
+            piece.text = "\n".join([*captions, *rest])
 
     def replace(self, start: int, end: int, text: str) -> str:
         piece = self.pieces[start]
@@ -194,7 +219,7 @@ class MarkedBlock:
         return old
 
     def piece_for(self, entry: Entry) -> Piece:
-        text = mentions.escape(entry.text) if self.style.escapes_at else entry.text
+        text = mentions.escape(entry.text)
         if not entry.is_note:
             qualified = bullets.qualify(text.strip(), entry.saved, entry.paths)
             return Piece(bullets.item(qualified), is_item=True, path=_shown(entry.topic))
@@ -284,6 +309,13 @@ class MarkedBlock:
             elif piece.text and (is_parent or not (piece.is_bare_parent and piece.path in emptied)):
                 kept.append(piece)
         return kept[::-1]
+
+
+def _caption_lines(lines: Sequence[str]) -> int:
+    """Return how many of a piece's first lines are its heading and its summary."""
+    if not lines[0].startswith("#"):
+        return 0
+    return 3 if lines[2:] and lines[2].startswith(_GIST) else 1
 
 
 def _shown(topic: Topic) -> Topic:

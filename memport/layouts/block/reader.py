@@ -22,6 +22,7 @@ from memport.text.mentions import ImportRule
 from memport.text.outline import Section
 
 PRIVATE_FOLDER = "local/"  # For a host that git ignores, inside the usual side folder.
+_SAVED_APART = ""  # This stands for an import that a snapshot holds as a source of its own.
 _NOT_IMPORTED = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".zip")
 
 
@@ -66,6 +67,7 @@ class InstructionReader:
     def __init__(self, reader: Reader, syntax: Syntax, machine: Machine) -> None:
         self.reader, self.syntax, self.machine = reader, syntax, machine
         self.source = reader.source
+        self.detached: set[str] = set()
         self.side_folders: set[str] = set()
         self.located: list[Located] = []
         self.lines: list[Located] = []  # A person's list items, which a new fact may repeat.
@@ -177,14 +179,14 @@ class InstructionReader:
                 for block in body
                 if block.kind == "item" and section.heading
             ]
-            for file in (file for files in imported.values() for file in files):
+            for file in (file for files in imported.values() for file in files if file):
                 is_personal = context.personal or self._is_private(file)
                 self.read(file, context._replace(personal=is_personal, paths_key="paths"), chain)
 
     def _entries(
         self, section: Section, lines: list[str]
     ) -> list[tuple[Entry, Block, Block, Block]]:
-        """Return each entry with the block that it starts at, and the first and last of its text."""
+        """Return each entry with its first block, and the first and last blocks of its text."""
         if all(block.kind == "rule" for block in section.body):
             return []
         if section.heading and not self.syntax.lists_facts(section.heading.text):
@@ -232,7 +234,9 @@ class InstructionReader:
         files = []
         for path in self.syntax.imports(f"- {block.text}" if block.kind == "item" else block.text):
             file = self._resolve(posixpath.dirname(name), path)
-            if file is None:
+            if file is None and posixpath.basename(path) in self.source.files_saved_apart:
+                files.append(_SAVED_APART)
+            elif file is None:
                 if "." in path or "/" in path:  # Anything else is likelier a person's handle.
                     self._note_import(f"@{path} is no file within this source", name, block)
             elif file in chain:
@@ -246,6 +250,11 @@ class InstructionReader:
                 )
             else:
                 files.append(file)
+                is_detached = (
+                    path.startswith(("/", "~/")) or file.startswith("../") or name in self.detached
+                )
+                if is_detached and file not in self.read_so_far:
+                    self.detached.add(file)
         return files
 
     def _note_import(self, cause: str, name: str, block: Block) -> None:
@@ -262,10 +271,9 @@ class InstructionReader:
 
     def _is_private(self, file: str) -> bool:
         """An import may pull in what was never meant for the repository."""
-        root = self.source.root
-        if file.startswith("../") or posixpath.basename(file).startswith(".") or ".local." in file:
-            return True
-        return root is not None and bool(self.machine.git.ignored([root / file]))
+        return (
+            file.startswith("../") or posixpath.basename(file).startswith(".") or ".local." in file
+        )
 
 
 def _side_file(topic_folder: TopicFolder, link: str) -> str | None:

@@ -1,7 +1,6 @@
 """Deciding what stands in the block and what goes to side files, within a budget."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NamedTuple
 
 from memport.contract import Edit, Located
 from memport.contract.workspace import Workspace
@@ -10,27 +9,23 @@ from memport.layouts.budget import Budget, utf8_size
 from memport.layouts.folder.reader import TopicFolder
 from memport.layouts.folder.writer import IndexFile, PlannedFile, TopicFolderWriter
 from memport.model import Entry
-from memport.text import markdown
-from memport.text.mentions import ImportRule
+from memport.text import markdown, mentions
 
 BLOCK_LINES = 200
 _NEVER_INLINE = ("heading", "rule", "html", "comment")
 
 
-class BlockLimits(NamedTuple):
-    size: int  # Bytes for the whole block.
-    imports: ImportRule  # What the clients that load the file would take for an import.
-
-
 class Inliner:
     """Puts entries in a block as far as they fit, and writes the block to its file."""
 
-    def __init__(self, block: MarkedBlock, workspace: Workspace, limits: BlockLimits) -> None:
-        self.block, self.imports = block, limits.imports
+    def __init__(self, block: MarkedBlock, workspace: Workspace, size: int) -> None:
+        """`size` is the number of bytes that the whole block may have."""
+        self.block = block
         self.draft = workspace.draft(block.name)
         self._as_read = str(block)
-        self.budget = Budget(BLOCK_LINES, limits.size, utf8_size, self.draft.newline)
-        self.budget.take(self._as_read, "\n")
+        self.budget = Budget(BLOCK_LINES, size, utf8_size, self.draft.newline)
+        block.respell()
+        self.budget.take(str(block), "\n")
 
     def remove(self, located: Located) -> None:
         self.budget.give(self.block.replace(located.start, located.start + 1, ""))
@@ -62,7 +57,7 @@ class Inliner:
         text = str(alone)
         back.read(text.split("\n"), markdown.blocks(text), lambda _: False)
         is_same = [located.entry.id for located in back.located] == [entry.id]
-        return piece if is_same and not self.imports(text) else None
+        return piece if is_same and not mentions.may_import(text) else None
 
     def inline(
         self, planned_files: Sequence[PlannedFile], line: Callable[[PlannedFile], str]

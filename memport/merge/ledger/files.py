@@ -19,6 +19,9 @@ from memport.sources.ledgers import LEDGER_FOLDER, LedgerPlace
 from memport.text.checked import checked_each
 
 _PUBLIC, _PRIVATE = ".jsonl", ".private.jsonl"
+GITIGNORE = f"*{_PRIVATE}\n".encode()
+# One source may be converted on two branches. Keeping the lines of both is always right.
+GITATTRIBUTES = f"*{_PUBLIC} merge=union\n".encode()
 _SOURCE_ID = pattern(r"[0-9a-z-]+")
 _CONFLICT_MARKER = pattern(r"<{7}|={7}|>{7}|\|{7}")
 _DAMAGED = "memport's ledger is damaged", "Delete this line: its entry then counts as yours."
@@ -117,10 +120,9 @@ def save(
         has_written |= _write(workspace, stem + _PRIVATE, {"key": key_id}, private, private=True)
     folder = place.folder + LEDGER_FOLDER
     if has_written:
-        _ensure(workspace, folder + ".gitignore", f"*{_PRIVATE}\n")
+        _ensure(workspace, folder + ".gitignore", GITIGNORE)
     if has_written and is_public:
-        # One source may be converted on two branches. Keeping the lines of both is always right.
-        _ensure(workspace, folder + ".gitattributes", f"*{_PUBLIC} merge=union\n")
+        _ensure(workspace, folder + ".gitattributes", GITATTRIBUTES)
 
 
 def _write(
@@ -140,6 +142,6 @@ def _write(
     return True
 
 
-def _ensure(workspace: Workspace, name: str, text: str) -> None:
+def _ensure(workspace: Workspace, name: str, data: bytes) -> None:
     if not workspace.has(name):
-        workspace.write_bookkeeping(name, text.encode(), Stage.FILE, private=workspace.private)
+        workspace.write_bookkeeping(name, data, Stage.IGNORE, private=workspace.private)

@@ -1,0 +1,76 @@
+"""The one rule for what git would pick up, decided on real paths for every file that is written.
+
+Personal entries, entries that look sensitive and unmasked secrets go there only with their option.
+An assistant's store holds them back. A backup or an export keeps them, and git is made to skip it.
+"""
+
+import os
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from memport.contract import Stage, Workspace
+from memport.contract.workspace import Changes
+from memport.machine import Machine
+from memport.merge.candidate import Hold
+from memport.model import Entry
+from memport.text.sensitive import Sensitivity, sensitivity
+
+IGNORE_ALL = b"*\n"  # This is a `.gitignore` that hides its own folder.
+_TAKES_IT = "git would pick it up; --include-personal takes it"
+
+
+def sensitive(entry: Entry) -> Sensitivity | None:
+    """Return what an entry seems to tell about someone's private life. This is a hint."""
+    wording = filter(None, (entry.title, entry.hook, entry.description, entry.text))
+    return sensitivity("\n".join(wording))
+
+
+def hold_from_git(entry: Entry) -> Hold | None:
+    if entry.personal:
+        reason = f"personal, and {_TAKES_IT}"
+    elif found := sensitive(entry):
+        reason = f"looks sensitive ({found}), and {_TAKES_IT}"
+    else:
+        return None
+    return Hold(reason, counts_as_gone=True, unless_unchanged=True)
+
+
+def is_private(entry: Entry) -> bool:
+    return bool(hold_from_git(entry)) or entry.masked() is not entry
+
+
+def picked_up(machine: Machine, changes: Changes, earlier: Changes) -> list[Path]:
+    """Return the memory files that were planned since `earlier`, and that git would take."""
+    hidden = tuple(
+        os.path.join(os.path.dirname(path), "")
+        for path, change in changes.items()
+        if change.after == IGNORE_ALL and os.path.basename(path) == ".gitignore"
+    )
+    return machine.git.would_add(
+        Path(path)
+        for path, change in changes.items()
+        if change.after is not None and not change.is_bookkeeping
+        if earlier.get(path) is not change and not path.startswith(hidden)
+    )
+
+
+def keep_from_git(machine: Machine, paths: Collection[Path], changes: Changes) -> bool:
+    """Plan to make git ignore some files, in this clone only. Return False if it would not."""
+    git = machine.git
+    if any(git.cannot_ignore(path) for path in paths):
+        return False
+    for path in paths:
+        checkout = git.checkout_of(path.parent)
+        assert checkout
+        workspace = Workspace(git.common_folder(checkout) / "info", changes, private=False)
+        old = workspace.source.data("exclude") if workspace.has("exclude") else b""
+        line = os.fsencode(_pattern_for(path.relative_to(checkout)))
+        if line not in old.splitlines():
+            start = old if old.endswith(b"\n") or not old else old + b"\n"
+            workspace.write_bookkeeping("exclude", start + line + b"\n", Stage.IGNORE)
+    return True
+
+
+def _pattern_for(path: Path) -> str:
+    return "/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", path.as_posix()).replace("\n", "?")
