@@ -70,6 +70,7 @@ class Provenance:
     # If a copy is not spelled as its original is, this has the hashes of the two texts.
     carried_version: tuple[str, str] | None = None
     is_contested: bool = False  # The entry is the newcomer in an unsettled conflict.
+    in_conflict_with: str | None = None  # The id of the store that such a newcomer came from.
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,16 @@ def test_old_copies_update_and_prune_and_old_deletions_hold(store):
     assert convert(store, "agents-md").counts["conflict"] == 1
 
 
+def test_the_way_back_brings_nothing_back_even_as_the_first_run(store):
+    if platform.node() != "old-laptop":
+        convert(store, "agents-md")
+    edit(store / "db.md", "15", "16")
+    forget(store, "deploy")
+    convert("agents-md", "claude-code", store)
+    assert "Postgres 15" not in all_text(store, ledger=False)
+    assert not (store / "deploy.md").exists()
+
+
 def test_hidden_fields_are_kept_but_no_longer_committed(store, project):
     before = memport.read("agents-md").entries
     assert "The move is due in May" in [entry.description for entry in before]

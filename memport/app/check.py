@@ -22,12 +22,11 @@ from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.phrases import excerpt
 from memport.secrets import mask
-from memport.text import git_markers, similar
+from memport.text import similar
 
 _ALIKE = 92
 _SHORTEST = 20  # Shorter texts differ in a word and still look alike.
 _FIXES = {
-    Code.GIT_CONFLICT: git_markers.FIX,
     Code.DANGLING: "restore the file, or delete the link",
     Code.UNREADABLE: "make it readable, or move it out",
     Code.BAD_BYTES: "save the file as UTF-8",
@@ -110,7 +109,7 @@ def _own_stores(machine: Machine, folder: Path, user_level: bool) -> list[Source
 
 def _findings(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:
     for notice in memory.reading.notices:
-        if notice.code in _FIXES:
+        if notice.code in _FIXES or notice.code is Code.GIT_CONFLICT:
             yield replace(notice, fix=notice.fix or _FIXES[notice.code])
     yield from filter(None, [shared_stores.finding(machine, memory)])
     yield from memory.conflicts

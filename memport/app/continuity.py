@@ -37,12 +37,8 @@ class Continuity:
                 store_id = self.identities.private_id(info.format, info.place)
                 whole = info if info.files_read is None else self._whole_store(info)
                 versions = frozenset([*info.versions.split(), *(whole or info).versions.split()])
+                self.last_seen.recognise(info.format, info.place, versions, stores_before)
                 seen = Seen(info.format, info.place, versions)
-                if versions and self.last_seen.of(store_id) is None:
-                    vanished = list(self.last_seen.moved_to(seen, stores_before))
-                    self.identities.continue_from(
-                        info.format, info.place, vanished if len(vanished) == 1 else ()
-                    )
                 self.last_seen.note(store_id, seen, is_all=bool(whole and whole.is_whole))
 
     def _whole_store(self, part: SourceInfo) -> SourceInfo | None:
@@ -53,6 +49,18 @@ class Continuity:
                 self.machine, formats.named(part.format, "read"), source, part.place
             ).info
         return None
+
+    def left_behind(self, memory: Memory) -> set[SourceInfo]:
+        """Return the stores of projects that are gone, which another of the sources continues."""
+        stores = [one for one in memory.sources if one.info.is_store]
+        ids = [self.identities.every_private_id(one.info.format, one.info.place) for one in stores]
+        continued = {earlier for every in ids for earlier in every[1:]}
+        return {
+            one.info
+            for one, every in zip(stores, ids, strict=True)
+            if every[0] in continued and one.store and one.store.project
+            if not self.machine.folder_of(one.store.project)
+        }
 
     def note_whole_copy(self, memory: SourceMemory, destination: Destination) -> None:
         """Treat the copy of a whole store as its move, if the store's project is gone."""

@@ -15,8 +15,8 @@ from memport.contract import Format
 from memport.disk.journal import Journal
 from memport.errors import UsageError
 from memport.machine import Machine, PathLike
-from memport.merge.candidate import Policy, Result, Side
-from memport.model import Entry, Kind
+from memport.merge.candidate import Candidate, Policy, Result, Side
+from memport.model import Entry, Kind, SourceInfo
 
 
 def plan(
@@ -79,9 +79,10 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
     if format.can_merge and not format.is_lossless():
         holds = unchosen | holds
     candidates = prepare.candidates_of(memory, options.declined, holds, entries)
-    routing = route(candidates, memory.sources, format, dest, options)
     sender = Sender(memory, options)
-    results = {
+    candidates, results = _without_moved_stores(candidates, sender.left_behind)
+    routing = route(candidates, memory.sources, format, dest, options)
+    results |= {
         number: Result(
             memory.entries[number], "held", holds[number].reason if number in holds else reason
         )
@@ -109,3 +110,15 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
         plan_again=partial(_plan, memory, format, dest, options),
         state_changes=sender.continuity.state_changes(has_changes=bool(changes)),
     )
+
+
+def _without_moved_stores(
+    candidates: list[Candidate], left_behind: Collection[SourceInfo]
+) -> tuple[list[Candidate], dict[int, Result]]:
+    """Return the candidates that go on, and the results of those that have a newer home."""
+    held = {
+        one.number: Result(one.original, "held", "its project has moved, and has a newer store")
+        for one in (candidates if left_behind else ())
+        if one.original.provenance and one.original.provenance.source in left_behind
+    }
+    return [one for one in candidates if one.number not in held], held

@@ -73,6 +73,7 @@ def read_source(
     )
     unsettled = list(conflicts(list(presents.values())))
     contested = {copy for copy, _, record in unsettled if record.state is State.RIVAL}
+    parties = {rival: one.source_id for _, rival, one in unsettled if one.state is State.RIVAL}
     private_files = (
         ()
         if format.can_export and format.can_merge
@@ -91,6 +92,11 @@ def read_source(
         if (present := presents.get(position)) and signer:
             provenance = _with_lineage(
                 provenance, present, signer, is_contested=present in contested
+            )
+            provenance = (
+                replace(provenance, in_conflict_with=parties.get(present))
+                if parties
+                else provenance
             )
             fields |= present.hidden_fields
         if (

@@ -33,6 +33,7 @@ class Sender:
         self.outputs: list[Output] = []
         self.continuity = Continuity(options.machine)
         self.continuity.note_sources(memory)
+        self.left_behind = self.continuity.left_behind(memory)
 
     def send(self, route: Route, candidates: Sequence[Candidate]) -> Merged:
         if not (route.format.is_lossless() or self.options.policy.readd):
@@ -117,6 +118,7 @@ class Sender:
         sources = [
             (source.info, source.entries)
             for source in self.memory.sources
+            if source.info not in self.left_behind
             if source.info in here
             or source.info.has_many_projects
             or not (source.entries and self.options.each_project)

@@ -8,7 +8,7 @@ from itertools import groupby
 from memport.app.plan import Plan
 from memport.cli.terminal import place, say, short, show
 from memport.contract import Output
-from memport.model import Outcome
+from memport.model import Entry, Outcome
 from memport.notices import Code, Notice
 from memport.phrases import count, excerpt
 from memport.secrets import mask
@@ -51,9 +51,18 @@ def report(plan: Plan, *, is_done: bool, verbose: bool) -> None:
     )
     for (outcome, reason), number in list(reasons.items())[: None if verbose else 10]:
         say(f"{_OUTCOMES[outcome][0].capitalize()}, {number:,}: {mask(reason)}", fg="yellow")
+        if outcome == "conflict" and not verbose:
+            show_names([one.entry for one in plan.results if one[1:] == (outcome, reason)], _FEW)
     if len(reasons) > 10 and not verbose:
         say(f"And {len(reasons) - 10} more reasons; -v shows them.", fg="yellow")
     show_notices([*plan.notices, *_where_to_paste(plan.outputs)], verbose=verbose)
+
+
+def show_names(entries: Sequence[Entry], most: int) -> None:
+    for entry in entries[:most]:
+        say(f"  {excerpt(entry.title or entry.text, 76)}")
+    if len(entries) > most:
+        say(f"  and {len(entries) - most:,} more; -v shows all", dim=True)
 
 
 def _where_to_paste(outputs: Sequence[Output]) -> Iterator[Notice]:

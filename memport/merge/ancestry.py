@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 
-from memport.merge.identity import StoreIds
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger.record import Record, State
 from memport.merge.link import Present
@@ -18,7 +17,7 @@ class Ancestry:
 
     def __init__(
         self,
-        target_ids: StoreIds,
+        target_ids: frozenset[str],
         presents: Sequence[Present],
         givers: Sequence[OfferingSource],
         last_seen: LastSeen,
@@ -29,7 +28,7 @@ class Ancestry:
         keeps_outdated: bool,
     ) -> None:
         """`takes_all_back` lifts the rule of the way back. A backup `keeps_outdated` versions."""
-        self.here, self.signer = target_ids.every, signer
+        self.here, self.signer = target_ids, signer
         self._presents, self._last_seen, self._by_project = presents, last_seen, by_project
         self._takes_all_back, self._keeps_outdated = takes_all_back, keeps_outdated
         self._givers = {one: giver for giver in givers for one in giver.ids.every}

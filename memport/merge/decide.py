@@ -48,7 +48,7 @@ def decide(source: Since, copy: Since, policy: Policy) -> Action:
     """Return the action for one entry. Each option changes one action into another."""
     action = _TABLE[source, copy]
     if action is Action.LEAVE_OUT and policy.readd:
-        return Action.ADD
+        action = Action.CONFLICT if copy is Since.EDITED else Action.ADD
     if action is Action.REPORT_STALE and policy.prune:
         return Action.REMOVE
     if action is Action.CONFLICT and policy.prefer:

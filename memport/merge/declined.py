@@ -10,7 +10,7 @@ from memport.contract import Access, LedgerPlace, Workspace
 from memport.contract.workspace import Changes
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Policy
-from memport.merge.identity import Identities, StoreIds
+from memport.merge.identity import Identities
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger import files as ledger_files
 from memport.merge.ledger import migrate
@@ -46,9 +46,8 @@ def decide_export(
     )
     givers = offers_of(offered.candidates, offered.sources, identities, None, by_project=by_project)
     records = migrate.claimed(loaded, givers, machine.host_name, by_project=by_project)
-    nowhere = StoreIds("", "", "", frozenset())
     ancestry = Ancestry(
-        nowhere,
+        frozenset(),
         (),
         givers,
         last_seen,

@@ -5,7 +5,7 @@ That keeps it from spreading by a way round, and takes no record for each deleti
 """
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -56,12 +56,21 @@ class LastSeen:
             self._known[store_id] = seen
             self._changed.add(store_id)
 
-    def moved_to(self, seen: Seen, copied_from: Collection[str]) -> Iterator[str]:
-        """Yield the stores that have vanished, and that a new one has evidently taken over."""
-        for store_id, earlier in self._vanished.items():
-            is_mostly_there = 2 * len(earlier.versions & seen.versions) > len(earlier.versions)
-            if earlier.format == seen.format and (is_mostly_there or store_id in copied_from):
-                yield store_id
+    def recognise(
+        self, format: str, place: str, versions: Iterable[str], copied_from: Collection[str] = ()
+    ) -> None:
+        """Let a store that is new here continue the one vanished store that it has taken over."""
+        if self.of(self._identities.private_id(format, place)) or not self._vanished:
+            return
+        held = set(versions)
+        earlier = [
+            store_id
+            for store_id, seen in self._vanished.items()
+            if held and seen.format == format
+            if 2 * len(seen.versions & held) > len(seen.versions) or store_id in copied_from
+        ]
+        if len(earlier) == 1:
+            self._identities.continue_from(format, place, earlier)
 
     @cached_property
     def _vanished(self) -> dict[str, Seen]:

@@ -41,13 +41,17 @@ class Present:
 
     @property
     def lineage(self) -> Lineage | None:
-        return self.main_record.lineage if self.main_record else None
+        return self.main_record.lineage_of(self.signature.text) if self.main_record else None
 
     @property
     def carried_version(self) -> str | None:
         """The version that its source gave, as long as nobody has edited the text."""
         record = self.main_record
         return record.source.text if record and record.copy.text == self.signature.text else None
+
+    @property
+    def version(self) -> str:
+        return self.carried_version or self.signature.text
 
     @property
     def hidden_fields(self) -> Mapping[str, Any]:
@@ -111,12 +115,31 @@ def link(
     # A rival may be a person's prose, and takes its entry before a lost copy can be taken for it.
     anywhere = range(len(entries))
     lost_copies = [one for own in _by_source(left).values() for one in same_text(own, inside)]
+    lost_copies = _follow_corrections(lost_copies, found)
     for own in _by_source(rivals).values():
         if lost := same_text(own, anywhere):
             edited(lost, anywhere)
     for lost in _by_source([one for one in lost_copies if one.state is State.COPY]).values():
         edited(lost, inside)
     return [Present(n, entry, signatures[n], found.get(n, ())) for n, entry in enumerate(entries)]
+
+
+def _follow_corrections(lost: Sequence[Record], found: dict[int, list[Record]]) -> list[Record]:
+    """Give a record the entry that another source has put in its copy's place. Return the rest."""
+    corrected = {
+        (text, record.copy.project): position
+        for position, records in (found.items() if lost else ())
+        for record in records
+        for text in record.earlier
+    }
+    rest = []
+    for record in lost:
+        position = corrected.get((record.copy.text, record.copy.project))
+        if position is None or any(one.source_id == record.source_id for one in found[position]):
+            rest.append(record)
+        else:
+            found[position].append(record)
+    return rest
 
 
 def _by_source(records: Sequence[Record]) -> dict[str, list[Record]]:

@@ -78,8 +78,7 @@ class Matching(Generic[Old, New]):
             news[_neighbourhood(self._new_signature(new))].append(new)
         found: dict[New, Old] = {}
         for place in olds.keys() & news.keys():
-            before = [_words(old_sketch(old)) for old in olds[place]]
-            after = [_words(new_sketch(new)) for new in news[place]]
+            before, after = list(map(old_sketch, olds[place])), list(map(new_sketch, news[place]))
             found |= {news[place][m]: olds[place][n] for n, m in _clear_pairs(before, after)}
         return self._add(found)
 
@@ -111,13 +110,19 @@ def _words(sketch: str) -> list[str]:
     return [code for code in codes for _ in range(int(code[-1]))]
 
 
-def _clear_pairs(before: Sequence[list[str]], after: Sequence[list[str]]) -> list[tuple[int, int]]:
-    scores = [
-        (score, n, m)
-        for n, near in enumerate(similar.candidates(list(map(set, before)), list(map(set, after))))
-        for m in near
-        if (score := _likeness(before[n], after[m])) >= _ALIKE
-    ]
+def _label(sketch: str) -> str:
+    return sketch[:WORD_CODE_LENGTH] if sketch[WORD_CODE_LENGTH - 1 :].startswith("0") else ""
+
+
+def _clear_pairs(old_sketches: Sequence[str], new_sketches: Sequence[str]) -> list[tuple[int, int]]:
+    before, after = list(map(_words, old_sketches)), list(map(_words, new_sketches))
+    scores = []
+    for n, near in enumerate(similar.candidates(list(map(set, before)), list(map(set, after)))):
+        label = _label(old_sketches[n])
+        for m in near:
+            least = _ALIKE if label and label == _label(new_sketches[m]) else 0
+            if (score := max(least, _likeness(before[n], after[m]))) >= _ALIKE:
+                scores.append((score, n, m))
     of_old, of_new = defaultdict(list), defaultdict(list)
     for score, n, m in scores:
         of_old[n].append(score)

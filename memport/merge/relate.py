@@ -28,6 +28,7 @@ class Basis(Enum):
     NAME = auto()  # An unrelated note in the target has the same name.
     WAY_BACK = auto()  # The target has had this very version.
     OUTDATED = auto()  # The store where this version was written no longer has it.
+    CORRECTED = auto()  # Another source had this version too, and has corrected it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -260,6 +261,9 @@ class Relating:
             giver, offers, [one for one in self.presents if one not in taken]
         )
         for offer in offers:
+            if corrected := self._correction_of(giver, offer):
+                yield Case(giver, offer, Since.SAME, Since.EDITED, Basis.CORRECTED, None, corrected)
+                continue
             present, record = relatives.get(offer), unwanted.get(offer)
             case = (
                 self._with_relative(giver, offer, present)
@@ -276,6 +280,20 @@ class Relating:
                     giver, offer, Since.SAME, Since.GONE, Basis.RECORD, is_declined=is_declined
                 )
             yield case
+
+    def _correction_of(self, giver: OfferingSource, offer: Offer) -> Present | None:
+        """Return the copy that another source has put in the place of this very text."""
+        key = offer.version, offer.signature.project, offer.signature.limits
+        record = None if giver.info.is_backup else self._corrections.get(key)
+        return self.copy_of[record] if record and record.source_id not in giver.ids.every else None
+
+    @cached_property
+    def _corrections(self) -> dict[tuple[str, str, str], Record]:
+        return {
+            (text, record.source.project, record.source.limits): record
+            for record in self.copy_of
+            for text in record.earlier
+        }
 
     def _match_unwanted(
         self, giver: OfferingSource, offers: Sequence[Offer]

@@ -111,7 +111,7 @@ class TargetMerge:
         outside = positions_outside(self.target.located)
         presents = link(records, self._entries, outside, self.signer)
         ancestry = Ancestry(
-            self.identities.ids_of(self.format.name, str(self.place), self.checkout),
+            self._own_ids(presents),
             presents,
             givers,
             self.last_seen,
@@ -121,6 +121,13 @@ class TargetMerge:
             keeps_outdated=is_lossless,
         )
         return givers, Relating(presents, records, ancestry)
+
+    def _own_ids(self, presents: Sequence[Present]) -> frozenset[str]:
+        """Return every id that the target has had as a source, under an earlier path too."""
+        name, place = self.format.name, str(self.place)
+        self.last_seen.recognise(name, place, (present.version for present in presents))
+        old_id = migrate.old_id(self.destination.machine.host_name, name, place)
+        return self.identities.ids_of(name, place, self.checkout).every | {old_id}
 
     def _access_of(self, present: Present) -> Access:
         return self.target.located[present.position].access
@@ -135,6 +142,7 @@ class TargetMerge:
         self._final: Target = self.target
         writing = [step for step in settled.steps if step.writes]
         leaving = {one for step in settled.steps for one in (step.replaces, step.removes) if one}
+        leaving |= self._lines_within(leaving)
         staying = [present for present in self._presents if present not in leaving]
         dropped = {record for step in settled.steps for record in step.drops}
         kept = [record for record in records if record not in dropped]
@@ -165,6 +173,19 @@ class TargetMerge:
             ]
         self._save_ledger(kept)
         return []
+
+    def _lines_within(self, leaving: Collection[Present]) -> set[Present]:
+        """Return the items of a person's sections, which count as entries and leave with them."""
+        located = self.target.located
+        sections = [located[one.position] for one in leaving]
+        return {
+            present
+            for section in sections
+            if section.access is Access.ON_REQUEST
+            for present in self._presents
+            if (line := located[present.position]).file == section.file
+            and section.start <= line.start < (section.end or 0)
+        }
 
     def _edit(self, offered: Offered, steps: Sequence[Step]) -> Edit:
         located = self.target.located
@@ -271,7 +292,7 @@ def compare(
     )
     presents = link(ledger.records, reading.entries, reading.outside, signer)
     givers = offers_of(offered.candidates, (), identities, None, by_project=False)
-    ids = identities.ids_of(format.name, place, None)
+    ids = identities.ids_of(format.name, place, None).every
     ancestry = Ancestry(
         ids,
         presents,

@@ -26,8 +26,7 @@ class Settled:
     own_already: Sequence[Offer] = ()  # These were read from the target's own files.
 
     def records_written_by(self, step: Step) -> list[Record]:
-        assert step.written_record
-        return [step.written_record, *self.sharers.get(step, ())]
+        return [step.written_record, *self.sharers.get(step, ())] if step.written_record else []
 
     def without(self, unfit: Collection[Step], reason: str) -> "Settled":
         held = set(unfit)

@@ -15,6 +15,9 @@ from memport.text.canonical import canonical
 
 # In a script without spaces, each character counts as a word.
 _WORD = pattern(r"[\u0e00-\u0eff\u2e80-\u9fff]|[^\W_\u0e00-\u0eff\u2e80-\u9fff]+")
+# In "Hosting: Heroku" the label is all that an edit keeps.
+_LABELLED_VALUE = pattern(r"([^:：\n]{1,40})(?::\**\s|：)\s*\S+(?:\s\S+){0,3}")
+_GENERAL_LABELS = {"bug", "fix", "gotcha", "important", "note", "rule", "tip", "todo", "warning"}
 _SKETCHED_CHARACTERS = 600
 WORD_CODE_LENGTH = 5
 
@@ -101,7 +104,15 @@ class Signer:
     def sketch(self, text: str) -> str:
         """Return a short code for each word, from which only the key's owner can tell likeness."""
         words = _WORD.findall(text[:_SKETCHED_CHARACTERS].lower())
-        return "".join(map(self._word_code, words))
+        return self._label_code(text) + "".join(map(self._word_code, words))
+
+    def _label_code(self, text: str) -> str:
+        """A label before a short value has a code of its own, with a weight of 0."""
+        labelled = len(text) < _SKETCHED_CHARACTERS and _LABELLED_VALUE.fullmatch(text)
+        label = " ".join(_WORD.findall(labelled[1].lower())) if labelled else ""
+        if not label or label in _GENERAL_LABELS:
+            return ""
+        return f"{self.keyed(label)[: WORD_CODE_LENGTH - 1]}0"
 
     def _code_of(self, word: str) -> str:
         """The last digit is the word's weight: a long word tells more than "is" or "the"."""

@@ -16,14 +16,18 @@ from memport.secrets import MASK
 
 _DECLINED = "turned down in --review; --readd brings it back"
 _LEFT_OUT = {
-    Basis.RECORD: "edited or removed in the target; --readd brings it back",
+    Basis.RECORD: "removed in the target; --readd brings it back",
+    Basis.CORRECTED: "another source has corrected it; --readd sets it beside that as a conflict",
     Basis.WAY_BACK: "it came from the target, which has since corrected or forgotten it; "
     "--readd brings it back",
     Basis.OUTDATED: "since corrected or forgotten where it was written; --readd takes it anyway",
 }
+_EDITED = "edited in the target, and the edit stays; --readd --prefer source replaces it"
 _CONFLICT = "differs from the one in the target, so both are kept; --prefer settles it"
 _FIXED = "differs from one that memport cannot change, so both are kept; delete either by hand"
-_TARGET_PREFERRED = "the target's version was preferred; --readd brings it back"
+_TARGET_PREFERRED = "the target's version was preferred"
+_CONTESTED = "in a conflict with the target's version; `memport check` names it"
+_EARLIER_KEPT = 8  # A record remembers so many of the texts that its copy has replaced.
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +73,8 @@ class Stepping:
             return self._for_lost_entry(case, decide(case.source, case.copy, self.policy))
         if hold := case.offer.candidate.hold:
             return unwritten(case, hold.reason)
+        if self._is_contested_here(case, case.offer):
+            return unwritten(case, _CONTESTED)
         rival = next(((record, present) for record, present in case.rivals if present), None)
         if rival and case.record:
             step = self._in_conflict(case, case.offer, case.record, rival[0], rival[1])
@@ -86,6 +92,12 @@ class Stepping:
             )
             return replace(unwritten(case, _DECLINED), keeps=[declined])
         return step
+
+    def _is_contested_here(self, case: Case, offer: Offer) -> bool:
+        """Whether the source holds a conflict with this target. It is settled there, and once."""
+        provenance = offer.candidate.original.provenance
+        is_party = provenance is not None and provenance.in_conflict_with in self.ancestry.here
+        return is_party and not (self.policy.prefer or self.policy.readd)
 
     def _for_offer(self, case: Case, offer: Offer) -> Step:
         present, copy = case.present, case.copy
@@ -128,24 +140,28 @@ class Stepping:
 
     def _update(self, case: Case, offer: Offer, present: Present) -> Step:
         others = self.ancestry.others_relying_on(case.giver, present)
-        is_needed = case.copy is Since.SAME and any(
-            not self.ancestry.is_akin(case.giver, offer, one) for one in others
-        )
-        if case.same_text is present and is_needed:
+        is_shared = any(not self.ancestry.is_akin(case.giver, offer, one) for one in others)
+        if is_shared and case.same_text is present and case.copy is Since.SAME:
+            # Only its captions are new, and the copy keeps those that it has.
             return self._already_there(case, offer, present)
         if case.same_text and case.same_text is not present:
             step = self._already_there(replace(case, record=None), offer, case.same_text)
             drops = [case.record] if case.record else ()
-            return replace(
-                step, outcome="updated", removes=None if is_needed else present, drops=drops
-            )
-        step = self._add(case, offer, "updated")
-        if is_needed:
-            return step
+            return replace(step, outcome="updated", removes=present, drops=drops)
         # An entry that memport did not write keeps its own name and captions.
         is_copy = case.record or present.main_record
         entry = offer.entry if is_copy else present.entry.but(text=offer.entry.text)
-        return replace(step, writes=entry, replaces=present)
+        return replace(self._replacing(case, offer, present), writes=entry)
+
+    def _replacing(self, case: Case, offer: Offer, present: Present) -> Step:
+        step = replace(self._add(case, offer, "updated"), replaces=present)
+        record = step.written_record
+        assert record
+        if self._access_of(present) is not Access.FREE:  # A person's prose does not become a copy.
+            return replace(step, written_record=None)
+        texts = (self.signer.masked_text_hash(present.as_read.text), *record.earlier)
+        earlier = [text for text in dict.fromkeys(texts) if text != offer.version]
+        return replace(step, written_record=record.but(earlier=tuple(earlier[:_EARLIER_KEPT])))
 
     def _conflict(self, case: Case, offer: Offer, present: Present) -> Step:
         is_fixed = self._access_of(present) is Access.NEVER
@@ -187,8 +203,7 @@ class Stepping:
             step = replace(step, outcome="present", reason=None) if says_it_now else step
             return replace(step, removes=own_copy, drops=drops)
         if self.policy.prefer == "source" and self._access_of(rival) is not Access.NEVER:
-            step = self._add(case, offer, "updated")
-            return replace(step, replaces=rival, removes=own_copy, drops=drops)
+            return replace(self._replacing(case, offer, rival), removes=own_copy, drops=drops)
         step = self._for_offer(case, offer)
         if step.outcome != "present":
             return step
@@ -268,7 +283,8 @@ class Stepping:
         )
 
     def _leave_out(self, case: Case, offer: Offer) -> Step:
-        step = Step(case, "held", _DECLINED if case.is_declined else _LEFT_OUT[case.basis])
+        reason = _EDITED if case.present and case.basis is Basis.RECORD else _LEFT_OUT[case.basis]
+        step = Step(case, "held", _DECLINED if case.is_declined else reason)
         record = case.record
         if record is None or case.basis is not Basis.RECORD:
             return step
@@ -303,6 +319,8 @@ class Stepping:
             (one for one in winner.records if one.source_id in case.giver.ids.every), None
         ):
             record = record.but(hidden_fields=own.hidden_fields)
+        if case.record and case.source is Since.SAME and case.record in winner.records:
+            return Step(case, "held", _TARGET_PREFERRED)
         drops = [case.record] if case.record else ()
         return Step(case, "held", _TARGET_PREFERRED, drops=drops, keeps=[record])
 
@@ -349,6 +367,7 @@ class Stepping:
             home=home,
             hops=hops,
             sketch=self._sketch(case, offer),
+            earlier=tuple(one for one in old.earlier if one != offer.version) if old else (),
         )
 
     def _unused(self, source_id: str, lineage_id: str) -> str:

@@ -69,9 +69,14 @@ class Reader:
         return Reading(entries, notices, dict(self._files), **details)
 
     def note(
-        self, code: Code, message: str, name: str | None = None, line: int | None = None
+        self,
+        code: Code,
+        message: str,
+        name: str | None = None,
+        line: int | None = None,
+        fix: str | None = None,
     ) -> None:
-        self._notices.append(Notice(code, message, name, line).masked())
+        self._notices.append(Notice(code, message, name, line, fix).masked())
 
     def skip(self, reason: SkipReason, text: str, name: str | None, line: int | None) -> bool:
         """Report text that is no memory. Return False if the user wants it kept all the same."""

@@ -10,7 +10,8 @@ from memport.text import markdown
 
 _HUNK = pattern(r"(?m)^(<{7}|\|{7}|>{7})(?: .*)?$|^(={7})$")
 _CAUSE = "has git's conflict markers"
-FIX = "run `memport check --fix`, or keep what is right and delete the markers"
+_BY_HAND = "keep what is right and delete the markers"
+LEFT_OPEN = "<<<<<<< ours"  # `check --fix` starts so what only a person can settle.
 
 
 class Hunk(NamedTuple):
@@ -20,6 +21,7 @@ class Hunk(NamedTuple):
     end: int
     ours: list[str]
     theirs: list[str]
+    is_left_open: bool
 
 
 def hunks(text: str) -> Iterator[Hunk]:
@@ -33,7 +35,11 @@ def hunks(text: str) -> Iterator[Hunk]:
             marks = {sign: number} if sign == "<" else {sign: number} | marks
             if sign == ">" and "<" in marks and "=" in marks:
                 ours = lines[marks["<"] + 1 : marks.get("|", marks["="])]
-                yield Hunk(marks["<"], number + 1, ours, lines[marks["="] + 1 : number])
+                theirs, is_left_open = (
+                    lines[marks["="] + 1 : number],
+                    lines[marks["<"]] == LEFT_OPEN,
+                )
+                yield Hunk(marks["<"], number + 1, ours, theirs, is_left_open)
                 marks = {}
 
 
@@ -54,8 +60,8 @@ def side(text: str, *, ours: bool) -> str:
 
 def report(reader: Reader, name: str, hunk: Hunk) -> None:
     """Note that a file is in conflict. Nothing may be written to a store that has one."""
+    fix = _BY_HAND if hunk.is_left_open else f"run `memport check --fix`, or {_BY_HAND}"
     if reader.source.is_destination:
-        raise reader.source.error(name, _CAUSE, f"First {FIX}.", hunk.start + 1)
-    reader.note(
-        Code.GIT_CONFLICT, f"{_CAUSE}, so what they touch was not read", name, hunk.start + 1
-    )
+        raise reader.source.error(name, _CAUSE, f"First {fix}.", hunk.start + 1)
+    message = f"{_CAUSE}, so what they touch was not read"
+    reader.note(Code.GIT_CONFLICT, message, name, hunk.start + 1, fix)

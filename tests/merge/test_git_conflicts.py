@@ -112,6 +112,16 @@ def test_two_corrections_of_one_entry_are_left_to_a_person(stores):
     assert "Nightly" in text.partition(">>>>>>>")[2]
 
 
+def test_an_edit_made_while_the_merge_has_stopped_is_kept(stores):
+    ann, bob = stores
+    merge(lambda: publish(bob), lambda: publish(ann))
+    edit("AGENTS.md", "Postgres 15", "Postgres 17")
+    run("check", "--fix")
+    assert sorted(texts("AGENTS.md")) == sorted(
+        ["Mine.", "Ann's first fact", "Bob's first fact", "Postgres 17", "Nightly"]
+    )
+
+
 def test_markers_in_an_example_are_text(home):
     example = "A conflict looks like this:\n\n```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> c\n```"
     write("AGENTS.md", f"## Git\n\n{example}\n")

@@ -182,7 +182,7 @@ def test_same_again_a_persons_edit_stays(to, dest, written, project):
     assert tree(project, ledger=False) == before
     changed = [*VARIED[:7], VARIED[7].but(text="Newer words."), VARIED[8]]
     assert outcomes(convert(save(changed), to, dest))[7] == "conflict"
-    assert outcomes(convert(source, to, dest, readd=True))[0] == "added"
+    assert outcomes(convert(source, to, dest, readd=True))[0] == "conflict"
     assert {"Give depths in metres.", "Give depths in fathoms.", "Newer words."} < set(
         texts(written)
     )

@@ -31,13 +31,17 @@ class GitConflicts:
 
     def _stages(self, name: str) -> tuple[str | None, str, str] | None:
         """Return the base if any, ours and theirs, for a file that git still has in conflict."""
-        if not any(git_markers.hunks(self.source.text(name))):
+        text = self.source.text(name)
+        if not any(git_markers.hunks(text)):
             return None
         base, ours, theirs = self.git.stages(Path(self.workspace.real(name)))
         if ours is None or theirs is None:
             return None
-        decode = self.source.decode
-        return None if base is None else decode(base), decode(ours), decode(theirs)
+        before = None if base is None else self.source.decode(base)
+        sides = self.source.decode(ours), self.source.decode(theirs)
+        if _is_edited_since(text, before or "", *sides):
+            return before, git_markers.side(text, ours=True), git_markers.side(text, ours=False)
+        return before, *sides
 
     def _settle_block(self, name: str) -> None:
         stages = self._stages(name)
@@ -117,3 +121,10 @@ class GitConflicts:
         lines = f"{repointed}\n" if len(pointers) > 1 else f"{line}\n{repointed}\n"
         self.workspace.draft(index, Stage.INDEX).replace(number, number + 1, lines)
         self.workspace.save_drafts()
+
+
+def _is_edited_since(text: str, base: str, ours: str, theirs: str) -> bool:
+    """Whether a person has changed a file since git stopped, so that git's versions lack that."""
+    now = {line for side in (True, False) for line in git_markers.side(text, ours=side).split("\n")}
+    old, own, other = (set(version.split("\n")) for version in (base, ours, theirs))
+    return not (own & other) | ((own | other) - old) <= now <= own | other

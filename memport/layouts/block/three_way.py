@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from memport.layouts.block.marked import MarkedBlock, Piece
-from memport.text import markdown
+from memport.text import git_markers, markdown
 from memport.text.canonical import canonical
 
 _ALIKE = 60
@@ -51,7 +51,9 @@ def _merged_pieces(
             place = next(n for n, piece in enumerate(result) if _key(piece) == _key(old))
             result[place : place + 1] = [correction] if correction else []
         elif correction and (rival := _correction(old, ours_new)):
-            text = f"<<<<<<< ours\n{rival.text}=======\n{correction.text}>>>>>>> theirs\n"
+            text = (
+                f"{git_markers.LEFT_OPEN}\n{rival.text}=======\n{correction.text}>>>>>>> theirs\n"
+            )
             result[result.index(rival)] = Piece(text, path=rival.path)
             ours_new.remove(rival)
         else:

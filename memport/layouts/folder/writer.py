@@ -126,6 +126,8 @@ class TopicFolderWriter:
                 return self._edit_lines(
                     located.file, located.start, located.end, topic_files.fact(entry)
                 )
+            if not group and self._replace_line(located, entry):
+                return True
         elif self._replace_text(located, entry):
             return True
         elif entry.is_note and self._repoint(PlannedFile([entry], located.file)):
@@ -133,6 +135,22 @@ class TopicFolderWriter:
             return True
         self.remove(located)
         return False
+
+    def _replace_line(self, located: Located, entry: Entry) -> bool:
+        """Correct a fact that stands in an index, where it loads at every start."""
+        old, text = located.entry, entry.text
+        is_plain = "\n" not in old.text + text and not links.pointers(text, str)
+        if not is_plain or entry.is_note or (entry.topic, entry.paths) != (old.topic, old.paths):
+            return False
+        line = self.workspace.source.text(located.file).split("\n")[located.start]
+        marker, found, _ = line.rpartition(old.text)
+        is_item = bool(found and marker.strip()) and not marker.lstrip().startswith("|")
+        new = f"{marker}{text}\n"
+        return (
+            is_item
+            and [block.text for block in markdown.blocks(new)] == [text]
+            and self._edit_lines(located.file, located.start, located.start + 1, new)
+        )
 
     def _replace_text(self, located: Located, entry: Entry) -> bool:
         """If only a note's text is new, change only that, so that its header keeps every byte."""

@@ -113,6 +113,11 @@ def _with_copy(
     )
 
 
+def old_id(host_name: str, format: str, path: str) -> str:
+    """Return the id under which version 1 recorded a source."""
+    return _OLD + digest(f"{host_name}\n{format}\n{path}")[:12]
+
+
 def claimed(
     records: Sequence[Record], givers: Sequence[OfferingSource], host_name: str, *, by_project: bool
 ) -> list[Record]:
@@ -129,10 +134,7 @@ def _claimed_by(
     giver: OfferingSource, old: Sequence[Record], host_name: str, by_project: bool
 ) -> dict[Record, Record]:
     info = giver.info
-    places = {
-        _OLD + digest(f"{host_name}\n{info.format}\n{path}")[:12]
-        for path in (info.place, info.named_as)
-    }
+    places = {old_id(host_name, info.format, path) for path in (info.place, info.named_as)}
     old = sorted(old, key=lambda record: record.source_id not in places)
     matching = Matching(
         old, giver.offers, lambda record: record.source, lambda offer: offer.signature

@@ -46,6 +46,7 @@ class Record:
     sketch: str = ""  # The words of a fact, so that its edits are recognised without its text.
     # The copy's signature without its secrets, if it has any. Only this one is committed.
     masked_copy: Signature | None = None
+    earlier: tuple[str, ...] = ()  # The hashes of the texts that the copy has replaced.
     old_keys: tuple[str, ...] = ()  # What version 1 knew it by, until its source has claimed it.
 
     def but(self, **changes: Any) -> "Record":
@@ -59,6 +60,13 @@ class Record:
         """The lineage of the copy, whose last hop is the source."""
         hops = (*self.hops, (self.source_id, self.source.text))
         return Lineage(self.lineage_id, self.home or self.source_id, hops)
+
+    def lineage_of(self, text: str) -> Lineage:
+        """Return the lineage of a copy that has this text now, which may be an earlier version."""
+        if text not in self.earlier:
+            return self.lineage
+        stores = (store for store, _ in self.lineage.hops)
+        return replace(self.lineage, hops=tuple((store, text) for store in stores))
 
     @property
     def is_rival(self) -> bool:
@@ -76,6 +84,8 @@ class Record:
             line["state"] = self.state
         if self.home or self.hops:
             line |= {"home": self.home, "hops": self.hops}
+        if self.earlier:
+            line["earlier"] = self.earlier
         if self.old_keys:
             line["old_keys"] = self.old_keys
         if self.hidden_fields:
@@ -132,6 +142,7 @@ def record_of(source_id: str, public: "PublicLine", private: "PrivateLine | None
         {**private.get("fields", {}), **words},
         private.get("sketch", ""),
         copy if "copy" in private else None,
+        public.get("earlier", ()),
         public.get("old_keys", ()),
     )
 

@@ -10,7 +10,7 @@ from memport.model import Kind, Scope
 from memport.schemas import EntryFields
 
 _SIGNATURE = r"[0-9a-z]{0,16}(?:\.[0-9a-z]{0,16}){6}"
-_SKETCH = r"(?:[0-9a-f]{4}[1-3])*"
+_SKETCH = r"(?:[0-9a-f]{4}[0-3])*"
 Hash = Annotated[str, Field(pattern=r"^[0-9a-z-]{0,80}$")]
 Sketch = Annotated[str, Field(pattern=f"^{_SKETCH}$")]
 Signature = Annotated[str, Field(pattern=f"^{_SIGNATURE}$")]
@@ -23,6 +23,7 @@ class PublicLine(TypedDict):
     state: NotRequired[State]
     home: NotRequired[Hash]
     hops: NotRequired[tuple[tuple[Hash, Hash], ...]]
+    earlier: NotRequired[tuple[Hash, ...]]
     old_keys: NotRequired[tuple[Hash, Hash]]
     kind: NotRequired[Kind]
     scope: NotRequired[Scope]
