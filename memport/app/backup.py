@@ -36,7 +36,7 @@ class BackupSummary(NamedTuple):
     format: str
     label: str
     entries: int
-    difference: Difference | None  # From its last snapshot; None if this is its first.
+    difference: Difference | None  # From its last snapshot; None if that is unknown.
 
 
 class Backup(NamedTuple):
@@ -116,7 +116,8 @@ def backup(
         compared = [_compare(machine, copies, history) for copies in groups.values()]
         summaries = [one.summary for one in compared]
         notices += [one.fault for one in compared if one.fault]
-        notices += [] if sources else _vanished(history, groups)
+        is_all_read = not any(notice.code is Code.UNREADABLE for notice in notices)
+        notices += _vanished(history, groups) if is_all_read and not sources else []
         latest = compared[0].same_in
         if latest and all(one.same_in is latest for one in compared):
             return Backup(latest.source.root or place, False, summaries, notices)
@@ -213,6 +214,7 @@ def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
                 source.mtime(name),
                 source.mode(name),
                 name in personal,
+                *_link_of(source.root, name),
             )
         except SourceError as error:
             notices.append(Notice(Code.UNREADABLE, str(error)))
@@ -225,6 +227,21 @@ def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
         files=described,
     )
     return _Copy(memory, saved, content, notices)
+
+
+def _link_of(root: Path | None, name: str) -> tuple[str | None, bool]:
+    """Return the file of the store that another is a link to, and whether the link is symbolic."""
+    if root is None:
+        return None, False
+    path = root / name
+    if path.is_symlink():
+        real, top = path.resolve(), root.resolve()
+        return (real.relative_to(top).as_posix() if real.is_relative_to(top) else None), True
+    if path.stat().st_nlink > 1:
+        beside = (one for one in sorted(path.parent.iterdir()) if not one.is_symlink())
+        first = next(one for one in beside if one.samefile(path))
+        return (None if first == path else first.relative_to(root).as_posix()), False
+    return None, False
 
 
 def _personal_files(memory: SourceMemory) -> set[str]:
@@ -287,6 +304,8 @@ def _compare(machine: Machine, copies: list[_Copy], history: list[Snapshot]) -> 
                 for saved in earlier:
                     snapshot.open(saved)  # This finds damage.
                 return _Comparison(summary._replace(difference=Difference([], [], [])), snapshot)
+            if not all(copy.memory.reading.is_whole for copy in copies):
+                break  # What could not be read would seem to have been forgotten.
             before = gather(read_snapshot(machine, snapshot._replace(stores=earlier)))
             return _Comparison(summary._replace(difference=diff(before, now)))
         except SourceError as error:

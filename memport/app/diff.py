@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from memport.app import select
-from memport.app.memory import Memory, SourceMemory, gather
+from memport.app.memory import Memory, gather
 from memport.contract import Store
 from memport.machine import projects
 from memport.merge.ledger.record import NOTHING
@@ -79,7 +79,8 @@ def _narrowed(memory: Memory, other: Memory) -> Memory:
         return gather(
             [one for one, store in by_store.items() if store.path in paths] or same_format
         )
-    chosen: list[SourceMemory] = []
+    live = {(store.format, store.path) for store in stores}
+    chosen = [one for one, store in by_store.items() if (store.format, store.path) in live]
     for name_of in (str, projects.short_name):  # On another machine, a project has another path.
         wanted = {_place_of(store, name_of) for store in stores}
         chosen = chosen or [

@@ -33,7 +33,7 @@ def hold_from_git(entry: Entry) -> Hold | None:
         reason = f"looks sensitive ({found}), and {_TAKES_IT}"
     else:
         return None
-    return Hold(reason, counts_as_gone=True, unless_unchanged=True)
+    return Hold(reason, counts_as_gone=True)
 
 
 def is_private(entry: Entry) -> bool:

@@ -11,9 +11,9 @@ from memport.app.continuity import Continuity
 from memport.app.memory import SourceMemory, gather
 from memport.app.read_source import as_copies_from
 from memport.contract import Destination, Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.workspace import Changes, Link
 from memport.disk.snapshots import SnapshotStore
-from memport.errors import SourceError, TargetError
+from memport.errors import SourceError
 from memport.machine import projects
 from memport.merge.candidate import Policy, Result
 from memport.merge.decide import Action, decide
@@ -27,6 +27,11 @@ _MARK = "restored"
 _GIT_SETTINGS = (privacy.IGNORE_ALL, GITIGNORE, GITATTRIBUTES)
 _BESIDE = "its file differs, so the snapshot's copy is beside it; --prefer settles it"
 _IN_GIT = "its file has changed since, and git has this version"
+_WOULD_LEAK = (
+    "git would pick up its store's personal entries or secrets; "
+    "`memport convert SNAPSHOT --to FORMAT` takes the rest"
+)
+_RECAPTIONED = "its text is there with another description or type; --prefer source restores those"
 _TARGET_PREFERRED = "its file differs, and the target's version was preferred"
 
 
@@ -49,6 +54,7 @@ class StoreRestore:
         self.format, self.machine = memory.format, destination.machine
         self.notices: list[Notice] = []
         self._written: dict[str, str] = {}  # The new name of each file that is put back.
+        self._notes_now: dict[str | None, Entry] = {}  # These are the store's own, by file.
         self._mapping = mapping
         self._path = destination.path / (saved.focus or "")
         place = str(self.format.store_place(self._path, self.machine))
@@ -72,9 +78,16 @@ class StoreRestore:
     def plan(self) -> list[Result]:
         """Add the store's files to the changes, and return what becomes of each entry."""
         earlier = dict(self.destination.changes)
-        results = self._plan_files()
-        self._keep_private_files_from_git(earlier)
-        return results
+        results = [self._with_its_captions(result) for result in self._plan_files()]
+        if self._keep_private_files_from_git(earlier):
+            return results
+        self.destination.changes.clear()
+        self.destination.changes.update(earlier)
+        self.notices.clear()
+        return [
+            one if one.outcome == "present" else Result(one.entry, "held", _WOULD_LEAK)
+            for one in results
+        ]
 
     def _plan_files(self) -> list[Result]:
         entries = self.memory.entries
@@ -87,7 +100,8 @@ class StoreRestore:
         allowed = self._allowed_files()
         for name in self.saved.files:
             if name not in allowed:
-                results[name] = self._refuse(name)
+                if not self._is_as_saved(name):
+                    results[name] = self._refuse(name)
                 continue
             to = (
                 name if self.saved.focus else self.format.restored_name(self.workspace.source, name)
@@ -104,6 +118,34 @@ class StoreRestore:
             self._result(entry, action, results.get(self._file_of(entry)))
             for entry, action in zip(entries, before, strict=True)
         ]
+
+    def link_again(self) -> None:
+        """Make each new file that was a link one again, if the other file has the same bytes."""
+        workspace, changes = self.workspace, self.destination.changes
+        for name, to in self._written.items():
+            file, change = self.saved.files[name], changes.get(workspace.real(to))
+            other = file.link_to
+            if not (other and to == name and change and change.before is None):
+                continue
+            if workspace.has(other) and workspace.source.data(other) == change.after:
+                link = Link(workspace.real(other), file.is_symbolic_link)
+                changes[change.path] = change._replace(link=link, stage=Stage.REMOVAL)
+
+    def _with_its_captions(self, result: Result) -> Result:
+        """A note is not all there if its file now has another description or type."""
+        entry, name = result.entry, self._file_of(result.entry)
+        now = self._notes_now.get(name)
+        if not (now and result.outcome == "present" and now.id == entry.id):
+            return result
+        if (now.kind, now.description) == (entry.kind, entry.description) or self._is_as_saved(
+            name
+        ):
+            return result
+        if self.policy.prefer != "source":
+            return Result(entry, "held", _TARGET_PREFERRED if self.policy.prefer else _RECAPTIONED)
+        self.workspace.write(name, self.memory.source.data(name))
+        self._written[name] = name
+        return Result(entry, "updated")
 
     def _allowed_files(self) -> set[str]:
         """Return the snapshot's files that are its format's own, or memport's."""
@@ -130,6 +172,11 @@ class StoreRestore:
         stores = locator.find(machine, machine.home, True)
         return any(store.path == self.destination.path for store in stores)
 
+    def _is_as_saved(self, name: str) -> bool:
+        return self.workspace.has(name) and self.workspace.source.data(
+            name, limits.JSON_BYTES
+        ) == self.memory.source.data(name, limits.JSON_BYTES)
+
     def _refuse(self, name: str) -> tuple[Outcome, str]:
         message = (
             f"was not put back, since it is no {self.format.name} file. Copy it if you want it."
@@ -137,12 +184,12 @@ class StoreRestore:
         self.notices.append(Notice(Code.NOT_MEMORY, message, self.memory.source.where(name)))
         return "held", f"its file is no {self.format.name} file"
 
-    def _keep_private_files_from_git(self, earlier: Changes) -> None:
-        """Make git ignore each copy beside a file, and each file that holds something private."""
+    def _keep_private_files_from_git(self, earlier: Changes) -> bool:
+        """Make git ignore copies beside a file, and private files. Return False if it will not."""
         changes = self.destination.changes
         exposed = privacy.picked_up(self.machine, changes, earlier)
         if not exposed:
-            return
+            return True
         private = {
             self._file_of(entry) for entry in self.memory.entries if privacy.is_private(entry)
         }
@@ -159,13 +206,11 @@ class StoreRestore:
             ):
                 continue
             if not privacy.keep_from_git(self.machine, [path], changes):
-                raise TargetError(
-                    f"{path}: git would pick up the personal entries or secrets that the snapshot "
-                    "has for it. `memport convert SNAPSHOT --to FORMAT` holds those back."
-                )
+                return False
             self.notices.append(
                 Notice(Code.IN_GIT, "git is told to ignore it, in .git/info/exclude", str(path))
             )
+        return True
 
     def _file_of(self, entry: Entry) -> str:
         assert entry.provenance
@@ -197,6 +242,8 @@ class StoreRestore:
             reading = self.format.read(source, self.machine)
         except SourceError:  # What is there is damaged, which may be why it is being restored.
             return [Action.CONFLICT] * len(self.memory.entries)
+        if self._takes_entries:
+            self._notes_now = {one.origin.file: one for one in reading.entries if one.file}
         cases = compare(
             self.format,
             source,

@@ -124,14 +124,26 @@ def _ignored_files(machine: Machine, source: Source, reading: Reading) -> Collec
     # A live store may lie in the user's dotfiles, which say nothing about who its text is for.
     if not (root and checkout) or (source.is_live and checkout != source.project):
         return ()
-    paths = {root / name: name for name in names if name}
+    paths = {machine.real(root) / name: name for name in names if name}
     inside = [path for path in paths if machine.real(path).is_relative_to(checkout)]
-    return {paths[path] for path in machine.git.ignored(inside)} if inside else ()
+    ignored = machine.git.ignored(inside) if inside else set()
+    # A link that leads out of the project is the user's own, unless the team has committed it.
+    links = {path: _first_link(path) for path in paths.keys() - inside}
+    committed = machine.git.tracked([link for link in links.values() if link])
+    ignored |= {path for path, link in links.items() if link and link not in committed}
+    return {paths[path] for path in ignored}
+
+
+def _first_link(path: Path) -> Path | None:
+    return next((part for part in (*reversed(path.parents), path) if part.is_symlink()), None)
 
 
 def _is_under_a_personal_heading(entry: Entry, hidden_fields: Mapping[str, Any]) -> bool:
     headings = (*hidden_fields.get("topic", entry.topic), hidden_fields.get("title", entry.title))
-    return any(heading and is_about_the_user(heading) for heading in headings)
+    is_section = entry.is_note and not entry.file
+    return any(
+        heading and is_about_the_user(heading, in_document=is_section) for heading in headings
+    )
 
 
 def _folder_within(source: Source, place: Path) -> str:
@@ -203,7 +215,7 @@ def read_store(
         encoding=encoding,
         keep_skipped=keep_skipped,
         user_level=store.user_level,
-        project=machine.git.project_root(Path(store.project or "")) if is_here else None,
+        project=machine.project_root(Path(store.project or "")) if is_here else None,
     )
     format = formats.named(store.format, "read")
     return read_source(machine, format, source, os.path.realpath(store.path), store)

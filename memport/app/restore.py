@@ -59,6 +59,7 @@ def _plan(
     changes: Changes = {}
     continuity = Continuity(machine)
     results, notices, outputs = list[Result](), list[Notice](), list[Output]()
+    restored = []
     for saved, memory in zip(snapshot.stores, sources, strict=True):
         if saved.path is None:
             handed = _hand_over(machine, snapshot, memory)
@@ -72,10 +73,13 @@ def _plan(
             except SourceError as error:
                 raise TargetError(str(error)) from error
             notices += store.notices
+            restored.append(store)
         else:
             old = shlex.quote(f"{saved.project or saved.path}=FOLDER")
             reason = f"its folder is not on this machine; --map {old} says where it is"
             results += [Result(entry, "held", reason) for entry in memory.entries]
+    for store in restored:  # The other end of a link may belong to a later store.
+        store.link_again()
     refuse_foreign_links(machine, changes.values())
     continuity.identities.save_continued(changes)
     return Plan(

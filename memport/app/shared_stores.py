@@ -2,10 +2,13 @@
 
 import shlex
 from collections.abc import Collection, Sequence
+from functools import cache, partial
+from pathlib import Path
 
 from memport import formats
 from memport.app.memory import Memory, SourceMemory
-from memport.machine import Machine, projects
+from memport.machine import Machine, PathLike
+from memport.machine.projects import is_named
 from memport.merge.candidate import Hold
 from memport.model import Entry, SourceInfo
 from memport.notices import Code, Notice
@@ -14,11 +17,28 @@ from memport.phrases import name_some
 
 def sharers(machine: Machine, source: SourceInfo) -> list[str]:
     """Return the projects that a store serves, if there are several."""
-    format = formats.find(source.format)
-    if not (format and format.locator and source.is_store):
+    return _projects_using(machine, source.format, source.place) if source.is_store else []
+
+
+def _projects_using(machine: Machine, format_name: str, store: PathLike) -> list[str]:
+    format = formats.find(format_name)
+    if not (format and format.locator):
         return []
-    found = format.locator.projects_using(machine, machine.real(source.place))
+    found = format.locator.projects_using(machine, machine.real(store))
     return found if len(found) > 1 else []
+
+
+def _sharers_of(
+    machine: Machine, source: SourceMemory, format_name: str, project: str | None
+) -> list[str]:
+    """Return who shares the store that some entries are in, or that a backup took them from."""
+    if source.info.is_snapshot and source.store:
+        return _projects_using(machine, source.info.format, source.store.path)
+    if not source.info.is_backup:
+        return sharers(machine, source.info)
+    format = formats.find(format_name)
+    store = format and format.locator and project and format.locator.store_of(machine, project)
+    return _projects_using(machine, format_name, store) if isinstance(store, Path) else []
 
 
 def finding(machine: Machine, memory: SourceMemory) -> Notice | None:
@@ -32,26 +52,19 @@ def with_chosen_projects(
     machine: Machine, memory: Memory, names: Collection[str]
 ) -> tuple[Sequence[Entry], dict[int, Hold]]:
     """Return the entries, those of a shared store as the named project's, or else their holds."""
-    infos = {entry.provenance.source for entry in memory.entries if entry.provenance}
-    shared = {info: several for info in infos if (several := sharers(machine, info))}
-    if not shared:
-        return memory.entries, {}
-    chosen = {
-        info: next(
-            (one for one in several for name in names if projects.is_named(machine, one, name)),
-            None,
-        )
-        for info, several in shared.items()
-    }
+    sources = {source.info: source for source in memory.sources}
+    sharers_of = cache(partial(_sharers_of, machine))
     entries, holds = list(memory.entries), {}
     for number, entry in enumerate(entries):
-        info = entry.provenance.source if entry.provenance else None
-        if info not in shared or entry.scope != "project":
+        source = sources.get(entry.provenance.source) if entry.provenance else None
+        if not (source and entry.scope == "project"):
             continue
-        if project := chosen[info]:
-            entries[number] = entry.but(project=project)
-        else:
-            holds[number] = _hold(shared[info])
+        if several := sharers_of(source, entry.origin.format, entry.project):
+            named = (one for one in several for name in names if is_named(machine, one, name))
+            if project := next(named, None):
+                entries[number] = entry.but(project=project)
+            else:
+                holds[number] = _hold(several)
     return entries, holds
 
 

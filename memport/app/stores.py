@@ -43,7 +43,7 @@ def known_projects(machine: Machine, folder: Path) -> list[Path]:
     locators = (format.locator for format in formats.registry().values() if format.locator)
     named = (name for locator in locators for name in locator.known_projects(machine))
     found = [folder, *filter(None, map(machine.folder_of, named))]
-    roots = dict.fromkeys(map(machine.git.project_root, found))
+    roots = dict.fromkeys(map(machine.project_root, found))
     return [root for root in roots if root != machine.real(machine.home)]
 
 
@@ -94,7 +94,7 @@ def exists(store: Store) -> bool:
     except PermissionError:
         return True  # Reading it will say that it cannot be read.
     except (OSError, ValueError):
-        return False
+        return os.path.islink(store.path)  # Its disk may not be there, which reading will say.
     is_project = store.project is not None and store.path == Path(store.project)
     return not (is_project and os.access(store.path, os.R_OK)) or formats.named(
         store.format, "read"

@@ -1,7 +1,9 @@
 """`undo`: taking back the last run that wrote."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from memport.app.plan import Plan
 from memport.disk.journal import Journal, Run, changed_since, failure, take_back
@@ -10,6 +12,7 @@ from memport.machine import Machine
 from memport.notices import Code, Notice
 from memport.phrases import name_some
 from memport.secrets import mask
+from memport.sources.ledgers import LEDGER_FOLDER, is_ledger_file
 
 _NOTHING = "There is nothing to undo."
 
@@ -51,19 +54,39 @@ def undo(
             raise WriteError(_NOTHING)
         if expected and expected.id != run.file.stem:
             raise WriteError("Another run has written meanwhile, so nothing was undone. Try again.")
-        changed = [mask(path) for path in changed_since(run)]
+        kept = changed_since(run)
+        changed = [mask(path) for path in kept]
         if changed and not keep_changed and not journal.is_interrupted():
             raise WriteError(
                 f"{name_some(changed)}: changed or moved since memport wrote it, so nothing was "
                 "undone. `memport undo --keep-changed` takes back only the other files."
             )
         try:
-            undone = take_back(run)
+            undone = take_back(run, () if journal.is_interrupted() else _needed_by(kept, run))
         except OSError as error:
             place = error.filename or str(run.file)
             raise failure(error, place, "The undo is not finished.") from error
     notices = [Notice(Code.KEPT, "changed since, and left as it is", path) for path in changed]
     return Plan(_title(run), machine, changes=undone, notices=notices)
+
+
+def _needed_by(kept: Sequence[str], run: Run) -> set[str]:
+    """Return the ledgers that know the files which stay, and what keeps those files from git."""
+    needed = set()
+    for path in map(Path, (step.path for step in run.steps if kept)):
+        is_ledger = is_ledger_file(path.as_posix())
+        if is_ledger or path.name == ".gitignore":
+            store = path.parent.parent if path.parent.name + "/" == LEDGER_FOLDER else path.parent
+            if any(_are_close(store, Path(file)) for file in kept):
+                needed.add(str(path))
+        elif path.parts[-2:] == ("info", "exclude"):
+            needed.add(str(path))
+    return needed
+
+
+def _are_close(store: Path, file: Path) -> bool:
+    """A ledger lies among its files, or in a folder below the instruction file that it serves."""
+    return file.is_relative_to(store) or store.is_relative_to(file.parent)
 
 
 def _title(run: Run) -> str:

@@ -25,6 +25,11 @@ class Stage(IntEnum):
     REMOVAL = 4
 
 
+class Link(NamedTuple):
+    to: str
+    is_symbolic: bool
+
+
 class Change(NamedTuple):
     path: str  # Absolute, with links resolved.
     before: bytes | None
@@ -35,6 +40,7 @@ class Change(NamedTuple):
     is_bookkeeping: bool = False  # It holds no memory, only what memport knows about some.
     mode: int | None = None  # A file that comes back from a snapshot gets the mode that it had.
     named_as: str | None = None  # The path before its links were resolved, if it has any.
+    link: Link | None = None  # A new file is made as a link to one that has its bytes.
 
     @property
     def action(self) -> str:

@@ -113,6 +113,13 @@ def _overwrite(path: str, data: bytes, mtime: int | None) -> None:
         os.utime(path, ns=(mtime, mtime))
 
 
+def link(path: str, to: str, *, is_symbolic: bool) -> None:
+    if is_symbolic:
+        os.symlink(os.path.relpath(to, os.path.dirname(path)), path)
+    else:
+        os.link(to, path)
+
+
 def may_be_half_written(path: str) -> bool:
     return (
         os.path.exists(temporary_for(path)) and os.path.exists(path) and os.stat(path).st_nlink > 1

@@ -7,7 +7,7 @@ until all its files are written, so an interrupted run is found and taken back b
 import os
 import stat
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import groupby
@@ -188,6 +188,9 @@ def _carry_out(change: Change) -> None:
     if change.after is None:
         _expect(change)
         os.unlink(change.path)
+    elif change.link:
+        _expect(change)
+        files.link(change.path, change.link.to, is_symbolic=change.link.is_symbolic)
     else:
         mode = change.mode or (files.PRIVATE_FILE if change.private else None)
         check = partial(_expect, change)
@@ -247,8 +250,8 @@ def _old_bytes(run: Run) -> list[bytes | None]:
     return found
 
 
-def take_back(run: Run) -> list[Change]:
-    """Bring back the old bytes of each file that is still as the run left it."""
+def take_back(run: Run, keep: Collection[str] = ()) -> list[Change]:
+    """Bring back the old bytes of each file that is still as the run left it, but for `keep`."""
     old_bytes = _old_bytes(run)
     pending = run.file.with_suffix(_PENDING)
     if run.file != pending:
@@ -257,6 +260,7 @@ def take_back(run: Run) -> list[Change]:
     for step, old in zip(reversed(run.steps), old_bytes, strict=True):
         now = files.content_of(step.path)
         is_ours = files.checksum(now) == step.new or files.may_be_half_written(step.path)
+        is_ours = is_ours and step.path not in keep
         if is_ours and old is None:
             os.unlink(step.path)
         elif is_ours and old is not None:

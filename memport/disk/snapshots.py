@@ -31,6 +31,8 @@ class SnapshotFile:
     mtime: int | None
     mode: int | None = None
     personal: bool = False  # All of its entries were personal, perhaps only because of its place.
+    link_to: str | None = None  # It was one file with this other one in its store's folder.
+    is_symbolic_link: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,10 @@ class _Manifest:
 
     def __post_init__(self) -> None:
         for store in self.stores:
-            if not all(map(is_safe_name, [store.folder, *store.files, store.focus or "-"])):
+            linked = (file.link_to or "-" for file in store.files.values())
+            if not all(
+                map(is_safe_name, [store.folder, *store.files, *linked, store.focus or "-"])
+            ):
                 raise ValueError("a name leads outside the snapshot")
 
 

@@ -72,6 +72,11 @@ class Machine:
             return f"~/{path.relative_to(self.home).as_posix()}"
         return path.as_posix()
 
+    def project_root(self, folder: Path) -> Path:
+        """Return the project that a folder is in. A home that is a repository is no project."""
+        root = self.git.project_root(folder)
+        return self.real(folder) if self.real(self.home).is_relative_to(root) else root
+
     def project_checkout(self, folder: Path) -> Path | None:
         """Return the checkout that a folder is in, unless that holds the user's own settings."""
         checkout, home = self.git.checkout_of(folder), self.real(self.home)

@@ -83,13 +83,14 @@ class Git:
     def would_add(self, paths: Iterable[Path]) -> list[Path]:
         """Return the real paths that `git add` would take. If git cannot say, that is all."""
         checkout_of = cache(self.checkout_of)
-        by_checkout = defaultdict(list)
+        by_checkout, found = defaultdict(list), []
         for path in paths:
-            if (checkout := checkout_of(path.parent)) and ".git" not in path.relative_to(
+            if _has_other_names(path):
+                found.append(path)
+            elif (checkout := checkout_of(path.parent)) and ".git" not in path.relative_to(
                 checkout
             ).parts:
                 by_checkout[checkout].append(path)
-        found = []
         for checkout, inside in by_checkout.items():
             if not _is_codex_baseline(checkout):
                 ignored = self.ignored(inside)
@@ -101,7 +102,7 @@ class Git:
 
     def cannot_ignore(self, path: Path) -> bool:
         """Whether git would take a file whatever `info/exclude` says: it is tracked, or let in."""
-        if self.tracked([path]):
+        if _has_other_names(path) or self.tracked([path]):
             return True
         checkout = self.checkout_of(path.parent)
         said = checkout and self._run(
@@ -133,6 +134,11 @@ class Git:
         except OSError:
             return None
         return None if done.returncode else done.stdout
+
+
+def _has_other_names(path: Path) -> bool:
+    """Nothing tells where a hard link's other names are, so one may be in any repository."""
+    return os.path.isfile(path) and os.stat(path).st_nlink > 1
 
 
 def _line(file: Path) -> str:

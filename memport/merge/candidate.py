@@ -13,7 +13,6 @@ class Hold(NamedTuple):
 
     reason: str
     counts_as_gone: bool = False  # A copy that is already there should go too.
-    unless_unchanged: bool = False  # The user has let this very version go there before.
 
 
 @dataclass(frozen=True, eq=False)

@@ -132,8 +132,6 @@ def _steps_of(case: Case, relating: Relating, stepping: Stepping) -> list[Step]:
     hold = case.offer.candidate.hold if case.offer else None
     if not (hold and record and case.present and hold.counts_as_gone):
         return [step]
-    if hold.unless_unchanged and case.source is Since.SAME:
-        return [step]
     lost = replace(stepping.step(relating.lost(case.giver, record)), is_barred=True)
     if lost.removes and lost.removes is case.same_text:
         step = unwritten(replace(case, same_text=None), hold.reason)

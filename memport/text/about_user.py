@@ -19,6 +19,12 @@ _ABOUT_THE_USER = pattern(
 )
 
 
+# In a document about a product, these are as likely to name a part of that product.
+_AMBIGUOUS = pattern(r"(?:the )?user(?: (?:profile|context|details|info(?:rmation)?|notes?))?")
+
+
 @lru_cache(maxsize=4096)
-def is_about_the_user(heading: str) -> bool:
-    return bool(_ABOUT_THE_USER.fullmatch(kinds.label_of(heading).replace("_", " ")))
+def is_about_the_user(heading: str, *, in_document: bool = False) -> bool:
+    label = kinds.label_of(heading).replace("_", " ")
+    is_ambiguous = in_document and _AMBIGUOUS.fullmatch(label)
+    return bool(_ABOUT_THE_USER.fullmatch(label)) and not is_ambiguous

@@ -23,7 +23,7 @@ def test_undo_names_the_run_and_refuses_a_file_that_has_changed(project):
     assert "AGENTS.md: changed or moved since" in run("undo", status=1).err
     assert tree(project) == before
     assert "convert to agents-md" in run("undo", "--keep-changed").err
-    assert tree(project) == {"AGENTS.md": before["AGENTS.md"]}
+    assert tree(project, ledger=False) == {"AGENTS.md": before["AGENTS.md"]}
     assert "nothing to undo" in run("undo", status=1).err
 
 

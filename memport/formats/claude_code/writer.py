@@ -10,6 +10,7 @@ from memport.formats.claude_code.index import EASY_LINES, MOST_LINES, MOST_UNITS
 from memport.layouts.block import marked as block
 from memport.layouts.budget import Budget, utf16_size
 from memport.layouts.folder.reader import IMPORTED, INDEX, TopicFolder
+from memport.layouts.folder.topic_files import stem_of
 from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, PlannedFile, TopicFolderWriter
 from memport.machine import claude
 from memport.model import Entry
@@ -155,7 +156,16 @@ class AutoMemory(Target):
     def list_unlisted(self) -> None:
         """Give each file that the index does not lead to a line there."""
         names = [name for name in self.topic_folder.unlisted if not name.startswith(CLIENT_FOLDERS)]
-        self._add(self._writer(Edit()), [], self._planned_files_of(names))
+        planned_files = self._planned_files_of(names)
+        if planned_files and self.is_public():  # The words of an ignored note stay out of git.
+            ignored = self.machine.git.ignored([self.destination.path / name for name in names])
+            planned_files = [
+                one._replace(entries=[Entry(one.file, title=stem_of(one.file))])
+                if self.destination.path / one.file in ignored
+                else one
+                for one in planned_files
+            ]
+        self._add(self._writer(Edit()), [], planned_files)
 
     def list_restored(self, old: Source, files: Mapping[str, str]) -> None:
         """List the files that came back from a saved store, by their old and new names."""

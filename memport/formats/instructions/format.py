@@ -99,7 +99,7 @@ class InstructionFormat(Dialect):
             files, inner = self.user_files, ""
         else:
             files, inner = self.project_files, self.folder_in_project
-            root = machine.git.checkout_of(folder) or _above(
+            root = machine.project_checkout(folder) or _above(
                 folder, [inner + (files.rules or ""), inner, ".claude/"]
             )
         name = path.relative_to(root).as_posix()
@@ -174,14 +174,14 @@ class _Locator(Locator):
         if user_level:
             folders = [dialect.user_folder(machine), *dialect.further_folders(machine, None)]
             return [Store(dialect.name, path, user_level=True) for path in folders if path]
-        root = machine.git.project_root(folder)
+        root = machine.project_root(folder)
         paths = [root, *dialect.further_folders(machine, root)]
         return [Store(dialect.name, path, str(root)) for path in paths]
 
     def destination(self, machine: Machine, folder: Path, user_level: bool) -> Path:
         dialect = self.dialect
         if not user_level:
-            root = machine.git.project_root(folder)
+            root = machine.project_root(folder)
             return root / dialect.folder_in_project / dialect.project_files.host
         if host := dialect.user_host(machine):
             return host

@@ -45,9 +45,15 @@ class InstructionFile(Target):
         self.real_name = os.path.basename(self.workspace.real(self.host))
         self.is_ignored = not self.source.user_level and self._git_ignores(self.host)
         self.side_folder = self.files.side + (PRIVATE_FOLDER if self.is_ignored else "")
-        self.ledger = LedgerPlace(self.side_folder, self.real_name)
+        self.ledger = self._ledger_place()
         self.no_room = f"{self.host} has no room left; shorten it, or move sections to linked files"
         self._read()
+
+    def _ledger_place(self) -> LedgerPlace:
+        """A ledger stays where it is when git starts or stops ignoring its file."""
+        folders = (self.side_folder, self.files.side, self.files.side + PRIVATE_FOLDER)
+        places = [LedgerPlace(folder, self.real_name) for folder in folders]
+        return next((place for place in places if place.files(self.source)), places[0])
 
     def _git_ignores(self, name: str) -> bool:
         return bool(self.machine.git.ignored([Path(self.workspace.path(name))]))
@@ -217,7 +223,7 @@ class InstructionFile(Target):
         folder = Path(self.workspace.path("")).resolve()
         if self.source.user_level:
             return self.machine.with_tilde(Path(self.workspace.path(""))) + "/"
-        if checkout := self.machine.git.checkout_of(folder):
+        if checkout := self.machine.project_checkout(folder):
             return "".join(f"{part}/" for part in folder.relative_to(checkout).parts)
         return (
             self.dialect.folder_in_project

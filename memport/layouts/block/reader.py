@@ -17,6 +17,7 @@ from memport.model import Entry, Origin
 from memport.notices import Code
 from memport.sources import Reader
 from memport.text import frontmatter, git_markers, kinds, links, markdown, outline
+from memport.text.about_user import is_about_the_user
 from memport.text.markdown import Block
 from memport.text.mentions import ImportRule
 from memport.text.outline import Section
@@ -193,6 +194,8 @@ class InstructionReader:
             text = outline.text_of(section, lines)
             kind = kinds.of_topic(section.path[-1:]) or "instruction"
             title = section.heading.text or None
+            is_users = self.source.user_level or is_about_the_user(title or "", in_document=True)
+            kind = "instruction" if kind == "profile" and not is_users else kind
             return [
                 (
                     Entry(text, kind, title, topic=section.topic),
