@@ -112,6 +112,12 @@ class Entry:
         return name if isinstance(name, str) else None
 
     @property
+    def document(self) -> str | None:
+        """The name of the hand-written document, if the entry is a part of one."""
+        name = self.extra.get("document")
+        return name if isinstance(name, str) else None
+
+    @property
     def is_note(self) -> bool:
         """Whether the entry has a name of its own. Any other entry is a fact."""
         return bool(self.title or self.hook or self.file)

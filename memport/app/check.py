@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from memport import formats
-from memport.app import shared_stores, stores
+from memport.app import linked_files, shared_stores, stores
 from memport.app.links import refuse_foreign_links
 from memport.app.memory import SourceMemory
 from memport.app.plan import Plan, in_order
@@ -115,6 +115,7 @@ def _findings(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:
     yield from memory.conflicts
     yield from _restored_copies(memory)
     yield from memory.format.inspect(memory.source, machine)
+    yield from linked_files.dangling(machine, memory)
     yield from _secrets(memory)
     yield from _repeats([entry for entry in memory.reading.entries if len(entry.text) >= _SHORTEST])
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from memport.app import prepare, privacy
+from memport.app import linked_files, prepare, privacy
 from memport.app.continuity import Continuity
 from memport.app.export import plan_export
 from memport.app.memory import Memory, SourceMemory
@@ -82,6 +82,9 @@ class Sender:
                 format, destination, self.continuity.identities, self.continuity.last_seen
             )
             is_public = is_public or merge.target.is_public()
+        link_root = linked_files.root_for(self.machine, route, self.options.folder)
+        if not format.is_lossless():
+            candidates = linked_files.with_links_from(link_root, candidates, format, self.memory)
         candidates = prepare.masked(
             candidates,
             format,
@@ -100,6 +103,7 @@ class Sender:
                 self._offered(candidates),
                 original_files=prepare.original_files(format, self.memory, candidates),
                 whole_store=whole.source if whole else None,
+                link_root=link_root,
             )
             merged = merge.run(offered, self.options.policy)
         else:

@@ -1,7 +1,7 @@
 """What `convert` and `restore` do with a plan: ask, apply, report and hand over."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,8 +26,11 @@ class RunFlags(NamedTuple):
     stdin_is_used: bool = False
 
 
-def carry_out(plan: Plan, flags: RunFlags) -> None:
-    """Exit with status 1 unless some entry ends up in the target."""
+def carry_out(plan: Plan, flags: RunFlags, choose: Callable[[Plan], Plan] | None = None) -> None:
+    """Exit with status 1 unless some entry ends up in the target.
+
+    `choose` shows the checklist, and returns the plan for what was ticked.
+    """
     must_ask = plan.needs_consent and not flags.yes
     if flags.dry_run:
         if not flags.as_json:
@@ -40,7 +43,7 @@ def carry_out(plan: Plan, flags: RunFlags) -> None:
             "Nothing was written: there is no terminal to ask in. Add --yes to write this."
         )
     elif must_ask:
-        plan = _apply_once_approved(plan, flags)
+        plan = _apply_once_approved(plan, flags, choose)
         _hand_over(plan, flags)
         say("Written. `memport undo` takes it back.")
     else:
@@ -52,17 +55,40 @@ def carry_out(plan: Plan, flags: RunFlags) -> None:
         raise MemportError("None of the entries is in the target.")
 
 
-def _apply_once_approved(plan: Plan, flags: RunFlags) -> Plan:
+def _apply_once_approved(
+    plan: Plan, flags: RunFlags, choose: Callable[[Plan], Plan] | None
+) -> Plan:
     """Ask, and ask again if the files have changed by the time of the answer."""
     while True:
-        report(plan, is_done=False, verbose=flags.verbose)
-        if not click.confirm("Write this?", err=True):
+        report(plan, is_done=False, verbose=flags.verbose, with_names=True)
+        while (answer := _ask(can_choose=bool(choose))) == "d":
+            show_diff(plan)
+        if answer == "c" and choose:
+            plan = choose(plan)
+            continue
+        if answer != "y":
             raise MemportError("Nothing was written.")
         try:
             return _apply(plan, replan=False)
         except PlanChangedError as changed:
             say("A file has changed meanwhile, so nothing was written. This is the new plan:")
             plan = changed.plan
+
+
+def _ask(*, can_choose: bool) -> str:
+    """Return the first letter of the answer."""
+    words = ["yes", "no", "diff", *["choose"] * can_choose]
+    offers = "d shows the diff" + ", c lets you choose entries" * can_choose
+    letters = [word[0] for word in words]
+    answer: str = click.prompt(
+        f"Write this? ({offers}) [{'/'.join(letters).replace('n', 'N')}]",
+        "n",
+        type=click.Choice([*letters, *words], case_sensitive=False),
+        show_choices=False,
+        show_default=False,
+        err=True,
+    )
+    return answer[0]
 
 
 def _apply(plan: Plan, *, replan: bool = True) -> Plan:

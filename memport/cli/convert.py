@@ -66,6 +66,11 @@ def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
         memory.entries or given["prune"] or any(one.code is Code.STALE for one in plan.notices)
     ):
         raise no_memory_error(memory.sources[0], memory.notices)
-    if with_review and (declined := review(plan, flags.stdin_is_used)):
-        plan = memport.plan(memory, **given, declined=declined)
-    carry_out(plan, flags)
+    declined: list[memport.Entry] = []
+
+    def choose(plan: memport.Plan) -> memport.Plan:
+        turned_down = review(plan, flags.stdin_is_used)
+        declined.extend(turned_down)
+        return memport.plan(memory, **given, declined=declined) if turned_down else plan
+
+    carry_out(choose(plan) if with_review else plan, flags, choose)

@@ -21,6 +21,7 @@ _OUTCOMES: dict[Outcome, tuple[str, str]] = {  # Once done, and while only plann
     "held": ("held", "held"),
     "pruned": ("pruned", "to prune"),
 }
+_CHANGING: tuple[Outcome, ...] = ("added", "updated", "pruned")
 _PLANNED = {"created": "create", "changed": "change", "removed": "remove"}
 _SUMMARIES = {
     Code.SKIPPED: ("line", "skipped as no memory (--keep-skipped keeps them)"),
@@ -28,9 +29,11 @@ _SUMMARIES = {
 }
 _LAST = (Code.LIKELY_DROPPED, Code.STAGED, Code.NEXT, Code.AFTERWARDS)
 _FEW = 3
+_MOST_NAMES = 25
 
 
-def report(plan: Plan, *, is_done: bool, verbose: bool) -> None:
+def report(plan: Plan, *, is_done: bool, verbose: bool, with_names: bool = False) -> None:
+    """`with_names` lists the entries that change, as a person needs before saying yes."""
     counts = plan.counts
     if plan.results:
         parts = [
@@ -43,6 +46,12 @@ def report(plan: Plan, *, is_done: bool, verbose: bool) -> None:
         )
     for entry, outcome, _ in plan.results if verbose else ():
         say(f"  {outcome:8} {excerpt(entry.title or entry.text, 68)}")
+    for outcome in _CHANGING if with_names and not verbose else ():
+        if entries := [one.entry for one in plan.results if one.outcome == outcome]:
+            say(f"{_OUTCOMES[outcome][1].capitalize()}:")
+            show_names(entries, _MOST_NAMES)
+    if with_names and not verbose and plan.results and plan.memory_changes:
+        say("Files:")
     show_files(plan, is_done=is_done, verbose=verbose)
     reasons = Counter(
         (one.outcome, one.reason)

@@ -5,6 +5,7 @@ This package is public: a format in another package imports nothing else from me
 
 from memport.contract.export import Export, Output, Prompt
 from memport.contract.format import Format, Shape
+from memport.contract.link_root import LinkRoot
 from memport.contract.locator import Locator, Store
 from memport.contract.target import Access, Destination, Edit, Located, Target
 from memport.contract.workspace import Stage, Workspace
@@ -25,6 +26,7 @@ __all__ = [
     "Export",
     "Format",
     "LedgerPlace",
+    "LinkRoot",
     "Located",
     "Locator",
     "Machine",

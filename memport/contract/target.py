@@ -8,6 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from memport.contract.link_root import LinkRoot
 from memport.contract.workspace import Changes, Workspace
 from memport.machine import Machine
 from memport.model import Entry, Provenance
@@ -67,6 +68,11 @@ class Edit:
     remove: Sequence[Located] = ()
     # The target may move these copies of memport's to make room. Each has all of its fields.
     movable: Mapping[Located, Entry] = field(default_factory=dict)
+    # These are all of the target's copies, each with all of its fields.
+    copies: Mapping[Located, Entry] = field(default_factory=dict)
+    # This says where the source now has each entry that the target has too.
+    provenances: Mapping[Located, Provenance] = field(default_factory=dict)
+    link_root: LinkRoot | None = None  # Where the links in the new entries start.
     # These are all the copies that nobody has edited, teammates' too. Move one only for safety.
     untouched: Collection[Located] = ()
     # Whether memport wrote a file that nothing points to any more, so that it may be used again.

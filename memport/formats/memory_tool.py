@@ -79,6 +79,7 @@ class MemoryFolder(Target):
         entries = [*writer.update(), *edit.add]
         for planned in writer.planned_files(map(_within_two_levels, entries)):
             writer.put(planned)
+        writer.finish()
         self.workspace.save_drafts()
 
 

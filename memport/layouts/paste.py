@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from memport.contract import Export, Format, Output, Prompt
@@ -9,7 +10,7 @@ from memport.machine import projects
 from memport.model import Entry, Kind, Scope
 from memport.notices import Code, Notice
 from memport.phrases import count
-from memport.text import bullets, chat, kinds, names, templates
+from memport.text import bullets, chat, conditions, markdown, names, outline, templates
 from memport.text.chat.wording import PROJECT_HEADING
 
 _CATEGORIES: dict[Kind, str] = {
@@ -17,16 +18,6 @@ _CATEGORIES: dict[Kind, str] = {
     "profile": "Identity",
     "project": "Projects",
     "reference": "Reference",
-}
-_IMPLIED = {
-    "instructions",
-    "feedback",
-    "identity",
-    "profile",
-    "user",
-    "project",
-    "projects",
-    "reference",
 }
 _LONGEST_HEADING = 300
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
@@ -56,7 +47,11 @@ def export(product: Product, entries: Sequence[Entry]) -> Export:
     own = by_project.pop(None, [])
     outputs = [Output(text, "", product.where) for text in _pastes(product, own, "")]
     notices = []
-    instructions = [entry for entry in own if entry.kind == "instruction" and not entry.paths]
+    instructions = [
+        entry
+        for entry in own
+        if entry.kind == "instruction" and not (entry.paths or conditions.of(entry))
+    ]
     fitting = _instructions(product, instructions)
     if fitting:
         outputs.append(Output("".join(fitting), "instructions", product.instructions_where))
@@ -129,23 +124,26 @@ def _lines(product: Product, entries: list[Entry], room: int) -> Iterator[_Line]
 
 def _heading(entry: Entry) -> str:
     """A paste has no fields, so all that an entry says beside its text goes over it."""
-    topic = bullets.TOPIC_SEPARATOR.join(
-        heading for heading in entry.topic if kinds.label_of(heading) not in _IMPLIED
-    )
+    topic = bullets.TOPIC_SEPARATOR.join(bullets.subject(entry.topic))
     parts = [bullets.one_line(topic), bullets.gist(entry, topic, description=True)]
     heading = " — ".join(filter(None, [*parts, bullets.paths_in_words(entry.paths)]))
     return f"On {heading}" if chat.is_special_heading(heading) else heading
 
 
 def _parts(text: str, saved: str | None, room: int, measure: Callable[[str], int]) -> Iterator[str]:
-    """An entry as one item or, if it is too long, several, cut at the widest break there is."""
+    """An entry as one item or, if it is too long, several, cut at the widest break there is.
+
+    A part that starts within a list or a table repeats the lead-in or the header.
+    """
     lead = f"[{saved or 'unknown'}] - "
-    start = 0
+    start, found = 0, cache(lambda: markdown.blocks(text))
     while start < len(text):
         width = room
+        again = outline.lead_in_at(found(), text.count("\n", 0, start)) if start else ""
+        again = again if measure(again) < room // 3 else ""
         while True:
             end = _break_before(text, start, start + width)
-            item = _item(text[start:end].strip(), saved, lead)
+            item = _item(again + text[start:end].strip(), saved, lead)
             if measure(item) <= room:
                 break
             width = max(1, min(end - start - 1, (end - start) * room // measure(item)))

@@ -38,7 +38,7 @@ class Ancestry:
     def _comparable(self, present: Present) -> Signature:
         """Return the signature that an entry of the target would have if it were offered."""
         entry, record = present.entry, present.main_record
-        own = self.signer.sign(entry, text=self.signer.masked_text_hash(entry.text))
+        own = self.signer.sign(entry, text=self.signer.portable_hash(entry.text))
         is_as_given = record and present.carried_version
         return own._replace(
             details="",

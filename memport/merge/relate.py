@@ -17,6 +17,7 @@ from memport.merge.link import Present
 from memport.merge.match import Matching
 from memport.merge.offer import Offer, OfferingSource
 from memport.merge.signature import Signature
+from memport.text.relative_links import may_lead_alike
 
 
 class Basis(Enum):
@@ -201,7 +202,7 @@ class Relating:
         if not rest:
             return found
         taken = set(found.values())
-        texts = {self.signer.masked_text_hash(offer.entry.text) for offer in rest}
+        texts = {self.signer.portable_hash(offer.entry.text) for offer in rest}
         free = [one for text in texts for one in self._with_text.get(text, ()) if one not in taken]
         free.sort(key=lambda present: present.position)
         own = {self.copy_of[record] for record in matching.pairs.values() if record in self.copy_of}
@@ -223,13 +224,14 @@ class Relating:
             offer: present
             for offer, present in same.pairs.items()
             if not self._has_other_secret(offer, present)
+            and may_lead_alike(offer.entry.text, present.as_read.text)
         }
 
     @cached_property
     def _with_text(self) -> dict[str, list[Present]]:
         found = defaultdict(list)
         for present in self.presents:
-            found[self.signer.masked_text_hash(present.as_read.text)].append(present)
+            found[self.signer.portable_hash(present.as_read.text)].append(present)
         return found
 
     def _comparable(self, present: Present) -> Signature:
@@ -237,7 +239,7 @@ class Relating:
         return self.ancestry.comparable(present)
 
     def _comparable_offer(self, offer: Offer) -> Signature:
-        text = self.signer.masked_text_hash(offer.entry.text)
+        text = self.signer.portable_hash(offer.entry.text)
         return offer.signature._replace(text=text, details="", file="")
 
     def _has_other_secret(self, offer: Offer, present: Present) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memport import progress
-from memport.contract import Access, Destination, Edit, Format, Reading, Source, Target
+from memport.contract import Access, Destination, Edit, Format, LinkRoot, Reading, Source, Target
 from memport.contract.target import OriginalFile, positions_outside
 from memport.merge import verify
 from memport.merge.ancestry import Ancestry
@@ -37,6 +37,7 @@ class Offered:
     # These two are set only if the target's format copies the source's files.
     original_files: Mapping[Provenance, OriginalFile] | None = None
     whole_store: Source | None = None
+    link_root: LinkRoot | None = None
 
 
 class Merged(NamedTuple):
@@ -204,6 +205,13 @@ class TargetMerge:
             },
             [located[step.removes.position] for step in steps if step.removes],
             {located[one.position]: one.entry for one in self._presents if _is_movable(one)},
+            {located[one.position]: one.entry for one in self._presents if one.records},
+            {
+                located[case.present.position]: case.offer.entry.provenance
+                for case in (step.case for step in steps)
+                if case.present and case.offer and case.offer.entry.provenance
+            },
+            offered.link_root,
             {located[one.position] for one in self._presents if one.carried_version},
             lambda name: self.signer.short_hash(name) in leftovers,
             offered.original_files or {},

@@ -12,6 +12,7 @@ from memport.model import Entry, digest, mask_cached
 from memport.patterns import pattern
 from memport.secrets import mask
 from memport.text.canonical import canonical
+from memport.text.relative_links import with_names_only
 
 # In a script without spaces, each character counts as a word.
 _WORD = pattern(r"[\u0e00-\u0eff\u2e80-\u9fff]|[^\W_\u0e00-\u0eff\u2e80-\u9fff]+")
@@ -60,6 +61,8 @@ class Signer:
         self.key_id = self.keyed("the key's own name")
         self.text_hash = cache(lambda text: digest(canonical(text)))
         self.masked_text_hash = cache(lambda text: self.text_hash(mask(text)))
+        # This one is the same for a text in any folder, however its links must be spelled there.
+        self.portable_hash = cache(lambda text: self.masked_text_hash(with_names_only(text)))
         self.short_hash = cache(_short_hash)
         self._heading_hash = cache(_heading_hash)
         self._word_code = cache(self._code_of)

@@ -196,7 +196,7 @@ class Stepping:
             step = self._for_offer(case, offer)
             return replace(step, drops=[*step.drops, *drops[1:]])
         says_it_now = (
-            self.signer.masked_text_hash(offer.entry.text) == self.ancestry.comparable(rival).text
+            self.signer.portable_hash(offer.entry.text) == self.ancestry.comparable(rival).text
         )
         if case.present is None or says_it_now or self.policy.prefer == "target":
             step = self._prefer_target(case, offer, rival)

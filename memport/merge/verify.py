@@ -13,7 +13,7 @@ from memport.merge.signature import Signature, Signer
 from memport.merge.steps import Step
 from memport.model import Entry, normalise
 from memport.phrases import excerpt
-from memport.text import links
+from memport.text import links, relative_links
 
 
 class ReadBack(NamedTuple):
@@ -30,7 +30,7 @@ def read_back(
     signatures: dict[object, Signature] = {
         one: _word_for_word(one.entry, signer) for one in target.located
     }
-    signatures |= {one: one.signature._replace(text=normalise(one.as_read.text)) for one in staying}
+    signatures |= {one: one.signature._replace(text=_wording(one.as_read)) for one in staying}
     signatures |= {step: _word_for_word(step.writes, signer) for step in writing if step.writes}
     sign = signatures.__getitem__
     # What has not moved goes first, so that a new entry with the same text cannot take its place.
@@ -50,7 +50,12 @@ def read_back(
 
 
 def _word_for_word(entry: Entry, signer: Signer) -> Signature:
-    return signer.sign(entry, text=normalise(entry.text))
+    return signer.sign(entry, text=_wording(entry))
+
+
+def _wording(entry: Entry) -> str:
+    """A target spells the paths in links from its own folders, so those may differ."""
+    return relative_links.without_paths(normalise(entry.text))
 
 
 def _refuse_to_hide(target: Target, entry: Entry) -> None:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from memport.model import Entry
 from memport.patterns import pattern
-from memport.text import kinds
+from memport.text import conditions, kinds
 from memport.text.dates import SAVED
 
 TOPIC_SEPARATOR = " › "
+_COMPARED = 1500  # A summary of a longer text is worth showing even if it has no word of its own.
+_FILLERS = {"a", "an", "and", "are", "at", "for", "in", "is", "it", "of", "on", "the", "to"}
 _GLOBS = r"only for `[^`\n]+`(?:, `[^`\n]+`)*"
 _QUALIFIER = pattern(rf"\((?:({SAVED})|({_GLOBS})(?:; ({SAVED}))?)\)")
 
@@ -67,21 +69,35 @@ def one_line(text: str) -> str:
 
 def subject(topic: tuple[str, ...]) -> tuple[str, ...]:
     """The headings that say what an entry is about, not merely what kind it is."""
-    return tuple(heading for heading in topic if not kinds.is_label(heading))
+    return tuple(heading for heading in topic if not kinds.is_implied(heading))
+
+
+def label_of(note: Entry) -> str | None:
+    """Return what an index called a note, unless that is its title or only the name of its file."""
+    label = note.extra.get("label")
+    return label if isinstance(label, str) and label.strip("`") != note.file else None
 
 
 def gist(entry: Entry, shown: str, *, description: bool = False) -> str:
-    """The wording that an entry has beside its text, less what `shown` already says."""
+    """Return the wording that an entry has beside its text, less what only repeats.
+
+    `shown` is what stands above the text already.
+    """
     parts: list[str] = []
-    label = entry.extra.get("label")
-    for part in (entry.title, label, entry.hook, entry.description if description else None):
-        if not isinstance(part, str) or part == entry.text:
-            continue
-        said = _words(" ".join([shown, *parts]))
-        if part is entry.hook or not _words(part) <= said:
-            parts.append(part)
+    names = (entry.title, label_of(entry))
+    summaries = (entry.hook, entry.description if description else None)
+    for part, text in [*((one, "") for one in names), *((one, entry.text) for one in summaries)]:
+        if isinstance(part, str) and part != entry.text:
+            said = " ".join([shown, *parts, text[:_COMPARED]])
+            if not _stems(part) <= _stems(said) or (part is entry.hook and conditions.of(entry)):
+                parts.append(part)
     return one_line(" — ".join(parts))
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", text.lower()))
+def _stems(text: str) -> set[str]:
+    """Return the words that carry meaning, cut so that "deploys" and "deployed" are one."""
+    words = set(re.findall(r"[^\W_]+", text.lower())) - _FILLERS
+    return {
+        word[:5].rstrip("s") or word if word.isalpha() and word.isascii() else word
+        for word in words
+    }

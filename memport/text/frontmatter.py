@@ -114,21 +114,37 @@ def _unbracketed(text: str) -> str:
     return text[1:-1] if text.startswith("[") and text.endswith("]") else text
 
 
+def span_of(text: str, key: str) -> tuple[int, int] | None:
+    """Return the lines that a top-level field takes in a file's frontmatter."""
+    header = _HEADER.match(text)
+    for field in _FIELD.finditer(text, *header.span(1)) if header else ():
+        if field[1] == key:
+            start = text.count("\n", 0, field.start())
+            return start, start + field[0].rstrip("\n").count("\n") + 1
+    return None
+
+
 def join(fields: Mapping[str, Any], body: str) -> str:
-    return f"---\n{_lines(fields, '')}---\n\n{body}\n"
+    return f"---\n{lines(fields)}---\n\n{body}\n"
 
 
-def _lines(fields: Mapping[str, Any], indent: str) -> str:
-    return "".join(
-        f"{key}:\n{_lines(value, '  ')}"
-        if isinstance(value, Mapping) and not indent
-        else f"{indent}{key}: {quote(value)}\n"
-        for key, value in fields.items()
-        if value
-    )
+def lines(fields: Mapping[str, Any], indent: str = "") -> str:
+    """Return the fields that have a value, spelled so that Prettier leaves them as they are."""
+    return "".join(_field(key, value, indent) for key, value in fields.items() if value)
+
+
+def _field(key: str, value: Any, indent: str) -> str:
+    if isinstance(value, Mapping) and not indent:
+        return f"{key}:\n{lines(value, '  ')}"
+    if isinstance(value, tuple):
+        return f"{indent}{key}:\n" + "".join(f"{indent}  - {quote(item)}\n" for item in value)
+    return f"{indent}{key}: {quote(value)}\n"
 
 
 def quote(value: Any) -> str:
     if isinstance(value, str) and _PLAIN.fullmatch(value):
         return value
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", orjson.dumps(value).decode())
+    quoted = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", orjson.dumps(value).decode())
+    if isinstance(value, str) and '"' in value and "\\" not in quoted.replace('\\"', ""):
+        return "'" + value.replace("'", "''") + "'"
+    return quoted

@@ -30,6 +30,11 @@ _LABELS: dict[Kind | None, str] = {
 _KIND_OF_LABEL = {
     label.strip(): kind for kind, labels in _LABELS.items() for label in labels.split(",")
 }
+# These say no more than an entry's kind does, so a target need not show them.
+_IMPLIED = {
+    "instructions", "feedback", "identity", "profile", "user", "project", "projects", "reference",
+    "references", "files", "other files", "other", "facts", "notes", "imported memory",
+}  # fmt: skip
 _NUMBERING = pattern(r"^\W*(?:\d+[.)、]\W*)?")
 _INSTRUCTION = pattern(
     r"""\W{0,3}(?: always|never|do\ not|don['’]t|avoid|please|use|prefer|keep|give|show|write|reply
@@ -49,6 +54,11 @@ def label_of(heading: str) -> str:
 @lru_cache(maxsize=4096)
 def is_label(heading: str) -> bool:
     return label_of(heading) in _KIND_OF_LABEL
+
+
+@lru_cache(maxsize=4096)
+def is_implied(heading: str) -> bool:
+    return label_of(heading) in _IMPLIED
 
 
 @lru_cache(maxsize=4096)

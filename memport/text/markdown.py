@@ -1,7 +1,7 @@
 """The top-level blocks of a Markdown text, with their lines."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from memport.patterns import pattern
@@ -9,6 +9,7 @@ from memport.patterns import pattern
 _OTHER_BULLET = pattern(r"(\n *)[•◦▪‣●○·–—](?=[ \t\xa0])")
 _UNBREAKABLE = pattern(r"(\n *(?:[-*+]|#+|\d+[.)]))\xa0")  # As copied from a web page.
 _ITEM_MARKER = pattern(r"[ \t]*(?:\d{1,3}[.)]|[^\s\d])[ \t]?")  # "2024." stays in the text.
+_NUMBER = pattern(r"[ \t]*(\d{1,3}[.)])")
 _ATX_HEADING = pattern(r" *#+(?:[ \t\xa0]+|$)")
 _FENCE = pattern(r" {0,3}(`{3,}|~{3,})")
 _KINDS = {"HtmlBlock": "html", "Rule": "rule", "CodeBlock": "code"}
@@ -22,6 +23,7 @@ class Block(NamedTuple):
     end: int
     text: str  # A heading or a list item comes without its marker.
     level: int = 0
+    number: str = ""  # The marker of an item in a numbered list, such as "2.".
 
 
 def events(text: str) -> Iterable[tuple[Any, Any]]:
@@ -72,7 +74,8 @@ def _spans(text: str) -> Iterator[tuple[Any, int, int]]:
 def _block(tag: Any, lines: list[str], start: int) -> Block:
     end = start + len(lines)
     if tag == "Item":
-        return Block("item", start, end, _item_text(lines))
+        number = _NUMBER.match(lines[0])
+        return Block("item", start, end, _item_text(lines), 0, number[1] if number else "")
     name = tag if isinstance(tag, str) else next(iter(tag))
     if name == "Heading":
         return Block("heading", start, end, _heading_text(lines), int(tag[name]["level"][1]))
@@ -142,3 +145,26 @@ _HTML_PAIRS = (
 def fenced(text: str, info: str = "") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", text))])
     return f"{fence}{info}\n{text}\n{fence}"
+
+
+def outside_code(text: str, change: Callable[[str], str]) -> str:
+    """Apply `change` to each stretch of a text that is neither code nor an HTML tag."""
+    data = text.encode()
+    pieces, position = [], 0
+    for event, span in events(text):
+        if span["start"] >= position and _is_literal(event):
+            pieces.append(change(data[position : span["start"]].decode()))
+            pieces.append(data[span["start"] : span["end"]].decode())
+            position = span["end"]
+    return "".join([*pieces, change(data[position:].decode())])
+
+
+def _is_literal(event: object) -> bool:
+    if not isinstance(event, dict):
+        return False
+    started = event.get("Start")
+    return (
+        "Code" in event
+        or "InlineHtml" in event
+        or (isinstance(started, dict) and "CodeBlock" in started)
+    )

@@ -8,7 +8,7 @@ code must stay out of the files that they load.
 from collections.abc import Callable
 
 from memport.patterns import pattern
-from memport.text.markdown import events
+from memport.text.markdown import outside_code
 
 _ENTITY = "&#64;"
 # Only an `@` that follows a letter or a digit, as in an address, is no import for any client.
@@ -25,14 +25,14 @@ ImportRule = Callable[[str], list[str]]
 
 def escape(text: str) -> str:
     """Escape the `@` in prose, and leave code as it is."""
-    return _outside_code(text, escape_everywhere) if "@" in text or "#64;" in text else text
+    return outside_code(text, escape_everywhere) if "@" in text or "#64;" in text else text
 
 
 def unescape(text: str, *, with_backslashes: bool) -> str:
     """Undo `escape`. With `with_backslashes`, undo the spelling of older blocks too."""
     if "#64;" not in text and not (with_backslashes and "\\@" in text):
         return text
-    return _outside_code(
+    return outside_code(
         text, lambda prose: unescape_everywhere(prose, with_backslashes=with_backslashes)
     )
 
@@ -56,28 +56,6 @@ def may_import(text: str) -> bool:
         _RISKY_IN_CODE.search(text)
         or _AT.search(_CODE_IN_LINE.sub(" ", text))
         or escape(text).count("@") != text.count("@")
-    )
-
-
-def _outside_code(text: str, change: Callable[[str], str]) -> str:
-    data = text.encode()
-    pieces, position = [], 0
-    for event, span in events(text):
-        if span["start"] >= position and _is_literal(event):
-            pieces.append(change(data[position : span["start"]].decode()))
-            pieces.append(data[span["start"] : span["end"]].decode())
-            position = span["end"]
-    return "".join([*pieces, change(data[position:].decode())])
-
-
-def _is_literal(event: object) -> bool:
-    if not isinstance(event, dict):
-        return False
-    started = event.get("Start")
-    return (
-        "Code" in event
-        or "InlineHtml" in event
-        or (isinstance(started, dict) and "CodeBlock" in started)
     )
 
 

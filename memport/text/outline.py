@@ -1,6 +1,7 @@
 """Markdown blocks under their headings: as separate facts, or as whole sections."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from memport.notices import SkipReason
@@ -20,6 +21,10 @@ _PLAIN_TITLE = pattern(
     r"(?i)(?:\S+ ){0,4}\S*(?:memor|index|notes|메모리|记忆|記憶|メモリ)\S*(?: \S+){0,3}"
 )
 _WORDS_IN_A_STATEMENT = 4
+_CLOSED_SENTENCE = pattern(r"[.!?。！？][*_)\"”']*$")
+_POINTS_AHEAD = pattern(r"(?i)\b(?:following|follows|below|these|this order)\b[^.]*\.$")
+_ENDS_IN_COLON = pattern(r"[:：][*_]*$")
+_TABLE = pattern(r"[^\n]*\|[^\n]*\n *\|? *:?-+:? *\|")
 
 
 class Section(NamedTuple):
@@ -86,31 +91,107 @@ def _is_statement(reader: Reader, name: str, heading: Block) -> bool:
     return not reader.skip(EMPTY_HEADING, heading.text, name, heading.start + 1)
 
 
-def facts(reader: Reader, name: str, found: list[Block]) -> Iterator[tuple[Topic, Block]]:
-    """Yield each list item and paragraph, with the headings above it."""
+def facts(
+    reader: Reader,
+    name: str,
+    found: list[Block],
+    stands_alone: Callable[[Block], bool] = lambda block: False,
+) -> Iterator[tuple[Topic, Block]]:
+    """Yield each passage that can be read by itself, with the headings above it.
+
+    If an item `stands_alone`, its list is taken apart, and the lead-in counts as a heading.
+    """
     for section in content(reader, name, found):
-        topic = section.path
-        for block in separate(section.body):
-            yield topic, block
+        for run in _runs(section.body):
+            if len(run) == 1 or not any(map(stands_alone, run)):
+                yield section.path, _joined(run)
+                continue
+            topic = section.path
+            if _is_label(run[0]) and not stands_alone(run[0]):
+                topic += (" ".join(run.pop(0).text.replace("**", "").split()).rstrip(":："),)
+            for part in _runs(run, joins_lists=False):
+                yield topic, _joined(part)
 
 
 def separate(body: list[Block]) -> Iterator[Block]:
-    """Blocks that stand alone: code stays with the text that introduces it."""
+    """Yield the passages that can be read by themselves.
+
+    A list, a table or code stays with the text that introduces it, and numbered steps together.
+    """
+    return map(_joined, _runs(body))
+
+
+def lead_in_at(found: list[Block], line: int) -> str:
+    """Return what introduces the list or table at a line, for a reader who starts there."""
+    run = next((run for run in _runs(found) if run[0].start < line < run[-1].end), [])
+    parts = (
+        [f"{run[0].text}\n\n"]
+        if len(run) > 1 and run[0].kind == "text" and run[0].end <= line
+        else []
+    )
+    if run and run[-1].start + 1 < line and _TABLE.match(run[-1].text):
+        parts.append("\n".join(run[-1].text.split("\n")[:2]) + "\n")
+    return "".join(parts)
+
+
+def _runs(body: list[Block], *, joins_lists: bool = True) -> Iterator[list[Block]]:
     run: list[Block] = []
     for block in body:
-        if run and not (block.kind == "code" and block.start - run[-1].end < 3):
-            yield _joined(run)
+        is_its_code = bool(run) and block.kind == "code" and block.start - run[-1].end < 3
+        if run and not (is_its_code or (joins_lists and _goes_on(run, block))):
+            yield run
             run = []
         if block.kind != "rule":
             run.append(block)
     if run:
-        yield _joined(run)
+        yield run
+
+
+def _goes_on(run: list[Block], block: Block) -> bool:
+    """Whether a block would lose its meaning apart from those before it."""
+    first, last = run[0], run[-1]
+    if block.kind == "text" and _TABLE.match(block.text):
+        return last.kind == "text" and _introduces(last, block)
+    if block.kind != "item":
+        return False
+    if last.kind == "text":
+        return _introduces(last, block)
+    if first.kind == "item" and not first.number:
+        # A bullet such as "Never do these:" may head a list that its writer did not indent.
+        is_lead_in = last.kind == "item" and _ENDS_IN_COLON.search(first.text)
+        return bool(is_lead_in) and not _ENDS_IN_COLON.search(block.text)
+    return any(one.kind == "item" for one in run)
+
+
+def _introduces(text: Block, following: Block) -> bool:
+    if _TABLE.match(text.text):
+        return False
+    is_closed = _CLOSED_SENTENCE.search(text.text[-20:]) and not text.text.endswith("**")
+    return not is_closed or text.end == following.start or bool(_POINTS_AHEAD.search(text.text))
+
+
+def _is_label(block: Block) -> bool:
+    is_bold = block.text.startswith("**") and block.text.endswith("**")
+    return block.kind == "text" and (is_bold or bool(_ENDS_IN_COLON.search(block.text)))
 
 
 def _joined(run: list[Block]) -> Block:
+    first = run[0]
     if len(run) == 1:
-        return run[0]
-    return run[0]._replace(end=run[-1].end, text="\n\n".join(block.text for block in run))
+        return first
+    has_list = any(block.kind == "item" for block in run[1:])
+    parts = [_with_marker(first) if has_list and first.number else first.text]
+    for before, block in pairwise(run):
+        is_tight = before.kind == block.kind == "item" and before.end == block.start
+        parts += ["\n" if is_tight and (first.number or before is not first) else "\n\n"]
+        parts += [_with_marker(block) if block.kind == "item" else block.text]
+    return first._replace(end=run[-1].end, text="".join(parts))
+
+
+def _with_marker(item: Block) -> str:
+    marker = f"{item.number or '-'} "
+    first, *rest = item.text.split("\n")
+    return "\n".join([marker + first, *(line and " " * len(marker) + line for line in rest)])
 
 
 def text_of(section: Section, lines: list[str]) -> str:

@@ -144,7 +144,7 @@ def test_a_dry_run_shows_a_diff_of_only_what_changes():
     convert(VARIED[:1], "agents-md")
     write("a.json", archive.dump(VARIED[:2]))
     assert run("convert", "a.json", "--to", "agents-md", "-n").out.splitlines()[2:6] == [
-        "@@ -24,2 +24,3 @@",
+        "@@ -25,2 +25,3 @@",
         " ",
         " - Give depths in metres. (2026-03-04)",
         "+- Ask &#64;mara before a release.",

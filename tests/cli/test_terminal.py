@@ -37,6 +37,21 @@ def test_a_live_store_is_written_only_after_a_yes(project, answer, status):
     assert store_of(project).exists() == (answer == "y")
 
 
+def test_the_question_names_the_entries_and_offers_the_diff_and_the_checklist(project):
+    child = start("convert facts.txt --to claude-code")
+    child.expect("To add:.*Keeps bees.*Plays the oboe.*Write this?")
+    child.sendline("d")
+    child.expect(r"\+- Keeps bees.*Write this?")
+    child.sendline("c")
+    child.expect("Which entries")
+    child.send("asth ")
+    child.send(ENTER)
+    child.expect("2 to add, 1 held.*Write this?")
+    child.sendline("y")
+    assert finish(child) == 0
+    assert texts(store_of(project)) == ["Keeps bees", "Plays the oboe"]
+
+
 def test_what_is_turned_down_stays_turned_down_even_from_standard_input():
     child = start("convert - --to claude-code --review", feed="cat facts.txt |")
     child.expect("Hobbies.*Health.*asthma")

@@ -116,4 +116,4 @@ def test_a_home_with_one_project_does_not_give_it_to_another(home):
 def test_a_line_that_only_looks_like_a_label_does_not_end_the_facts():
     rollout = "cwd: /srv/site\n\nReusable knowledge: Uses rsync.\n- One\n\nFor example:\n- Two\n\nReferences:\n- a.py\n"
     write("root/rollout_summaries/a.md", rollout)
-    assert texts("root") == ["Uses rsync.", "One", "For example:", "Two"]
+    assert texts("root") == ["Uses rsync.\n\n- One", "For example:\n\n- Two"]

@@ -39,12 +39,12 @@ def long_notes(number, start=0, kind="project"):
 def test_the_block_reads_like_a_section(project):
     convert([*VARIED[:2], VARIED[7], VARIED[8]], "agents-md")
     assert (project / "AGENTS.md").read_text("utf-8") == (
-        "<!-- memport:begin -->\n## Project memory\n\n"
+        "# AGENTS.md\n\n<!-- memport:begin -->\n\n## Project memory\n\n"
         "- Give depths in metres. (2026-03-04)\n- Ask &#64;mara before a release.\n\n"
         "### Test against a real database\n\nIn short: no mocks for SQL\n\n"
         "Mocks hid a broken migration. Use `@pytest.fixture`.\n\n**Why:** it cost a day.\n\n"
         "### Read when relevant\n\nPaths start at the repository root.\n\n"
-        "- [Tide feed](.agents/memory/tide-feed.md) — times are local, not UTC\n"
+        "- [Tide feed](.agents/memory/tide-feed.md) — times are local, not UTC\n\n"
         "<!-- memport:end -->\n"
     )
 
@@ -222,7 +222,7 @@ def test_paths_in_all_their_spellings(spelling):
 @pytest.mark.parametrize(
     ("to", "file", "header"),
     [
-        ("claude-md", ".claude/rules/memport-src-py.md", 'paths: ["src/**/*.py"]\n'),
+        ("claude-md", ".claude/rules/memport-src-py.md", 'paths:\n  - "src/**/*.py"\n'),
         ("cursor", ".cursor/rules/memport-src-py.mdc", "globs: src/**/*.py\nalwaysApply: false\n"),
         (
             "copilot",

@@ -150,7 +150,7 @@ def test_a_persons_list_is_replaced_on_request_and_only_once(project):
     write("AGENTS.md", f"# Tides\n\n## Stack\n\n- {OLD}\n- Vite\n\n## Deploy\n\nOn Tuesdays.\n")
     expected = Path("AGENTS.md").read_text("utf-8").replace(OLD, NEW)
     back()
-    edit(store_of(project) / "stack.md", OLD, NEW)
+    edit(store_of(project) / "agents-md.md", OLD, NEW)
     there(prefer="source")
     assert all_text(project, ledger=False) == expected
     assert there(prefer="source").changes == []

@@ -171,7 +171,7 @@ def test_a_note_that_has_become_personal_counts_as_gone(project):
 def test_an_edited_copy_replaces_a_persons_prose_only_on_request(project):
     write("CLAUDE.md", "# Mine\n\n## Units\n\nUse metres for depths.\n\n## Tests\n\nRun them.\n")
     convert("claude-md", "claude-code")
-    edit(store_of(project) / "units.md", "\nUse metres", "\nUse fathoms")
+    edit(store_of(project) / "claude-md.md", "\nUse metres", "\nUse fathoms")
     assert outcomes(convert("claude-code", "claude-md")) == ["conflict", "present"]
     assert "Use metres" in all_text(project)
     convert("claude-code", "claude-md", prefer="source")

@@ -74,9 +74,9 @@ def _entries(reader: Reader, file: File, project_names: Mapping[str, str]) -> It
         personal=parts[0] == "people",
         extra={"frontmatter": extra} if extra else {},
     )
-    found = list(
-        outline.facts(reader, file.name, markdown.blocks(body, body_line + (file.first_line or 0)))
-    )
+    every = markdown.blocks(body, body_line + (file.first_line or 0))
+    # A line with a tag, such as `[stated]`, is a memory of its own in any list.
+    found = list(outline.facts(reader, file.name, every, lambda block: block.text[:1] == "["))
     if description and not found and description != project:
         found = [((), markdown.Block("text", file.first_line or 0, 0, description))]
     for headings, block in found:

@@ -116,6 +116,7 @@ class AutoMemory(Target):
         for planned in planned_files:
             if planned.is_listed or is_listed:
                 writer.put(planned)
+        writer.finish()
         self.workspace.save_drafts()
 
     def _list(self, writer: TopicFolderWriter, planned_files: list[PlannedFile]) -> bool:

@@ -65,7 +65,9 @@ def task_groups(reader: Reader, name: str, text: str) -> Iterator[Entry]:
             groups.append([])
         groups[-1].append(block)
     for group in groups:
-        yield from _task_group(reader, name, list(outline.facts(reader, name, group)))
+        yield from _task_group(
+            reader, name, list(outline.facts(reader, name, group, lambda _: True))
+        )
 
 
 def _task_group(

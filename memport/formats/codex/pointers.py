@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from memport.formats.codex.layout import OWN_EXTENSION
 from memport.layouts.folder import topic_files
+from memport.layouts.folder.captions import Caption
 from memport.machine import projects
 from memport.text import frontmatter, links
 
@@ -21,7 +22,7 @@ def line(project: str | None, target: str) -> str:
 
 def index(project: str | None) -> str:
     """Return the index of a folder that has no files yet."""
-    return topic_files.index(INDEX, _description(project), [], project)
+    return topic_files.index(INDEX, Caption("", _description(project)), "", project)
 
 
 def _description(project: str | None) -> str:

@@ -12,10 +12,11 @@ from memport.formats.codex.reader import INDEX, RESOURCES
 from memport.layouts.block.writer import Inliner
 from memport.layouts.folder.reader import TopicFolder
 from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, PlannedFile, TopicFolderWriter
+from memport.layouts.relink import Relinker
 from memport.machine import codex, projects
 from memport.model import Entry, digest
 from memport.notices import Code, Notice
-from memport.text import frontmatter, mentions, names
+from memport.text import frontmatter, mentions, names, relative_links
 
 _BLOCK_BYTES = 16 * 1024  # The file has no limit, but it is sent with every prompt.
 _INSTRUCTIONS = """\
@@ -65,13 +66,16 @@ class CodexHome(Target):
 
     def render(self, edit: Edit) -> None:
         block = self.memory.document.block
-        inliner = Inliner(block, self.workspace, _BLOCK_BYTES)
+        inliner = Inliner(block, self.workspace, _BLOCK_BYTES, Relinker(self.workspace, edit))
         for located in edit.remove:
             if copy := self._copy_of(located, edit):
                 inliner.remove(copy)
         for located, entry in edit.replace.items():
             if copy := self._copy_of(located, edit):
-                inliner.replace(copy, entry)
+                if _may_stand_twice(entry):
+                    inliner.replace(copy, entry)
+                else:
+                    inliner.remove(copy)
         # An entry that is only in the block has no file to change.
         only_inline = set(self.memory.only_inline)
         for located in only_inline.intersection([*edit.remove, *edit.replace]):
@@ -91,14 +95,15 @@ class CodexHome(Target):
             else:
                 self._remove_folder(inliner, topic_folder)
             users += planned_files if project is None else []
-        inliner.inline(users, lambda _: "")
+        twice = (one._replace(entries=list(filter(_may_stand_twice, one.entries))) for one in users)
+        inliner.inline([planned for planned in twice if planned.entries], lambda _: "")
         inliner.save()
         self.workspace.save_drafts()
         if not self.workspace.has(self.ledger.folder + "instructions.md"):
             self.workspace.write(self.ledger.folder + "instructions.md", _INSTRUCTIONS.encode())
 
     def _copy_of(self, located: Located, edit: Edit) -> Located | None:
-        """The block's copy of a shelved entry, unless a person has changed or moved it."""
+        """The block's copy of an entry in a folder, unless a person has changed or moved it."""
         copy = self.memory.inline.get(located.entry.id) if located.entry.scope == "user" else None
         if copy is None:
             return None
@@ -119,7 +124,7 @@ class CodexHome(Target):
         return topic_folder
 
     def _write_folder(self, topic_folder: TopicFolder, edit: Edit) -> list[PlannedFile]:
-        """Return the bundles of the entries that are new."""
+        """Return the files of the entries that are new."""
         index = topic_folder.folder + INDEX
         host = IndexFile.unlimited(self.workspace, index, topic_folder.folder)
         writer = TopicFolderWriter(topic_folder, self.workspace, edit, host, topic_folder.pointers)
@@ -133,6 +138,7 @@ class CodexHome(Target):
         lines = [*map(writer.line, new[:direct]), *writer.overflow(new[direct:], len(new))]
         if lines:
             self.workspace.draft(index).append("".join(lines))
+        writer.finish()
         return added
 
     def _remove_folder(self, inliner: Inliner, topic_folder: TopicFolder) -> None:
@@ -161,3 +167,8 @@ class CodexHome(Target):
 
 def _project_of(entry: Entry) -> str | None:
     return entry.project if entry.scope == "project" else None
+
+
+def _may_stand_twice(entry: Entry) -> bool:
+    """The block's copy is known by its text, which a link would make differ from the file's."""
+    return not relative_links.paths(entry.text)

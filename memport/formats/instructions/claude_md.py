@@ -41,7 +41,7 @@ class ClaudeMd(InstructionFormat):
         return imports.claude_imports(text)
 
     def rule_header(self, paths: tuple[str, ...]) -> str:
-        return f"paths: {frontmatter.quote(paths)}\n" if paths else ""
+        return frontmatter.lines({"paths": paths})
 
     def is_rule(self, name: str) -> bool:
         return super().is_rule(name) and not name.startswith(claude.OVERFLOW_RULES)

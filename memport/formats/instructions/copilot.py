@@ -16,7 +16,8 @@ class Copilot(InstructionFormat):
     project_files = Files("copilot-instructions.md", side="memory/", rules="instructions/")
     folder_in_project = ".github/"
     user_files = Files("memport.instructions.md", side="memory/", rules="", host_is_rule=True)
-    rules = Rules(".instructions.md", "applyTo")
+    # Editors honour these modes, but the CLI loads such a rule always, so none is written.
+    rules = Rules(".instructions.md", "applyTo", has_modes=True)
 
     def user_folder(self, machine: Machine) -> Path:
         return machine.home / ".copilot/instructions"

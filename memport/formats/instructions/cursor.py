@@ -2,6 +2,7 @@
 
 from memport.formats.instructions.dialect import Files, Rules
 from memport.formats.instructions.format import InstructionFormat
+from memport.text.conditions import Condition
 
 
 class Cursor(InstructionFormat):
@@ -12,9 +13,13 @@ class Cursor(InstructionFormat):
     project_files = Files("memport.mdc", side="memory/", rules="", host_is_rule=True)
     folder_in_project = ".cursor/rules/"
     legacy_files = (".cursorrules",)
-    rules = Rules(".mdc", "globs")
+    rules = Rules(".mdc", "globs", has_modes=True)
 
     def rule_header(self, paths: tuple[str, ...]) -> str:
         # Cursor's frontmatter is not YAML: it wants the globs bare.
         when = f"globs: {','.join(paths)}\nalwaysApply: false" if paths else "alwaysApply: true"
         return f"description: Project memory\n{when}\n"
+
+    def conditional_header(self, condition: Condition) -> str:
+        words = f"description: {condition.description}\n" if condition.description else ""
+        return f"{words}alwaysApply: false\n"

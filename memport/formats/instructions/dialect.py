@@ -11,6 +11,7 @@ from memport.formats.instructions.syntax import InstructionSyntax
 from memport.layouts.block.marked import Style
 from memport.layouts.block.reader import FileContext, Syntax
 from memport.text import mentions
+from memport.text.conditions import Condition
 
 
 class Files(NamedTuple):
@@ -27,6 +28,7 @@ class Files(NamedTuple):
 class Rules(NamedTuple):
     suffix: str
     paths_key: str  # The frontmatter key that limits a rule to some paths.
+    has_modes: bool = False  # A rule with no paths is on only when it is asked for, or relevant.
 
 
 class Dialect(Format):
@@ -63,6 +65,10 @@ class Dialect(Format):
         """Return the frontmatter lines of a rule for some paths, or for all if there are none."""
         return ""
 
+    def conditional_header(self, condition: Condition) -> str | None:
+        """Return the frontmatter lines of a rule with a condition, if the client honours them."""
+        return None
+
     def host_instead_of(self, host: str, folder: Source, machine: Machine) -> str:
         """Return the file that should get the block, if writing to `host` would do harm."""
         return host
@@ -88,7 +94,8 @@ class Dialect(Format):
         style = Style(self.name, had_backslashes=self.had_backslashes)
         if user_level:
             style = style._replace(title="Memory", preface="")
-        return InstructionSyntax(style, self.imports, self.import_depth)
+        suffix = self.rules.suffix if self.rules and self.rules.has_modes else None
+        return InstructionSyntax(style, self.imports, self.import_depth, suffix)
 
     def loaded_files(self, reader: Reader) -> Iterator[tuple[str, FileContext]]:
         """Yield each of the client's files in a folder, in the order in which it loads them."""

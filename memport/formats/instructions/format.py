@@ -73,7 +73,8 @@ class InstructionFormat(Dialect):
         """A ledger has its host's name, and also serves the rules that memport put beside that."""
         source, files = documents.source, self.files_of(documents.source)
         hosts = [name for name, document in documents.read_so_far.items() if document.block.span]
-        if any(os.path.basename(name).startswith(RULE_STEM) for name in hosts):
+        is_served = any(os.path.basename(name).startswith(RULE_STEM) for name in hosts)
+        if is_served or documents.own_rules:
             hosts += [files.host, f"{RULE_STEM}.md"]
         keys = {
             os.path.basename(os.path.realpath(source.root / name) if source.root else name)
@@ -81,7 +82,9 @@ class InstructionFormat(Dialect):
         }
         return [
             LedgerPlace(folder, key)
-            for folder in sorted(documents.side_folders)
+            for folder in sorted(
+                documents.side_folders | ({files.side} if files.is_nested else set())
+            )
             for key in sorted(keys)
         ]
 

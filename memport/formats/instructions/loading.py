@@ -141,3 +141,12 @@ def bytes_left(folder: Source, machine: Machine) -> int:
     """Return how large a folder's AGENTS.md may be, given the files above it and below it."""
     below = max(chains_below(folder).values(), default=0)
     return codex.project_budget(machine) - above(folder, machine) - below
+
+
+def bytes_left_below(root: Source, folder: str, machine: Machine) -> int:
+    """Return how large the AGENTS.md of a subfolder may be, given the files above and below it."""
+    totals = chains_below(root)
+    between = next((totals[up] for up in _parents(folder) if up in totals), 0)
+    through = (size for name, size in totals.items() if f"{name}/".startswith(f"{folder}/"))
+    others = max(through, default=between) - _size(root, f"{folder}/")
+    return codex.project_budget(machine) - above(root, machine) - _size(root) - others

@@ -1,6 +1,7 @@
 """Adding memport's block to an instruction file, and to rules for what is limited to some paths."""
 
 import os
+import posixpath
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,19 +11,30 @@ from memport.contract import Access, Destination, Edit, LedgerPlace, Located, St
 from memport.contract.workspace import Workspace
 from memport.formats.instructions import loading
 from memport.formats.instructions.dialect import Dialect
-from memport.layouts.block.reader import PRIVATE_FOLDER, Document, FileContext, InstructionReader
+from memport.layouts.block.reader import (
+    OWN_RULE,
+    PRIVATE_FOLDER,
+    Document,
+    FileContext,
+    InstructionReader,
+)
 from memport.layouts.block.writer import Inliner, Layout
+from memport.layouts.relink import Relinker
 from memport.machine import Machine
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.patterns import pattern
 from memport.sources import Reader
-from memport.text import bullets, links, markdown, mentions, names
+from memport.sources.reader import is_searched
+from memport.sources.tree import is_safe_name
+from memport.text import bullets, conditions, links, markdown, mentions, names
 
 _BLOCK_BYTES = 30 * 1024
 _LEFT_FOR_PEOPLE = 2 * 1024
+_LONGEST_TITLE = 20
 _CLAUDE_SKIPS_FROM = 4 * 2**20
 RULE_STEM = "memport"
+_WHOLE_RULES = ""  # This stands for all the rules that each hold one entry with a condition.
 # Globs that every client's frontmatter can hold. Any others are given in words.
 _PLAIN_GLOB = pattern(r"(?!\*\*$|\./)(?!.*---)(?:[\w*?./!@+()\[\] -]|\{[\w*.,/-]+\})+(?<![ \]])")
 
@@ -74,7 +86,13 @@ class InstructionFile(Target):
 
     def _document(self, name: str) -> Document:
         known = self.documents.read_so_far.get(name)
-        return known or self.documents.blank(name, self.side_folder)
+        return known or self.documents.blank(name, self._folder_of(name) + self.side_folder)
+
+    def _folder_of(self, name: str) -> str:
+        """Return the subfolder that a file is the nested instruction file of, if it is one."""
+        folder, _, base = name.rpartition("/")
+        is_nested = self.files.is_nested and base == self.files.host and name != self.host
+        return f"{folder}/" if is_nested and folder else ""
 
     def is_public(self) -> bool:
         """A project's file is meant for its team, even before `git init`."""
@@ -83,7 +101,8 @@ class InstructionFile(Target):
         return not self.is_ignored
 
     def has_any_output(self) -> bool:
-        return any(document.block.span for document in self.documents.read_so_far.values())
+        documents = self.documents.read_so_far.values()
+        return bool(self.documents.own_rules) or any(one.block.span for one in documents)
 
     def advice(self) -> list[Notice]:
         notices = list(self.dialect.advice(self.host, self.source, self.machine))
@@ -98,11 +117,11 @@ class InstructionFile(Target):
     def needs_mending(self) -> bool:
         return any(document.block.risky_lines() for document in self.documents.read_so_far.values())
 
-    def _with_mending(self, edit: Edit) -> Edit:
+    def _with_mending(self, edit: Edit, relinker: Relinker) -> Edit:
         """Write again the older copies whose `@` is in code, so that they move to side files."""
         leaving = {*edit.remove, *edit.replace}
         risky = {
-            located: edit.movable.get(located, located.entry)
+            located: relinker.lifted(located, edit.movable.get(located, located.entry))
             for document in self.documents.read_so_far.values()
             for located in document.block.located
             if located in edit.untouched and located not in leaving
@@ -111,10 +130,11 @@ class InstructionFile(Target):
         return replace(edit, replace={**edit.replace, **risky})
 
     def render(self, edit: Edit) -> None:
-        edit = self._with_mending(edit)
+        relinker = Relinker(self.workspace, edit)
+        edit = self._with_mending(edit, relinker)
         prose = {old: new for old, new in edit.replace.items() if old.access is Access.ON_REQUEST}
         for located, entry in prose.items():
-            self._replace_prose(located, entry)
+            self._replace_prose(located, relinker.placed(entry, located.file))
         edit = replace(
             edit, replace={old: new for old, new in edit.replace.items() if old not in prose}
         )
@@ -123,27 +143,53 @@ class InstructionFile(Target):
             for name, document in self.documents.read_so_far.items()
             for located in (*document.block.located, *document.topic_folder.located)
         }
-        shares = edit.split(lambda located: owner[located], self._file_for)
+        shares = edit.split(lambda located: owner.get(located, _WHOLE_RULES), self._file_for)
+        if share := shares.pop(_WHOLE_RULES, None):
+            self._write_whole_rules(share, relinker)
         for name, document in self.documents.read_so_far.items():
             if document.block.risky_lines() and not name.startswith("../"):
                 shares.setdefault(name, Edit())
-        for name, share in shares.items():
-            header = self._header(name, share.add)
-            share = replace(
-                share,
-                add=[self._for(name, entry) for entry in share.add],
-                replace={old: self._for(name, new) for old, new in share.replace.items()},
-            )
-            reserved = self._claimed_by_others(name)
-            document = self._document(name)
-            inliner = Inliner(document.block, self.workspace, self._block_size(document))
-            Layout(
-                inliner, document.topic_folder, self.workspace, share, self._link, reserved
-            ).place()
-            inliner.save(header)
+        for_host = sum(len(entry.text.encode()) for entry in shares.get(self.host, Edit()).add)
+        # The files in subfolders go first, so that the host knows how much room they leave it.
+        for name in sorted(shares, key=lambda name: not self._folder_of(name)):
+            self._write_block(name, shares[name], relinker, for_host)
         self.workspace.save_drafts()
         if self.is_ignored:
             self.workspace.write(self.side_folder + ".gitignore", b"*\n", Stage.IGNORE)
+
+    def _write_block(self, name: str, edit: Edit, relinker: Relinker, for_host: int) -> None:
+        """`for_host` is how many bytes of text the same edit adds to the host."""
+        header = self._header(name, edit.add)
+        edit = replace(
+            edit,
+            add=[self._for(name, entry) for entry in edit.add],
+            replace={old: self._for(name, new) for old, new in edit.replace.items()},
+        )
+        reserved, document = self._claimed_by_others(name), self._document(name)
+        size = self._block_size(document, for_host)
+        inliner = Inliner(document.block, self.workspace, size, relinker)
+        Layout(inliner, document.topic_folder, self.workspace, edit, self._link, reserved).place()
+        inliner.save(header)
+        if self._folder_of(name) and (content := bytes(inliner.draft)):
+            self.workspace.write(name, content, Stage.INDEX)
+
+    def _conditional_header(self, entry: Entry) -> str | None:
+        condition = conditions.of(entry)
+        return self.dialect.conditional_header(condition) if condition else None
+
+    def _write_whole_rules(self, edit: Edit, relinker: Relinker) -> None:
+        """Give each entry that has a condition a rule of its own, in the same mode."""
+        assert self.dialect.rules
+        for located in edit.remove:
+            self.workspace.remove(located.file)
+        files = [(old.file, new) for old, new in edit.replace.items()]
+        for entry in edit.add:
+            stem = f"{self.files.rules}{names.slug(entry.title or '', 'rule')}"
+            files.append((self._rule_names.take(stem, self.dialect.rules.suffix), entry))
+        for name, entry in files:
+            header = f"---\n{self._conditional_header(entry)}---\n\n"
+            text = markdown.trim(relinker.placed(entry, name).text)
+            self.workspace.write(name, f"{header}{OWN_RULE}\n\n{text}\n".encode())
 
     def _replace_prose(self, located: Located, entry: Entry) -> None:
         """Put a new text in place of a person's own, which they have asked for with --prefer."""
@@ -182,13 +228,17 @@ class InstructionFile(Target):
 
     @cached_property
     def _rule_names(self) -> names.Names:
-        return names.Names(Reader(self.source).names(self.files.rules or ""))
+        return names.Names([*Reader(self.source).names(self.files.rules or ""), self.host])
 
     def _file_for(self, entry: Entry) -> str:
         rules, paths = self.dialect.rules, entry.paths
         # A rules file beside an ignored host would be picked up by git.
-        if not (paths and rules and self.is_standard) or self.is_ignored:
+        if not self.is_standard or self.is_ignored:
             return self.host
+        if self._conditional_header(entry):
+            return _WHOLE_RULES
+        if not (paths and rules):
+            return self._nested_file_for(entry) or self.host
         if not all(map(_PLAIN_GLOB.fullmatch, paths)):
             return self.host
         if paths not in self._rule_files:
@@ -196,26 +246,42 @@ class InstructionFile(Target):
             self._rule_files[paths] = self._rule_names.take(stem, rules.suffix)
         return self._rule_files[paths]
 
+    def _nested_file_for(self, entry: Entry) -> str | None:
+        """What stood in a subfolder's own instruction file goes to the one for this client."""
+        folder = posixpath.dirname(entry.document or "")
+        if not (self.files.is_nested and folder and entry.paths == (f"{folder}/**",)):
+            return None
+        name = f"{folder}/{self.files.host}"
+        is_usable = is_searched(name) and is_safe_name(name) and self.source.children(f"{folder}/")
+        return name if is_usable and not self._document(name).fault else None
+
     def _for(self, name: str, entry: Entry) -> Entry:
-        """A rule's frontmatter holds its paths, so they need no words."""
+        """A rule's frontmatter or a nested file's place holds its paths, so they need no words."""
         return entry if name == self.host else entry.but(paths=())
 
     def _header(self, name: str, entries: Sequence[Entry]) -> str:
+        """Return what a new file starts with. Its title is one that is not read as a memory."""
+        base = posixpath.basename(name)
+        title = f"# {base if base[0].isupper() and base == self.files.host else 'Instructions'}\n\n"
         is_rule = name != self.host or self.files.host_is_rule
-        if not (self.dialect.rules and is_rule and entries):
-            return ""
-        paths = () if name == self.host else entries[0].paths
-        return f"---\n{self.dialect.rule_header(paths)}---\n\n"
+        if not (self.dialect.rules and is_rule and entries) or self._folder_of(name):
+            return title
+        fields = self.dialect.rule_header(() if name == self.host else entries[0].paths)
+        return f"---\n{fields}---\n\n{title}"
 
-    def _block_size(self, document: Document) -> int:
+    def _block_size(self, document: Document, for_host: int) -> int:
         name, span = document.block.name, document.block.span or (0, 0)
         lines = self.source.data(name).splitlines(keepends=True) if self.workspace.has(name) else []
-        rest = sum(map(len, lines[: span[0]] + lines[span[1] :]))
+        rest = sum(map(len, lines[: span[0]] + lines[span[1] :])) or _LONGEST_TITLE
         size = min(_BLOCK_BYTES, _CLAUDE_SKIPS_FROM - rest - 4)
-        is_agents = "AGENTS.md" in (self.files.host, self.real_name)
-        if is_agents and name == self.host and not self.source.user_level:
+        if "AGENTS.md" not in (self.files.host, self.real_name) or self.source.user_level:
+            return size
+        if folder := self._folder_of(name).rstrip("/"):
+            left = loading.bytes_left_below(self.source, folder, self.machine) - _LEFT_FOR_PEOPLE
+            return min(size, left - min(2 * for_host, left // 2) - rest - 4)
+        if name == self.host:
             left = loading.bytes_left(self.source, self.machine)
-            size = min(size, left - _LEFT_FOR_PEOPLE - rest - 4)
+            return min(size, left - _LEFT_FOR_PEOPLE - rest - 4)
         return size
 
     @cached_property

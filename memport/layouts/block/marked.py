@@ -8,7 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memport.contract import Located
-from memport.layouts.folder import topic_files
+from memport.layouts import sections
+from memport.layouts.folder import captions
+from memport.layouts.sections import Piece, Sections
 from memport.model import Entry, Origin
 from memport.patterns import pattern
 from memport.sources import Source
@@ -21,16 +23,8 @@ POINTERS = "Read when relevant"
 FROM_ROOT = "Paths start at the repository root."
 _GIST = "In short: "
 _MARKER = pattern(r"(?i)\s*<!--\s*memport:(begin|end)\s*-->\s*")
-_LABEL = pattern(r"\*\*(.+)\*\*")
-_DEEPEST_TOPIC = 3
-
-
-class Piece:
-    """Some lines of the block. Emptying `text` removes them."""
-
-    def __init__(self, text: str, *, is_item: bool = False, path: Topic = ()) -> None:
-        self.text, self.is_item, self.path = text, is_item, path
-        self.is_bare_parent = False  # A heading that memport put there for those below it.
+_LABEL = pattern(r"(?s)\*\*(.+?):?\*\*")
+_CLOSING_PUNCTUATION = ".,;:!?。，；：！？"
 
 
 class Facts(NamedTuple):
@@ -97,12 +91,14 @@ def refuse_unclosed(source: Source, name: str, text: str, found: list[Block]) ->
 
 
 class MarkedBlock:
+    """The block of one file, as pieces that can be changed and then put together again."""
+
     def __init__(self, style: Style, name: str) -> None:
         self.style, self.name = style, name
         self.span: tuple[int, int] | None = None  # Its lines in the file, markers included.
         self.title = Piece(f"## {style.title}\n")
         self.facts = [Facts((), [])]
-        self.notes: list[Piece] = []
+        self.notes = Sections(level=3, escape=self.escape_caption)
         self.pointers: list[Piece] = []
         self.located: list[Located] = []
         self.pieces: dict[int, Piece] = {}  # By first line.
@@ -131,7 +127,7 @@ class MarkedBlock:
         for position, block in enumerate(body):
             label = block.kind == "text" and _LABEL.fullmatch(block.text)
             if label and [after.kind for after in body[position + 1 : position + 2]] == ["item"]:
-                topic = self._caption(label[1]).split(bullets.TOPIC_SEPARATOR)
+                topic = self._caption(" ".join(label[1].split())).split(bullets.TOPIC_SEPARATOR)
                 self.facts.append(Facts(tuple(topic), []))
             else:
                 self.facts[-1].pieces.append(self._piece(block))
@@ -139,7 +135,7 @@ class MarkedBlock:
 
     def _read_pointers(self, body: list[Block], follow: Callable[[Block], bool]) -> None:
         for block in body:
-            if block.text != FROM_ROOT:
+            if block.text.split() != FROM_ROOT.split():
                 self.pointers.append(self._piece(block))
                 if not follow(block._replace(text=self._caption(block.text))):
                     self._store_fact(block, ())
@@ -157,11 +153,13 @@ class MarkedBlock:
         piece = self._piece(section.heading, last)
         piece.path = path
         piece.is_bare_parent = has_children and not section.body and section.heading.level > 2
-        self.notes.append(piece)
+        self.notes.pieces.append(piece)
         body = list(section.body)
         hook = None
-        if len(body) > 1 and body[0].text.startswith(_GIST) and body[0].kind == "text":
-            hook = self._caption(body.pop(0).text.removeprefix(_GIST))
+        first = " ".join(body[0].text.split()) if len(body) > 1 and body[0].kind == "text" else ""
+        if first.startswith(_GIST):
+            hook = self._caption(first.removeprefix(_GIST))
+            del body[0]
         if any(block.kind != "rule" for block in body):
             text = self._text(outline.text_of(section._replace(body=body), self._lines))
         elif has_children or not path[-1]:
@@ -222,43 +220,43 @@ class MarkedBlock:
         text = mentions.escape(entry.text)
         if not entry.is_note:
             qualified = bullets.qualify(text.strip(), entry.saved, entry.paths)
-            return Piece(bullets.item(qualified), is_item=True, path=_shown(entry.topic))
+            return Piece(bullets.item(qualified), is_item=True, path=sections.shown(entry.topic))
         topic = bullets.subject(entry.topic) if entry.file else entry.topic
-        title = bullets.one_line(entry.title or topic_files.note_label(entry)) or "Note"
-        path = (*_shown(topic)[-_DEEPEST_TOPIC:], title)
-        heading = self._heading(path, bullets.qualify(title, entry.saved, entry.paths))
+        title = bullets.one_line(entry.title or captions.title_of(entry))
+        # A linter objects to a heading that ends as a sentence does.
+        title = (title if entry.document else title.rstrip(".,;:!。")) or "Note"
+        path = self.notes.path_for(topic, title)
+        heading = self.notes.heading(path, bullets.qualify(path[-1], entry.saved, entry.paths))
         gist = bullets.gist(entry, title, description=not entry.hook)
         summary = f"{_GIST}{self.escape_caption(gist)}\n\n" if gist else ""
-        return Piece(f"{heading}\n{summary}{markdown.trim(text)}\n", path=path)
-
-    def _heading(self, path: Topic, text: str) -> str:
-        return f"{'#' * (2 + len(path))} {self.escape_caption(text)}\n"
+        piece = Piece(f"{heading}\n{summary}{markdown.trim(text)}\n", path=path)
+        piece.provenance = entry.provenance if entry.document else None
+        return piece
 
     def _label(self, topic: Topic) -> str:
-        return f"**{self.escape_caption(bullets.TOPIC_SEPARATOR.join(topic))}**\n" if topic else ""
+        """Without closing punctuation, a linter takes a bold line for a heading in disguise."""
+        if not topic:
+            return ""
+        label = self.escape_caption(bullets.TOPIC_SEPARATOR.join(topic))
+        return f"**{label}{'' if label[-1] in _CLOSING_PUNCTUATION else ':'}**\n"
 
-    def frame_of(self, piece: Piece) -> str:
-        """At most what a piece needs around it: a label, or the headings above it."""
-        if piece.is_item:
-            return f"\n{self._label(piece.path)}\n" if piece.path else "\n"
-        return "".join(parent.text + "\n" for parent in self._parents(piece.path, ())) + "\n"
-
-    def _parents(self, path: Topic, after: Topic) -> list[Piece]:
-        """The headings that a note needs above it, when it follows the note at `after`."""
-        above = (path[:depth] for depth in range(1, len(path)))
-        return [
-            Piece(self._heading(part, bullets.qualify(part[-1], None)), path=part)
-            for part in above
-            if after[: len(part)] != part
-        ]
+    def frame_of(self, piece: Piece, after: Piece | None = None) -> str:
+        """Return at most what a piece needs around it: a label, or the headings above it."""
+        is_alike = after is not None and after.is_item == piece.is_item
+        above = after.path if after and is_alike else None
+        if not piece.is_item:
+            parents = self.notes.parents(piece.path, above or ())
+            return "".join(parent.text + "\n" for parent in parents) + "\n"
+        if above == piece.path:
+            return "\n" * ("\n\n" in piece.text)
+        return f"\n{self._label(piece.path)}\n" if piece.path else "\n"
 
     def append(self, piece: Piece, *, is_fact: bool) -> None:
         """Put a piece at the end of its zone, whatever stands before it."""
         if is_fact:
             self._facts_under(piece.path).append(piece)
         else:
-            after = next((note.path for note in reversed(self.notes) if note.text), ())
-            self.notes += [*self._parents(piece.path, after), piece]
+            self.notes.append(piece)
 
     def _facts_under(self, topic: Topic) -> list[Piece]:
         if all(facts.topic != topic for facts in self.facts):
@@ -267,7 +265,7 @@ class MarkedBlock:
 
     def add(self, piece: Piece) -> None:
         if not piece.is_item:
-            self.append(piece, is_fact=False)
+            self.notes.add(piece)
             return
         pieces = self._facts_under(piece.path)
         # Not after a person's paragraph, which might then read as its label.
@@ -284,31 +282,11 @@ class MarkedBlock:
         for facts in self.facts:
             if any(piece.text for piece in facts.pieces):
                 pieces += [Piece(self._label(facts.topic)), *facts.pieces]
-        pieces += self._notes_that_remain()
+        pieces += self.notes.remaining()
         if any(piece.text for piece in self.pointers):
             pieces += [Piece(self.pointer_frame().strip() + "\n"), *self.pointers]
-        shown = [piece for piece in pieces if piece.text]
-        gaps = (
-            "" if before is None or (before.is_item and piece.is_item) else "\n"
-            for before, piece in zip([None, *shown], shown, strict=False)
-        )
-        body = "".join(gap + piece.text for gap, piece in zip(gaps, shown, strict=True))
-        # Raw HTML runs to the next blank line, and would take the marker with it.
-        apart = "\n" if shown and shown[-1].text.rstrip().endswith(">") else ""
-        return f"{BEGIN}\n{body}{apart}{END}\n"
-
-    def _notes_that_remain(self) -> list[Piece]:
-        removed = [piece.path for piece in self.notes if not piece.text]
-        emptied = {path[:depth] for path in removed for depth in range(1, len(path))}
-        kept: list[Piece] = []
-        for piece in reversed(self.notes):
-            child = kept[-1].path if kept else ()
-            is_parent = child[: len(piece.path)] == piece.path != child
-            if is_parent and not piece.text:  # Its own text is gone, but not what stood under it.
-                kept += self._parents((*piece.path, ""), piece.path[:-1])
-            elif piece.text and (is_parent or not (piece.is_bare_parent and piece.path in emptied)):
-                kept.append(piece)
-        return kept[::-1]
+        body = sections.joined(pieces)
+        return f"{BEGIN}\n\n{body}\n{END}\n" if body else f"{BEGIN}\n{END}\n"
 
 
 def _caption_lines(lines: Sequence[str]) -> int:
@@ -316,7 +294,3 @@ def _caption_lines(lines: Sequence[str]) -> int:
     if not lines[0].startswith("#"):
         return 0
     return 3 if lines[2:] and lines[2].startswith(_GIST) else 1
-
-
-def _shown(topic: Topic) -> Topic:
-    return tuple(filter(None, map(bullets.one_line, topic)))

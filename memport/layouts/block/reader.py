@@ -2,10 +2,11 @@
 
 import os
 import posixpath
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memport.contract import Access, Located
 from memport.errors import FileError
@@ -16,14 +17,17 @@ from memport.machine import Machine
 from memport.model import Entry, Origin
 from memport.notices import Code
 from memport.sources import Reader
-from memport.text import frontmatter, git_markers, kinds, links, markdown, outline
+from memport.text import frontmatter, git_markers, kinds, links, markdown, names, outline
 from memport.text.about_user import is_about_the_user
+from memport.text.conditions import Condition
 from memport.text.markdown import Block
 from memport.text.mentions import ImportRule
 from memport.text.outline import Section
 
 PRIVATE_FOLDER = "local/"  # For a host that git ignores, inside the usual side folder.
+OWN_RULE = "<!-- memport:rule -->"  # It starts a rule that is as a whole a copy of one entry.
 _SAVED_APART = ""  # This stands for an import that a snapshot holds as a source of its own.
+_EVERYTHING = {"**", "**/*"}
 _NOT_IMPORTED = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".zip")
 
 
@@ -34,6 +38,8 @@ class Syntax:
     style: Style
     imports: ImportRule
     import_depth: int = 0
+    # A file with this ending is a rule that is on only if its frontmatter says when.
+    conditional_suffix: str | None = None
 
     def without_generated(self, reader: Reader, name: str, found: list[Block]) -> list[Block]:
         """Return a file's blocks, less those that a tool has put there."""
@@ -65,6 +71,8 @@ class Document(NamedTuple):
 
 
 class InstructionReader:
+    """Reads instruction files one by one, each once, and gathers their entries."""
+
     def __init__(self, reader: Reader, syntax: Syntax, machine: Machine) -> None:
         self.reader, self.syntax, self.machine = reader, syntax, machine
         self.source = reader.source
@@ -73,6 +81,7 @@ class InstructionReader:
         self.located: list[Located] = []
         self.lines: list[Located] = []  # A person's list items, which a new fact may repeat.
         self.read_so_far: dict[str, Document] = {}
+        self.own_rules: list[Located] = []
         self._identities: set[str] = set()
 
     def blank(self, name: str, side: str) -> Document:
@@ -95,22 +104,73 @@ class InstructionReader:
             return
         text = self._without_conflicts(name, text)
         fields, body, body_line = frontmatter.split(text)
-        if context.paths_key and str(fields.get("alwaysApply")).lower() != "true":
+        if context.paths_key and not _always_applies(fields):
             globs = frontmatter.globs_of(fields.get(context.paths_key))
-            context = context._replace(paths=globs if globs and globs != ("**",) else context.paths)
+            context = context._replace(
+                paths=context.paths if _EVERYTHING & set(globs) else globs or context.paths
+            )
         lines, found = text.split("\n"), markdown.blocks(body, body_line)
         document = self.blank(name, context.side)._replace(paths=context.paths)
         try:
             begin, end = marked.find(self.source, name, text, found) or (len(found), len(found))
         except FileError as fault:
             document, begin, end = document._replace(fault=fault), len(found), len(found)
-            self.reader.note(Code.DAMAGED, fault.explanation, name)
+            if "memport:" in text.lower():  # Otherwise the fault matters only to a writer.
+                self.reader.note(Code.DAMAGED, fault.explanation, name)
         self.read_so_far[name] = document
         description = frontmatter.text_of(fields.get("description"))
-        self._read_prose(name, lines, found[:begin], context, (*chain, name), description)
+        is_own_rule = bool(found) and found[0].text == OWN_RULE
+        is_conditional = self._is_conditional(name, fields, context)
+        if is_own_rule or (is_conditional and begin == end):
+            hook = Condition(description).hook if is_conditional else None
+            self._read_whole_rule(name, lines, found, context, hook)
+            return
+        first = len(self.located)
+        self._read_prose(name, lines, found[:begin], context, (*chain, name))
         if begin < end:
             self._read_block(document, lines, found[begin : end + 1], context)
-        self._read_prose(name, lines, found[end + 1 :], context, (*chain, name), description)
+        self._read_prose(name, lines, found[end + 1 :], context, (*chain, name))
+        if description:
+            self._describe(name, first, description)
+
+    def _describe(self, name: str, first: int, description: str) -> None:
+        """A description is about the whole file, so only the file's first entry carries it."""
+        for position, one in enumerate(self.located[first:], first):
+            if one.file == name and one.access is not Access.FREE:
+                self.located[position] = replace(one, entry=one.entry.but(description=description))
+                return
+
+    def _is_conditional(self, name: str, fields: Mapping[str, Any], context: FileContext) -> bool:
+        suffix = self.syntax.conditional_suffix
+        if not (suffix and name.endswith(suffix)) or _always_applies(fields):
+            return False
+        return not frontmatter.globs_of(fields.get(context.paths_key or ""))
+
+    def _read_whole_rule(
+        self,
+        name: str,
+        lines: list[str],
+        found: list[Block],
+        context: FileContext,
+        hook: str | None,
+    ) -> None:
+        """Read a rule as one note, since no part of it holds without its condition."""
+        is_own = bool(found) and found[0].text == OWN_RULE
+        body = found[1:] if is_own else found
+        if not body:
+            return
+        start, end = body[0].start, body[-1].end
+        title = posixpath.basename(name).removesuffix(self.syntax.conditional_suffix or "")
+        entry = Entry(markdown.trim("\n".join(lines[start:end])), "instruction", title, hook=hook)
+        if body[0].kind == "heading" and body[0].text:
+            is_named = names.slug(title) in names.slug(body[0].text)
+            label = body[0].text if is_named else f"{body[0].text} ({title})"
+            entry = entry.but(extra={"label": label})
+        located = (
+            Located(entry, name) if is_own else Located(entry, name, start, end, Access.ON_REQUEST)
+        )
+        self._keep(located, start, context)
+        self.own_rules += self.located[-1:] if is_own else []
 
     def _without_conflicts(self, name: str, text: str) -> str:
         """Blank out the block, or the whole file, if git has left a conflict there."""
@@ -150,7 +210,6 @@ class InstructionReader:
         found: list[Block],
         context: FileContext,
         chain: tuple[str, ...],
-        description: str | None,
     ) -> None:
         found = self.syntax.without_generated(self.reader, name, found)
         for section in outline.content(self.reader, name, found):
@@ -165,10 +224,11 @@ class InstructionReader:
                 access = (
                     Access.ON_REQUEST if is_all and not name.startswith("../") else Access.NEVER
                 )
-                located = Located(
-                    entry.but(description=description), name, first.start, last.end, access
+                if not (section.heading and self.syntax.lists_facts(section.heading.text)):
+                    entry = entry.but(extra={"document": _shown_name(name)})
+                self._keep(
+                    Located(entry, name, first.start, last.end, access), heading.start, context
                 )
-                self._keep(located, heading.start, context)
             self.lines += [
                 Located(
                     self._in_context(Entry(block.text), context),
@@ -219,9 +279,8 @@ class InstructionReader:
         ]
 
     def _keep(self, located: Located, first_line: int, context: FileContext) -> None:
-        # A file outside the source is named without the folders that lead to it.
-        name = posixpath.basename(located.file) if located.file.startswith("../") else located.file
-        entry = located.entry.but(origin=Origin(self.syntax.style.format, name, first_line + 1))
+        origin = Origin(self.syntax.style.format, _shown_name(located.file), first_line + 1)
+        entry = located.entry.but(origin=origin)
         self.located.append(replace(located, entry=self._in_context(entry, context)))
 
     def _in_context(self, entry: Entry, context: FileContext) -> Entry:
@@ -277,6 +336,15 @@ class InstructionReader:
         return (
             file.startswith("../") or posixpath.basename(file).startswith(".") or ".local." in file
         )
+
+
+def _shown_name(name: str) -> str:
+    """A file outside the source is named without the folders that lead to it."""
+    return posixpath.basename(name) if name.startswith("../") else name
+
+
+def _always_applies(fields: Mapping[str, Any]) -> bool:
+    return str(fields.get("alwaysApply")).lower() == "true"
 
 
 def _side_file(topic_folder: TopicFolder, link: str) -> str | None:

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from memport.layouts.block.marked import MarkedBlock, Piece
+from memport.layouts.block.marked import MarkedBlock
+from memport.layouts.sections import Piece
 from memport.text import git_markers, markdown
 from memport.text.canonical import canonical
 
@@ -32,7 +33,7 @@ def _facts(block: MarkedBlock) -> Iterator[Piece]:
 
 def _notes(block: MarkedBlock) -> Iterator[Piece]:
     """The headings that only stand above other notes are put back as they are needed."""
-    return (piece for piece in block.notes if not piece.is_bare_parent)
+    return (piece for piece in block.notes.pieces if not piece.is_bare_parent)
 
 
 def _key(piece: Piece) -> tuple[object, str]:

@@ -1,25 +1,44 @@
-"""Reading a shelf: a folder of topic files, and the index lines that lead to them."""
+"""Reading a folder of topic files, and the index lines that lead to them."""
 
 import posixpath
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
 from memport.contract import Located
 from memport.layouts.folder import topic_files
+from memport.layouts.folder.document import DocumentBody
 from memport.model import Entry, Origin
-from memport.notices import Code
+from memport.notices import Code, SkipReason
+from memport.patterns import pattern
 from memport.sources import Reader
 from memport.text import bullets, frontmatter, git_markers, kinds, links, outline
 from memport.text.frontmatter import Document
-from memport.text.markdown import Block, blocks
+from memport.text.markdown import Block, blocks, unclosed
 from memport.text.outline import Topic
 
 INDEX = "MEMORY.md"
 SUB_INDEX = "more-memories"
 _ANY_INDEX = f"/{INDEX.lower()}"
 IMPORTED = "Imported memory"  # The heading that memport puts over its lines in an index.
+_BOILERPLATE = SkipReason("about the index itself")
+_NAMES_THE_INDEX = pattern(
+    r"""(?ix) [\W_]*
+    (?: this\ (?:is\ (?:the|an?)\ (?:\w+\ ){0,3})?(?:file|index|directory|folder)
+        | (?:an?\ )?(?:\w+\ )?index\ (?:of|only) | memory\.md
+        | (?:each|every|one)\ (?:line|entry|link)
+        | keep\ (?:this|entries|each|it) | pointers?\ to
+        | (?:see|read)\ (?:the\ )?(?:\w+\ ){0,2}files
+        | (?:persistent|long-term|auto)[ -]memor | (?:no|all)\ memories )"""
+)
+_WORDS_OF_AN_INDEX = pattern(
+    r"(?i)\bmemor(?:y|ies)(?![a-z]| (?:leak|us|limit))|\b(?:this|an) index\b"
+    r"|(?:topic|linked) files?|lines? (?:per|each)|under \d+ (?:lines|char)|pointers?\b"
+)
+_SENTENCE_END = pattern(r"(?<=[.!?])\s+(?=[A-Z])")
+_WORD = pattern(r"[^\W_]+")
 
 
 class Pointer:
@@ -31,9 +50,16 @@ class Pointer:
         self.host, self.block, self.alone = host, block, alone
 
 
+@dataclass
 class Group:
-    def __init__(self, file: str, key: tuple[Any, ...], size: int) -> None:
-        self.file, self.key, self.size = file, key, size
+    """A file of memport's that holds several entries: facts, or the sections of a document."""
+
+    file: str
+    key: tuple[Any, ...]  # New entries with the same key may join it.
+    size: int  # It counts a person's comments too, so that the file does not go with them in it.
+    entries: list[Located]
+    description: str | None
+    body: DocumentBody | None = None
 
 
 class TopicFolder:
@@ -89,6 +115,8 @@ class TopicFolder:
         role = fields.get("memport")
         if role == topic_files.GROUP:
             self._read_group(name, document, fields)
+        elif role == topic_files.DOCUMENT:
+            self._read_document(name, text.split("\n"), document, fields)
         elif role == topic_files.INDEX or f"/{name}".lower().endswith(_ANY_INDEX):
             self._read_index(name, document, is_own=role == topic_files.INDEX)
         else:
@@ -98,20 +126,39 @@ class TopicFolder:
             if note:
                 self.located.append(Located(note, name))
             return True
-        return link is None or link.hook in (None, fields.get("description"))
+        if link is None or link.hook is None:
+            return True
+        # Only words are compared, since a formatter may have wrapped or escaped the line.
+        return _WORD.findall(link.hook) == _WORD.findall(str(fields.get("description")))
 
-    def _read_group(self, name: str, document: Document, fields: dict[str, Any]) -> None:
-        topic = fields.get("topic")
-        shared = Entry(
+    def _shared_by(self, name: str, fields: dict[str, Any]) -> Entry:
+        """Return an entry with the fields that a header gives to all the entries of its file."""
+        return Entry(
             "",
             topic_files.kind_of(fields, name) or "project",
-            topic=tuple(map(str, topic)) if isinstance(topic, list) else (),
+            topic=topic_files.strings_of(fields.get("topic")),
             scope=topic_files.scope_of(fields),
+            paths=topic_files.paths_of(fields),
             personal=fields.get("personal") == "true",
+            origin=Origin(self.format, name),
         )
+
+    def _read_document(
+        self, name: str, lines: list[str], document: Document, fields: dict[str, Any]
+    ) -> None:
+        shared = self._shared_by(name, fields).but(extra={"document": str(fields.get("document"))})
+        body, every = DocumentBody(), blocks(document.body, document.body_line)
+        found = list(body.read(lines, every, shared))
+        self.located += found
+        is_open = bool(every and unclosed(every[-1]))  # That would swallow what is added.
+        key = () if is_open else topic_files.document_key(shared)
+        size = sum(not piece.is_bare_parent for piece in body.pieces.values())
+        self.groups[name] = Group(name, key, size, found, fields.get("description"), body)
+
+    def _read_group(self, name: str, document: Document, fields: dict[str, Any]) -> None:
+        shared, first = self._shared_by(name, fields), len(self.located)
         every = blocks(document.body, document.body_line)
-        found = list(outline.facts(self.reader, name, every))
-        for headings, block in found:
+        for headings, block in outline.facts(self.reader, name, every, lambda _: True):
             text, saved, paths = bullets.unqualify(block.text)
             entry = shared.but(
                 text=text or block.text,
@@ -124,7 +171,9 @@ class TopicFolder:
         # New facts must not land under a heading, or in a fence, that someone has added.
         is_plain_list = all(block.kind == "item" for block in every)
         key = topic_files.group_key(shared) if is_plain_list else ()
-        self.groups[name] = Group(name, key, len(every))
+        self.groups[name] = Group(
+            name, key, len(every), self.located[first:], fields.get("description")
+        )
 
     def _read_index(self, name: str, document: Document, is_own: bool) -> None:
         found = blocks(document.body, document.body_line)
@@ -132,14 +181,28 @@ class TopicFolder:
             self.indexes[name] = len(found)
         resolve = partial(self.resolve, posixpath.dirname(name))
         for topic, block in outline.facts(
-            self.reader, name, outline.without_title(self.reader, name, found)
+            self.reader,
+            name,
+            outline.without_title(self.reader, name, found),
+            lambda block: bool(links.pointers(block.text, resolve)),
         ):
             topic = topic[1:] if topic[:1] == (IMPORTED,) else topic
-            if not self.follow(name, block, resolve, topic):
+            if not (self.follow(name, block, resolve, topic) or self._skips(name, block)):
                 origin = Origin(self.format, name, block.start + 1)
                 kind = kinds.decide(block.text, topic, "project")
                 entry = Entry(block.text, kind, topic=topic, origin=origin)
                 self.located.append(Located(entry, name, block.start, block.end))
+
+    def _skips(self, index: str, block: Block) -> bool:
+        """Leave out a paragraph whose every sentence only says what an index is."""
+        is_boilerplate = (
+            block.kind == "text"
+            and _NAMES_THE_INDEX.match(block.text)
+            and not any(line.startswith(("- ", "|")) for line in block.text.split("\n"))
+            and all(map(_WORDS_OF_AN_INDEX.search, _SENTENCE_END.split(block.text)))
+        )
+        line = block.start + 1
+        return bool(is_boilerplate) and self.reader.skip(_BOILERPLATE, block.text, index, line)
 
     def follow(self, index: str, block: Block, resolve: links.Resolve, topic: Topic = ()) -> bool:
         """Read the files that a line points to. Return False if the line is a fact as well."""
@@ -168,7 +231,7 @@ class TopicFolder:
                 self.reader.note(Code.DANGLING, message, line.host, line.block.start + 1)
 
     def resolve(self, folder: str, target: str) -> str | None:
-        """The Markdown file on this shelf that a link from a folder means."""
+        """The Markdown file in this folder that a link from a folder means."""
         for spelling in _spellings(target):
             name = f"{folder}/{spelling}" if folder else spelling
             if "/" in name:

@@ -1,18 +1,21 @@
-"""The files of a memory folder: a note, a group of facts, or an index of further files."""
+"""The files of a memory folder: a note, a group of facts, a document, or an index."""
 
 import posixpath
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from memport.layouts import sections
+from memport.layouts.folder import captions
+from memport.layouts.folder.captions import Caption
+from memport.layouts.sections import Piece
 from memport.model import Entry, Kind, Origin, Scope
 from memport.patterns import pattern
-from memport.phrases import excerpt
 from memport.text import bullets, dates, frontmatter, kinds, names
 from memport.text.frontmatter import Document, text_of
 from memport.text.links import Link
 from memport.text.markdown import trim
 
-GROUP, INDEX = "group", "index"
+GROUP, DOCUMENT, INDEX = "group", "document", "index"
 # These are the values of the `type` key in a topic file's frontmatter.
 _TYPE_OF_KIND: dict[Kind, str] = {
     "profile": "user",
@@ -31,16 +34,11 @@ _OWN_KEYS = {
     "scope",
     "personal",
     "hook",
+    "headings",
 }
 _DATE_KEYS = ("saved", "modified", "updated", "date", "created")
 _SLUG = pattern(r"[a-z0-9_.-]+")
 _KEY = pattern(r"[A-Za-z_][\w.-]{0,60}")
-_GROUP_HOOKS: dict[Kind, str] = {
-    "profile": "facts about the user",
-    "instruction": "standing instructions; read them before starting work",
-    "project": "facts about the work",
-    "reference": "where to find things",
-}
 
 
 def fields_of(document: Document) -> dict[str, Any]:
@@ -62,6 +60,14 @@ def scope_of(fields: Mapping[str, Any]) -> Scope:
     return "user" if fields.get("scope") == "user" else "project"
 
 
+def paths_of(fields: Mapping[str, Any]) -> tuple[str, ...]:
+    return frontmatter.globs_of(fields["paths"]) if "paths" in fields else ()
+
+
+def strings_of(value: Any) -> tuple[str, ...]:
+    return tuple(map(str, value)) if isinstance(value, list) else ()
+
+
 def read_note(
     fields: dict[str, Any], body: str, name: str, link: Link | None, topic: tuple[str, ...],
     origin: Origin,
@@ -69,7 +75,12 @@ def read_note(
     """`name` is relative to the folder. A file that says nothing at all gives None."""
     own_name, description = text_of(fields.get("name")), text_of(fields.get("description"))
     label, hook = (link.label, link.hook) if link else (None, text_of(fields.get("hook")))
-    paths = frontmatter.globs_of(fields["paths"]) if "paths" in fields else ()
+    headings = strings_of(fields.get("headings"))
+    if label and bullets.TOPIC_SEPARATOR in label:
+        *above, label = label.split(bullets.TOPIC_SEPARATOR)
+        headings = tuple(above)
+    topic += () if topic[-len(headings) :] == headings else headings
+    paths = paths_of(fields)
     if hook and paths:
         hook = bullets.unqualify(hook).text or None
     is_wording = own_name and not _SLUG.fullmatch(own_name)
@@ -82,6 +93,8 @@ def read_note(
         extra["name"] = own_name
     if label and label != title:
         extra["label"] = label
+    if "title" in fields and fields["title"] in (title, label):
+        fields = {key: value for key, value in fields.items() if key != "title"}
     if not _OWN_KEYS.issuperset(fields):
         extra["frontmatter"] = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
     return Entry(
@@ -111,28 +124,23 @@ def stem_of(name: str) -> str:
     return posixpath.splitext(posixpath.basename(name))[0]
 
 
-def note_label(entry: Entry) -> str:
-    return text_of(entry.extra.get("label")) or entry.title or excerpt(entry.text, 40)
-
-
-def note_hook(entry: Entry) -> str:
-    hook = bullets.one_line(entry.hook or entry.description or excerpt(entry.text, 80))
-    return bullets.qualify(hook, None, entry.paths) if entry.paths else hook
-
-
-def note(entry: Entry, *, all_keys: bool, with_hook: bool) -> str:
+def note(entry: Entry, *, is_private: bool, with_hook: bool) -> str:
     """`with_hook` is for a folder that has no index to hold it."""
     own_name = text_of(entry.extra.get("name")) or (entry.title if entry.file else None)
-    metadata = _metadata(entry) | {"paths": entry.paths, "saved": entry.saved}
+    headings = bullets.subject(entry.topic)
+    metadata = _metadata(entry) | {"headings": headings, "paths": entry.paths, "saved": entry.saved}
     if with_hook:
         metadata["hook"] = bullets.gist(entry, own_name or "")
     unknown = entry.extra.get("frontmatter")
-    if all_keys and isinstance(unknown, dict):
+    if is_private and isinstance(unknown, dict):
         kept = (key for key in unknown if _KEY.fullmatch(key) and key not in _OWN_KEYS)
         metadata |= {key: unknown[key] for key in list(kept)[:15]}  # The client reads 30 lines.
+    title = bullets.one_line(captions.title_of(entry))
     fields = {
-        "name": own_name or names.slug(note_label(entry)),
-        "description": entry.description or entry.hook or excerpt(entry.text, 80),
+        "name": own_name or names.slug(title),
+        # A project's linter wants each file to have a title.
+        "title": None if is_private or entry.text.lstrip().startswith("# ") else title,
+        "description": entry.description or entry.hook or captions.opening(entry.text, 80),
         "metadata": metadata,
     }
     return frontmatter.join(fields, trim(entry.text))
@@ -154,29 +162,36 @@ def group_key(entry: Entry) -> tuple[Any, ...]:
     return entry.topic, kind, entry.scope, entry.personal
 
 
-def group_label(first: Entry) -> str:
-    plural = "Instructions" if first.kind == "instruction" else f"{first.kind.title()} facts"
-    return bullets.TOPIC_SEPARATOR.join(first.topic) or plural
+def document_key(entry: Entry) -> tuple[Any, ...]:
+    """A document's sections stay together, unless that would mix privacy or paths."""
+    return DOCUMENT, entry.document, entry.paths, entry.scope, entry.personal
 
 
-def group_hook(first: Entry) -> str:
-    return bullets.one_line(first.description or _GROUP_HOOKS[first.kind])
+def group(name: str, caption: Caption, facts: Sequence[Entry]) -> str:
+    metadata = _metadata(facts[0]) | {"memport": GROUP, "topic": facts[0].topic}
+    return _with_header(name, caption, metadata, list_of(facts))
 
 
-def group(name: str, facts: Sequence[Entry]) -> str:
-    fields = {
-        "name": stem_of(name),
-        "description": group_hook(facts[0]),
-        "metadata": _metadata(facts[0]) | {"memport": GROUP, "topic": facts[0].topic},
-    }
-    return frontmatter.join(fields, "".join(map(fact, facts))[:-1])
+def document(name: str, caption: Caption, first: Entry, body: str) -> str:
+    own = {"memport": DOCUMENT, "document": first.document, "paths": first.paths}
+    metadata = _metadata(first.but(kind="instruction")) | own
+    return _with_header(name, caption, metadata, body)
+
+
+def list_of(facts: Sequence[Entry]) -> str:
+    return sections.joined([Piece(fact(entry), is_item=True) for entry in facts])
 
 
 def fact(entry: Entry) -> str:
     return bullets.item(bullets.qualify(entry.text.strip(), entry.saved, entry.paths))
 
 
-def index(name: str, description: str, lines: Sequence[str], project: str | None = None) -> str:
+def index(name: str, caption: Caption, lines: str, project: str | None = None) -> str:
     metadata = {"type": "reference", "memport": INDEX, "project": project}
-    fields = {"name": stem_of(name), "description": description, "metadata": metadata}
-    return frontmatter.join(fields, "".join(lines)).removesuffix("\n")
+    return _with_header(name, caption, metadata, lines)
+
+
+def _with_header(name: str, caption: Caption, metadata: dict[str, Any], lines: str) -> str:
+    """The description is the hook, by which a reader tells that nobody has added to the pointer."""
+    fields = {"name": stem_of(name), "title": caption.label, "description": caption.hook}
+    return frontmatter.join(fields | {"metadata": metadata}, lines).removesuffix("\n")

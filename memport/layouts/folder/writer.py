@@ -1,4 +1,4 @@
-"""Writing to a shelf: entries become topic files, and each file gets its index line."""
+"""Writing to a folder: entries become topic files, and each file gets its index line."""
 
 import posixpath
 import re
@@ -12,16 +12,16 @@ from memport.contract import Edit, Located
 from memport.contract.target import OriginalFile
 from memport.contract.workspace import Draft, Stage, Workspace
 from memport.layouts.budget import Budget
-from memport.layouts.folder import topic_files
-from memport.layouts.folder.reader import SUB_INDEX, TopicFolder
+from memport.layouts.folder import captions, document, topic_files
+from memport.layouts.folder.captions import Caption
+from memport.layouts.folder.reader import INDEX, SUB_INDEX, Group, TopicFolder
+from memport.layouts.relink import Relinker
 from memport.model import Entry
 from memport.sources import Reader
-from memport.text import frontmatter, links, markdown, names
+from memport.text import frontmatter, links, markdown, mentions, names
 
 FACTS_A_FILE = 100
 LINES_AN_INDEX = 200
-_MORE_LABEL = "More memories"
-_MORE_HOOK = "an index of further notes; look here for anything not listed above"
 
 
 class Lines(Protocol):
@@ -30,7 +30,7 @@ class Lines(Protocol):
 
 
 class IndexFile(NamedTuple):
-    """The file that a client loads, whose lines point to the shelf. With no name, there is none."""
+    """The file that a client loads, whose lines point to the folder. Its name may be empty."""
 
     name: str
     lines: Lines
@@ -40,25 +40,34 @@ class IndexFile(NamedTuple):
 
     @classmethod
     def unlimited(cls, workspace: Workspace, name: str, folder: str) -> "IndexFile":
-        """An index within the shelf, which no client cuts short."""
+        """An index within the folder, which no client cuts short."""
         draft = workspace.draft(name, Stage.FILE) if name else Draft(b"", Stage.FILE)
         budget = Budget(sys.maxsize, sys.maxsize, len, draft.newline)
         return cls(name, draft, budget, lambda file: file.removeprefix(folder))
 
 
 class PlannedFile(NamedTuple):
-    """The entries of one file: a note, or facts."""
+    """The entries of one file: a note, facts, or the sections of a document."""
 
     entries: list[Entry]
     file: str
     is_listed: bool = False  # They join a group that already has its line.
+    is_document: bool = False
 
     @property
     def is_note(self) -> bool:
-        return self.entries[0].is_note
+        return self.entries[0].is_note and not self.is_document
+
+    @property
+    def caption(self) -> Caption:
+        if self.is_note:
+            return captions.of_note(self.entries[0])
+        return captions.of_several(self.entries, is_document=self.is_document)
 
 
 class TopicFolderWriter:
+    """Carries out an edit in a folder. Call `finish` once every file has been put."""
+
     def __init__(
         self,
         topic_folder: TopicFolder,
@@ -67,6 +76,7 @@ class TopicFolderWriter:
         host: IndexFile,
         loaded: Collection[str],
         reserved: Collection[str] = (),
+        relinker: Relinker | None = None,
     ) -> None:
         """`loaded` are the files that the client is led to, and so may be added to.
 
@@ -80,6 +90,21 @@ class TopicFolderWriter:
         )
         self._loaded, self._reserved = loaded, reserved
         self._reused: set[str] = set()
+        self.relinker = relinker or Relinker(workspace, edit)
+        self._documents: dict[tuple[Any, ...], PlannedFile] = {}  # The ones planned, by key.
+        self._promised: dict[str | None, str] = {}  # The files of notes that others link to.
+        # The groups and sub-indexes that change, and what each group now holds.
+        self._changed: dict[str, dict[object, Entry]] = {}
+        if host.name:
+            self.relinker.redirect(INDEX, host.name)
+        for entry in filter(self.relinker.is_linked_to, edit.add):
+            self.promise_a_file(entry)
+
+    def promise_a_file(self, note: Entry) -> None:
+        """Name a note's file now, because a link to it may be written before the note is."""
+        if note.file and note.file not in self._promised:
+            self._promised[note.file] = self._note_name(note)
+            self.relinker.redirect(note.file, self._promised[note.file])
 
     @cached_property
     def _names(self) -> names.Names:
@@ -91,23 +116,41 @@ class TopicFolderWriter:
             ]
         )
 
+    @cached_property
+    def _copies_by_file(self) -> dict[str, dict[object, Entry]]:
+        found: dict[str, dict[object, Entry]] = defaultdict(dict)
+        for located, entry in self.edit.copies.items():
+            found[located.file][located.start] = entry
+        return found
+
     def update(self) -> list[Entry]:
         """Carry out the removals and replacements. Return those that need a new place."""
         for located in self.edit.remove:
             self.remove(located)
         return [new for old, new in self.edit.replace.items() if not self.replace(old, new)]
 
+    def _contents(self, group: Group) -> dict[object, Entry]:
+        """Return a group's entries, those that were there by their first line."""
+        if group.file not in self._changed:
+            entries: dict[object, Entry] = {one.start: one.entry for one in group.entries}
+            self._changed[group.file] = entries | self._copies_by_file[group.file]
+        return self._changed[group.file]
+
     def remove(self, located: Located) -> None:
         group = self.topic_folder.groups.get(located.file)
         if group:
             group.size -= 1
+            del self._contents(group)[located.start]
         if located.end is None or (group and not group.size):
             self._remove_file(located.file)
+        elif group and group.body:
+            group.body.pieces[located.start].text = ""
         else:
             self._edit_lines(located.file, located.start, located.end, "")
 
     def _remove_file(self, file: str) -> None:
         self.workspace.remove(file)
+        self._changed.pop(file, None)
         self.topic_folder.groups.pop(file, None)
         self.topic_folder.indexes.pop(file, None)
         pointer = self.topic_folder.pointers.get(file)
@@ -122,19 +165,36 @@ class TopicFolderWriter:
         """Rewrite an entry where it is. If that cannot be, remove it and return False."""
         if located.end is not None:
             group = self.topic_folder.groups.get(located.file)
-            if group and not entry.is_note and group.key == topic_files.group_key(entry):
-                return self._edit_lines(
-                    located.file, located.start, located.end, topic_files.fact(entry)
-                )
-            if not group and self._replace_line(located, entry):
+            placed = self._placed(entry, located.file)
+            if group and self._replace_in_group(group, located, placed):
+                self._contents(group)[located.start] = entry
                 return True
-        elif self._replace_text(located, entry):
+            if not group and self._replace_line(located, placed):
+                return True
+        elif self._replace_text(located, self._placed(entry, located.file)):
             return True
         elif entry.is_note and self._repoint(PlannedFile([entry], located.file)):
             self.put(PlannedFile([entry], located.file))
             return True
         self.remove(located)
         return False
+
+    def _placed(self, entry: Entry, file: str) -> Entry:
+        return entry if self._original_of(entry) else self.relinker.placed(entry, file)
+
+    def _replace_in_group(self, group: Group, located: Located, entry: Entry) -> bool:
+        assert located.end is not None
+        if group.body is None:
+            is_in_place = not entry.is_note and group.key == topic_files.group_key(entry)
+            return is_in_place and self._edit_lines(
+                located.file, located.start, located.end, topic_files.fact(entry)
+            )
+        if not document.can_hold(entry) or group.key != topic_files.document_key(entry):
+            return False
+        old, new = group.body.pieces[located.start], group.body.piece_for(entry)
+        is_in_place = (old.is_item, old.path) == (new.is_item, new.path)
+        old.text = new.text if is_in_place else old.text
+        return is_in_place
 
     def _replace_line(self, located: Located, entry: Entry) -> bool:
         """Correct a fact that stands in an index, where it loads at every start."""
@@ -174,6 +234,8 @@ class TopicFolderWriter:
 
     def _edit_lines(self, file: str, start: int, end: int, text: str) -> bool:
         if file != self.host.name:
+            if file in self.topic_folder.indexes:
+                self._changed.setdefault(file, {})
             self.workspace.draft(file, Stage.FILE).replace(start, end, text)
             return True
         old = self.host.lines.replace(start, end, text)
@@ -191,8 +253,12 @@ class TopicFolderWriter:
             if group.size < FACTS_A_FILE and group.file in self._loaded:
                 with_room[group.key].append(group)
         for entry in entries:
+            if document.can_hold(entry):
+                found += self._into_its_document(entry)
+                continue
             if entry.is_note:
-                found.append(PlannedFile([entry], self._note_name(entry)))
+                name = self._promised.pop(entry.file, None) or self._note_name(entry)
+                found.append(PlannedFile([entry], name))
                 continue
             key = topic_files.group_key(entry)
             if key not in filling or len(filling[key][0].entries) == filling[key][1]:
@@ -200,11 +266,23 @@ class TopicFolderWriter:
                     group = with_room[key].pop()
                     filling[key] = PlannedFile([], group.file, True), FACTS_A_FILE - group.size
                 else:
-                    stem = names.slug(topic_files.group_label(entry), "facts")
+                    stem = names.slug(captions.group_label(entry), "facts")
                     filling[key] = PlannedFile([], self._take(stem)), FACTS_A_FILE
                 found.append(filling[key][0])
             filling[key][0].entries.append(entry)
         return [self._reusing_a_leftover(planned) for planned in found]
+
+    def _into_its_document(self, entry: Entry) -> list[PlannedFile]:
+        """Add an entry to the file for its document. Return that file if it is newly planned."""
+        key = topic_files.document_key(entry)
+        if key in self._documents:
+            self._documents[key].entries.append(entry)
+            return []
+        groups = self.topic_folder.groups.values()
+        old = next((one.file for one in groups if one.key == key and one.file in self._loaded), "")
+        file = old or self._take(names.slug(captions.document_name(entry), "instructions"))
+        self._documents[key] = PlannedFile([entry], file, is_listed=bool(old), is_document=True)
+        return [self._documents[key]]
 
     def _reusing_a_leftover(self, planned: PlannedFile) -> PlannedFile:
         """A file that has lost its pointer is listed again, if its content is still right."""
@@ -231,7 +309,7 @@ class TopicFolderWriter:
             return self._take(f"{stem}-{original.mark}" if is_marked else stem, suffix)
         if entry.file and names.is_plain(entry.file) and entry.file.endswith(".md"):
             return self._take(entry.file.removesuffix(".md"))
-        stem = topic_files.stem_of(entry.file) if entry.file else topic_files.note_label(entry)
+        stem = topic_files.stem_of(entry.file) if entry.file else captions.title_of(entry)
         return self._take(names.slug(stem))
 
     def _take(self, stem: str, suffix: str = ".md") -> str:
@@ -240,42 +318,92 @@ class TopicFolderWriter:
     def put(self, planned: PlannedFile) -> None:
         first = planned.entries[0]
         if planned.is_listed:
-            facts = "".join(map(topic_files.fact, planned.entries))
-            self.workspace.draft(planned.file, Stage.FILE).append(facts)
+            self._add_to(self.topic_folder.groups[planned.file], planned.entries)
         elif planned.is_note and (original := self._original_of(first)):
             self.workspace.copy(original.source, original.name, planned.file)
         else:
             self.workspace.write(planned.file, self._content(planned))
 
+    def _add_to(self, group: Group, entries: Sequence[Entry]) -> None:
+        self._contents(group).update((object(), entry) for entry in entries)
+        placed = [self._placed(entry, group.file) for entry in entries]
+        if group.body is None:
+            draft = self.workspace.draft(group.file, Stage.FILE)
+            is_loose = any("\n\n" in last.entry.text for last in group.entries[-1:])
+            draft.append(topic_files.list_of(placed), apart=is_loose)
+            return
+        for located, provenance in self.edit.provenances.items():
+            if located.file == group.file:
+                group.body.pieces[located.start].provenance = provenance
+        group.body.add(placed)
+
     def _content(self, planned: PlannedFile) -> bytes:
-        if not planned.is_note:
-            return topic_files.group(planned.file, planned.entries).encode()
-        all_keys, with_hook = self.workspace.private, not self.host.name
-        return topic_files.note(planned.entries[0], all_keys=all_keys, with_hook=with_hook).encode()
+        entries = [self._placed(entry, planned.file) for entry in planned.entries]
+        if planned.is_note:
+            is_private, with_hook = self.workspace.private, not self.host.name
+            return topic_files.note(entries[0], is_private=is_private, with_hook=with_hook).encode()
+        if not planned.is_document:
+            return topic_files.group(planned.file, planned.caption, entries).encode()
+        body = document.DocumentBody()
+        body.add(entries)
+        return topic_files.document(planned.file, planned.caption, entries[0], str(body)).encode()
+
+    def finish(self) -> None:
+        """Save the documents, and make each changed file's pointer say what is in it now."""
+        while self._changed:  # A sub-index changes last, with the pointers that it holds.
+            file = min(self._changed, key=self.topic_folder.indexes.__contains__)
+            entries = list(self._changed.pop(file).values())
+            group, draft = (
+                self.topic_folder.groups.get(file),
+                self.workspace.draft(file, Stage.FILE),
+            )
+            if group and group.body:
+                draft.replace(*group.body.span, str(group.body))
+            if group:
+                planned = PlannedFile(entries, file, is_document=bool(group.body))
+                self._recaption(file, planned.caption if entries else Caption("Notes", ""))
+            elif posixpath.basename(file).startswith(SUB_INDEX):
+                self._recaption(file, _caption_of_index(bytes(draft).decode(errors="replace")))
+
+    def _recaption(self, file: str, caption: Caption) -> None:
+        text, draft = self.workspace.source.text(file), self.workspace.draft(file, Stage.FILE)
+        for key, words in (("title", caption.label), ("description", caption.hook)):
+            if span := frontmatter.span_of(text, key):
+                draft.replace(*span, frontmatter.lines({key: words or caption.label}))
+        pointer = self.topic_folder.pointers.get(file)
+        if pointer and pointer.alone:
+            # Even with no room for the new words, the old ones must go.
+            for one in (caption, caption._replace(hook="")):
+                line = self._line(one, file, pointer.host)
+                if self._edit_lines(pointer.host, pointer.block.start, pointer.block.end, line):
+                    return
 
     def line(self, planned: PlannedFile, index: str | None = None) -> str:
-        """The line for a bundle's file, by default in the host. Empty if it is there already."""
-        first = planned.entries[0]
-        if planned.is_note:
-            label, hook = topic_files.note_label(first), topic_files.note_hook(first)
-        else:
-            label, hook = topic_files.group_label(first), topic_files.group_hook(first)
-        index = index or self.host.name
-        is_host = index == self.host.name
-        folder = posixpath.dirname(index) or "."
-        link = self.host.link(planned.file) if is_host else posixpath.relpath(planned.file, folder)
-        line = links.line(label, link, hook)
-        if (index, line[2:-1]) in self.topic_folder.dangling:
-            return ""
-        return self.host.escape(line) if is_host else line
+        """Return a file's line, by default for the host. It is empty if it is there already."""
+        index, first, caption = index or self.host.name, planned.entries[0], planned.caption
+        group = self.topic_folder.groups.get(planned.file)
+        if group and (first.document or not first.is_note):  # It is there, and is being listed.
+            caption = caption._replace(hook=str(group.description or ""))
+        elif planned.is_note and not self._original_of(first):
+            caption = caption._replace(hook=self.relinker.respelled(caption.hook, first, index))
+        line = self._line(caption, planned.file, index)
+        is_there = (index, mentions.unescape_everywhere(line[2:-1])) in self.topic_folder.dangling
+        return "" if is_there else line
+
+    def _line(self, caption: Caption, file: str, index: str) -> str:
+        if index == self.host.name:
+            return self.host.escape(links.line(caption.label, self.host.link(file), caption.hook))
+        link = posixpath.relpath(file, posixpath.dirname(index) or ".")
+        return links.line(caption.label, link, caption.hook)
 
     def has_sub_index(self) -> bool:
         return any(file in self._loaded for file in self.topic_folder.indexes)
 
-    def sub_index_line(self, file: str | None = None) -> str:
-        """Without a file, a line as long as any such line gets."""
+    def sub_index_line(self, file: str | None = None, lines: str = "") -> str:
+        """Return the line for a sub-index that has these lines. With no file, it is the longest."""
+        caption = _caption_of_index(lines) if file else captions.LONGEST_OF_INDEX
         file = file or f"{self.topic_folder.folder}{SUB_INDEX}-999.md"
-        return links.line(_MORE_LABEL, self.host.link(file), _MORE_HOOK)
+        return self._line(caption, file, self.host.name)
 
     def overflow(self, planned_files: Sequence[PlannedFile], most: int) -> list[str]:
         """List files in sub-indexes, at most `most` of them new. Return the lines for those."""
@@ -285,6 +413,7 @@ class TopicFolderWriter:
                 fitting = LINES_AN_INDEX - size if most else len(rest)
                 taken, rest = rest[:fitting], rest[fitting:]
                 self.workspace.draft(file, Stage.FILE).append(self._listed(taken, file))
+                self._changed.setdefault(file, {})
         if not rest or not most:
             return []
         size = max(LINES_AN_INDEX, -(-len(rest) // most))
@@ -292,9 +421,17 @@ class TopicFolderWriter:
         for start in range(0, len(rest), size):
             file = self._take(SUB_INDEX)
             listed = self._listed(rest[start : start + size], file)
-            self.workspace.write(file, topic_files.index(file, _MORE_HOOK, [listed]).encode())
-            lines.append(self.sub_index_line(file))
+            content = topic_files.index(file, _caption_of_index(listed), listed)
+            self.workspace.write(file, content.encode())
+            lines.append(self.sub_index_line(file, listed))
         return lines
 
     def _listed(self, planned_files: Sequence[PlannedFile], index: str) -> str:
         return "".join(self.line(planned, index) for planned in planned_files)
+
+
+def _caption_of_index(text: str) -> Caption:
+    lines = (line[2:] for line in text.split("\n") if line.startswith("- ["))
+    return captions.of_index(
+        link.label or "" for line in lines for link in links.pointers(line, str)
+    )
