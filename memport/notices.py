@@ -30,6 +30,7 @@ class Code(StrEnum):
     PAST_THE_CUT = "past-the-cut"
     NOT_LOADED = "not-loaded"
     HIDDEN = "hidden"
+    IGNORED_KEY = "ignored-key"
     SHARED = "shared"
     REPEAT = "repeat"
     SECRET = "secret"

@@ -16,7 +16,10 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-OWN_PLACES = ("CLAUDE_", "CODEX_", "XDG_", "GIT_", "MEMORY_FILE_PATH", "NO_COLOR", "WAYLAND_")
+OWN_PLACES = (
+    *("CLAUDE_", "CODEX_", "GEMINI_", "COPILOT_", "OPENCODE_"),
+    *("XDG_", "GIT_", "MEMORY_FILE_PATH", "NO_COLOR", "WAYLAND_"),
+)
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +31,7 @@ def home(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
         monkeypatch.setenv(name, str(folder))
     monkeypatch.setenv("MEMPORT_MANAGED_DIR", str(tmp_path / "managed"))
+    monkeypatch.setenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH", str(tmp_path / "managed/gemini.json"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.delenv("DISPLAY", raising=False)

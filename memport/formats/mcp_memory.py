@@ -19,7 +19,7 @@ from memport.contract import (
 )
 from memport.errors import TargetError
 from memport.layouts.single_file import OldFile, SingleFileFormat, changes_of
-from memport.machine import claude
+from memport.machine import claude_settings
 from memport.machine.settings import read_settings
 from memport.model import KINDS, Entry, Kind, Origin
 from memport.notices import Code
@@ -149,7 +149,7 @@ class _Locator(Locator):
     def find(self, machine: Machine, folder: Path, user_level: bool) -> list[Store]:
         """Return the files that the environment, or a server set up in Claude Code, names."""
         paths = [machine.environment.get(_PATH_VARIABLE)]
-        for file in (claude.state_file(machine), folder / ".mcp.json"):
+        for file in (claude_settings.state_file(machine), folder / ".mcp.json"):
             try:
                 servers = read_settings(file).get("mcpServers") or {}
                 paths += [server.get("env", {}).get(_PATH_VARIABLE) for server in servers.values()]

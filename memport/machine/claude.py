@@ -1,81 +1,116 @@
-"""Where Claude Code keeps its settings and its auto memory."""
+"""Where Claude Code keeps its auto memory, and whether it loads that."""
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from memport.errors import TargetError
 from memport.machine import Machine, projects
-from memport.machine.settings import read_settings
+from memport.machine.claude_settings import (
+    Value,
+    config_folder,
+    setting,
+    state,
+    user_setting,
+    variable,
+)
 
-_MANAGED = {
-    "darwin": "/Library/Application Support/ClaudeCode",
-    "win32": r"C:\Program Files\ClaudeCode",
-}
 _CWD = rb'"cwd": ?("(?:[^"\\]|\\.)*")'
 # A rules folder, ignored by git, that points to memory for which the index has no room.
 OVERFLOW_RULES = ".claude/rules/memport-local/"
 OVERFLOW_RULE = OVERFLOW_RULES + "memory.md"
+_MEMORY_ROOT = "CLAUDE_CODE_REMOTE_MEMORY_DIR"
+_MEMORY_FOLDER = "CLAUDE_COWORK_MEMORY_PATH_OVERRIDE"
+_DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+_REMOTE = "CLAUDE_CODE_REMOTE"
+_CLOUD_BACKUPS = ".cloud-memory-backups"
+_YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
-def config_folder(machine: Machine) -> Path:
-    return machine.absolute(
-        machine.environment.get("CLAUDE_CONFIG_DIR") or machine.home / ".claude"
-    )
+def memory_root(machine: Machine, folder: Path | None = None) -> Path:
+    """Return the folder that holds `projects/` and `agent-memory/`."""
+    with suppress(TargetError):
+        if moved := variable(machine, _MEMORY_ROOT).value:
+            return machine.absolute(Path(folder or "", moved))
+    return config_folder(machine)
 
 
-def managed_folder(machine: Machine) -> Path:
-    """Return the folder in which an organisation keeps its settings for all users."""
-    default = _MANAGED.get(sys.platform, "/etc/claude-code")
-    return Path(machine.environment.get("MEMPORT_MANAGED_DIR") or default)
+def memory_roots(machine: Machine) -> list[Path]:
+    """Return that folder, and the usual one too if it has been moved away from there."""
+    return list(dict.fromkeys([memory_root(machine), config_folder(machine)]))
 
 
-def setting(machine: Machine, name: str, folder: Path) -> Any:
-    """Return the value of a setting, as a session that is started in a folder sees it."""
-    files = (
-        managed_folder(machine) / "managed-settings.json",
-        machine.git.main_checkout(folder) / ".claude/settings.local.json",
-        machine.git.project_root(folder) / ".claude/settings.local.json",
-        folder / ".claude/settings.local.json",
-        folder / ".claude/settings.json",
-        config_folder(machine) / "settings.json",
-    )
-    every = (read_settings(file) for file in dict.fromkeys(files))
-    return next((settings[name] for settings in every if name in settings), None)
+def chosen_folder(machine: Machine, folder: Path | None) -> tuple[str, Path] | None:
+    """Return the variable or setting that names the memory folder itself, and that folder.
 
-
-def user_setting(machine: Machine, name: str) -> Any:
-    return read_settings(config_folder(machine) / "settings.json").get(name)
+    With no folder for the session, a project's own settings are left out.
+    """
+    forced = Path(variable(machine, _MEMORY_FOLDER).value)
+    if forced.is_absolute():
+        return _MEMORY_FOLDER, machine.absolute(forced)
+    chosen = setting(machine, "autoMemoryDirectory", folder).value
+    if isinstance(chosen, str) and chosen.rstrip("/") not in ("", "~") and "\0" not in chosen:
+        path = machine.home / chosen[2:] if chosen.startswith("~/") else Path(chosen)
+        if path.is_absolute():
+            return "autoMemoryDirectory", machine.absolute(path)
+    return None
 
 
 def memory_folder(machine: Machine, folder: Path) -> Path:
     """Return the auto memory folder of a session that is started in a folder."""
-    chosen = setting(machine, "autoMemoryDirectory", folder)
-    if isinstance(chosen, str) and chosen.rstrip("/") not in ("", "~") and "\0" not in chosen:
-        path = machine.home / chosen[2:] if chosen.startswith("~/") else Path(chosen)
-        if path.is_absolute():
-            return Path(os.path.normpath(path))
-    return default_memory_folder(machine, machine.git.main_checkout(folder))
+    if chosen := chosen_folder(machine, folder):
+        return chosen[1]
+    return default_memory_folder(machine, machine.git.main_checkout(folder), folder)
 
 
-def default_memory_folder(machine: Machine, root: Path) -> Path:
-    """Return the auto memory folder that a project has unless a setting moves it."""
-    name = machine.environment.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
-    has_own_config = machine.environment.get("CLAUDE_CONFIG_DIR")
+def default_memory_folder(machine: Machine, root: Path, folder: Path | None = None) -> Path:
+    """Return the auto memory folder that a project has unless a setting names another."""
+    base, environment = memory_root(machine, folder), machine.environment
+    name = environment.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
+    has_own_config = environment.get("CLAUDE_CONFIG_DIR") and base == config_folder(machine)
     if not (has_own_config and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name)):
         name = projects.encode(str(root))
-    return config_folder(machine) / "projects" / name / "memory"
+    return base / "projects" / name / "memory"
 
 
-def is_memory_off(machine: Machine, folder: Path) -> bool:
-    switch = machine.environment.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
-    if switch:
-        return switch.lower() not in ("0", "false")
-    return setting(machine, "autoMemoryEnabled", folder) is False
+def off_switch(machine: Machine, folder: Path) -> Value | None:
+    """Return the name and the file of what switches auto memory off, if anything does."""
+    disable = variable(machine, _DISABLE, folder)
+    switches = {
+        _DISABLE: disable,
+        "CLAUDE_CODE_DISABLE_CLAUDE_MDS": variable(
+            machine, "CLAUDE_CODE_DISABLE_CLAUDE_MDS", folder
+        ),
+        "CLAUDE_CODE_SIMPLE": variable(machine, "CLAUDE_CODE_SIMPLE"),
+        "CLAUDE_CODE_SAFE_MODE": variable(machine, "CLAUDE_CODE_SAFE_MODE"),
+    }
+    for name, switch in switches.items():
+        if _word(switch.value) in _YES:
+            return Value(name, switch.file)
+    if _word(disable.value) in _NO:
+        return None
+    has_a_place = variable(machine, _MEMORY_ROOT).value or variable(machine, _MEMORY_FOLDER).value
+    if _word(machine.environment.get(_REMOTE, "")) in _YES and not has_a_place:
+        return Value(_REMOTE)
+    enabled = setting(machine, "autoMemoryEnabled", folder)
+    return Value("autoMemoryEnabled", enabled.file) if enabled.value is False else None
+
+
+def _word(value: str) -> str:
+    return value.strip().lower()
+
+
+def cloud_backups(machine: Machine, folder: Path) -> Path | None:
+    """Return the folder in which cloud memory has set local files aside, if it ever has.
+
+    Only that folder's name is known, so it is looked for on the whole way down to the store.
+    """
+    if chosen_folder(machine, folder):
+        return None  # Such a store always stays local.
+    places = (up / _CLOUD_BACKUPS for up in memory_folder(machine, folder).parents[:3])
+    return next((place for place in places if any(place.glob("*"))), None)
 
 
 def loads_both_files(machine: Machine) -> bool:
@@ -85,17 +120,9 @@ def loads_both_files(machine: Machine) -> bool:
     return False
 
 
-def state_file(machine: Machine) -> Path:
-    has_own_config = machine.environment.get("CLAUDE_CONFIG_DIR")
-    return (config_folder(machine) if has_own_config else machine.home) / ".claude.json"
-
-
 def listed_projects(machine: Machine) -> list[str]:
     """Return the folders that the client has been started in."""
-    try:
-        listed = read_settings(state_file(machine)).get("projects")
-    except TargetError:
-        return []
+    listed = state(machine).get("projects")
     return list(listed) if isinstance(listed, dict) else []
 
 
@@ -103,8 +130,9 @@ def project_folders(machine: Machine) -> dict[Path, str | None]:
     """Return each folder under `projects/`, with the path that encodes to its name, if known."""
     listed = {projects.encode(path): path for path in listed_projects(machine)}
     found = {}
-    for folder in sorted((config_folder(machine) / "projects").glob("*/")):
-        found[folder] = listed.get(folder.name) or next(_confirmed(folder), None)
+    for root in memory_roots(machine):
+        for folder in sorted((root / "projects").glob("*/")):
+            found[folder] = listed.get(folder.name) or next(_confirmed(folder), None)
     return found
 
 
@@ -125,12 +153,8 @@ def folders_named(project_folder: Path) -> list[str]:
 def is_users_memory_folder(machine: Machine, folder: Path) -> bool:
     """Whether the user's own settings make a folder the auto memory of every project."""
     with suppress(TargetError):
-        chosen = user_setting(machine, "autoMemoryDirectory")
-        return (
-            isinstance(chosen, str)
-            and "\0" not in chosen
-            and machine.real(machine.expand_home(chosen)) == folder
-        )
+        chosen = chosen_folder(machine, None)
+        return chosen is not None and machine.real(chosen[1]) == folder
     return False
 
 
@@ -159,7 +183,7 @@ def _on_disk(parent: Path, name: str) -> Iterator[str]:
     except OSError:
         return
     for child in children:
-        if len(name) < 200 and len(child) > len(name):
+        if len(name) < 200 and len(child) > len(name) and child.isascii():
             continue
         encoded = projects.encode(child)
         if encoded == name:

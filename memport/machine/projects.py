@@ -2,6 +2,8 @@
 
 import re
 import struct
+import sys
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,6 +16,8 @@ _WINDOWS_PATH = pattern(r"[A-Za-z]{1,2}:[\\/]|\\\\")
 
 def encode(path: str) -> str:
     """The name that Claude Code gives a project's folder. It cannot be decoded."""
+    if sys.platform == "darwin":  # Only there does it join each accent to its letter first.
+        path = unicodedata.normalize("NFC", path)
     data = path.encode("utf-16-le", "surrogatepass")
     units = struct.unpack(f"<{len(data) // 2}H", data)
     name = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))

@@ -11,11 +11,19 @@ from tests.clients.harness.runner import text_of
 HERE = Path(__file__).parent
 
 
-def _sees(client, folder, *calls, env=(), client_arguments=()):
+def _sees(client, folder, *calls, env=(), client_arguments=(), etc=None):
     """`calls` are tool calls for the mock to make, as (name, input). `env` holds "NAME=VALUE"."""
     variables = dict(pair.split("=", 1) for pair in env)
     return text_of(
-        Run(client, Path.home(), Path(folder).absolute(), calls, variables, client_arguments)
+        Run(
+            client,
+            Path.home(),
+            Path(folder).absolute(),
+            calls,
+            variables,
+            client_arguments,
+            etc=etc,
+        )
     )
 
 

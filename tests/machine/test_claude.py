@@ -2,11 +2,12 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
 from memport.machine import projects
-from tests.helpers import FIXTURES, git, run, store_of, tree, write
+from tests.helpers import FIXTURES, git, make_store, run, store_of, tree, write
 
 VECTORS = json.loads((FIXTURES / "claude-code-folder-names.json").read_text("utf-8"))
 
@@ -99,3 +100,53 @@ def test_broken_settings_never_send_a_write_to_a_guessed_place(home):
 )
 def test_map(project, old, new):
     assert projects.remap(project, {old: "/new"}) == new
+
+
+@pytest.mark.parametrize(("system", "name"), [("darwin", "-caf-"), ("linux", "-cafe-")])
+def test_accents_are_joined_to_their_letters_only_on_macos(monkeypatch, system, name):
+    monkeypatch.setattr(sys, "platform", system)
+    assert projects.encode("/cafe\u0301") == name
+
+
+def test_a_managed_drop_in_wins_over_the_managed_file(home, project, tmp_path):
+    settings(tmp_path / "managed/managed-settings.json", "~/main")
+    settings(tmp_path / "managed/managed-settings.d/10-team.json", "~/team")
+    assert store_of(project) == home / "team"
+
+
+def test_a_backup_has_the_stores_from_before_and_after_a_move(home, project, monkeypatch):
+    make_store(store_of(project), {"old": "From before."})
+    monkeypatch.setenv("CLAUDE_CODE_REMOTE_MEMORY_DIR", str(home / "moved"))
+    make_store(store_of(project), {"new": "From after."})
+    assert store_of(project).is_relative_to(home / "moved/projects")
+    run("backup", "-o", home / "usb")
+    assert {path.name for path in (home / "usb").rglob("*.md")} >= {"old.md", "new.md"}
+
+
+@pytest.mark.parametrize(
+    "off", [{"autoMemoryEnabled": False}, {"env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}}]
+)
+def test_check_names_the_file_that_switches_auto_memory_off(home, project, off):
+    file = write(home / ".claude/settings.json", json.dumps(off))
+    run("check")  # With no notes, nothing is missed.
+    make_store(store_of(project), {"oven": "The oven runs hot."})
+    [finding] = run("check", "--json", status=1).json["findings"]
+    assert "~/.claude/settings.json" in finding["fix"]
+    file.unlink()
+    run("check")
+
+
+def test_traces_of_cloud_memory_are_noticed_unless_the_store_stays_local(home, project):
+    write(home / ".claude/.cloud-memory-backups/tides/MEMORY.md", "- Set aside\n")
+    arguments = ("convert", "-", "--to", "claude-code", "--yes", "--json")
+    assert "cloud memory" in run(*arguments, stdin="Likes tea").out
+    settings(project / ".claude/settings.local.json", "~/brain")
+    assert "cloud memory" not in run(*arguments, stdin="Likes tea").out
+
+
+def test_check_finds_another_clients_key_in_a_rule():
+    rule = write(".claude/rules/types.md", "---\nglobs: src/**\n---\nUse type hints.\n")
+    [finding] = run("check", "--json", status=1).json["findings"]
+    assert finding["fix"] == "rename `globs` to `paths`"
+    write(rule, "---\nglobs: src/**\npaths: src/**\n---\nUse type hints.\n")
+    run("check")

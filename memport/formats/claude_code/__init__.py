@@ -51,7 +51,8 @@ class ClaudeCode(Format):
         return load_of(reader.store_in(source)).fullness
 
     def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
-        return findings.about_store(source)
+        yield from findings.about_live_store(source, machine)
+        yield from findings.about_store(source)
 
     def mend(self, source: Source, reading: Reading, destination: Destination) -> None:
         if reading.is_whole and not source.named_file:

@@ -35,21 +35,42 @@ def about_store(source: Source) -> Iterator[Notice]:
             yield Notice(Code.UNLISTED, message, folder + name, fix=fix)
 
 
+def about_loading(machine: Machine, folder: Path) -> Iterator[Notice]:
+    """Yield what keeps a session in a folder from loading its auto memory at all."""
+    if switch := claude.off_switch(machine, folder):
+        place = machine.with_tilde(switch.file) if switch.file else "your environment"
+        message = f"auto memory is switched off in Claude Code, by {switch.value}"
+        yield Notice(Code.NOT_LOADED, message, fix=f"remove {switch.value} from {place}")
+    elif backups := claude.cloud_backups(machine, folder):
+        message = "cloud memory has been used here, and while it is on, local notes do not load"
+        fix = f"switch it off with /memory, and then move {machine.with_tilde(backups)} elsewhere"
+        yield Notice(Code.NOT_LOADED, message, fix=fix)
+
+
+def about_live_store(source: Source, machine: Machine) -> Iterator[Notice]:
+    """Yield the same for a store that has notes, if it is the auto memory of a project here."""
+    if not (source.project and any(name.endswith(".md") for name in source.children())):
+        return
+    here = machine.real(machine.working_folder)
+    folder = here if machine.git.project_root(here) == source.project else source.project
+    if source.root == claude.memory_folder(machine, folder):
+        yield from about_loading(machine, folder)
+
+
 def about_project(machine: Machine, folder: Path, store: Path) -> Iterator[Notice]:
     """Yield what a user would not expect of the store that a project's folder gets."""
-    if claude.is_memory_off(machine, folder):
-        message = "auto memory is switched off in Claude Code. Switch it on with /memory."
-        yield Notice(Code.NOT_LOADED, message)
+    for finding in about_loading(machine, folder):
+        yield Notice(finding.code, f"{finding.message}. To fix it, {finding.fix}.")
     root = machine.git.main_checkout(folder)
-    default = claude.default_memory_folder(machine, root)
+    default = claude.default_memory_folder(machine, root, folder)
     if store != default:
-        key = "autoMemoryDirectory"
-        if claude.user_setting(machine, key) == claude.setting(machine, key, folder):
-            yield Notice(Code.SHARED, f"your {key} gives every project this one store")
+        chosen = claude.chosen_folder(machine, None)
+        if chosen and chosen[1] == store:
+            yield Notice(Code.SHARED, f"your {chosen[0]} gives every project this one store")
     elif others := [path for path in claude.with_same_name(root) if path != str(root)]:
         message = f"Claude Code gives {others[0]} this store too. Rename one of them."
         yield Notice(Code.SHARED, message)
-    own = claude.default_memory_folder(machine, machine.git.project_root(folder))
+    own = claude.default_memory_folder(machine, machine.git.project_root(folder), folder)
     if own != default and any(own.glob("*.md")):
         message = "an older store of this worktree, no longer loaded. Convert it to take it along."
         yield Notice(Code.NOT_READ, message, str(own))

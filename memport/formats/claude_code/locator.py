@@ -27,7 +27,9 @@ class AutoMemoryLocator(Locator):
 
     def projects_using(self, machine: Machine, store: Path) -> list[str]:
         """Two paths may encode to one name, and a setting may give all projects one folder."""
-        if store.parent.parent == machine.real(claude.config_folder(machine) / "projects"):
+        if store.parent.parent in (
+            machine.real(root / "projects") for root in claude.memory_roots(machine)
+        ):
             possible = claude.folders_named(store.parent)
         elif claude.is_users_memory_folder(machine, store):
             possible = [str(machine.working_folder), *self.known_projects(machine)]
@@ -43,12 +45,13 @@ class AutoMemoryLocator(Locator):
         )
 
     def other_stores(self, machine: Machine, projects: Sequence[Path]) -> Iterator[Store]:
-        every = claude.config_folder(machine) / "projects"
-        if every.is_dir() and not os.access(every, os.R_OK | os.X_OK):
-            yield Store(NAME, every)  # Reading it will say that it cannot be read.
+        roots = claude.memory_roots(machine)
+        for every in (root / "projects" for root in roots):
+            if every.is_dir() and not os.access(every, os.R_OK | os.X_OK):
+                yield Store(NAME, every)  # Reading it will say that it cannot be read.
         for folder, project in claude.project_folders(machine).items():
             yield Store(NAME, folder / "memory", project or folder.name)
-        for folder in sorted(claude.config_folder(machine).glob("agent-memory/*/")):
+        for folder in sorted(one for root in roots for one in root.glob("agent-memory/*/")):
             if folder.name != "memport":  # That one holds the side files of the user's CLAUDE.md.
                 yield Store(NAME, folder, user_level=True, agent=folder.name)
         for root in projects:
@@ -62,4 +65,4 @@ class AutoMemoryLocator(Locator):
             root = Path(project)
             return claude.default_memory_folder(machine, root) if root.is_absolute() else None
         is_encoded = projects.encode(project[:200]) == project[:200] and is_safe_name(project)
-        return claude.config_folder(machine) / f"projects/{project}/memory" if is_encoded else None
+        return claude.memory_root(machine) / f"projects/{project}/memory" if is_encoded else None

@@ -10,12 +10,12 @@ from memport.formats.instructions.dialect import Files, Rules, is_personal
 from memport.formats.instructions.format import InstructionFormat
 from memport.formats.instructions.writer import RULE_STEM
 from memport.layouts.block.reader import FileContext, InstructionReader
-from memport.machine import claude
+from memport.machine import claude, claude_settings
 from memport.machine.settings import read_settings
 from memport.text import frontmatter
 
-_MANAGED_SETTINGS = "managed-settings.json"
 _RULES = ".claude/rules/"
+_OTHER_PATHS_KEYS = ("globs", "applyTo")  # Other clients limit a rule with these.
 
 
 class ClaudeMd(InstructionFormat):
@@ -32,10 +32,10 @@ class ClaudeMd(InstructionFormat):
     had_backslashes = True
 
     def user_folder(self, machine: Machine) -> Path:
-        return claude.config_folder(machine)
+        return claude_settings.config_folder(machine)
 
     def further_folders(self, machine: Machine, root: Path | None) -> list[Path]:
-        return [] if root else [claude.managed_folder(machine)]
+        return [] if root else [claude_settings.managed_folder(machine)]
 
     def imports(self, text: str) -> list[str]:
         return imports.claude_imports(text)
@@ -53,7 +53,7 @@ class ClaudeMd(InstructionFormat):
 
     def read_folder(self, documents: InstructionReader) -> None:
         source, machine = documents.source, documents.machine
-        if source.root == claude.managed_folder(machine):
+        if source.root == claude_settings.managed_folder(machine):
             self._read_managed(documents)
             return
         super().read_folder(documents)
@@ -68,17 +68,33 @@ class ClaudeMd(InstructionFormat):
         for name in ["CLAUDE.md", *documents.reader.names(_RULES)]:
             if name.endswith(".md") and documents.source.has(name):
                 documents.read(name, FileContext(self.project_files.side, paths_key="paths"))
-        settings = read_settings(claude.managed_folder(documents.machine) / _MANAGED_SETTINGS)
-        text = settings.get("claudeMd")
-        if isinstance(text, str) and text.strip():
-            origin = Origin(self.name, _MANAGED_SETTINGS)
-            entry = Entry(text, "instruction", "Managed instructions", scope="user", origin=origin)
-            documents.located.append(Located(entry, _MANAGED_SETTINGS, access=Access.NEVER))
+        for file in claude_settings.managed_files(documents.machine):
+            text = read_settings(file).get("claudeMd")
+            if isinstance(text, str) and text.strip():
+                name = file.relative_to(documents.source.root or "").as_posix()
+                origin = Origin(self.name, name)
+                title = "Managed instructions"
+                entry = Entry(text, "instruction", title, scope="user", origin=origin)
+                documents.located.append(Located(entry, name, access=Access.NEVER))
+                return
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
-        if source.root == claude.managed_folder(machine):
+        if source.root == claude_settings.managed_folder(machine):
             return []  # An organisation's files are not the user's to put back.
         return super().files_to_back_up(source, reading, machine)
+
+    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+        yield from super().inspect(source, machine)
+        for name in self._documents(source, machine).read_so_far:
+            path = (source.root / name).as_posix() if source.root else name
+            fields = frontmatter.split(source.head(name)).fields
+            if "/rules/" not in f"/{path}" or "paths" in fields:
+                continue
+            for key in _OTHER_PATHS_KEYS:
+                is_limited = frontmatter.globs_of(fields.get(key)) not in ((), ("**",))
+                if is_limited and fields.get("alwaysApply") != "true":
+                    message = f"Claude Code ignores `{key}`, so this rule loads for every file"
+                    yield Notice(Code.IGNORED_KEY, message, name, fix=f"rename `{key}` to `paths`")
 
     def host_instead_of(self, host: str, folder: Source, machine: Machine) -> str:
         """A project's first CLAUDE.md switches its AGENTS.md off, but a rule does not."""

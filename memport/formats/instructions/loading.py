@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memport.formats.instructions import imports
-from memport.machine import Machine, claude, codex
+from memport.machine import Machine, claude, claude_settings, codex
 from memport.notices import Code, Notice
 from memport.sources import Reader, Source, open_folder
 from memport.text import frontmatter, markdown
@@ -50,9 +50,11 @@ def _parents(folder: str) -> Iterator[str]:
 
 
 def _loads(source: Source, name: str, machine: Machine) -> bool:
-    is_users_own = source.root and source.root / name == claude.config_folder(machine) / "CLAUDE.md"
     body = frontmatter.split(source.head(name)).body
-    return not is_users_own and any(block.kind != "comment" for block in markdown.blocks(body))
+    if all(block.kind == "comment" for block in markdown.blocks(body)):
+        return False
+    users_own = claude_settings.config_folder(machine) / "CLAUDE.md"
+    return not (source.root and source.root / name == users_own)
 
 
 def claude_files(source: Source, machine: Machine) -> list[tuple[Source, str]]:

@@ -30,6 +30,8 @@ class Run:
     arguments: Sequence[str] = ()
     # The mock delays its answer by this many seconds, so that background work can run.
     hold: float = 0
+    # The client alone sees this folder's files in /etc, where an organisation's settings are.
+    etc: Path | str | None = None
 
 
 class Client(NamedTuple):

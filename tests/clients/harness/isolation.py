@@ -43,3 +43,9 @@ def require_loopback_only():
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         raise NotIsolated("Interfaces other than loopback exist.")
     subprocess.run(LOOPBACK_UP, check=True)
+
+
+def seeing_in_etc(folder):
+    """Return the start of a command that gets a read-only /etc of its own, with a folder on top."""
+    script = 'mount -t overlay overlay -o "ro,lowerdir=$0:/etc" /etc && exec "$@"'
+    return ["unshare", "--mount", "--propagation", "private", "sh", "-c", script, folder]

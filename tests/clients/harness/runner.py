@@ -7,7 +7,7 @@ import sys
 import tempfile
 
 from .clients import CLIENTS, MODULES, ROOT
-from .isolation import require_loopback_only, require_scratch, run_isolated
+from .isolation import require_loopback_only, require_scratch, run_isolated, seeing_in_etc
 from .server import serving
 
 TIMEOUT_SECONDS = 120
@@ -62,7 +62,7 @@ def record(run):
             **dict.fromkeys(("TMPDIR", "CLAUDE_CODE_TMPDIR", "XDG_RUNTIME_DIR"), scratch),
         }
         done = subprocess.run(
-            [program, *arguments, *run.arguments],
+            [*(seeing_in_etc(run.etc) if run.etc else []), program, *arguments, *run.arguments],
             cwd=run.folder,
             env=env,
             stdin=subprocess.DEVNULL,
