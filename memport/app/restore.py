@@ -124,7 +124,8 @@ def _destination(
             return None
         elif project is None and not saved.focus and not _is_mapped(machine, saved.path, mapping):
             found = format.locator.find(machine, machine.home, True)
-            path = found[0].path if found else path
+            # An older snapshot may hold only a part of the user's folder.
+            path = found[0].path if found and path.parent != found[0].path else path
     return Destination(path, changes, machine, folder) if path.is_absolute() else None
 
 

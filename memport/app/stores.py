@@ -96,6 +96,6 @@ def exists(store: Store) -> bool:
     except (OSError, ValueError):
         return os.path.islink(store.path)  # Its disk may not be there, which reading will say.
     is_project = store.project is not None and store.path == Path(store.project)
-    return not (is_project and os.access(store.path, os.R_OK)) or formats.named(
-        store.format, "read"
-    ).detect(open_path(store.path))
+    if store.has_files or not (is_project and os.access(store.path, os.R_OK)):
+        return True
+    return formats.named(store.format, "read").detect(open_path(store.path))

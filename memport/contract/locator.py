@@ -15,6 +15,7 @@ class Store(NamedTuple):
     project: str | None = None
     user_level: bool = False
     agent: str | None = None  # The subagent whose memory it is.
+    has_files: bool = False  # The locator has seen files there, which `detect` may not know.
 
 
 class Locator:

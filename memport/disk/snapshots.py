@@ -88,6 +88,7 @@ class Snapshot(NamedTuple):
         return store.but(
             named_file=saved.focus,
             folder_name=saved.folder_name,
+            is_snapshot=True,
             user_level=saved.user_level,
             files_saved_apart=frozenset(saved.files_saved_apart),
         )

@@ -1,5 +1,6 @@
 """Where Codex keeps its settings and its memory."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -50,10 +51,28 @@ def global_file(codex_home: Source) -> str:
     return override if codex_home.head(override).strip() else "AGENTS.md"
 
 
-def project_budget(machine: Machine) -> int:
-    """How many bytes of a project's AGENTS.md files Codex loads."""
-    budget = own_config(machine).get("project_doc_max_bytes")
+def _setting(machine: Machine, name: str, folder: Path | None) -> Any:
+    """Return a setting as a session in a folder sees it. The nearest trusted config wins."""
+    if folder:
+        folder, root = machine.real(folder), machine.git.project_root(folder)
+        for up in (up for up in (folder, *folder.parents) if up.is_relative_to(root)):
+            own = open_folder(up / ".codex", is_live=True)
+            is_read = own.has("config.toml") and trust_level(machine, up) == "trusted"
+            if is_read and name in (settings := config(own)):
+                return settings[name]
+    return own_config(machine).get(name)
+
+
+def project_budget(machine: Machine, folder: Path | None) -> int:
+    """How many bytes of a project's AGENTS.md files Codex loads when it starts in a folder."""
+    budget = _setting(machine, "project_doc_max_bytes", folder)
     return budget if isinstance(budget, int) else _DEFAULT_BUDGET
+
+
+def fallback_names(machine: Machine, folder: Path) -> list[str]:
+    """The files that Codex loads from a folder with no AGENTS.md. It takes the first there is."""
+    names = _setting(machine, "project_doc_fallback_filenames", folder)
+    return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
 
 
 def listed_projects(machine: Machine) -> dict[str, Any]:
@@ -65,6 +84,12 @@ def listed_projects(machine: Machine) -> dict[str, Any]:
     return listed if isinstance(listed, dict) else {}
 
 
-def is_untrusted(machine: Machine, root: Path) -> bool:
-    settings = listed_projects(machine).get(str(root))
-    return isinstance(settings, dict) and settings.get("trust_level") == "untrusted"
+def trust_level(machine: Machine, folder: Path) -> str | None:
+    """Return the user's answer for a folder, or else for the repository that it belongs to."""
+    levels = {
+        os.path.normcase(path): settings.get("trust_level")
+        for path, settings in listed_projects(machine).items()
+        if isinstance(settings, dict)
+    }
+    places = (folder, machine.git.project_root(folder), machine.git.main_checkout(folder))
+    return next(filter(None, (levels.get(os.path.normcase(place)) for place in places)), None)

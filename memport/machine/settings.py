@@ -5,16 +5,25 @@ from pathlib import Path
 from typing import Any
 
 from memport.errors import FileError, TargetError
+from memport.patterns import pattern
 from memport.sources import Reader, open_file
 
+_STRING_OR_COMMENT = pattern(r'("(?:[^"\\]|\\.)*")|//.*|/\*[\s\S]*?\*/')
 
-def read_settings(file: Path) -> dict[str, Any]:
+
+def read_settings(file: Path, *, has_comments: bool = False) -> dict[str, Any]:
     """Return a file's settings. A broken file is an error, as it may decide where memory lives."""
     if not os.path.isfile(file):
         return {}
     source = open_file(file)
     try:
-        settings = Reader(source).json(file.name) if source.head().strip() else {}
+        reader = Reader(source)
+        text = reader.json_text(file.name)
+        if has_comments:  # Their line ends stay, so that an error names the right line.
+            text = _STRING_OR_COMMENT.sub(
+                lambda match: match[1] or "\n" * match[0].count("\n"), text
+            )
+        settings = reader.parse_json(text, file.name) if text.strip() else {}
     except FileError as error:
         advice = "Mend it first: it may say where memory lives."
         raise TargetError(f"{error.place}: {error.cause}. {advice}") from error

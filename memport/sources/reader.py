@@ -115,6 +115,11 @@ class Reader:
 
     def search(self, is_wanted: Callable[[str], bool]) -> Iterator[str]:
         """Find files by name in a project, nearest first, past hidden and vendored folders."""
+        for parent, children in self.walk():
+            yield from (parent + name for name in children if name[-1] != "/" and is_wanted(name))
+
+    def walk(self) -> Iterator[tuple[str, Sequence[str]]]:
+        """Yield each folder that `search` looks in, with the names in it."""
         folders = deque([""])
         for _ in range(limits.FOLDERS_SEARCHED):
             if not folders:
@@ -123,11 +128,9 @@ class Reader:
             children = self.children(parent)
             if parent and (".git/" in children or ".git" in children):
                 continue  # This is another project.
+            yield parent, children
             for child in children:
-                if child[-1] != "/":
-                    if is_wanted(child):
-                        yield parent + child
-                elif child[0] != "." and child not in _UNSEARCHED:
+                if child[-1] == "/" and child[0] != "." and child not in _UNSEARCHED:
                     folders.append(parent + child)
         message = f"only the nearest {limits.FOLDERS_SEARCHED:,} folders were searched"
         self.note(Code.SEARCH_CUT, message)

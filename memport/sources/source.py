@@ -33,6 +33,7 @@ class Source:
     keep_skipped: bool = False
     is_live: bool = False  # It is an assistant's own store, so its imports may lead out of it.
     is_destination: bool = False  # It is being read in order to be written to.
+    is_snapshot: bool = False  # It is a saved store, which has only the files that were read.
     user_level: bool = False
     project: Path | None = None  # The folder on this machine whose live store it is.
     # In a snapshot, a file that was imported from elsewhere is a source of its own.

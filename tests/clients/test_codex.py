@@ -57,3 +57,17 @@ def test_entries_reach_and_survive_a_consolidation(home, project, root):
     assert "phase2_workspace_diff.md" in seen
     assert tree(extension) == before
     assert set(outcomes(convert(MIXED, "codex"))) == {"present"}
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+@pytest.mark.parametrize("folder", ["", "api/"])
+def test_a_trusted_projects_own_budget_is_kept(home, project, folder, is_trusted):
+    if is_trusted:
+        write(home / ".codex/config.toml", f'[projects."{project}"]\ntrust_level = "trusted"\n')
+    write(f"{folder}.codex/config.toml", "project_doc_max_bytes = 6000\n")
+    nested = write("api/AGENTS.md", "The nested rule.\n")
+    entries = [Entry(f"Gauge {n} drifts. " * 9, title=f"Note {n}") for n in range(60)]
+    assert set(outcomes(convert(entries, "agents-md"))) == {"added"}
+    text = (project / "AGENTS.md").read_text("utf-8")
+    assert (len(text) < 6000) == is_trusted
+    assert missing_lines(text + nested.read_text("utf-8"), codex_sees(nested.parent)) == []

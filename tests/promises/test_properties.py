@@ -1,5 +1,6 @@
 """The promises again, on generated entries that are as awkward as can be."""
 
+import posixpath
 import shutil
 
 import pytest
@@ -98,8 +99,14 @@ def test_bytes_outside_the_block_never_change(entries, above, below, newline, tm
 def test_an_entry_never_becomes_an_import(to, imports, entries, tmp_path):
     folder = fresh(tmp_path / "run")
     assert "held" not in outcomes(convert(entries, to, dest_for(to, folder)))
-    loaded = [data for name, data in tree(folder).items() if "memory/" not in name]
-    assert [path for data in loaded for path in imports(data.decode())] == []
+    files = tree(folder)
+    loaded = [name for name in files if "memory/" not in name]
+    for name in loaded:
+        for path in imports(files[name].decode()):
+            # Only memport's own list of side files is imported, and only that imports any.
+            assert ".imports-" in path + name
+            loaded.append(posixpath.normpath(posixpath.join(posixpath.dirname(name), path)))
+            assert loaded[-1].startswith(".agents/memory/")
 
 
 @given(entry=notes)

@@ -1,12 +1,14 @@
 """AGENTS.md, which Codex, Claude Code and others load."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from memport.contract import Code, Machine, Notice, Source
+from memport.contract import Code, Destination, Edit, Machine, Notice, Source, Target
 from memport.formats.instructions import imports, loading
 from memport.formats.instructions.dialect import Files
 from memport.formats.instructions.format import InstructionFormat
+from memport.formats.instructions.writer import InstructionFile
 from memport.layouts.block.marked import BEGIN
 from memport.machine import codex
 from memport.sources import open_folder
@@ -35,6 +37,9 @@ class AgentsMd(InstructionFormat):
     def detect(self, source: Source) -> bool:
         return super().detect(source) or _has_block(source)
 
+    def open_target(self, destination: Destination) -> Target:
+        return _AgentsFile(self, destination)
+
     def advice(self, host: str, folder: Source, machine: Machine) -> Iterator[Notice]:
         if host == self.project_files.host:
             for finding in loading.hidden(folder, machine):
@@ -46,6 +51,26 @@ class AgentsMd(InstructionFormat):
     def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
         yield from super().inspect(source, machine)
         yield from loading.inspect(self.at_its_level(source, machine), machine)
+
+
+class _AgentsFile(InstructionFile):
+    def render(self, edit: Edit) -> None:
+        """Write nothing if a new AGENTS.md would take the place of a file whose text it lacks."""
+        is_agents = self.host == self.files.host
+        for client, file in loading.fallbacks(self.source, self.machine) if is_agents else ():
+            if self.machine.real(file) not in self._files_taken_from(edit):
+                shown = os.path.relpath(file, self.machine.real(self.machine.working_folder))
+                self.no_room = (
+                    f"a new {self.host} would switch {shown} off in {client}; "
+                    f"name {shown} as a source too, or create {self.host} yourself"
+                )
+                return
+        super().render(edit)
+
+    def _files_taken_from(self, edit: Edit) -> set[Path]:
+        origins = {(one.source.place, one.file) for entry in edit.add if (one := entry.provenance)}
+        paths = (Path(place, file if os.path.isdir(place) else "") for place, file in origins)
+        return set(map(self.machine.real, paths))
 
 
 def _has_block(source: Source) -> bool:

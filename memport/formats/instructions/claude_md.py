@@ -34,8 +34,8 @@ class ClaudeMd(InstructionFormat):
     def user_folder(self, machine: Machine) -> Path:
         return claude_settings.config_folder(machine)
 
-    def further_folders(self, machine: Machine, root: Path | None) -> list[Path]:
-        return [] if root else [claude_settings.managed_folder(machine)]
+    def further_user_folders(self, machine: Machine) -> list[Path]:
+        return [claude_settings.managed_folder(machine)]
 
     def imports(self, text: str) -> list[str]:
         return imports.claude_imports(text)
@@ -44,7 +44,7 @@ class ClaudeMd(InstructionFormat):
         return f"paths: {frontmatter.quote(paths)}\n" if paths else ""
 
     def is_rule(self, name: str) -> bool:
-        return super().is_rule(name) and not name.startswith(claude.OVERFLOW_RULES)
+        return super().is_rule(name) and f"/{claude.OVERFLOW_RULES}" not in f"/{name}"
 
     def detect(self, source: Source) -> bool:
         if source.named_file and source.root and f"/{_RULES}" in f"{source.root.as_posix()}/":

@@ -2,6 +2,7 @@
 
 from memport.formats.instructions.dialect import Files, Rules
 from memport.formats.instructions.format import InstructionFormat
+from memport.text import globs
 
 
 class Cursor(InstructionFormat):
@@ -13,6 +14,11 @@ class Cursor(InstructionFormat):
     folder_in_project = ".cursor/rules/"
     legacy_files = (".cursorrules",)
     rules = Rules(".mdc", "globs")
+
+    def rule_paths(self, paths: tuple[str, ...]) -> tuple[str, ...]:
+        return globs.without_braces(
+            paths
+        )  # Commas part the globs, and braces are reported to fail.
 
     def rule_header(self, paths: tuple[str, ...]) -> str:
         # Cursor's frontmatter is not YAML: it wants the globs bare.

@@ -1,7 +1,6 @@
 """What sets one client's instruction files apart from another's."""
 
 import os
-import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -27,12 +26,13 @@ class Files(NamedTuple):
 class Rules(NamedTuple):
     suffix: str
     paths_key: str  # The frontmatter key that limits a rule to some paths.
+    has_imports: bool = True
 
 
 class Dialect(Format):
     """A client's file names and habits. Its methods are the places where clients differ."""
 
-    shapes = (Shape.FOLDER, Shape.MARKDOWN)
+    shapes: tuple[Shape, ...] = (Shape.FOLDER, Shape.MARKDOWN)
     projects = "one"
 
     project_files: Files
@@ -51,13 +51,25 @@ class Dialect(Format):
         folder = self.user_folder(machine)
         return folder / self.user_files.host if folder and self.user_files else None
 
-    def further_folders(self, machine: Machine, root: Path | None) -> list[Path]:
-        """Return the stores that load beside a project's files, or with None beside the user's."""
+    def further_user_folders(self, machine: Machine) -> list[Path]:
+        """Return the stores that load beside the user's own files."""
         return []
+
+    def folders_by_start(self, machine: Machine) -> dict[Path, str]:
+        """Return the stores that load only in sessions that start in one folder, with that."""
+        return {}
+
+    def user_link_start(self, folder: Path, machine: Machine) -> str:
+        """Return how a pointer spells the user's folder, so that the client can open it."""
+        return machine.with_tilde(folder) + "/"
 
     def imports(self, text: str) -> list[str]:
         """Return the paths that the client would import from a text."""
         return mentions.no_imports(text)
+
+    def rule_paths(self, paths: tuple[str, ...]) -> tuple[str, ...]:
+        """Return globs as the client's rules spell them, or none if they cannot."""
+        return paths
 
     def rule_header(self, paths: tuple[str, ...]) -> str:
         """Return the frontmatter lines of a rule for some paths, or for all if there are none."""
@@ -84,32 +96,60 @@ class Dialect(Format):
     def files_of(self, source: Source) -> Files:
         return self.user_files if source.user_level and self.user_files else self.project_files
 
+    def configured_files(self, reader: Reader, machine: Machine) -> Files:
+        """Return a folder's file names, with any that the client's settings add."""
+        return self.files_of(reader.source)
+
     def syntax(self, user_level: bool) -> Syntax:
         style = Style(self.name, had_backslashes=self.had_backslashes)
         if user_level:
             style = style._replace(title="Memory", preface="")
         return InstructionSyntax(style, self.imports, self.import_depth)
 
-    def loaded_files(self, reader: Reader) -> Iterator[tuple[str, FileContext]]:
+    @property
+    def own_folder(self) -> str:
+        """The hidden folder that holds the client's rules, at a project's root or further down."""
+        path = self.folder_in_project + (self.project_files.rules or "")
+        return path[: path.find("/") + 1]
+
+    def loaded_files(self, reader: Reader, machine: Machine) -> Iterator[tuple[str, FileContext]]:
         """Yield each of the client's files in a folder, in the order in which it loads them."""
-        source, files = reader.source, self.files_of(reader.source)
-        inner = self.folder_in_project
-        folder = inner if inner and source.children(inner) else ""
-        side, key = folder + files.side, self.rules and self.rules.paths_key
-        named = [*(folder + name for name in (files.host, *files.others)), *self.legacy_files]
-        for name in filter(source.has, named):
-            paths_key = key if files.host_is_rule else None
-            yield name, FileContext(side, personal=is_personal(name), paths_key=paths_key)
+        files = self.configured_files(reader, machine)
+        yield from self.files_at(reader, files, "")
+        if reader.source.user_level:
+            return
+        # A subfolder is looked at if it has a name that the client's files start with.
+        named = (files.host, *files.others) if files.is_nested else ()
+        signs = {self.own_folder, *("".join(name.partition("/")[:2]) for name in named)}
+        for folder, children in reader.walk():
+            if folder and not signs.isdisjoint(children):
+                yield from self.files_at(reader, files, folder)
+
+    def files_at(
+        self, reader: Reader, files: Files, subfolder: str
+    ) -> Iterator[tuple[str, FileContext]]:
+        """Yield the files of one subfolder, which apply only below it, or those of the root."""
+        source, inner = reader.source, self.folder_in_project
+        has_inner = bool(inner and (subfolder or source.children(inner)))
+        folder = subfolder + inner if has_inner else subfolder
+        paths = (f"{subfolder}**",) if subfolder else ()
+        plain = rule = FileContext(folder + files.side, paths, subfolder=subfolder)
+        if self.rules:
+            rule = plain._replace(
+                paths_key=self.rules.paths_key, has_imports=self.rules.has_imports
+            )
+        named = {folder + name: plain for name in (files.host, *files.others)}
+        if files.host_is_rule:
+            named[folder + files.host] = rule
+        if not subfolder:
+            named |= dict.fromkeys(self.legacy_files, rule if files.host_is_rule else plain)
+        found = {name: context for name, context in named.items() if source.has(name)}
         # At the root of a project, only the client's own folder holds rules.
         is_project_root = inner and not folder and source.is_live and source.project
-        if self.rules and files.rules is not None and not is_project_root:
-            for name in filter(self.is_rule, reader.names(folder + files.rules)):
-                yield name, FileContext(side, paths_key=key, personal=is_personal(name))
-        if files.is_nested:
-            for name in reader.search({files.host, *files.others}.__contains__):
-                if parent := posixpath.dirname(name):
-                    paths = (f"{parent}/**",)
-                    yield name, FileContext(f"{parent}/{side}", paths, personal=is_personal(name))
+        if files.rules is not None and not is_project_root:
+            found |= dict.fromkeys(filter(self.is_rule, reader.names(folder + files.rules)), rule)
+        for name, context in found.items():
+            yield name, context._replace(personal=is_personal(name))
 
     def is_rule(self, name: str) -> bool:
         """Whether a file in the rules folder holds memory."""

@@ -1,7 +1,7 @@
 """Detecting, reading and locating instruction files, in any dialect."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from memport.contract import (
@@ -23,6 +23,7 @@ from memport.errors import UsageError
 from memport.formats.instructions.dialect import Dialect, is_personal
 from memport.formats.instructions.writer import RULE_STEM, InstructionFile
 from memport.layouts.block.reader import FileContext, InstructionReader
+from memport.sources import open_folder
 from memport.sources.reader import is_searched
 
 _FORMAT_OF_HOST = {"AGENTS.md": "agents-md", "CLAUDE.md": "claude-md", "GEMINI.md": "gemini-md"}
@@ -54,7 +55,10 @@ class InstructionFormat(Dialect):
             is_rule = self.rules and name != self.project_files.host
             key = self.rules.paths_key if self.rules and is_rule else None
             side = self.files_of(source).side
-            documents.read(name, FileContext(side, paths_key=key, personal=is_personal(name)))
+            context = FileContext(side, paths_key=key, personal=is_personal(name))
+            if self.rules and self._has_own_suffix(name):
+                context = context._replace(has_imports=self.rules.has_imports)
+            documents.read(name, context)
         else:
             self.read_folder(documents)
         return documents
@@ -103,9 +107,15 @@ class InstructionFormat(Dialect):
                 folder, [inner + (files.rules or ""), inner, ".claude/"]
             )
         name = path.relative_to(root).as_posix()
+        above, found, below = name.partition(f"/{self.own_folder}")
+        if self.own_folder and found and is_searched(f"{above}/"):
+            name = self.own_folder + below  # A subfolder's own rules are read with the project.
         rules = inner + (files.rules or "")
         if path == root or f"{name}/" in (inner, rules):
             return root
+        if not inner:
+            source = self.at_its_level(open_folder(root), machine)
+            files = self.configured_files(Reader(source), machine)
         named = (*(inner + one for one in (files.host, *files.others)), *self.legacy_files)
         is_rule = files.rules is not None and name.startswith(rules) and self.is_rule(name)
         is_nested = files.is_nested and is_searched(name) and (path.is_dir() or path.name in named)
@@ -114,7 +124,7 @@ class InstructionFormat(Dialect):
     def read_folder(self, documents: InstructionReader) -> None:
         """Read every file that the client loads from a project's or the user's folder."""
         reader, source = documents.reader, documents.source
-        for name, context in self.loaded_files(reader):
+        for name, context in self.loaded_files(reader, documents.machine):
             documents.read(name, context)
         if source.is_live:
             return
@@ -172,11 +182,34 @@ class _Locator(Locator):
     def find(self, machine: Machine, folder: Path, user_level: bool) -> list[Store]:
         dialect = self.dialect
         if user_level:
-            folders = [dialect.user_folder(machine), *dialect.further_folders(machine, None)]
+            folders = [dialect.user_folder(machine), *dialect.further_user_folders(machine)]
             return [Store(dialect.name, path, user_level=True) for path in folders if path]
         root = machine.project_root(folder)
-        paths = [root, *dialect.further_folders(machine, root)]
-        return [Store(dialect.name, path, str(root)) for path in paths]
+        private = (
+            path
+            for path, start in dialect.folders_by_start(machine).items()
+            if Path(start).is_relative_to(root) and machine.project_root(Path(start)) == root
+        )
+        return [
+            Store(dialect.name, root, str(root), has_files=self._has_files(machine, root)),
+            *(Store(dialect.name, path, str(root)) for path in private),
+        ]
+
+    def _has_files(self, machine: Machine, root: Path) -> bool:
+        """Outside a repository, the subfolders may be other projects, and so do not count."""
+        dialect, reader = self.dialect, Reader(open_folder(root, is_live=True).but(project=root))
+        if machine.project_checkout(root):
+            return any(dialect.loaded_files(reader, machine))
+        return any(dialect.files_at(reader, dialect.configured_files(reader, machine), ""))
+
+    def known_projects(self, machine: Machine) -> Iterable[str]:
+        return self.dialect.folders_by_start(machine).values()
+
+    def other_stores(self, machine: Machine, projects: Sequence[Path]) -> Iterator[Store]:
+        """Yield those of sessions that started in the home, or in a folder that is gone."""
+        for path, start in self.dialect.folders_by_start(machine).items():
+            if machine.project_root(Path(start)) not in projects:
+                yield Store(self.dialect.name, path, start)
 
     def destination(self, machine: Machine, folder: Path, user_level: bool) -> Path:
         dialect = self.dialect

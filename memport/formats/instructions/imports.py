@@ -8,6 +8,9 @@ from memport.text.markdown import events
 
 _CLAUDE_IMPORT = pattern(r"(?<!\S)@((?:[\w.~-]|/(?=\S))(?:\\ |[^\s\\])*)", re.ASCII)
 _GEMINI_IMPORT = pattern(r"(?<!\S)@([A-Za-z./]\S*)")
+_GEMINI_CODE = pattern(r"(`{1,20}).*?\1", re.DOTALL)
+_COPILOT_IMPORT = pattern(r"(?<![A-Za-z0-9])@([\w./-]+\.\w+)(?![\w#*])")
+_FENCED = pattern(r"^ *(`{3,20}|~{3,20}).*?^ *\1", re.DOTALL | re.MULTILINE)
 _BACKTICKS = pattern(r"(?<!`)(`{1,20})(?!`).*?\1", re.DOTALL)
 
 
@@ -42,5 +45,16 @@ def _scanned_by_claude(text: str) -> Iterator[str]:
 
 
 def gemini_imports(text: str) -> list[str]:
-    """Gemini CLI spares only what stands between backticks."""
-    return _GEMINI_IMPORT.findall(_BACKTICKS.sub("code", text)) if "@" in text else []
+    """Gemini CLI spares only what stands between backticks, which it pairs over the whole file."""
+    if "@" not in text:
+        return []
+    # Pairing longer runs as it does could take minutes, so beside one nothing counts as spared.
+    return _GEMINI_IMPORT.findall(text if "`" * 21 in text else _GEMINI_CODE.sub("code", text))
+
+
+def copilot_imports(text: str) -> list[str]:
+    """Copilot CLI spares code spans, and follows only relative paths that have a suffix."""
+    if "@" not in text:
+        return []
+    prose = "\n".join(_BACKTICKS.sub("code", line) for line in _FENCED.sub("", text).split("\n"))
+    return [path for path in _COPILOT_IMPORT.findall(prose) if not path.startswith("/")]

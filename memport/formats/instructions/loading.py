@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memport.formats.instructions import imports
-from memport.machine import Machine, claude, claude_settings, codex
+from memport.machine import Machine, claude, claude_settings, codex, opencode
 from memport.notices import Code, Notice
 from memport.sources import Reader, Source, open_folder
 from memport.text import frontmatter, markdown
@@ -85,7 +85,7 @@ def hidden(source: Source, machine: Machine) -> Iterator[Notice]:
     if (
         source.root
         and not source.user_level
-        and codex.is_untrusted(machine, machine.git.project_root(source.root))
+        and codex.trust_level(machine, machine.real(source.root)) == "untrusted"
     ):
         yield Notice(
             Code.HIDDEN, "Codex does not trust this project", _AGENTS, fix="trust it in Codex"
@@ -122,16 +122,20 @@ def _totals(source: Source, machine: Machine) -> dict[str, int]:
     return {"": own} | {f"{folder}/": own + size for folder, size in chains_below(source).items()}
 
 
+def _budget(source: Source, folder: str, machine: Machine) -> int:
+    return codex.project_budget(machine, source.root and source.root / folder)
+
+
 def fullness(source: Source, machine: Machine) -> float | None:
-    totals = _totals(source, machine)
-    return max(totals.values()) / max(codex.project_budget(machine), 1) if totals else None
+    totals = _totals(source, machine).items()
+    shares = (total / max(_budget(source, folder, machine), 1) for folder, total in totals)
+    return max(shares, default=None)
 
 
 def inspect(source: Source, machine: Machine) -> Iterator[Notice]:
     yield from hidden(source, machine) if source.has(_AGENTS) else ()
-    budget = codex.project_budget(machine)
     for folder, total in _totals(source, machine).items():
-        if total > budget:
+        if total > (budget := _budget(source, folder, machine)):
             message = (
                 f"Codex cuts {total - budget:,} bytes: with the files above, it is over {budget:,}"
             )
@@ -141,5 +145,28 @@ def inspect(source: Source, machine: Machine) -> Iterator[Notice]:
 
 def bytes_left(folder: Source, machine: Machine) -> int:
     """Return how large a folder's AGENTS.md may be, given the files above it and below it."""
-    below = max(chains_below(folder).values(), default=0)
-    return codex.project_budget(machine) - above(folder, machine) - below
+    chains = {"": 0} | chains_below(folder)
+    least = min(_budget(folder, start, machine) - below for start, below in chains.items())
+    return least - above(folder, machine)
+
+
+def fallbacks(source: Source, machine: Machine) -> Iterator[tuple[str, Path]]:
+    """Yield each client here with a file that it loads only while a folder has no AGENTS.md."""
+    if source.root is None or source.user_level or source.has(_AGENTS):
+        return
+    folder, root = machine.real(source.root), machine.git.project_root(source.root)
+    name = next(filter(source.has, codex.fallback_names(machine, folder)), None)
+    if name and not source.has(_OVERRIDE) and _has_own_text(source, name):
+        yield "Codex", folder / name
+    chain = [up for up in _folders_up(folder) if up.root and up.root.is_relative_to(root)]
+    # For opencode, one AGENTS.md between the start folder and the root hides every CLAUDE.md there.
+    if opencode.is_used(machine, root) and not any(up.has(_AGENTS) for up in chain):
+        for up in chain:
+            if up.root and _has_own_text(up, "CLAUDE.md"):
+                yield "opencode", up.root / "CLAUDE.md"
+
+
+def _has_own_text(source: Source, name: str) -> bool:
+    found = markdown.blocks(frontmatter.split(source.head(name)).body)
+    prose = (block.text for block in found if block.kind not in ("comment", "heading"))
+    return any(not word.startswith("@") for text in prose for word in text.split())

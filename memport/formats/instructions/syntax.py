@@ -6,6 +6,7 @@ from memport.patterns import pattern
 from memport.text import kinds
 from memport.text.markdown import Block
 
+IMPORT_LABEL = "Loaded at the start: "  # It leads the line of a block that imports its side files.
 _BOILERPLATE = pattern(
     r"This file provides guidance to .{1,60} when working with code in this re\w+\."
 )
@@ -24,7 +25,7 @@ class InstructionSyntax(Syntax):
 
     def is_foreign_pointer(self, line: str) -> bool:
         """The `codex` format writes to the user's AGENTS.md too, and reads its own pointers."""
-        return bool(_CODEX_POINTER.match(line))
+        return line.startswith(f"{IMPORT_LABEL}@") or bool(_CODEX_POINTER.match(line))
 
 
 def _without_activity(reader: Reader, name: str, found: list[Block]) -> list[Block]:

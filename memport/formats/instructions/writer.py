@@ -65,7 +65,7 @@ class InstructionFile(Target):
             self.source.data(self.host)  # An unreadable host is an error, not a notice.
             self.documents.read(self.host, FileContext(self.side_folder))
         if self.is_standard:
-            for name, context in self.dialect.loaded_files(reader):
+            for name, context in self.dialect.loaded_files(reader, self.machine):
                 if self.is_ignored or not context.personal:
                     self.documents.read(name, context)
         self.located = [*self.documents.located, *self.documents.lines]
@@ -185,7 +185,7 @@ class InstructionFile(Target):
         return names.Names(Reader(self.source).names(self.files.rules or ""))
 
     def _file_for(self, entry: Entry) -> str:
-        rules, paths = self.dialect.rules, entry.paths
+        rules, paths = self.dialect.rules, self.dialect.rule_paths(entry.paths)
         # A rules file beside an ignored host would be picked up by git.
         if not (paths and rules and self.is_standard) or self.is_ignored:
             return self.host
@@ -201,10 +201,10 @@ class InstructionFile(Target):
         return entry if name == self.host else entry.but(paths=())
 
     def _header(self, name: str, entries: Sequence[Entry]) -> str:
-        is_rule = name != self.host or self.files.host_is_rule
+        is_rule = name != self.host or (self.files.host_is_rule and name not in self.files.others)
         if not (self.dialect.rules and is_rule and entries):
             return ""
-        paths = () if name == self.host else entries[0].paths
+        paths = () if name == self.host else self.dialect.rule_paths(entries[0].paths)
         return f"---\n{self.dialect.rule_header(paths)}---\n\n"
 
     def _block_size(self, document: Document) -> int:
@@ -222,7 +222,7 @@ class InstructionFile(Target):
     def _link_start(self) -> str:
         folder = Path(self.workspace.path("")).resolve()
         if self.source.user_level:
-            return self.machine.with_tilde(Path(self.workspace.path(""))) + "/"
+            return self.dialect.user_link_start(Path(self.workspace.path("")), self.machine)
         if checkout := self.machine.project_checkout(folder):
             return "".join(f"{part}/" for part in folder.relative_to(checkout).parts)
         return (
@@ -237,11 +237,13 @@ class InstructionFile(Target):
 
 def _split(dialect: Dialect, path: Path, machine: Machine) -> tuple[Path, str]:
     """The folder that the dialect's names are relative to, and the host's name there."""
-    files = dialect.project_files
+    files, user_folder = dialect.project_files, dialect.user_folder(machine)
+    if user_folder and path == dialect.user_host(machine):
+        return user_folder, path.relative_to(user_folder).as_posix()
     if os.path.isdir(path) or (files.host_is_rule and not path.name.endswith((".mdc", ".md"))):
         is_project = dialect.folder_in_project and os.path.exists(path / ".git")
         return path / dialect.folder_in_project if is_project else path, files.host
-    is_users = path.parent == dialect.user_folder(machine)
+    is_users = path.parent == user_folder
     if f".claude/{path.name}" in files.others and path.parent.name == ".claude" and not is_users:
         return path.parent.parent, f".claude/{path.name}"
     return path.parent, path.name

@@ -18,6 +18,7 @@ from memport.notices import Code
 from memport.sources import Reader
 from memport.text import frontmatter, git_markers, kinds, links, markdown, outline
 from memport.text.about_user import is_about_the_user
+from memport.text.globs import from_root
 from memport.text.markdown import Block
 from memport.text.mentions import ImportRule
 from memport.text.outline import Section
@@ -55,6 +56,8 @@ class FileContext(NamedTuple):
     paths: tuple[str, ...] = ()
     paths_key: str | None = None  # The frontmatter key that limits a rule.
     personal: bool = False
+    subfolder: str = ""  # The folder whose own rule it is, and at which its globs start.
+    has_imports: bool = True
 
 
 class Document(NamedTuple):
@@ -97,7 +100,9 @@ class InstructionReader:
         fields, body, body_line = frontmatter.split(text)
         if context.paths_key and str(fields.get("alwaysApply")).lower() != "true":
             globs = frontmatter.globs_of(fields.get(context.paths_key))
-            context = context._replace(paths=globs if globs and globs != ("**",) else context.paths)
+            if globs and globs != ("**",):
+                paths = tuple(from_root(glob, context.subfolder) for glob in globs)
+                context = context._replace(paths=paths)
         lines, found = text.split("\n"), markdown.blocks(body, body_line)
         document = self.blank(name, context.side)._replace(paths=context.paths)
         try:
@@ -154,7 +159,10 @@ class InstructionReader:
     ) -> None:
         found = self.syntax.without_generated(self.reader, name, found)
         for section in outline.content(self.reader, name, found):
-            imported = {block: self._imports(name, block, chain) for block in section.body}
+            imported = {
+                block: self._imports(name, block, chain) if context.has_imports else []
+                for block in section.body
+            }
             body = [block for block in section.body if not _only_imports(block, imported[block])]
             for entry, heading, first, last in self._entries(section._replace(body=body), lines):
                 # Lines that hold more than the entry's text, such as a comment, must stay.
