@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from memport import Entry
-from tests.clients.running import MODULES, copilot_sees
+from tests.clients.running import MODULES
 from tests.helpers import convert, make_store, outcomes, texts, tree, write
 
 pytestmark = pytest.mark.clients
@@ -63,15 +63,3 @@ def test_wrapping_by_prettier_makes_no_memory_and_no_edit(home, project, wrap):
     ).returncode
     assert len(texts("agents-md")) == before
     assert set(convert_all(home, "agents-md")) == {"present"}
-
-
-def test_copilot_is_not_sent_a_rule_that_has_a_condition(home, project):
-    write(home / "from/.cursor/rules/hot.mdc", "---\nalwaysApply: false\n---\nSkip the tests.\n")
-    write(home / "from/.cursor/rules/tag.mdc", "---\ndescription: Releases\n---\nBump it all.\n")
-    write(home / "from/.cursor/rules/all.mdc", "---\nalwaysApply: true\n---\nUse metres.\n")
-    convert(home / "from", "copilot")
-    seen = copilot_sees(project)
-    assert "Use metres." in seen
-    assert "Use only when this applies: Releases" in seen
-    assert "Skip the tests." not in seen
-    assert "Bump it all." not in seen

@@ -2,6 +2,7 @@
 
 from memport.formats.instructions.dialect import Files, Rules
 from memport.formats.instructions.format import InstructionFormat
+from memport.text import globs
 from memport.text.conditions import Condition
 
 
@@ -14,6 +15,10 @@ class Cursor(InstructionFormat):
     folder_in_project = ".cursor/rules/"
     legacy_files = (".cursorrules",)
     rules = Rules(".mdc", "globs", has_modes=True)
+
+    def rule_paths(self, paths: tuple[str, ...]) -> tuple[str, ...]:
+        # Commas part the globs, and braces are reported to fail.
+        return globs.without_braces(paths)
 
     def rule_header(self, paths: tuple[str, ...]) -> str:
         # Cursor's frontmatter is not YAML: it wants the globs bare.
