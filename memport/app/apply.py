@@ -30,7 +30,7 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
             try:
                 journal.write_untracked(plan.state_changes)
                 if plan.changes:
-                    project = plan.machine.git.project_root(plan.machine.working_folder)
+                    project = plan.machine.project_root(plan.machine.working_folder)
                     journal.write(plan.changes, plan.title, str(project))
                 break
             except FileChanged:

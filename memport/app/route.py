@@ -78,6 +78,12 @@ def _route_to(
     return Route(format, None)
 
 
+def _project_of(machine: Machine, folder: Path) -> Path:
+    """Return the project that a folder is in. A repository's worktrees are all one project."""
+    root = machine.project_root(folder)
+    return machine.git.main_checkout(root) if root == machine.git.checkout_of(root) else root
+
+
 def real_mapping(machine: Machine, mapping: Mapping[str, str] | None) -> dict[str, str]:
     """Return `--map` with each new folder as a real path."""
     pairs = (mapping or {}).items()
@@ -105,7 +111,7 @@ def _with_project_names(
     )
     if not scopes:
         return candidates
-    here = str(options.machine.git.main_checkout(options.folder))
+    here = str(_project_of(options.machine, options.folder))
 
     def named(one: Candidate) -> Candidate:
         if one.entry.project is None and options.user_level and "user" not in scopes:
@@ -120,13 +126,13 @@ def _with_project_names(
 def _to_one_project(candidates: Sequence[Candidate], only: Route, options: Options) -> Routing:
     """Send to one project's store what is user-wide, is that project's, or was sent on purpose."""
     machine = options.machine
-    root = machine.git.main_checkout(options.folder)
+    root = _project_of(machine, options.folder)
     is_sent_on_purpose = _sent_on_purpose([one.entry for one in candidates], options)
 
     @cache
     def is_this_project(project: str) -> bool:
         if there := machine.folder_of(project):
-            return machine.git.main_checkout(there) == root
+            return _project_of(machine, there) == root
         is_name = not projects.is_path(project) and project.casefold() == root.name.casefold()
         return is_name or project == projects.encode(str(root))
 
@@ -192,7 +198,7 @@ def _each_to_its_own(
         there = machine.folder_of(project) or _known(project, roots()) if project else folder
         if there is None:
             return None
-        return _route_to(format, None, machine.git.project_root(there), False, machine)
+        return _route_to(format, None, machine.project_root(there), False, machine)
 
     by_path: dict[Path | None, Route] = {}  # Several projects may share one store.
     routes: dict[Route, list[Candidate]] = defaultdict(list)

@@ -32,7 +32,7 @@ def last_run(*, machine: Machine | None = None) -> LastRun:
     run = Journal(machine.state_folder).last_run()
     if run is None:
         raise WriteError(_NOTHING)
-    is_elsewhere = run.project not in (None, str(machine.git.project_root(machine.working_folder)))
+    is_elsewhere = run.project not in (None, str(machine.project_root(machine.working_folder)))
     return LastRun(run.file.stem, _title(run), mask(run.project or "") if is_elsewhere else None)
 
 
