@@ -113,11 +113,16 @@ def _overwrite(path: str, data: bytes, mtime: int | None) -> None:
         os.utime(path, ns=(mtime, mtime))
 
 
-def link(path: str, to: str, *, is_symbolic: bool) -> None:
-    if is_symbolic:
-        os.symlink(os.path.relpath(to, os.path.dirname(path)), path)
-    else:
-        os.link(to, path)
+def link(path: str, to: str, *, is_symbolic: bool) -> bool:
+    """Make a link to a file. Return False if the system will not, as on Windows or a FAT disk."""
+    try:
+        if is_symbolic:
+            os.symlink(os.path.relpath(to, os.path.dirname(path)), path)
+        else:
+            os.link(to, path)
+    except OSError:
+        return False
+    return True
 
 
 def may_be_half_written(path: str) -> bool:

@@ -188,15 +188,20 @@ def _carry_out(change: Change) -> None:
     if change.after is None:
         _expect(change)
         os.unlink(change.path)
-    elif change.link:
-        _expect(change)
-        files.link(change.path, change.link.to, is_symbolic=change.link.is_symbolic)
-    else:
+    elif not _make_link(change):
         mode = change.mode or (files.PRIVATE_FILE if change.private else None)
         check = partial(_expect, change)
         files.replace(
             change.path, change.after, mode, change.mtime, check, is_mode_exact=bool(change.mode)
         )
+
+
+def _make_link(change: Change) -> bool:
+    """Return whether a change was carried out as a link. If not, its bytes must be written."""
+    if change.link is None:
+        return False
+    _expect(change)
+    return files.link(change.path, change.link.to, is_symbolic=change.link.is_symbolic)
 
 
 def _load(file: Path) -> Run:
