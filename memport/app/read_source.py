@@ -10,6 +10,7 @@ from typing import Any
 from memport import formats
 from memport.app.memory import SourceMemory
 from memport.contract import Format, Store
+from memport.contract.format import read_checked
 from memport.disk.snapshots import Snapshot
 from memport.machine import Machine
 from memport.merge.identity import Identities
@@ -40,7 +41,7 @@ def read_source(
     `ignored` are the files that git ignored where a snapshot was made.
     """
     try:
-        reading = format.read(source, machine)
+        reading = read_checked(format, source, machine)
     except RecursionError as error:
         raise source.error(None, "its indexes are nested too deeply", "Flatten them.") from error
     is_snapshot = store is not None and not source.is_live

@@ -4,6 +4,7 @@ This package is public: a format in another package imports nothing else from me
 """
 
 from memport.contract.export import Export, Output, Prompt
+from memport.contract.file_target import FileTarget
 from memport.contract.format import Format, Shape
 from memport.contract.locator import Locator, Store
 from memport.contract.target import Access, Destination, Edit, Located, Target
@@ -23,6 +24,7 @@ __all__ = [
     "EmbeddedLedger",
     "Entry",
     "Export",
+    "FileTarget",
     "Format",
     "LedgerPlace",
     "Located",

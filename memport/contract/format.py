@@ -1,6 +1,7 @@
 """What a format tells the rest of memport about itself."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import Literal
@@ -9,8 +10,9 @@ from memport.contract.export import Export, Prompt
 from memport.contract.locator import Locator
 from memport.contract.target import Destination, Target
 from memport.machine import Machine
-from memport.model import Entry, Scope
+from memport.model import KINDS, Entry, Origin, Scope
 from memport.notices import Notice
+from memport.phrases import excerpt
 from memport.sources import Reading, Source
 
 
@@ -158,3 +160,19 @@ class Format:
     @property
     def has_prompt(self) -> bool:
         return type(self).prompt is not Format.prompt
+
+
+def read_checked(format: Format, source: Source, machine: Machine) -> Reading:
+    """Read a source, refuse an unknown kind, and give an origin to each entry that has none.
+
+    The origin's file is how memport knows that a text is from a file that git ignores.
+    """
+    reading = format.read(source, machine)
+    if unknown := {entry.kind for entry in reading.entries}.difference(KINDS):
+        cause = f'{format.name} read the unknown kind "{excerpt(str(unknown.pop()), 30)}"'
+        raise source.error(None, cause, f"The kinds are {', '.join(KINDS)}.")
+    unset, origin = Origin(), Origin(format.name, source.named_file)
+    if format.is_lossless() or not any(entry.origin == unset for entry in reading.entries):
+        return reading
+    entries = [one.but(origin=origin) if one.origin == unset else one for one in reading.entries]
+    return replace(reading, entries=entries)

@@ -76,6 +76,12 @@ class Edit:
     whole_store: Source | None = None  # The source, if every entry of it is being taken.
     ledger: EmbeddedLedger | None = None  # This is for a target that has an `embedded_ledger`.
 
+    def applied_to(self, located: Sequence[Located]) -> list[Entry]:
+        """Return a target's entries after the edit: updates in their places, new ones last."""
+        removed = set(self.remove)
+        kept = (self.replace.get(one, one.entry) for one in located if one not in removed)
+        return [*kept, *self.add]
+
     def split(
         self, part_of: Callable[[Located], Part], part_for: Callable[[Entry], Part]
     ) -> dict[Part, "Edit"]:
@@ -109,7 +115,7 @@ class Target(ABC):
 
     workspace: Workspace
     located: Sequence[Located]
-    ledger = LedgerPlace()  # A target that is one file gives the file's name as the key.
+    ledger = LedgerPlace()  # Targets that share a workspace's folder need a `key` each.
     embedded_ledger: EmbeddedLedger | None = None  # This is set if the file holds its own ledger.
     no_room = "the target cannot hold it word for word"  # Why an entry that was left out is held.
 

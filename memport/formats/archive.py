@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from memport.contract import Edit, EmbeddedLedger, Machine, Reader, Reading, Shape, Source
-from memport.layouts.single_file import OldFile, SingleFileFormat, changes_of
+from memport.layouts.single_file import OldFile, SingleFileFormat
 from memport.model import Entry
 from memport.patterns import pattern
 from memport.text.checked import checked
@@ -58,9 +58,7 @@ class Archive(SingleFileFormat):
         return reader.finish(map(schemas.entry_of, archive["entries"]), embedded_ledger=ledger)
 
     def dump(self, edit: Edit, old: OldFile | None) -> bytes:
-        changed = changes_of(edit)
-        kept = (changed.get(one, one.entry) for one in (old.located if old else ()))
-        return dump([*filter(None, kept), *edit.add], edit.ledger)
+        return dump(edit.applied_to(old.located if old else ()), edit.ledger)
 
 
 FORMAT = Archive()

@@ -4,22 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memport import limits
 from memport.contract import (
     Destination,
     Edit,
     EmbeddedLedger,
     Entry,
     Export,
+    FileTarget,
     Format,
-    LedgerPlace,
     Located,
     Output,
     Source,
     Stage,
     Target,
-    TargetError,
-    Workspace,
 )
 
 
@@ -60,33 +57,23 @@ def changes_of(edit: Edit) -> Mapping[Located, Entry | None]:
     return {**dict.fromkeys(edit.remove), **edit.replace}
 
 
-class SingleFile(Target):
-    def __init__(self, format: SingleFileFormat, destination: Destination) -> None:
-        self.format, self.destination = format, destination
-        self.name = destination.path.name
-        self.ledger = LedgerPlace(key=self.name)
-        self.workspace = Workspace(destination.path.parent, destination.changes)
-        source = self.workspace.source.but(named_file=self.name, label=str(destination.path))
-        self.old: OldFile | None = None
-        self.located = []
-        self.embedded_ledger = EmbeddedLedger((), {}) if format.is_lossless() else None
-        if source.has(self.name) and source.data(self.name, limits.JSON_BYTES).strip():
-            if not format.can_add_to(source):
-                raise TargetError(
-                    f"{source.label}: this is no {format.name} file that can be added to, and "
-                    "memport overwrites nothing. Name another file with -o."
-                )
-            reading = format.read(source, destination.machine)
-            entries, self.embedded_ledger = reading.entries, reading.embedded_ledger
-            self.located = [Located(entry, self.name, n, n + 1) for n, entry in enumerate(entries)]
-            self.old = OldFile(source, self.located)
+class SingleFile(FileTarget):
+    """The target of a `SingleFileFormat`, which is rendered by the format's `dump`."""
 
-    def ledger_source(self) -> Source:
-        return self.old.source if self.old else self.workspace.source
+    format: SingleFileFormat
+
+    def __init__(self, format: SingleFileFormat, destination: Destination) -> None:
+        self.destination = destination
+        self.embedded_ledger = EmbeddedLedger((), {}) if format.is_lossless() else None
+        super().__init__(format, destination)
+
+    def can_add_to(self, source: Source) -> bool:
+        return self.format.can_add_to(source)
 
     def is_public(self) -> bool:
         git = self.destination.machine.git
         return self.format.is_loaded_by_an_assistant() and git.would_commit(self.destination.path)
 
     def render(self, edit: Edit) -> None:
-        self.workspace.write(self.name, self.format.dump(edit, self.old), Stage.INDEX)
+        old = OldFile(self.source, self.located) if self.has_content else None
+        self.workspace.write(self.name, self.format.dump(edit, old), Stage.INDEX)

@@ -1,42 +1,13 @@
 """A whole format in another package: a `.facts` file, with one fact a line."""
 
-from memport.contract import (
-    Entry,
-    Format,
-    LedgerPlace,
-    Located,
-    Origin,
-    Reader,
-    Target,
-    Workspace,
-)
+from memport.contract import Entry, FileTarget, Format, Reader
 
 
-def facts_in(reader, name):
-    lines = reader.text(name).split("\n")
-    return [
-        Located(Entry(line, origin=Origin("facts", name, number + 1)), name, number, number + 1)
-        for number, line in enumerate(lines)
-        if line.strip()
-    ]
-
-
-class FactsFile(Target):
-    def __init__(self, destination):
-        self.name = destination.path.name
-        self.ledger = LedgerPlace(key=self.name)
-        self.workspace = Workspace(destination.path.parent, destination.changes)
-        source = self.workspace.source
-        self.located = facts_in(Reader(source), self.name) if source.has(self.name) else []
-
+class FactsFile(FileTarget):
     def render(self, edit):
-        draft = self.workspace.draft(self.name)
-        for located in [*edit.remove, *edit.replace]:
-            draft.replace(located.start, located.end, "")
-        for entry in [*edit.replace.values(), *edit.add]:
-            if "\n" not in entry.text:  # memport holds what is left out.
-                draft.append(entry.text + "\n")
-        self.workspace.save_drafts()
+        # An entry that is left out does not read back, so memport reports it as held.
+        lines = [f"{one.text}\n" for one in edit.applied_to(self.located) if "\n" not in one.text]
+        self.workspace.write(self.name, "".join(lines).encode())
 
 
 class Facts(Format):
@@ -48,10 +19,11 @@ class Facts(Format):
 
     def read(self, source, machine):
         reader = Reader(source)
-        return reader.finish(one.entry for one in facts_in(reader, source.only_file()))
+        lines = reader.text(source.only_file()).split("\n")
+        return reader.finish(Entry(line) for line in lines if line.strip())
 
     def open_target(self, destination):
-        return FactsFile(destination)
+        return FactsFile(self, destination)
 
 
 FORMAT = Facts()
