@@ -15,10 +15,11 @@ from memport.contract.workspace import Changes, Link
 from memport.disk.snapshots import SnapshotStore
 from memport.errors import SourceError
 from memport.machine import projects
-from memport.merge.candidate import Policy, Result
+from memport.merge.candidate import Offered, Policy, Result
+from memport.merge.compare import compare
 from memport.merge.decide import Action, decide
 from memport.merge.ledger.files import GITATTRIBUTES, GITIGNORE
-from memport.merge.run import Offered, TargetMerge, compare
+from memport.merge.run import TargetMerge
 from memport.model import Entry, Outcome
 from memport.notices import Code, Notice
 from memport.sources.ledgers import OLD_LEDGER, is_ledger_file

@@ -13,9 +13,9 @@ from memport.app.route import Route
 from memport.contract import Destination, Format, Output
 from memport.contract.workspace import Changes
 from memport.errors import SourceError, TargetError
-from memport.merge.candidate import Candidate
+from memport.merge.candidate import Candidate, Merged, Offered
 from memport.merge.declined import decide_export
-from memport.merge.run import Merged, Offered, TargetMerge
+from memport.merge.run import TargetMerge
 from memport.notices import Code, Notice
 
 _IGNORED = (

@@ -1,9 +1,13 @@
 """What the merge is given, and what it gives back for each entry."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from memport.model import Entry, Outcome
+from memport.contract import Source
+from memport.contract.target import OriginalFile
+from memport.model import Entry, Outcome, Provenance, SourceInfo
+from memport.notices import Notice
 
 Side = Literal["source", "target"]
 
@@ -44,9 +48,26 @@ class Policy:
     prefer: Side | None = None
 
 
+@dataclass(frozen=True)
+class Offered:
+    """All that a run brings to one target."""
+
+    candidates: Sequence[Candidate]
+    sources: Sequence[tuple[SourceInfo, Sequence[Entry]]] = ()  # Each with all of its entries.
+    # These two are set only if the target's format copies the source's files.
+    original_files: Mapping[Provenance, OriginalFile] | None = None
+    whole_store: Source | None = None
+
+
 class Result(NamedTuple):
     """What becomes of one entry."""
 
     entry: Entry  # The entry as its source has it, secrets and all.
     outcome: Outcome
     reason: str | None = None
+
+
+class Merged(NamedTuple):
+    results: dict[int, Result]  # By the candidate's number.
+    pruned: Sequence[Result] = ()
+    notices: Sequence[Notice] = ()

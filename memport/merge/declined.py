@@ -9,14 +9,13 @@ from dataclasses import replace
 from memport.contract import Access, LedgerPlace, Workspace
 from memport.contract.workspace import Changes
 from memport.merge.ancestry import Ancestry
-from memport.merge.candidate import Policy
+from memport.merge.candidate import Merged, Offered, Policy
 from memport.merge.identity import Identities
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger import files as ledger_files
 from memport.merge.ledger import migrate
 from memport.merge.offer import offers_of
 from memport.merge.relate import Relating
-from memport.merge.run import Merged, Offered
 from memport.merge.settle import settle
 from memport.merge.steps import Stepping
 
