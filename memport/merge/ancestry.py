@@ -49,6 +49,11 @@ class Ancestry:
             or (record.source.secret if record and is_as_given else ""),
         )
 
+    def comparable_offer(self, offer: Offer) -> Signature:
+        """Return the signature of an offer that can be compared with what `comparable` gives."""
+        text = self.signer.masked_text_hash(offer.entry.text)
+        return offer.signature._replace(text=text, details="", file="")
+
     def version_of(self, present: Present) -> str:
         return present.carried_version or self.signer.masked_text_hash(present.as_read.text)
 

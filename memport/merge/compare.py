@@ -5,12 +5,13 @@ from pathlib import Path
 from memport.contract import Format, Reading, Source
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Offered
+from memport.merge.case import Case
 from memport.merge.identity import Identities
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger import open_ledger
 from memport.merge.link import link
 from memport.merge.offer import offers_of
-from memport.merge.relate import Case, Relating
+from memport.merge.relate import Relating
 
 
 def compare(

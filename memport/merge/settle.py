@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, replace
 
 from memport.merge.candidate import Result
+from memport.merge.case import Case
 from memport.merge.decide import Since
 from memport.merge.ledger.record import Record, State
 from memport.merge.offer import Offer, OfferingSource
-from memport.merge.relate import Case, Relating
+from memport.merge.relate import Relating
 from memport.merge.steps import Step, Stepping, unwritten
 from memport.model import normalise
 from memport.text import bullets

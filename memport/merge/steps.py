@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from memport.contract.target import Access
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Policy
+from memport.merge.case import Basis, Case
 from memport.merge.decide import Action, Since, decide
 from memport.merge.ledger.record import NOTHING, Record, State, hidden_fields
 from memport.merge.link import Present
 from memport.merge.offer import Offer
-from memport.merge.relate import Basis, Case
 from memport.model import Entry, Outcome, digest
 from memport.secrets import MASK
 

@@ -1,0 +1,38 @@
+"""A case: how one entry of a source stands to a target. `relate.py` finds these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from memport.merge.decide import Since
+from memport.merge.ledger.record import Record
+from memport.merge.link import Present
+from memport.merge.offer import Offer, OfferingSource
+
+
+class Basis(Enum):
+    """What a case rests on, which is what its report must explain."""
+
+    NONE = auto()
+    RECORD = auto()  # The target's record of the entry, from this source or another.
+    LINEAGE = auto()  # The entry and one in the target descend from the same.
+    NAME = auto()  # An unrelated note in the target has the same name.
+    WAY_BACK = auto()  # The target has had this very version.
+    OUTDATED = auto()  # The store where this version was written no longer has it.
+    CORRECTED = auto()  # Another source had this version too, and has corrected it.
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One entry of a source, or one record whose entry the source has lost."""
+
+    giver: OfferingSource
+    offer: Offer | None
+    source: Since
+    copy: Since
+    basis: Basis = Basis.NONE
+    record: Record | None = None  # The source's own record.
+    present: Present | None = None  # The copy, or whatever stands in its place.
+    same_text: Present | None = None  # An entry of the target that has the offered text.
+    rivals: Sequence[tuple[Record, Present | None]] = ()  # These are left from an earlier conflict.
+    is_declined: bool = False
