@@ -8,10 +8,11 @@ from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Policy
 from memport.merge.case import Basis, Case
 from memport.merge.decide import Action, Since, decide
-from memport.merge.ledger.record import NOTHING, Record, State, hidden_fields
+from memport.merge.ledger.record import NOTHING, Record, State
 from memport.merge.link import Present
 from memport.merge.offer import Offer
-from memport.model import Entry, Outcome, digest
+from memport.merge.recording import Recorder
+from memport.model import Entry, Outcome
 from memport.secrets import MASK
 
 _DECLINED = "turned down in --review; --readd brings it back"
@@ -65,8 +66,8 @@ class Stepping:
         hides_fields: bool,
     ) -> None:
         self.ancestry, self.signer, self.policy = ancestry, ancestry.signer, policy
-        self._access_of, self._hides_fields = access_of, hides_fields
-        self._lineages = {(record.source_id, record.lineage_id) for record in records}
+        self._access_of = access_of
+        self._recorder = Recorder(ancestry, records, hides_fields=hides_fields)
 
     def step(self, case: Case) -> Step:
         if case.offer is None:
@@ -86,7 +87,7 @@ class Stepping:
                 else step
             )
         if step.writes and case.offer.candidate.is_declined:
-            record = self._new_record(case, case.offer, is_another=True)
+            record = self._recorder.new(case, case.offer, is_another=True)
             declined = record.but(
                 state=State.DECLINED, sketch=self.signer.sketch(case.offer.entry.text)
             )
@@ -134,7 +135,7 @@ class Stepping:
     # Steps that write
 
     def _add(self, case: Case, offer: Offer, outcome: Outcome, reason: str | None = None) -> Step:
-        record = self._new_record(case, offer)
+        record = self._recorder.new(case, offer)
         drops = [case.record] if case.record else ()
         return Step(case, outcome, reason, offer.entry, written_record=record, drops=drops)
 
@@ -175,13 +176,7 @@ class Stepping:
             copy=present.signature._replace(text=rival.copy.text),
             sketch=self.signer.sketch(present.as_read.text),
         )
-        return replace(step, keeps=[self._without_secret_hash(rival, present)])
-
-    def _without_secret_hash(self, record: Record, present: Present) -> Record:
-        masked = present.as_read.masked()
-        return record.but(
-            masked_copy=None if masked is present.as_read else self.signer.sign(masked)
-        )
+        return replace(step, keeps=[self._recorder.with_masked_copy(rival, present)])
 
     def _in_conflict(
         self, case: Case, offer: Offer, record: Record, rival_record: Record, rival: Present
@@ -232,55 +227,16 @@ class Stepping:
         is_itself = bool(giver.ids.every & self.ancestry.here)
         if record or not (others and giver.info.is_store) or is_upstream or is_itself:
             return Step(case, "present")
-        return Step(case, "present", keeps=[self.shared_record(case, offer, present)])
-
-    def shared_record(self, case: Case, offer: Offer, present: Present) -> Record:
-        record = self._new_record(case, offer).but(state=State.SHARED, copy=present.signature)
-        return self._without_secret_hash(record, present)
+        return Step(case, "present", keeps=[self._recorder.shared(case, offer, present)])
 
     def _rebased(
         self, case: Case, offer: Offer, record: Record, present: Present, state: State
     ) -> Step:
-        """Bring a record up to date with a copy that has the offered text."""
-        is_new = (
-            record.source[:-1] != offer.signature[:-1] or record.copy.text != present.signature.text
-        )
-        copy = record.copy._replace(text=present.signature.text)
-        # A fresh clone has no private lines, and gets them here.
-        fields = record.hidden_fields
-        if (
-            state is State.COPY
-            and "origin" not in fields
-            and self._hides_fields
-            and copy.says_the_same(present.signature)
-        ):
-            fields = hidden_fields(offer.entry, present.as_read)
-        sketch = self._sketch(case, offer) if is_new or not record.sketch else record.sketch
-        is_current = (
-            record.source_id,
-            record.state,
-            record.hidden_fields,
-            record.sketch,
-            record.old_keys,
-        ) == (
-            offer.source_id,
-            state,
-            fields,
-            sketch,
-            (),
-        ) and record.source.secret == offer.signature.secret
-        if is_current and not is_new:
+        new = self._recorder.rebased(case, offer, record, present, state)
+        if new is None:
             return Step(case, "present")
-        new = self._new_record(case, offer).but(
-            copy=copy,
-            state=state,
-            sketch=sketch or record.sketch,
-            hidden_fields=fields,
-        )
         assert case.record
-        return Step(
-            case, "present", drops=[case.record], keeps=[self._without_secret_hash(new, present)]
-        )
+        return Step(case, "present", drops=[case.record], keeps=[new])
 
     def _leave_out(self, case: Case, offer: Offer) -> Step:
         reason = _EDITED if case.present and case.basis is Basis.RECORD else _LEFT_OUT[case.basis]
@@ -288,21 +244,7 @@ class Stepping:
         record = case.record
         if record is None or case.basis is not Basis.RECORD:
             return step
-        # The record follows the source, so that it knows the next edit too. But it keeps the
-        # version that was written, in case the copy turns up again, and no text of a lost copy.
-        is_written = case.source is Since.EDITED and not case.is_declined
-        source = (
-            offer.signature._replace(text=record.source.text, secret=record.source.secret)
-            if is_written
-            else offer.signature
-        )
-        followed = record.but(source_id=offer.source_id, source=source, old_keys=())
-        if case.present is None:
-            followed = followed.but(
-                hidden_fields={}, copy=record.masked_copy or record.copy, masked_copy=None
-            )
-        if case.giver.info.is_store and case.present is None:
-            followed = followed.but(sketch=self.signer.sketch(offer.entry.text))
+        followed = self._recorder.left_out(case, offer, record)
         return (
             step
             if followed.is_spelled_as(record)
@@ -312,7 +254,7 @@ class Stepping:
     def _prefer_target(self, case: Case, offer: Offer, winner: Present) -> Step:
         """The target's version counts from now on as an edit of the source's."""
         copy = winner.signature._replace(text=self.signer.masked_text_hash(offer.entry.text))
-        record = self._new_record(case, offer).but(
+        record = self._recorder.new(case, offer).but(
             copy=copy, sketch=self.signer.sketch(winner.as_read.text)
         )
         if own := next(
@@ -344,38 +286,3 @@ class Stepping:
         if action is Action.REMOVE:
             return Step(case, removes=present, drops=drops)
         return Step(case, is_stale=True)
-
-    # Records
-
-    def _new_record(self, case: Case, offer: Offer, *, is_another: bool = False) -> Record:
-        """Return the record of an offer, in the lineage of the one that it replaces if any."""
-        lineage, old = offer.lineage, None if is_another else case.record
-        relative = case.present.lineage if case.present and case.basis is not Basis.NAME else None
-        if old:
-            lineage_id = old.lineage_id
-        else:
-            is_inherited = relative and not is_another and case.basis is Basis.LINEAGE
-            lineage_id = self._unused(
-                offer.source_id, relative.id if relative and is_inherited else offer.lineage_id
-            )
-        home = lineage.home if lineage and lineage.home not in case.giver.ids.every else ""
-        hops = self.ancestry.hops_to_keep(case.giver, offer)
-        return Record(
-            offer.source_id,
-            lineage_id,
-            offer.signature,
-            home=home,
-            hops=hops,
-            sketch=self._sketch(case, offer),
-            earlier=tuple(one for one in old.earlier if one != offer.version) if old else (),
-        )
-
-    def _unused(self, source_id: str, lineage_id: str) -> str:
-        while (source_id, lineage_id) in self._lineages:
-            lineage_id = digest(lineage_id)[:12]
-        self._lineages.add((source_id, lineage_id))
-        return lineage_id
-
-    def _sketch(self, case: Case, offer: Offer) -> str:
-        is_needed = case.giver.info.is_store and not offer.signature.name
-        return self.signer.sketch(offer.entry.text) if is_needed else ""
