@@ -6,26 +6,25 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from memport import limits
-from memport.app import prepare, privacy
+from memport.app import prepare
 from memport.app.continuity import Continuity
 from memport.app.memory import SourceMemory, gather
 from memport.app.read_source import as_copies_from
+from memport.app.restore_guards import MARK, allowed_files, file_of, keep_private_files_from_git
 from memport.contract import Destination, Stage, Workspace
-from memport.contract.workspace import Changes, Link
+from memport.contract.format import read_checked
+from memport.contract.workspace import Link
 from memport.disk.snapshots import SnapshotStore
 from memport.errors import SourceError
 from memport.machine import projects
 from memport.merge.candidate import Offered, Policy, Result
 from memport.merge.compare import compare
 from memport.merge.decide import Action, decide
-from memport.merge.ledger.files import GITATTRIBUTES, GITIGNORE
 from memport.merge.run import TargetMerge
 from memport.model import Entry, Outcome
 from memport.notices import Code, Notice
 from memport.sources.ledgers import OLD_LEDGER, is_ledger_file
 
-_MARK = "restored"
-_GIT_SETTINGS = (privacy.IGNORE_ALL, GITIGNORE, GITATTRIBUTES)
 _BESIDE = "its file differs, so the snapshot's copy is beside it; --prefer settles it"
 _IN_GIT = "its file has changed since, and git has this version"
 _WOULD_LEAK = (
@@ -46,12 +45,8 @@ class StoreRestore:
         mapping: Mapping[str, str],
         policy: Policy,
     ) -> None:
-        self.saved, self.destination, self.continuity, self.policy = (
-            saved,
-            destination,
-            continuity,
-            policy,
-        )
+        self.saved, self.destination = saved, destination
+        self.continuity, self.policy = continuity, policy
         self.format, self.machine = memory.format, destination.machine
         self.notices: list[Notice] = []
         self._written: dict[str, str] = {}  # The new name of each file that is put back.
@@ -80,7 +75,17 @@ class StoreRestore:
         """Add the store's files to the changes, and return what becomes of each entry."""
         earlier = dict(self.destination.changes)
         results = [self._with_its_captions(result) for result in self._plan_files()]
-        if self._keep_private_files_from_git(earlier):
+        ignored = keep_private_files_from_git(
+            self.machine,
+            self.saved,
+            self.memory,
+            self.workspace,
+            self._written,
+            earlier,
+            is_merged=self._takes_entries,
+        )
+        if ignored is not None:
+            self.notices += ignored
             return results
         self.destination.changes.clear()
         self.destination.changes.update(earlier)
@@ -95,10 +100,10 @@ class StoreRestore:
         before = self._actions()
         by_file = defaultdict(list)
         for entry, action in zip(entries, before, strict=True):
-            by_file[self._file_of(entry)].append(action)
+            by_file[file_of(entry, self.saved)].append(action)
         placed: dict[str, str] = {}
         results: dict[str, tuple[Outcome, str | None]] = {}
-        allowed = self._allowed_files()
+        allowed = allowed_files(self.saved, self.memory, self.destination, self._mapping)
         for name in self.saved.files:
             if name not in allowed:
                 if not self._is_as_saved(name):
@@ -116,7 +121,7 @@ class StoreRestore:
         if self._takes_entries and self._has_more_to_merge(before):
             return self._merge_the_rest(before)
         return [
-            self._result(entry, action, results.get(self._file_of(entry)))
+            self._result(entry, action, results.get(file_of(entry, self.saved)))
             for entry, action in zip(entries, before, strict=True)
         ]
 
@@ -134,7 +139,7 @@ class StoreRestore:
 
     def _with_its_captions(self, result: Result) -> Result:
         """A note is not all there if its file now has another description or type."""
-        entry, name = result.entry, self._file_of(result.entry)
+        entry, name = result.entry, file_of(result.entry, self.saved)
         now = self._notes_now.get(name)
         if not (now and result.outcome == "present" and now.id == entry.id):
             return result
@@ -148,31 +153,6 @@ class StoreRestore:
         self._written[name] = name
         return Result(entry, "updated")
 
-    def _allowed_files(self) -> set[str]:
-        """Return the snapshot's files that are its format's own, or memport's."""
-        memory = self.memory
-        own = self.format.files_to_back_up(memory.source, memory.reading, self.machine)
-        is_own_place = self._is_clients_own_place()
-        allowed = {name for name in own if self.format.may_restore(name, is_own_place=is_own_place)}
-        for name in self.saved.files.keys() - allowed:
-            is_ledger = is_ledger_file(name) and name.endswith((".jsonl", OLD_LEDGER))
-            is_git_setting = name.endswith(("/.gitignore", "/.gitattributes"))
-            if is_ledger or (is_git_setting and memory.source.data(name) in _GIT_SETTINGS):
-                allowed.add(name)
-        return allowed
-
-    def _is_clients_own_place(self) -> bool:
-        """Whether the store goes where this machine's client keeps one. A snapshot can name any."""
-        locator, machine = self.format.locator, self.machine
-        if locator is None:
-            return False
-        if self.saved.project:
-            project = projects.remap(self.saved.project, self._mapping)
-            if self.destination.path == locator.store_of(machine, project):
-                return True
-        stores = locator.find(machine, machine.home, True)
-        return any(store.path == self.destination.path for store in stores)
-
     def _is_as_saved(self, name: str) -> bool:
         return self.workspace.has(name) and self.workspace.source.data(
             name, limits.JSON_BYTES
@@ -185,38 +165,6 @@ class StoreRestore:
         self.notices.append(Notice(Code.NOT_MEMORY, message, self.memory.source.where(name)))
         return "held", f"its file is no {self.format.name} file"
 
-    def _keep_private_files_from_git(self, earlier: Changes) -> bool:
-        """Make git ignore copies beside a file, and private files. Return False if it will not."""
-        changes = self.destination.changes
-        exposed = privacy.picked_up(self.machine, changes, earlier)
-        if not exposed:
-            return True
-        private = {
-            self._file_of(entry) for entry in self.memory.entries if privacy.is_private(entry)
-        }
-        hidden = {
-            Path(self.workspace.real(to))
-            for name, to in self._written.items()
-            if name in private or to.rpartition(".")[2].startswith(_MARK)
-        }
-        for path in exposed:
-            # An entry that is merged in may go to any file of its store.
-            is_private = path in hidden or (self._takes_entries and bool(private))
-            if not is_private or self.machine.git.has_version(
-                path, changes[str(path)].after or b""
-            ):
-                continue
-            if not privacy.keep_from_git(self.machine, [path], changes):
-                return False
-            self.notices.append(
-                Notice(Code.IN_GIT, "git is told to ignore it, in .git/info/exclude", str(path))
-            )
-        return True
-
-    def _file_of(self, entry: Entry) -> str:
-        assert entry.provenance
-        return entry.provenance.file_in_source or self.saved.focus or ""
-
     def _offered(self) -> Offered:
         memory = gather([self.memory])
         candidates = prepare.candidates_of(memory, (), {})
@@ -225,7 +173,7 @@ class StoreRestore:
         candidates = prepare.masked(candidates, self.format, memory, keep_secrets=True)
         return Offered(
             candidates,
-            original_files=prepare.original_files(self.format, memory, candidates, _MARK),
+            original_files=prepare.original_files(self.format, memory, candidates, MARK),
         )
 
     def _actions(self) -> list[Action]:
@@ -240,7 +188,7 @@ class StoreRestore:
         if not is_there:
             return [Action.ADD] * len(self.memory.entries)
         try:
-            reading = self.format.read(source, self.machine)
+            reading = read_checked(self.format, source, self.machine)
         except SourceError:  # What is there is damaged, which may be why it is being restored.
             return [Action.CONFLICT] * len(self.memory.entries)
         if self._takes_entries:
@@ -313,12 +261,12 @@ class StoreRestore:
 
     def _name_beside(self, name: str, data: bytes) -> str:
         """Return a name that no client loads, and that is free or already has these bytes."""
-        free, number = f"{name}.{_MARK}", 1
+        free, number = f"{name}.{MARK}", 1
         while (
             self.workspace.has(free) and self.workspace.source.data(free, limits.JSON_BYTES) != data
         ):
             number += 1
-            free = f"{name}.{_MARK}-{number}"
+            free = f"{name}.{MARK}-{number}"
         return free
 
     def _write(self, name: str, to: str, data: bytes) -> None:
@@ -341,12 +289,12 @@ class StoreRestore:
         """Whether an entry did not come back with its file, or a conflict may still be open."""
         both = zip(self.memory.entries, before, strict=True)
         is_missing = any(
-            action is not Action.KEEP and self._file_of(entry) not in self._written
+            action is not Action.KEEP and file_of(entry, self.saved) not in self._written
             for entry, action in both
         )
         return (
             is_missing
-            or any(f"-{_MARK}" in name for name in self.workspace.source.children())
+            or any(f"-{MARK}" in name for name in self.workspace.source.children())
             or bool(self.policy.prefer)
         )
 
