@@ -1,5 +1,5 @@
-"""What memport does, one file a job. The command line and the library both call this.
+"""This package is what memport does, one file a job. The command line and the library call it.
 
-Nothing here prints, asks or reads standard input. What is meant for showing is masked, and has
-an `as_json`.
+Nothing here prints, asks or reads standard input. What is meant for showing is masked, and has an
+`as_json`.
 """

@@ -1,4 +1,4 @@
-"""`apply`: carrying out a plan, all of it or none."""
+"""`apply` carries out a plan: all of it, or none."""
 
 from memport.app.plan import Plan
 from memport.disk.journal import FileChanged, Journal

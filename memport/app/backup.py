@@ -1,4 +1,4 @@
-"""Making a snapshot, unless nothing has changed since the last one."""
+"""`backup` makes a snapshot, unless nothing has changed since the last one."""
 
 import posixpath
 from collections import defaultdict
@@ -40,6 +40,8 @@ class BackupSummary(NamedTuple):
 
 
 class Backup(NamedTuple):
+    """The report of a backup: where it is, and what each source has learned and forgotten."""
+
     snapshot: Path
     is_new: bool  # If not, `snapshot` is the latest one, which holds the same.
     sources: list[BackupSummary]
@@ -140,14 +142,14 @@ def backup(
 
 
 def _with_ids(copy: _Copy, identities: Identities) -> SnapshotStore:
-    """A store that is restored from this snapshot continues the one that was saved."""
+    """Add the store's ids, so that a store restored from the snapshot takes over its copies."""
     info = copy.memory.info
     ids = identities.every_private_id(info.format, info.place) if info.is_store else []
     return replace(copy.saved, source_ids=tuple(ids))
 
 
 def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[Notice]:
-    """The live stores that the last snapshot of any had, and that are now empty or gone."""
+    """Return a notice for each live store that was last saved, and is now empty or gone."""
     last = next((one for one in reversed(history) if any(saved.live for saved in one.stores)), None)
     if last is None:
         return []
@@ -245,6 +247,7 @@ def _link_of(root: Path | None, name: str) -> tuple[str | None, bool]:
 
 
 def _personal_files(memory: SourceMemory) -> set[str]:
+    """Return the files in which every entry is personal."""
     files = {
         flag: {
             one.provenance.file_in_source
@@ -272,7 +275,10 @@ def _files_of(machine: Machine, memory: SourceMemory) -> list[str]:
 
 
 def _identity(saved: SnapshotStore) -> object:
-    """A chat product's export has another name each month, but is the same source."""
+    """Return what tells a source from others across snapshots.
+
+    A chat product's export has another name each month, so only its format counts.
+    """
     return saved.format, saved.path, saved.focus if saved.path else None
 
 

@@ -1,4 +1,4 @@
-"""`formats` and `prompt`: what memport can read and write, and how to get memory out of a chat."""
+"""This module says what memport can read and write, and how to get memory out of a chat."""
 
 from dataclasses import asdict, dataclass
 from typing import Any

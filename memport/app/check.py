@@ -1,4 +1,4 @@
-"""What does not load, dangles, repeats or holds a secret."""
+"""`check` finds what does not load, dangles, repeats or holds a secret."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -37,6 +37,8 @@ _FIXES = {
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """The findings about some stores, and the means to mend those that memport can."""
+
     findings: list[Notice]  # Each has a `fix`.
     sources: Sequence[SourceMemory]
     machine: Machine
@@ -146,6 +148,7 @@ def _secrets(memory: SourceMemory) -> Iterator[Notice]:
 
 
 def _repeats(entries: list[Entry]) -> Iterator[Notice]:
+    """Yield a finding for each text that nearly repeats one with the same scope and numbers."""
     texts = [entry.text for entry in entries]
     reported = set()
     for _, n, m in similar.pairs(texts, texts, _ALIKE):

@@ -1,4 +1,7 @@
-"""What a run remembers about its sources: what they hold, and which stores they continue."""
+"""This module keeps track of stores between runs: what each holds, and whether it has moved.
+
+A store that has moved "continues" the earlier one, so its copies are updated and not doubled.
+"""
 
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +21,7 @@ from memport.sources import open_path
 
 
 class Continuity:
-    """One run's view of who its sources are."""
+    """The ids of the user's stores and what they last held, as one run knows and updates them."""
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
@@ -51,7 +54,7 @@ class Continuity:
         return None
 
     def left_behind(self, memory: Memory) -> set[SourceInfo]:
-        """Return the stores of projects that are gone, which another of the sources continues."""
+        """Return the old stores of moved projects, if their new stores are among the sources."""
         stores = [one for one in memory.sources if one.info.is_store]
         ids = [self.identities.every_private_id(one.info.format, one.info.place) for one in stores]
         continued = {earlier for every in ids for earlier in every[1:]}

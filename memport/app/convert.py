@@ -1,4 +1,4 @@
-"""`plan`: the way from entries to files. They are selected, routed, masked and merged."""
+"""`plan` leads from entries to files. The entries are selected, routed, masked and merged."""
 
 from collections.abc import Collection, Mapping
 from functools import partial
@@ -115,7 +115,7 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
 def _without_moved_stores(
     candidates: list[Candidate], left_behind: Collection[SourceInfo]
 ) -> tuple[list[Candidate], dict[int, Result]]:
-    """Return the candidates that go on, and the results of those that have a newer home."""
+    """Hold the entries of a moved project's old store. Return the rest, and those results."""
     held = {
         one.number: Result(one.original, "held", "its project has moved, and has a newer store")
         for one in (candidates if left_behind else ())

@@ -1,4 +1,4 @@
-"""Planning a one-way destination: pastes, a page, or anything sent to standard output."""
+"""This module plans a one-way destination: pastes, a page, or standard output."""
 
 import os
 import re
@@ -32,7 +32,7 @@ def plan_export(
 def _save(
     machine: Machine, path: Path, outputs: Sequence[Output], changes: Changes
 ) -> list[Notice]:
-    """Write `a.txt`, `a-2.txt`, `a-instructions.txt` and so on, over nothing but memport's own."""
+    """Plan `a.txt`, `a-2.txt` and so on. Only a file that memport wrote may be replaced."""
     workspace = Workspace(path.parent, changes)
     stem, extension = os.path.splitext(path.name)
     ours = Journal(machine.state_folder).written()

@@ -1,4 +1,4 @@
-"""`backup --list`: the snapshots in a folder."""
+"""`history` lists the snapshots in a folder, for `backup --list`."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path

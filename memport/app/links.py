@@ -1,4 +1,4 @@
-"""Refusing a plan in which a project's symbolic link chooses where memport writes."""
+"""This module refuses a plan in which a project's symbolic link chooses where memport writes."""
 
 import os
 from collections.abc import Iterable, Iterator

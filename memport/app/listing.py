@@ -1,4 +1,4 @@
-"""`list`: the entries of a memory that pass a filter, without their secrets."""
+"""`list` shows the entries of a memory that pass a filter, without their secrets."""
 
 from dataclasses import dataclass
 from typing import Any

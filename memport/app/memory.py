@@ -1,4 +1,4 @@
-"""What `read` returns: the entries, and what each source contributed."""
+"""A `Memory` is what `read` returns: the entries, and what each source contributed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -48,7 +48,10 @@ class Memory:
 
 
 def gather(sources: Sequence[SourceMemory]) -> Memory:
-    """Join the memory of several sources. One zip of an export may name another's projects."""
+    """Join the memory of several sources.
+
+    An export may come in several zips, so the project titles in one source serve them all.
+    """
     titles = {key: title for one in sources for key, title in one.reading.project_names.items()}
     if titles:
         sources = [_with_titles(one, titles) for one in sources]

@@ -1,4 +1,4 @@
-"""The options of one conversion."""
+"""This module holds the options of one conversion, as `convert.plan` passes them on."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A plan, which is also the report of what was done."""
+"""A plan says what a run would do. Once applied, it is also the report of what was done."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -58,7 +58,7 @@ class Plan:
     def file_diffs(self) -> list[FileDiff]:
         """Return how each file would change, line by line, with secrets masked.
 
-        Of the bookkeeping, that shows all that git might pick up.
+        A ledger file is included if git might pick it up.
         """
         ledgers = (one for one in self.changes if one.is_bookkeeping and not one.private)
         return [diff_of(change) for change in (*self.memory_changes, *ledgers)]

@@ -1,4 +1,4 @@
-"""Making entries ready for one destination: checked, masked, and held if they may not go there."""
+"""This module readies entries for one destination. It checks, masks, and holds them."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -24,7 +24,10 @@ def candidates_of(
     holds: Mapping[int, Hold],
     entries: Sequence[Entry] | None = None,
 ) -> list[Candidate]:
-    """Number the entries. `holds` are by those numbers, and `entries` may have other projects."""
+    """Return a numbered candidate for each entry. `holds` are by those numbers.
+
+    If `entries` is given, each is written in place of the memory's entry at the same position.
+    """
     declined = set(declined)
     return [
         Candidate(
@@ -83,7 +86,7 @@ def masked(
 
 
 def without_contested(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Hold one side of each unsettled conflict, since nothing would mark the two elsewhere."""
+    """Hold the newer side of each open conflict, since the target would not mark it as one."""
     return [
         one.held(CONTESTED)
         if not one.hold and (found := one.original.provenance) and found.is_contested

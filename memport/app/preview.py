@@ -1,4 +1,4 @@
-"""The difference that a plan makes to a file, masked so that it can be shown."""
+"""This module works out the difference that a plan makes to a file, masked for showing."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The one rule for what git would pick up, decided on real paths for every file that is written.
+"""This is the one rule for what git would pick up. It is decided on each file's real path.
 
 Personal entries, entries that look sensitive and unmasked secrets go there only with their option.
 An assistant's store holds them back. A backup or an export keeps them, and git is made to skip it.
@@ -27,6 +27,7 @@ def sensitive(entry: Entry) -> Sensitivity | None:
 
 
 def hold_from_git(entry: Entry) -> Hold | None:
+    """Return why an entry may not go where git picks it up, or None if it may."""
     if entry.personal:
         reason = f"personal, and {_TAKES_IT}"
     elif found := sensitive(entry):

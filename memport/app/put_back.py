@@ -1,4 +1,8 @@
-"""Restoring one store. The merge says how each entry stands, and files come back byte for byte."""
+"""This module restores one store. Its missing files come back byte for byte.
+
+The merge says which entries the store still has. A file that differs is never replaced unasked: the
+snapshot's copy is put beside it.
+"""
 
 import posixpath
 from collections import defaultdict
@@ -36,6 +40,8 @@ _TARGET_PREFERRED = "its file differs, and the target's version was preferred"
 
 
 class StoreRestore:
+    """Plans the restore of one saved store, and says what becomes of each of its entries."""
+
     def __init__(
         self,
         saved: SnapshotStore,
@@ -72,7 +78,10 @@ class StoreRestore:
         )
 
     def plan(self) -> list[Result]:
-        """Add the store's files to the changes, and return what becomes of each entry."""
+        """Add the store's files to the changes, and return what becomes of each entry.
+
+        If git would pick up something private, nothing is planned and the store is held.
+        """
         earlier = dict(self.destination.changes)
         results = [self._with_its_captions(result) for result in self._plan_files()]
         ignored = keep_private_files_from_git(
@@ -138,7 +147,7 @@ class StoreRestore:
                 changes[change.path] = change._replace(link=link, stage=Stage.REMOVAL)
 
     def _with_its_captions(self, result: Result) -> Result:
-        """A note is not all there if its file now has another description or type."""
+        """Hold or update a note whose text is there, but whose description or type has changed."""
         entry, name = result.entry, file_of(result.entry, self.saved)
         now = self._notes_now.get(name)
         if not (now and result.outcome == "present" and now.id == entry.id):
@@ -232,7 +241,7 @@ class StoreRestore:
         return None
 
     def _put_ledger_back(self, to: str, data: bytes) -> None:
-        """A ledger that is there already is newer, and knows more."""
+        """Plan a ledger's file only if it is missing. One that is there is newer."""
         is_migrated = to.endswith(OLD_LEDGER) and self.workspace.source.children(
             to.removesuffix(".json") + "/"
         )
@@ -241,6 +250,7 @@ class StoreRestore:
             self.workspace.write_bookkeeping(to, data, Stage.LEDGER, private=is_private)
 
     def _differs(self, name: str, to: str, data: bytes) -> tuple[Outcome, str | None]:
+        """Plan for a file that is there with other bytes, and return its entries' outcome."""
         workspace = self.workspace
         beside = self._name_beside(to, data)
         if self.policy.prefer:

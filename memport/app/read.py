@@ -1,4 +1,4 @@
-"""`read`: from what the user named to entries. Each source is opened, detected and read."""
+"""`read` leads from what the user named to entries. Each source is opened, detected and read."""
 
 import os
 from collections.abc import Sequence
@@ -151,7 +151,7 @@ def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
 
 
 def _as_emptied_store(machine: Machine, source: Source, place: str) -> list[SourceMemory]:
-    """An empty folder does not show its format, so it is read as each that it may have had."""
+    """Read an empty folder as each format that it may have had, so its copies can be pruned."""
     if source.root is None or source.named_file or not set(source.children()) <= {LEDGER_FOLDER}:
         return []
     possible = (format for format in formats.registry().values() if format.may_be_empty_folder())
@@ -159,7 +159,7 @@ def _as_emptied_store(machine: Machine, source: Source, place: str) -> list[Sour
 
 
 def _format_meant(machine: Machine, name: str) -> Format | None:
-    """A format's name means its live store. If it has none, a file of that name wins."""
+    """Return the format whose live store a name means. With no such store, a file wins."""
     format = formats.find(name)
     is_meant = format and (format.locator or not os.path.exists(machine.absolute(name)))
     return format if is_meant else None
@@ -225,7 +225,7 @@ def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | Non
 
 
 def _only_file(source: Source) -> Source | None:
-    """A zip or a folder around a single file stands for that file."""
+    """Return the single file in a zip or a folder, which then stands for it."""
     children = source.children()
     if source.named_file or len(children) != 1:
         return None

@@ -1,4 +1,7 @@
-"""Reading one source of a known format, together with what its ledger knows."""
+"""This module reads one source of a known format, and adds what its ledger and git know.
+
+Each entry gets its provenance, the fields that its store cannot show, and its privacy.
+"""
 
 import os
 import posixpath
@@ -36,7 +39,7 @@ def read_source(
     store: Store | None = None,
     ignored: Collection[str] = (),
 ) -> SourceMemory:
-    """`named_as` is the source's real path, or whatever else tells it from others.
+    """Read a source. `named_as` is its real path, or whatever else tells it from others.
 
     `ignored` are the files that git ignored where a snapshot was made.
     """
@@ -84,7 +87,7 @@ def read_source(
     )
     entries = []
     for position, entry in enumerate(reading.entries):
-        # The origins in a file that keeps every field are elsewhere.
+        # In an archive, an entry's origin is the file that it was first read from, not this one.
         file = "" if format.is_lossless() else entry.origin.file or ""
         provenance = Provenance(
             info, position, file, posixpath.normpath(folder + file) if folder else file
@@ -187,7 +190,7 @@ def _with_lineage(
     provenance: Provenance, present: Present, signer: Signer, *, is_contested: bool
 ) -> Provenance:
     lineage, version = present.lineage, present.carried_version
-    if lineage and is_contested:  # Its rival carries the lineage on until the conflict is settled.
+    if lineage and is_contested:  # Until the conflict is settled, only its rival has this id.
         lineage = replace(lineage, id=f"{lineage.id}-contested")
     is_reworded = version and version != present.signature.text
     carried = (

@@ -1,4 +1,4 @@
-"""`restore`: putting back what a snapshot has and this machine lacks."""
+"""`restore` puts back what a snapshot has and this machine lacks."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -97,7 +97,7 @@ def _plan(
 
 
 def _hand_over(machine: Machine, snapshot: Snapshot, memory: SourceMemory) -> Plan:
-    """A chat product has no files to put back, only a paste to import."""
+    """Plan the paste for a chat product, which has no files to put back."""
     if memory.format.can_export:
         return convert.plan(gather([memory]), memory.format.name, machine=machine)
     command = f"memport convert {shlex.quote(snapshot.source.label)} --to FORMAT"
@@ -112,7 +112,7 @@ def _destination(
     mapping: Mapping[str, str],
     changes: Changes,
 ) -> Destination | None:
-    """Where a store belongs on this machine. A live one is looked up anew, as its client would."""
+    """Return where a store belongs here. A live one is looked up anew, as its client would."""
     assert saved.path
     path = Path(projects.remap(saved.path, mapping))
     project = saved.project and projects.remap(saved.project, mapping)

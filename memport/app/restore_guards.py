@@ -1,4 +1,4 @@
-"""What `restore` may not do: plant a file that is no memory, or hand private text to git."""
+"""These rules keep `restore` from planting a foreign file, or handing private text to git."""
 
 from collections.abc import Mapping
 from pathlib import Path

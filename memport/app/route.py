@@ -1,4 +1,4 @@
-"""Which destination each entry goes to. One project's memory never reaches another unasked."""
+"""This module sends each entry to a destination. One project's never reach another unasked."""
 
 import os
 import shlex
@@ -30,6 +30,8 @@ class Route(NamedTuple):
 
 
 class Routing(NamedTuple):
+    """The candidates of each destination, and those that have none."""
+
     routes: Mapping[Route, Sequence[Candidate]]
     held: Mapping[int, str]  # Why an entry goes nowhere, by its candidate's number.
 
@@ -188,6 +190,7 @@ def _each_to_its_own(
     format: Format,
     options: Options,
 ) -> Routing:
+    """Send each entry to the live store of its own project, for `--each-project`."""
     machine, folder = options.machine, options.folder
     roots = cache(lambda: stores.known_projects(machine, folder))
 

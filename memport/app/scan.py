@@ -1,4 +1,4 @@
-"""Every store on this machine, with how much it holds and whether its project is still there."""
+"""`scan` lists every store on this machine: how much it holds, and whether its project is there."""
 
 import datetime
 import shlex

@@ -1,4 +1,4 @@
-"""Sending a run's entries down each of its routes: masked, screened for git, and merged."""
+"""This module takes a run's entries to each destination: masked, screened for git, and merged."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,6 +36,7 @@ class Sender:
         self.left_behind = self.continuity.left_behind(memory)
 
     def send(self, route: Route, candidates: Sequence[Candidate]) -> Merged:
+        """Plan one destination, and return what becomes of each of its candidates."""
         if not (route.format.is_lossless() or self.options.policy.readd):
             candidates = prepare.without_contested(candidates)
         try:
@@ -113,7 +114,10 @@ class Sender:
         return merged._replace(notices=notices), [] if is_public else written
 
     def _offered(self, candidates: Sequence[Candidate]) -> Offered:
-        """A source that is one other project's store has nothing to say about this route."""
+        """Return the candidates, with the sources whose lost entries may be pruned here.
+
+        With `--each-project`, that leaves out the stores of the other projects.
+        """
         here = {one.original.provenance.source for one in candidates if one.original.provenance}
         sources = [
             (source.info, source.entries)

@@ -1,4 +1,4 @@
-"""A store that several projects share. Its entries go to none of them until the user has chosen."""
+"""If several projects share a store, its entries go to none of them until the user has chosen."""
 
 import shlex
 from collections.abc import Collection, Sequence
@@ -51,7 +51,10 @@ def finding(machine: Machine, memory: SourceMemory) -> Notice | None:
 def with_chosen_projects(
     machine: Machine, memory: Memory, names: Collection[str]
 ) -> tuple[Sequence[Entry], dict[int, Hold]]:
-    """Return the entries, those of a shared store as the named project's, or else their holds."""
+    """Return the entries, and the holds of those from a shared store, by position.
+
+    If `names` has one of the store's projects, its entries become that project's and are not held.
+    """
     sources = {source.info: source for source in memory.sources}
     sharers_of = cache(partial(_sharers_of, machine))
     entries, holds = list(memory.entries), {}

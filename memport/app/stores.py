@@ -1,4 +1,4 @@
-"""Finding the live stores on a machine."""
+"""This module finds the live stores on a machine, by asking each format's locator."""
 
 import os
 from collections.abc import Iterable
@@ -88,7 +88,7 @@ def store_at(machine: Machine, format: Format, source: Source) -> Store | None:
 
 
 def exists(store: Store) -> bool:
-    """A project's own folder is a store only if it has that format's files."""
+    """Whether a store is there. A project's own folder counts only if it has the format's files."""
     try:
         os.stat(store.path)
     except PermissionError:

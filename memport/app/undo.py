@@ -1,4 +1,4 @@
-"""`undo`: taking back the last run that wrote."""
+"""`undo` takes back the last run that wrote."""
 
 import datetime
 from collections.abc import Sequence
@@ -85,7 +85,7 @@ def _needed_by(kept: Sequence[str], run: Run) -> set[str]:
 
 
 def _are_close(store: Path, file: Path) -> bool:
-    """A ledger lies among its files, or in a folder below the instruction file that it serves."""
+    """Whether a ledger may know a file: the file is in its store, or in a folder above that."""
     return file.is_relative_to(store) or store.is_relative_to(file.parent)
 
 

@@ -1,4 +1,4 @@
-"""The command line: a thin layer over the library, one file a command."""
+"""The command line is a thin layer over the library, with one file a command."""
 
 import gc
 import io

@@ -1,3 +1,5 @@
+"""The `backup` command makes or lists snapshots, and shows what each source has changed."""
+
 from pathlib import Path
 from typing import Any
 

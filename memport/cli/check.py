@@ -1,3 +1,5 @@
+"""The `check` command shows each finding with its fix, and exits with 1 if there is any."""
+
 import sys
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""The `convert` command reads its sources, plans, asks where that is needed, and reports."""
+
 from typing import Any
 
 import click

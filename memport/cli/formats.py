@@ -1,3 +1,5 @@
+"""The `formats` command shows the registry."""
+
 import click
 
 import memport

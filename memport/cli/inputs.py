@@ -1,4 +1,4 @@
-"""Standard input and the clipboard as sources. Only the command line knows of either."""
+"""This module makes sources of standard input and the clipboard. The library knows neither."""
 
 import sys
 import time

@@ -1,3 +1,5 @@
+"""The `list` command shows the entries of a source."""
+
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The arguments and options that several commands share."""
+"""These are the arguments and options that several commands share."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -19,6 +19,8 @@ _READING = ("format", "project", "user_level", "each_project", "encoding", "keep
 
 
 class FormatName(click.ParamType[str]):
+    """A format's name as an option's value. It is checked and completed from the registry."""
+
     name = "format"
 
     def __init__(self, use: "Use") -> None:

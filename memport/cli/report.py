@@ -1,4 +1,4 @@
-"""The report for a person: counts first, like notices grouped, the next step last."""
+"""This module prints a report: counts first, like notices grouped, and the next step last."""
 
 import os
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ from memport.notices import Code, Notice
 from memport.phrases import count, excerpt
 from memport.secrets import mask
 
-_OUTCOMES: dict[Outcome, tuple[str, str]] = {  # Once done, and while only planned.
+_OUTCOMES: dict[Outcome, tuple[str, str]] = {  # The wording when done, and when only planned.
     "added": ("added", "to add"),
     "updated": ("updated", "to update"),
     "present": ("already there", "already there"),

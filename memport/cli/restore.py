@@ -1,3 +1,5 @@
+"""The `restore` command plans from a snapshot, asks, and reports."""
+
 from typing import TYPE_CHECKING
 
 import click

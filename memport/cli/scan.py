@@ -1,3 +1,5 @@
+"""The `scan` command shows the stores on this machine as a table."""
+
 import click
 
 import memport

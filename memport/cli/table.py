@@ -1,4 +1,4 @@
-"""Tables that fit the terminal, in wide scripts too. Rich's own is too slow for long lists."""
+"""This module prints tables that fit the terminal. Rich's own are too slow for long lists."""
 
 import shutil
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ _NARROWEST = 16
 def show_table(
     header: Sequence[str], rows: Sequence[Sequence[str]], most_lines: int | None = None
 ) -> None:
-    """The widest columns wrap until the table fits. A row of one cell is a heading."""
+    """Print a table, and wrap its widest columns until it fits. A row of one cell is a heading."""
     from rich.cells import cell_len
 
     table = [[harmless(" ".join(cell.split())) for cell in row] for row in [header, *rows]]

@@ -1,4 +1,4 @@
-"""Talking to a person. Nothing that an entry says can move the cursor or set a colour."""
+"""This module talks to a person. Nothing that an entry says can move the cursor or set a colour."""
 
 import os
 import sys
@@ -29,17 +29,17 @@ def styled(text: str, **style: Any) -> str:
 
 
 def say(text: str = "", **style: Any) -> None:
-    """A line of the report, on standard error."""
+    """Print a line of the report, on standard error."""
     click.echo(styled(text, **style), err=True)
 
 
 def show(text: str = "", **style: Any) -> None:
-    """A line for a person, on standard output."""
+    """Print a line for a person, on standard output."""
     click.echo(styled(text, **style))
 
 
 def hand_over(text: str) -> None:
-    """Data, on standard output: exact in a pipe or a file."""
+    """Print data on standard output. In a pipe or a file, it is left exactly as it is."""
     sys.stdout.flush()
     click.echo((harmless(text) if sys.stdout.isatty() else text).encode(), nl=False)
 
@@ -52,7 +52,7 @@ def show_json(value: Any) -> None:
 
 
 def short(path: str | os.PathLike[str]) -> str:
-    """A path as a person would type it here."""
+    """Return a path as a person would type it here."""
     text = os.fspath(path)
     for folder, start in ((os.getcwd(), ""), (str(Path.home()), "~" + os.sep)):
         if text.startswith(folder + os.sep) and (start or folder != str(Path.home())):
@@ -65,7 +65,7 @@ def place(file: str | None, line: int | None = None) -> str:
 
 
 def can_ask(*, stdin_is_used: bool = False) -> bool:
-    """If the source came through standard input, questions go through the terminal itself."""
+    """Whether a person can be asked. If the source was piped in, the terminal itself is opened."""
     if sys.stdin.isatty():
         return True
     if not (stdin_is_used and sys.stderr.isatty()):

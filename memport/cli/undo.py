@@ -1,3 +1,5 @@
+"""The `undo` command takes back the last run, and asks first if that was another project's."""
+
 import click
 
 import memport

@@ -1,6 +1,7 @@
-"""What a format implements, and everything that it needs to do so.
+"""This package has what a format implements, and everything that it needs to do so.
 
-This package is public: a format in another package imports nothing else from memport.
+It is public: a format in another package imports nothing else from memport. `docs/architecture.md`
+shows a whole format.
 """
 
 from memport.contract.export import Export, Output, Prompt

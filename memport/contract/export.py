@@ -1,4 +1,4 @@
-"""Text that memport hands to a person, because it cannot write to the product itself."""
+"""An export is text for a person to hand over, where memport cannot write to the product."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,6 +15,8 @@ class Output(NamedTuple):
 
 
 class Export(NamedTuple):
+    """The outputs of a one-way format, and what the user should know about them."""
+
     outputs: Sequence[Output]
     notices: Sequence[Notice] = ()
 

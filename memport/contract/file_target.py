@@ -1,4 +1,4 @@
-"""The usual target of a format that is one file."""
+"""This module has the usual target of a format that is one file."""
 
 from memport import limits
 from memport.contract.format import Format, read_checked

@@ -1,4 +1,4 @@
-"""What a format tells the rest of memport about itself."""
+"""A format tells the rest of memport about itself through the class in this module."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -35,10 +35,10 @@ class Format:
     A format never touches the disk or prints.
     """
 
-    name: str
-    summary: str
-    cannot_hold = ""
-    checked_against = ""
+    name: str  # This is what `--to` and `--from` take.
+    summary: str  # `memport formats` shows this, and the next two.
+    cannot_hold = ""  # What is lost or changed when memory is written in this format.
+    checked_against = ""  # The client or the specification that it has been tried with.
     shapes: Collection[Shape] = tuple(Shape)
     # A store of "one" holds one project's memory, and a store of "many" keeps projects apart.
     # A "machine" store also serves all of them, so it is never taken for one project's alone.

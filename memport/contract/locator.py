@@ -1,4 +1,4 @@
-"""How a format finds the live stores that its assistant keeps on a machine."""
+"""A locator finds the live stores that one assistant keeps on a machine."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path

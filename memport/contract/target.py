@@ -1,4 +1,4 @@
-"""What the merge and a writable format say to each other."""
+"""These are the values that the merge and a writable format exchange."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -136,6 +136,7 @@ class Target(ABC):
         return False
 
     def ledger_source(self) -> Source:
+        """Return the source in which the ledger is looked for, and that its errors name."""
         return self.workspace.source
 
     def advice(self) -> list[Notice]:
@@ -148,5 +149,5 @@ def entries_of(located: Sequence[Located]) -> list[Entry]:
 
 
 def positions_outside(located: Sequence[Located]) -> set[int]:
-    """Return what `Reading.outside` is for the same entries."""
+    """Return the positions of the entries that memport may not change freely."""
     return {n for n, one in enumerate(located) if one.access is not Access.FREE}

@@ -1,4 +1,4 @@
-"""A destination folder as it would be after a plan. Nothing here touches the disk."""
+"""A workspace shows a folder as it would be after a plan. Nothing here writes to the disk."""
 
 import codecs
 import io
@@ -16,7 +16,7 @@ from memport.sources.tree import Listing
 
 
 class Stage(IntEnum):
-    """The order of writing: no index ever names a file that is not there."""
+    """The order in which files are written, so that no index ever names a missing file."""
 
     IGNORE = 0  # git is told to ignore a file before that exists.
     FILE = 1
@@ -31,6 +31,8 @@ class Link(NamedTuple):
 
 
 class Change(NamedTuple):
+    """The planned change to one file. `before` or `after` is None where there is no file."""
+
     path: str  # Absolute, with links resolved.
     before: bytes | None
     after: bytes | None
@@ -62,7 +64,10 @@ class Draft:
         self.newline = "\r\n" if self._lines and self._lines[0].endswith(b"\r\n") else "\n"
 
     def replace(self, start: int, end: int, text: str) -> str:
-        """Return the old lines. Line numbers always mean the file as it was read."""
+        """Replace the lines from `start` up to `end`, and return the old ones.
+
+        Lines count from 0, and always mean the file as it was read.
+        """
         old = b"".join(self._lines[start:end]).decode(errors="replace").replace("\r\n", "\n")
         self._lines[start:end] = [self._encoded(text)] + [b""] * (end - start - 1)
         return old
@@ -147,6 +152,7 @@ class Workspace(FolderTree):
     def write(
         self, name: str, data: bytes | None, stage: Stage = Stage.FILE, mtime: int | None = None
     ) -> None:
+        """Plan a file's whole content, or with None its removal."""
         if not name.isascii() and sys.getfilesystemencoding() != "utf-8":
             raise TargetError(
                 f"{self.source.where(name)}: this locale cannot name it. Set PYTHONUTF8=1."
@@ -177,6 +183,7 @@ class Workspace(FolderTree):
     def write_bookkeeping(
         self, name: str, data: bytes | None, stage: Stage, *, private: bool = True
     ) -> None:
+        """Plan a file that holds no memory, such as a ledger. A short report leaves it out."""
         self.write(name, data, stage)
         if change := self.changes.get(self.real(name)):
             self.changes[change.path] = change._replace(private=private, is_bookkeeping=True)
@@ -186,10 +193,12 @@ class Workspace(FolderTree):
         self.write(to, source.data(name, limits.JSON_BYTES), stage, source.mtime(name))
 
     def remove(self, name: str) -> None:
+        """Plan to delete a file."""
         self._drafts.pop(name, None)
         self.write(name, None, Stage.REMOVAL)
 
     def draft(self, name: str, stage: Stage = Stage.INDEX) -> Draft:
+        """Return a file's lines for editing. `save_drafts` adds the edits to the plan."""
         if name not in self._drafts:
             data = self.source.data(name) if self.has(name) else b""
             if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -1,1 +1,1 @@
-"""The only code that writes: files, the journal, and snapshots."""
+"""This is the only code that writes. It replaces files, and keeps the journal and snapshots."""

@@ -1,4 +1,4 @@
-"""Replacing one file so that it is, at every moment, either old or new."""
+"""This module replaces a file so that it is, at every moment, either old or new."""
 
 import errno
 import os
@@ -30,13 +30,17 @@ def checksum(data: bytes | None) -> str | None:
 
 
 def temporary_for(path: str) -> str:
-    """Hidden and not `.md`, so that no client loads it. Fixed, so that a later run finds it."""
+    """Return the path at which a file's new bytes wait.
+
+    The name is hidden and not `.md`, so that no client loads it. It is always the same, so that a
+    later run can clear it away.
+    """
     folder, name = os.path.split(path)
     return os.path.join(folder, f".{digest(name)}.memport-tmp")
 
 
 def for_each(items: Sequence[Item], write: Callable[[Item], None]) -> None:
-    """Write files whose order does not matter. Many at once share their waits for the disk."""
+    """Write files whose order does not matter. Many are written in threads, to save time."""
     if len(items) < _MANY:
         for item in items:
             write(item)
@@ -126,6 +130,7 @@ def link(path: str, to: str, *, is_symbolic: bool) -> bool:
 
 
 def may_be_half_written(path: str) -> bool:
+    """Whether a run was interrupted while it wrote a hard-linked file in place."""
     return (
         os.path.exists(temporary_for(path)) and os.path.exists(path) and os.stat(path).st_nlink > 1
     )
@@ -144,7 +149,7 @@ def discard(path: str) -> None:
 
 
 def missing_folders(paths: Iterable[str]) -> list[str]:
-    """The folders that these files need and that do not exist, outermost first."""
+    """Return the folders that these files need and that do not exist, outermost first."""
     parents = {os.path.dirname(path) for path in paths}
     needed = {str(up) for parent in parents for up in (parent, *Path(parent).parents)}
     return sorted(folder for folder in needed if not os.path.lexists(folder))

@@ -1,7 +1,7 @@
-"""The journal: each run's old bytes, saved before anything is written.
+"""The journal saves each run's old bytes before anything is written, so that it can be undone.
 
-A run is one private file: a line of JSON, then the old bytes of each file. It is `.pending`
-until all its files are written, so an interrupted run is found and taken back by the next.
+A run is one private file: a line of JSON, then the old bytes of each file. It is `.pending` until
+all its files are written, so an interrupted run is found and taken back by the next.
 """
 
 import os
@@ -42,6 +42,8 @@ class Step(NamedTuple):
 
 
 class Run(NamedTuple):
+    """The journal's record of one command that wrote."""
+
     file: Path
     title: str
     time: float
@@ -150,7 +152,7 @@ class Journal:
         return _load(found[-1]) if found else None
 
     def recover(self) -> None:
-        """Settle a run that was interrupted. The lock must be held."""
+        """Take back an interrupted run, unless it had written everything. The lock must be held."""
         for run in (_load(file) for file in self._run_files() if file.suffix == _PENDING):
             if all(_hash_of(step) == step.new for step in run.steps):
                 run.file.rename(run.file.with_suffix(_DONE))
@@ -158,7 +160,7 @@ class Journal:
                 take_back(run)
 
     def written(self) -> dict[str, set[str | None]]:
-        """For each path, the hashes of what the remembered runs wrote there."""
+        """Return, for each path, the hashes of what the remembered runs wrote there."""
         found: dict[str, set[str | None]] = {}
         for file in self._run_files():
             with suppress(WriteError, OSError):
@@ -180,6 +182,7 @@ def failure(error: OSError, path: str, outcome: str = "Nothing was changed.") ->
 
 
 def _expect(change: Change) -> None:
+    """Raise `FileChanged` if a file is no longer as the plan found it."""
     if files.content_of(change.path) != change.before:
         raise FileChanged(f"{change.path}: it keeps changing. Close what edits it, then try again.")
 
@@ -241,7 +244,7 @@ def changed_since(run: Run) -> list[str]:
 
 
 def _old_bytes(run: Run) -> list[bytes | None]:
-    """Return what each file held before a run, the last first, once all of it is found sound."""
+    """Return what each file held before a run, the last file first. Damage is an error."""
     data = run.file.read_bytes()
     end = len(data)
     found = []
@@ -256,7 +259,7 @@ def _old_bytes(run: Run) -> list[bytes | None]:
 
 
 def take_back(run: Run, keep: Collection[str] = ()) -> list[Change]:
-    """Bring back the old bytes of each file that is still as the run left it, but for `keep`."""
+    """Bring back the old bytes of each file that is as the run left it, and not in `keep`."""
     old_bytes = _old_bytes(run)
     pending = run.file.with_suffix(_PENDING)
     if run.file != pending:

@@ -1,4 +1,4 @@
-"""Snapshots: dated private folders with the files that held memory, and a manifest."""
+"""A snapshot is a dated private folder with the files that held memory, and a manifest of them."""
 
 import datetime
 import os
@@ -27,11 +27,13 @@ _UNFINISHED = ".memport-unfinished"
 
 @dataclass(frozen=True)
 class SnapshotFile:
+    """What the manifest says about one saved file."""
+
     sha256: str
     mtime: int | None
     mode: int | None = None
     personal: bool = False  # All of its entries were personal, perhaps only because of its place.
-    link_to: str | None = None  # It was one file with this other one in its store's folder.
+    link_to: str | None = None  # It was a link to this other file in its store's folder.
     is_symbolic_link: bool = False
 
 
@@ -58,6 +60,8 @@ class SnapshotStore:
 
 @dataclass(frozen=True)
 class _Manifest:
+    """The content of `snapshot.json`. It could come from anyone, so its names are checked."""
+
     created: str
     home: str
     stores: list[SnapshotStore]
@@ -133,7 +137,7 @@ def _checksum(manifest: dict[str, Any]) -> str | None:
 
 
 def history(folder: Path) -> tuple[list[Snapshot], list[str]]:
-    """The snapshots in a folder, oldest first, and what is wrong with those that do not open."""
+    """Return a folder's snapshots, oldest first, and what is wrong with those that do not open."""
     found, faults = [], []
     for manifest in folder.glob(f"[!.]*/{MANIFEST}"):
         try:

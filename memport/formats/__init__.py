@@ -1,4 +1,4 @@
-"""The registry of formats: memport's own, and those that other packages add."""
+"""This is the registry of formats: memport's own, and those that other packages add."""
 
 from collections.abc import Mapping
 from functools import cache

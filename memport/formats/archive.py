@@ -1,4 +1,4 @@
-"""memport's own lossless archive: `{"memport": 1, "entries": [...]}`."""
+"""This format is memport's own archive: `{"memport": 1, "entries": [...]}`."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -30,6 +30,8 @@ def dump(entries: Iterable[Entry], ledger: EmbeddedLedger | None = None) -> byte
 
 
 class Archive(SingleFileFormat):
+    """Keeps every field and secret of each entry, and holds its own ledger."""
+
     name = "memport"
     summary = "memport's own archive, in JSON"
     checked_against = "its JSON Schema"

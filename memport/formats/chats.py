@@ -1,4 +1,4 @@
-"""The chat products whose memory is only ever text, and any plain list of facts."""
+"""These formats are the chat products whose memory is only text, and any plain list of facts."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""One self-contained page of everything remembered."""
+"""This format is one self-contained page of everything remembered. It is never read back."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ def _export(entries: Sequence[Entry]) -> Export:
 
 
 def _as_html(text: str) -> str | None:
-    """None if the text must be shown as it is typed, since rendering would run, load or hide it."""
+    """Return Markdown as HTML, or None if rendering would run, load or hide any of it."""
     import pyromark
 
     if ("<" in text or "]" in text) and (

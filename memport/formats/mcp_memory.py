@@ -1,4 +1,4 @@
-"""The knowledge graph of the MCP reference memory server, one JSON object a line."""
+"""This format is the MCP reference memory server's graph, with one JSON object a line."""
 
 import os
 from collections.abc import Iterator
@@ -84,7 +84,7 @@ def _entries(reader: Reader, line: int, node: Node) -> Iterator[Entry]:
 
 
 def _bare(entity: Node) -> str:
-    """All that an entity with no observations says."""
+    """Return the text that stands for an entity with no observations."""
     return f"{entity['name']} ({entity['entityType']})"
 
 
@@ -128,7 +128,7 @@ def _remove(nodes: dict[int, Node], entry: Entry) -> None:
 
 
 def _came_as(entry: Entry, what: str, length: int) -> list[str] | None:
-    """The entity or relation that an entry was read from, if it came from such a graph."""
+    """Return the entity or relation that an entry was read from, if it came from such a graph."""
     own = entry.extra.get(NAME)
     parts = own.get(what) if isinstance(own, dict) else None
     is_whole = isinstance(parts, list) and len(parts) == length
@@ -136,7 +136,7 @@ def _came_as(entry: Entry, what: str, length: int) -> list[str] | None:
 
 
 def _entity_for(entry: Entry, entities: dict[str, Node]) -> list[str]:
-    """A graph has no fields, so the entity's name says all that the text does not."""
+    """Return an entity's name and type. A graph has no fields, so the name holds the captions."""
     topic = bullets.TOPIC_SEPARATOR.join(bullets.subject(entry.topic))
     wording = " — ".join(filter(None, [topic, bullets.gist(entry, topic)]))
     name, entity_type = wording or entry.kind.title(), f"{entry.kind} memory"
@@ -160,6 +160,8 @@ class _Locator(Locator):
 
 
 class Graph(SingleFileFormat):
+    """Each observation and each relation is an entry. Other nodes are kept as they are."""
+
     name = NAME
     summary = "The MCP reference memory server's graph"
     cannot_hold = "more than one project; dates and `paths` except in words"

@@ -1,4 +1,4 @@
-"""A folder of the Claude API's memory tool: any text files, and no index."""
+"""This format is a folder of the Claude API's memory tool: any text files, and no index."""
 
 import posixpath
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ _FOLDER = "memories"
 
 
 def _folder_in(source: Source) -> str:
-    """The tool keeps its files in `memories/`, under the base path that it is given."""
+    """Return `memories/` if the source is the tool's base path, and "" if it is that folder."""
     has_inner = source.folder_name != _FOLDER and f"{_FOLDER}/" in source.children()
     return f"{_FOLDER}/" if has_inner else ""
 
@@ -54,6 +54,8 @@ def _read_folder(reader: Reader) -> TopicFolder:
 
 
 class MemoryFolder(Target):
+    """Gets topic files and no index, since the tool lists the folder itself."""
+
     def __init__(self, destination: Destination) -> None:
         self.path, self.git = destination.path, destination.machine.git
         self.workspace = Workspace(self.path, destination.changes)
@@ -83,7 +85,7 @@ class MemoryFolder(Target):
 
 
 def _within_two_levels(entry: Entry) -> Entry:
-    """The tool lists no deeper."""
+    """Move a deeply nested note to the top, since the tool lists only two levels."""
     if entry.file is None or entry.file.count("/") < 2:
         return entry
     return entry.but(extra={**entry.extra, "file": posixpath.basename(entry.file)})

@@ -1,4 +1,4 @@
-"""A format that is one file, which it writes anew each time."""
+"""This layout is for a format that is one file, which is written anew each time."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

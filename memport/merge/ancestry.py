@@ -1,4 +1,8 @@
-"""What lineage tells about two versions of an entry: if they are related, and which is newer."""
+"""This module uses lineage to tell whether two versions are related, and which is newer.
+
+A lineage lists the stores that an entry has passed, each with the version that it had there. A
+version is "disowned" once the store where it was written no longer has it.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -13,7 +17,7 @@ from memport.model import Hop, Lineage
 
 
 class Ancestry:
-    """Answers for one target. Each hop of a lineage is a store, and the version that it had."""
+    """Answers questions about the lineage of one target's entries and of what is offered to it."""
 
     def __init__(
         self,
@@ -27,7 +31,11 @@ class Ancestry:
         takes_all_back: bool,
         keeps_outdated: bool,
     ) -> None:
-        """`takes_all_back` lifts the rule of the way back. A backup `keeps_outdated` versions."""
+        """Set up the answers for a target that has had each of `target_ids` as a source.
+
+        With `takes_all_back`, the target accepts even a version that it once had and has dropped.
+        With `keeps_outdated`, as for an archive, it accepts one that another store has dropped.
+        """
         self.here, self.signer = target_ids, signer
         self._presents, self._last_seen, self._by_project = presents, last_seen, by_project
         self._takes_all_back, self._keeps_outdated = takes_all_back, keeps_outdated
@@ -65,6 +73,7 @@ class Ancestry:
         return next((version for store, version in reversed(hops) if store in self.here), None)
 
     def has_been_here(self, offer: Offer) -> bool:
+        """Whether the offer has the very version with which it left the target."""
         return self.version_left_here(offer) == offer.version
 
     def is_coming_back(
@@ -72,7 +81,8 @@ class Ancestry:
     ) -> bool:
         """Whether an untouched copy is on its way back to a store that it came from.
 
-        A hop that the target has `already` taken in does not count: the entry was reverted to it.
+        `already` has the hops in the target's record of the entry. If this version is among them,
+        the source has reverted to it on purpose, and that counts as an edit.
         """
         if self._takes_all_back or giver.info.is_backup or not self.has_been_here(offer):
             return False
@@ -81,6 +91,7 @@ class Ancestry:
         )
 
     def is_outdated(self, giver: OfferingSource, offer: Offer) -> bool:
+        """Whether an offer is refused because its version was dropped where it was written."""
         if self._takes_all_back or self._keeps_outdated or giver.info.is_backup:
             return False
         return self._is_disowned(offer.lineage, offer.version)
@@ -93,6 +104,7 @@ class Ancestry:
         return versions is not None and version not in versions
 
     def _find_versions(self, store_id: str) -> Collection[str] | None:
+        """Return every version that a store holds, or None if that is not known."""
         if store_id in self.here:
             return self._versions_here
         giver = self._givers.get(store_id)
@@ -106,7 +118,11 @@ class Ancestry:
         return set(map(self.version_of, self._presents))
 
     def hops_to_keep(self, giver: OfferingSource, offer: Offer) -> tuple[Hop, ...]:
-        """Return the hops that a new copy inherits. One that is given back starts afresh."""
+        """Return the hops that a new copy inherits.
+
+        A dropped version that is put back on request loses its hops. Otherwise the next run would
+        take it for outdated again.
+        """
         if offer.lineage is None:
             return ()
         is_lifted = (self._takes_all_back or giver.info.is_backup) and not self._keeps_outdated
@@ -145,7 +161,8 @@ class Ancestry:
     ) -> bool:
         """Whether an offer is known to be newer than its relative in the target.
 
-        Only an offer that `is_news` to the target can outdo a version that was put back by hand.
+        `is_news` says that the target has not been given this text before. If it has, and now holds
+        an older one, a person has put that back, and lineage must not overrule them.
         """
         version = self.version_of(present)
         if giver.info.is_snapshot or version == offer.version:
@@ -160,6 +177,7 @@ class Ancestry:
         return is_news and bool(is_descendant or is_stale)
 
     def are_related(self, giver: OfferingSource, offer: Offer, present: Present) -> bool:
+        """Whether the two are versions of one entry, or at least began in the same store."""
         if present.lineage and present.lineage.id == offer.lineage_id:
             return True
         is_descendant = self.version_left_here(offer) == self.version_of(present)
@@ -185,6 +203,7 @@ class Ancestry:
                 yield old, [one for one in new if self._has_lost_its_root(one.lineage)]
 
     def _has_lost_its_root(self, lineage: Lineage | None) -> bool:
+        """Whether the store that a lineage began in no longer has its first version."""
         return lineage is not None and self._is_disowned(lineage, lineage.hops[0][1])
 
     def _home_of_offer(self, giver: OfferingSource, offer: Offer) -> str:
@@ -194,7 +213,7 @@ class Ancestry:
         return self._one_id(present.lineage.home) if present.lineage else "here"
 
     def _one_id(self, store_id: str) -> str:
-        """Return the same id for all that a store has had."""
+        """Return one id for a store, whichever of its present or earlier ids is given."""
         if store_id in self.here:
             return "here"
         giver = self._givers.get(store_id)
@@ -203,6 +222,7 @@ class Ancestry:
     # Other sources that rely on the same copy
 
     def others_relying_on(self, giver: OfferingSource, present: Present) -> list[Record]:
+        """Return the records of the other sources that gave this entry's present text."""
         return [
             record
             for record in present.records

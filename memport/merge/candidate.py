@@ -1,4 +1,4 @@
-"""What the merge is given, and what it gives back for each entry."""
+"""These are the values that the merge is given, and those that it gives back."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ Side = Literal["source", "target"]
 
 
 class Hold(NamedTuple):
-    """Why a candidate may not be written."""
+    """A reason why a candidate may not be written. The report shows it."""
 
     reason: str
     counts_as_gone: bool = False  # A copy that is already there should go too.
@@ -68,6 +68,8 @@ class Result(NamedTuple):
 
 
 class Merged(NamedTuple):
+    """What the merge has made of everything that was offered to one target."""
+
     results: dict[int, Result]  # By the candidate's number.
     pruned: Sequence[Result] = ()
     notices: Sequence[Notice] = ()

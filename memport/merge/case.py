@@ -1,4 +1,4 @@
-"""A case: how one entry of a source stands to a target. `relate.py` finds these."""
+"""A case says how one entry of a source stands to a target. `relate.py` finds the cases."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from memport.merge.offer import Offer, OfferingSource
 
 
 class Basis(Enum):
-    """What a case rests on, which is what its report must explain."""
+    """How memport knows that the target has had an entry. It chooses the reason in the report."""
 
     NONE = auto()
     RECORD = auto()  # The target's record of the entry, from this source or another.
@@ -24,7 +24,11 @@ class Basis(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """One entry of a source, or one record whose entry the source has lost."""
+    """One entry of a source, or one record whose entry the source has lost.
+
+    `source` and `copy` say what has become of each side since the base. They are all that `decide`
+    looks at.
+    """
 
     giver: OfferingSource
     offer: Offer | None
@@ -34,5 +38,5 @@ class Case:
     record: Record | None = None  # The source's own record.
     present: Present | None = None  # The copy, or whatever stands in its place.
     same_text: Present | None = None  # An entry of the target that has the offered text.
-    rivals: Sequence[tuple[Record, Present | None]] = ()  # These are left from an earlier conflict.
+    rivals: Sequence[tuple[Record, Present | None]] = ()  # The other sides of an open conflict.
     is_declined: bool = False

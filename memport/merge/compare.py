@@ -1,4 +1,4 @@
-"""Comparing entries with a store without planning any change. `restore` reports from this."""
+"""This module compares entries with a store, and plans no change. `restore` reports from it."""
 
 from pathlib import Path
 

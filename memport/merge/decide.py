@@ -1,4 +1,4 @@
-"""The one decision: what to do about an entry, given how it and its copy have changed.
+"""This is the one decision: what to do about an entry, given how it and its copy have changed.
 
 `relate.py` finds out how they have changed, and `steps.py` spells the action out.
 """
@@ -18,19 +18,21 @@ class Since(Enum):
 
 
 class Action(Enum):
+    """What is done about one entry."""
+
     ADD = auto()
     KEEP = auto()  # The copy is right as it is.
     UPDATE = auto()
     LEAVE_OUT = auto()  # A person's edit or deletion stays, and the entry is not written.
     CONFLICT = auto()  # Both versions are kept, and marked.
     PREFER_TARGET = auto()  # A conflict is settled for the target's version.
-    REPORT_STALE = auto()
+    REPORT_STALE = auto()  # The source has lost the entry, and only `--prune` removes the copy.
     REMOVE = auto()
     FORGET = auto()  # Only the record goes. What is left of the copy is the person's.
 
 
 _TABLE = {
-    # The source, and then the copy.
+    # Each key is what has become of the source's entry, and then of its copy.
     (Since.NEW, Since.GONE): Action.ADD,
     (Since.SAME, Since.SAME): Action.KEEP,
     (Since.SAME, Since.EDITED): Action.LEAVE_OUT,

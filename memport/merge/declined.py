@@ -1,7 +1,7 @@
-"""Deciding for an export, which has no entries to compare with and no place for a ledger.
+"""This module decides for an export, which has no entries to compare with and no ledger.
 
-All that is remembered is what a person has declined. That holds for every export alike, so the
-one ledger is in memport's state folder.
+All that is remembered is what a person has declined. That holds for every export alike, so it is
+kept in memport's state folder.
 """
 
 from dataclasses import replace

@@ -1,8 +1,13 @@
-"""Who a source is. When in doubt two sources are different, since taking them for one deletes.
+"""This module gives each store an id, so that a later run knows which copies came from it.
+
+When in doubt, two stores get different ids. If they were taken for one, each would prune the
+other's copies.
 
 A store is known by its owner, its format and its place. The owner is a random id in the user's
 config folder. Within its own repository, a store is known by its path there instead, and a file
 that git tracks has no owner, so that any teammate can bring its copies up to date.
+
+A store that was moved or restored "continues" the earlier one, and takes over its copies.
 """
 
 import os
@@ -26,10 +31,8 @@ class StoreIds(NamedTuple):
     private: str  # Its id for targets outside its repository, if it is in one.
     own: str  # Its entries are recorded under this id.
     tracked: str  # Those from files that git tracks are recorded under this one.
-    every: frozenset[
-        str
-    ]  # These two, its ids elsewhere, and those of the stores that it continues.
-    continued: frozenset[str] = frozenset()
+    every: frozenset[str]  # These are all the ids above, and all in `continued`.
+    continued: frozenset[str] = frozenset()  # These are the ids of the stores that it continues.
 
 
 class Identities:
@@ -51,6 +54,7 @@ class Identities:
         return file.read_text("utf-8-sig", "replace") if os.path.isfile(file) else ""
 
     def private_id(self, format: str, place: str) -> str:
+        """Return the id that a store has for this user alone. It does not give the path away."""
         return self.signer.keyed(f"{format}\n{place}")
 
     def every_private_id(self, format: str, place: str) -> list[str]:
@@ -87,7 +91,11 @@ class Identities:
         return self.machine.git.checkout_of(Path(place)) if os.path.isabs(place) else None
 
     def carried_out_of(self, checkout: Path | None, lineage: Lineage) -> Lineage:
-        """Return a lineage that leaves its repository, with ids that no other one shares."""
+        """Return a lineage for a target outside its repository.
+
+        An id within a repository is only a relative path, which another repository may have too. So
+        it is replaced by one that also depends on the checkout.
+        """
 
         def carried(store: str) -> str:
             is_local = store.startswith(_IN_REPOSITORY)

@@ -1,7 +1,7 @@
-"""The versions that each of the user's stores held when a run last read it, as hashes.
+"""This module remembers the versions that each store held when a run last read it, as hashes.
 
 A copy whose version is no longer among them has been corrected or forgotten where it was written.
-That keeps it from spreading by a way round, and takes no record for each deletion.
+That keeps it from spreading through a third store, and needs no record for each deletion.
 """
 
 import os
@@ -16,13 +16,15 @@ from memport.merge.identity import Identities
 
 
 class Seen(NamedTuple):
+    """What one store held when it was last read."""
+
     format: str
     place: str
     versions: frozenset[str]
 
 
 class LastSeen:
-    """One private file a store, named by its id. Losing one loses no memory."""
+    """Keeps one private file for each store, named by its id. Losing one loses no memory."""
 
     def __init__(self, identities: Identities) -> None:
         self._identities, self.current_id = identities, identities.current_id
@@ -59,7 +61,11 @@ class LastSeen:
     def recognise(
         self, format: str, place: str, versions: Iterable[str], copied_from: Collection[str] = ()
     ) -> None:
-        """Let a store that is new here continue the one vanished store that it has taken over."""
+        """Notice that a store which was never seen before is an earlier one that has moved.
+
+        That is so if exactly one store has vanished from its place, and the new one holds over half
+        of its versions or has copies from it.
+        """
         if self.of(self._identities.private_id(format, place)) or not self._vanished:
             return
         held = set(versions)

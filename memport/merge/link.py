@@ -1,4 +1,8 @@
-"""Which of a store's entries are the copies that its ledger knows."""
+"""This module finds which of a store's entries are the copies that its ledger knows.
+
+A copy carries no marker, and a person may have moved or edited it. So it is found by its text
+first, and then by its lineage, its name or its likeness.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -41,6 +45,7 @@ class Present:
 
     @property
     def lineage(self) -> Lineage | None:
+        """The lineage of the entry, if it is a copy."""
         return self.main_record.lineage_of(self.signature.text) if self.main_record else None
 
     @property
@@ -112,7 +117,8 @@ def link(
             )
         )
 
-    # A rival may be a person's prose, and takes its entry before a lost copy can be taken for it.
+    # Rivals are matched before edited copies, or a rival could be mistaken for such an edit.
+    # Unlike a copy, a rival may be in a person's own prose.
     anywhere = range(len(entries))
     lost_copies = [one for own in _by_source(left).values() for one in same_text(own, inside)]
     lost_copies = _follow_corrections(lost_copies, found)

@@ -1,4 +1,4 @@
-"""The one matcher: which earlier version each later version of an entry continues.
+"""This is the one matcher. It finds which earlier version each later version continues.
 
 It pairs a ledger's records with a source's entries and with a target's, a source's entries with a
 target's, and what was written with what reads back.
@@ -15,6 +15,7 @@ from memport.text import similar
 Old = TypeVar("Old", bound=Hashable)
 New = TypeVar("New", bound=Hashable)
 
+# These keys go from the strictest to the loosest. The first is the whole signature.
 _SAME_TEXT = (
     tuple,
     attrgetter("text", "project", "limits", "name", "heading"),
@@ -24,7 +25,7 @@ _SAME_TEXT = (
 _SAME_TEXT_ANYWHERE = (attrgetter("text", "name", "heading"), attrgetter("text"))
 _ALIKE = 60  # This share of two texts' words, in hundredths, must be common to both.
 _LEAD = 5  # The best pair must be so much more alike than any that competes with it.
-_SHORTEST_EXTENDED = 6  # A text of this weight is still itself when more is added to it.
+_SHORTEST_EXTENDED = 6  # A text whose words weigh this much is recognised inside a longer one.
 
 
 class Matching(Generic[Old, New]):
@@ -101,6 +102,7 @@ class Matching(Generic[Old, New]):
 
 
 def _neighbourhood(signature: Signature) -> tuple[str, str]:
+    """Return a key that two entries must share for one to pass as an edit of the other."""
     return signature.project, "a note" if signature.name else signature.heading
 
 
@@ -111,10 +113,12 @@ def _words(sketch: str) -> list[str]:
 
 
 def _label(sketch: str) -> str:
+    """Return the code of the label in a text such as "Hosting: Heroku", if it has one."""
     return sketch[:WORD_CODE_LENGTH] if sketch[WORD_CODE_LENGTH - 1 :].startswith("0") else ""
 
 
 def _clear_pairs(old_sketches: Sequence[str], new_sketches: Sequence[str]) -> list[tuple[int, int]]:
+    """Return the positions of the texts that are alike, and that have no close competitor."""
     before, after = list(map(_words, old_sketches)), list(map(_words, new_sketches))
     scores = []
     for n, near in enumerate(similar.candidates(list(map(set, before)), list(map(set, after)))):

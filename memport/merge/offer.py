@@ -1,4 +1,4 @@
-"""Candidates as the merge compares them: signed, and grouped by the source that gives them."""
+"""This module turns candidates into offers: it signs them, and groups them by their source."""
 
 import os
 from collections import defaultdict
@@ -19,6 +19,8 @@ _NO_SOURCE = SourceInfo("", "entries of the caller's own")
 
 @dataclass(frozen=True, eq=False)
 class Offer:
+    """A candidate with the hashes and the lineage by which the merge compares it."""
+
     candidate: Candidate
     source_id: str
     signature: Signature
@@ -44,23 +46,27 @@ class Offer:
 
 @dataclass(frozen=True, eq=False)
 class OfferingSource:
-    """All that one source offers to one target."""
+    """All that one source offers to one target. The merge calls it a `giver`."""
 
     info: SourceInfo
     ids: StoreIds
     offers: Sequence[Offer]
-    files_read: Collection[str] | None  # Their hashes, or None if the whole store was read.
-    # The version and the file of each entry that it has and does not offer here. The file is
-    # empty where it is not known.
+    files_read: Collection[str] | None  # The hashes of their names. None means the whole store.
+    # This returns the version and the file of each entry that the source has but sends to another
+    # target. The file is empty where it is not known.
     elsewhere: Callable[[], Collection[tuple[str, str]]]
-    is_complete: bool = False  # What it neither offers nor has elsewhere, it has lost.
+    is_complete: bool = False  # It was read whole, so an entry that is missing was deleted.
 
     @property
     def is_known(self) -> bool:
+        """Whether the entries were read from a source, and not made by the caller."""
         return self.info is not _NO_SOURCE
 
     def may_have_changed(self, record: Record) -> bool:
-        """Whether a record that no offer has the text of may have been edited or deleted."""
+        """Whether a record whose text is not offered may be of an edited or deleted entry.
+
+        It is not if the entry went to another target, or if its file was not read.
+        """
         text, file = record.source.text, record.source.file
         if (text, file) in self.elsewhere() or (text, "") in self.elsewhere():
             return False

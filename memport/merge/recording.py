@@ -1,4 +1,4 @@
-"""Making the records that a ledger holds after a run. `steps.py` says which are needed."""
+"""This module makes the records that a ledger holds after a run. `steps.py` asks for them."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,11 @@ class Recorder:
         self._lineages = {(record.source_id, record.lineage_id) for record in records}
 
     def new(self, case: Case, offer: Offer, *, is_another: bool = False) -> Record:
-        """Return the record of an offer, in the lineage of the one that it replaces if any."""
+        """Return the record of an offer. It keeps the lineage of the record that it replaces.
+
+        With `is_another`, it stands beside that record instead, and so gets a lineage id of its
+        own.
+        """
         lineage, old = offer.lineage, None if is_another else case.record
         relative = case.present.lineage if case.present and case.basis is not Basis.NAME else None
         if old:
@@ -51,14 +55,17 @@ class Recorder:
         return lineage_id
 
     def _sketch(self, case: Case, offer: Offer) -> str:
+        """Return a sketch only for a store's fact. A note's edits are recognised by its name."""
         is_needed = case.giver.info.is_store and not offer.signature.name
         return self.signer.sketch(offer.entry.text) if is_needed else ""
 
     def shared(self, case: Case, offer: Offer, present: Present) -> Record:
+        """Return the record of an offer that relies on the copy that another source gave."""
         record = self.new(case, offer).but(state=State.SHARED, copy=present.signature)
         return self.with_masked_copy(record, present)
 
     def with_masked_copy(self, record: Record, present: Present) -> Record:
+        """Add the signature without secrets, since the hash of a secret must not be committed."""
         masked = present.as_read.masked()
         return record.but(
             masked_copy=None if masked is present.as_read else self.signer.sign(masked)

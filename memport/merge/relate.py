@@ -1,7 +1,7 @@
-"""Finding each entry's base, and how the entry and its copy have changed since.
+"""This module finds each entry's base, and how the entry and its copy have changed since.
 
-The base is the target's record for the source, if there is one. Otherwise it is what the entry's
-lineage shares with the target, which is how the way back gets the same decision.
+The base is the target's record for the source, if there is one. If not, `same_text.py` and
+`unrecorded.py` look for the entry by its text and by its lineage.
 """
 
 from collections import defaultdict
@@ -38,6 +38,7 @@ class Relating:
         self._unrecorded = Unrecorded(presents, by_source, self.copy_of, ancestry)
 
     def cases(self, giver: OfferingSource) -> list[Case]:
+        """Return a case for each of a source's offers, and for each record that it has lost."""
         if not (self.presents or self._records):
             return [self._unrecorded.without_relative(giver, offer) for offer in giver.offers]
         own = [
@@ -49,6 +50,7 @@ class Relating:
         for record in own:
             if record.is_rival:
                 rivals[record.lineage_id].append((record, self.copy_of.get(record)))
+        # These records relied on another source's copy, which has gone. They are dropped.
         void = [
             one
             for one in own
@@ -91,10 +93,11 @@ class Relating:
     def _match_records(
         self, giver: OfferingSource, records: Sequence[Record]
     ) -> Matching[Record, Offer]:
+        """Pair a source's records with its offers: by text, lineage, name, and then likeness."""
         projects = {offer.signature.project for offer in giver.offers}
 
         def signature_of(record: Record) -> Signature:
-            # A store that has moved took its project along.
+            # A store that has moved has a new project path, so its records get that one too.
             if record.source_id in giver.ids.continued and len(projects) == 1:
                 return record.source._replace(project=next(iter(projects)))
             return record.source
@@ -105,7 +108,7 @@ class Relating:
             lambda record: record.lineage_id, lambda offer: offer.lineage and offer.lineage.id
         )
         matching.by_name()
-        if giver.info.is_store:  # A new paste in an old file is no edit of it.
+        if giver.info.is_store:  # In a paste, a like text may as well be another entry.
             matching.by_likeness(self._base_sketch, self._offer_sketch)
         return matching
 
@@ -119,6 +122,7 @@ class Relating:
     def _with_record(
         self, giver: OfferingSource, offer: Offer, record: Record, same_text: Present | None
     ) -> Case:
+        """Return the case of an offer that the target has had from this source before."""
         present, ancestry = self.copy_of.get(record), self.ancestry
         case = Case(giver, offer, Since.SAME, Since.SAME, Basis.RECORD, record, present, same_text)
         has_new_text = not record.source.has_same_text(offer.signature)
@@ -136,7 +140,7 @@ class Relating:
             return replace(case, source=Since.EDITED)
         if has_new_text and ancestry.is_older(giver, offer, present):
             return replace(case, copy=Since.EDITED, basis=Basis.OUTDATED)
-        # New captions alone must not set an old text beside a person's correction of it.
+        # Only new text counts here. A new title must not put the old text beside a person's edit.
         return replace(case, source=Since.EDITED if has_new_text else Since.SAME, copy=Since.EDITED)
 
     def _has_new_details(self, offer: Offer, record: Record, present: Present) -> bool:

@@ -1,4 +1,4 @@
-"""Merging into one target: relate, decide, render, read back, and keep the ledger."""
+"""This module merges into one target. It relates the offers, decides, and plans the writing."""
 
 import os
 from collections.abc import Collection, Iterator, Sequence
@@ -49,7 +49,10 @@ class TargetMerge:
         self._exists = bool(self._entries) or os.path.exists(destination.path)
 
     def run(self, offered: Offered, policy: Policy) -> Merged:
-        """Decide each candidate, and add to the destination's changes what that takes."""
+        """Decide each candidate, and add to the destination's changes what that takes.
+
+        An entry that does not read back is held, and the files are planned again without it.
+        """
         progress.say(f"merging into {self.destination.path}")
         givers, relating = self._relate(offered, policy)
         stepping = Stepping(
@@ -95,7 +98,8 @@ class TargetMerge:
         )
         host_name = self.destination.machine.host_name
         records = migrate.claimed(self.ledger.records, givers, host_name, by_project=by_project)
-        if not (self._exists and self.target.has_any_output()):  # The next run starts afresh.
+        # If all of memport's output is gone, the target starts afresh. Only refusals still hold.
+        if not (self._exists and self.target.has_any_output()):
             records = [record for record in records if record.state is State.DECLINED]
         outside = positions_outside(self.target.located)
         presents = link(records, self._entries, outside, self.signer)

@@ -1,4 +1,4 @@
-"""Finding the offers whose text a target already has, wherever that text came from."""
+"""This module finds the offers whose text a target already has, wherever that text came from."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -53,7 +53,7 @@ class SameTexts:
             ),
         )
         same.keep_old(lambda present: present not in own).by_text()
-        # On its way home, an entry may have lost the name that its project has here.
+        # An entry that comes back may have lost its project's name, so its text alone decides.
         same.by_key(
             lambda present: self.ancestry.comparable(present).text,
             lambda offer: (

@@ -1,4 +1,8 @@
-"""The steps of all of a run's sources for one target, made to agree with each other."""
+"""This module makes the steps of all of a run's sources agree about one target.
+
+A text that is offered twice is added once. No entry is changed twice, or removed while another
+source needs it.
+"""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -20,6 +24,8 @@ _BUSY = "another source changes the same entry in this run; run again to take it
 
 @dataclass(frozen=True)
 class Settled:
+    """The steps for one target, and the offers that need no step of their own."""
+
     steps: Sequence[Step]
     repeats: Mapping[Offer, Offer]  # Each offer that repeats another, with the first.
     # The records of other sources that rely on what a step writes.
@@ -30,6 +36,7 @@ class Settled:
         return [step.written_record, *self.sharers.get(step, ())] if step.written_record else []
 
     def without(self, unfit: Collection[Step], reason: str) -> "Settled":
+        """Return the same steps, with the `unfit` ones held for a reason."""
         held = set(unfit)
         return replace(
             self, steps=[unwritten(one.case, reason) if one in held else one for one in self.steps]
@@ -111,7 +118,10 @@ def _same_memory(offer: Offer) -> tuple[str, ...]:
 
 
 def _repeats_within(offers: Sequence[Offer]) -> dict[Offer, Offer]:
-    """Identical text is kept twice only in different notes, or under telling headings."""
+    """Return each offer that repeats an earlier one of its source, with that earlier one.
+
+    The same text is no repeat in another note, or under a heading that names another subject.
+    """
     if len({offer.version for offer in offers}) == len(offers):
         return {}
     firsts: dict[object, Offer] = {}
@@ -128,7 +138,7 @@ def _repeats_within(offers: Sequence[Offer]) -> dict[Offer, Offer]:
 
 
 def _steps_of(case: Case, relating: Relating, stepping: Stepping) -> list[Step]:
-    """An entry that may no longer go to the target has a second step, as if it were gone."""
+    """Return a case's step, and a second that prunes its copy if it may no longer go here."""
     step, record = stepping.step(case), case.record
     hold = case.offer.candidate.hold if case.offer else None
     if not (hold and record and case.present and hold.counts_as_gone):
@@ -142,7 +152,10 @@ def _steps_of(case: Case, relating: Relating, stepping: Stepping) -> list[Step]:
 def _adding_once(
     steps: Iterable[Step], repeats: dict[Offer, Offer], sharers: dict[Step, list[Record]]
 ) -> Iterator[Step]:
-    """Yield the steps, less those that add what another source adds. Those go in the two maps."""
+    """Yield the steps, apart from those that add a text which another source adds too.
+
+    Each of those is noted in `repeats`. If it is from a store, its record goes in `sharers`.
+    """
     firsts: dict[object, Step] = {}
     for step in steps:
         offer = step.case.offer

@@ -1,4 +1,4 @@
-"""The hashes by which an entry is recognised in a later run.
+"""This module makes the hashes by which an entry is recognised in a later run.
 
 Ledgers store them, so a change to what any of them covers needs a migration.
 """
@@ -44,7 +44,7 @@ class Signature(NamedTuple):
         )
 
     def has_same_text(self, other: "Signature") -> bool:
-        """If either side's secret is unknown, as in a fresh clone, the masked texts decide."""
+        """Whether the texts agree. If a secret is unknown, as in a fresh clone, masks decide."""
         is_other_secret = self.secret and other.secret and self.secret != other.secret
         return self.text == other.text and not is_other_secret
 
@@ -102,7 +102,11 @@ class Signer:
         return digest(self._heading_hash((file, *entry.topic, entry.title)))[:12]
 
     def sketch(self, text: str) -> str:
-        """Return a short code for each word, from which only the key's owner can tell likeness."""
+        """Return a short keyed code for each word.
+
+        Two sketches show how alike their texts are, so a ledger can recognise an edit without
+        holding any text.
+        """
         words = _WORD.findall(text[:_SKETCHED_CHARACTERS].lower())
         return self._label_code(text) + "".join(map(self._word_code, words))
 
@@ -130,7 +134,7 @@ def _heading_hash(headings: tuple[str, ...]) -> str:
 
 
 def _caption(text: str) -> str:
-    """markdownlint takes the closing punctuation off a heading."""
+    """Return a title or heading without closing punctuation, which markdownlint takes off."""
     return canonical(text).rstrip(".,;:!")
 
 

@@ -1,4 +1,4 @@
-"""Spelling out each decision: what is written, what is reported, and what the ledger then holds."""
+"""This module spells out each action: what is written, what is reported, and what is recorded."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ _EARLIER_KEPT = 8  # A record remembers so many of the texts that its copy has r
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """All that one decision takes."""
+    """Everything that is done about one case: to the target, in the report and in the ledger."""
 
     case: Case
     outcome: Outcome | None = None  # It is None if there is no offer to report on.
@@ -42,8 +42,8 @@ class Step:
     replaces: Present | None = None  # The entry is written in place of this one.
     removes: Present | None = None
     written_record: Record | None = None  # Its `copy` is filled in once the entry has read back.
-    drops: Sequence[Record] = ()
-    keeps: Sequence[Record] = ()
+    drops: Sequence[Record] = ()  # These records leave the ledger.
+    keeps: Sequence[Record] = ()  # These records enter it as they are.
     is_stale: bool = False  # Its copy could be pruned, and is not.
     is_barred: bool = False  # The source still has the entry, but it may no longer go here.
 
@@ -70,6 +70,7 @@ class Stepping:
         self._recorder = Recorder(ancestry, records, hides_fields=hides_fields)
 
     def step(self, case: Case) -> Step:
+        """Return the step for a case. Holds and open conflicts come before the decision."""
         if case.offer is None:
             return self._for_lost_entry(case, decide(case.source, case.copy, self.policy))
         if hold := case.offer.candidate.hold:
@@ -95,7 +96,7 @@ class Stepping:
         return step
 
     def _is_contested_here(self, case: Case, offer: Offer) -> bool:
-        """Whether the source holds a conflict with this target. It is settled there, and once."""
+        """Whether the source has an open conflict with this target, to be settled in the source."""
         provenance = offer.candidate.original.provenance
         is_party = provenance is not None and provenance.in_conflict_with in self.ancestry.here
         return is_party and not (self.policy.prefer or self.policy.readd)
@@ -123,7 +124,7 @@ class Stepping:
         return self._conflict(case, offer, present)
 
     def _may_update(self, offer: Offer, present: Present) -> bool:
-        """A person's prose is not replaced unasked, and nor is a secret by its mask."""
+        """Whether an update needs no option. It does to replace a person's prose, or a secret."""
         if self._access_of(present) is not Access.FREE:
             return False
         new = offer.entry
@@ -158,13 +159,14 @@ class Stepping:
         step = replace(self._add(case, offer, "updated"), replaces=present)
         record = step.written_record
         assert record
-        if self._access_of(present) is not Access.FREE:  # A person's prose does not become a copy.
+        if self._access_of(present) is not Access.FREE:  # A person's prose stays theirs.
             return replace(step, written_record=None)
         texts = (self.signer.masked_text_hash(present.as_read.text), *record.earlier)
         earlier = [text for text in dict.fromkeys(texts) if text != offer.version]
         return replace(step, written_record=record.but(earlier=tuple(earlier[:_EARLIER_KEPT])))
 
     def _conflict(self, case: Case, offer: Offer, present: Present) -> Step:
+        """Add the offer beside the target's version, and record that version as its rival."""
         is_fixed = self._access_of(present) is Access.NEVER
         step = self._add(case, offer, "conflict", _FIXED if is_fixed else _CONFLICT)
         assert step.written_record
@@ -208,6 +210,7 @@ class Stepping:
     # Steps that change only the ledger
 
     def _already_there(self, case: Case, offer: Offer, present: Present) -> Step:
+        """Report an offer as present, and record that its source relies on a copy if it does."""
         record, giver = case.record, case.giver
         is_fixed = self._access_of(present) is not Access.FREE
         if case.basis is Basis.WAY_BACK or is_fixed or not giver.is_known:
@@ -252,7 +255,7 @@ class Stepping:
         )
 
     def _prefer_target(self, case: Case, offer: Offer, winner: Present) -> Step:
-        """The target's version counts from now on as an edit of the source's."""
+        """Hold the offer, and record the target's version as a person's edit of its copy."""
         copy = winner.signature._replace(text=self.signer.masked_text_hash(offer.entry.text))
         record = self._recorder.new(case, offer).but(
             copy=copy, sketch=self.signer.sketch(winner.as_read.text)
@@ -267,6 +270,7 @@ class Stepping:
         return Step(case, "held", _TARGET_PREFERRED, drops=drops, keeps=[record])
 
     def _for_lost_entry(self, case: Case, action: Action) -> Step:
+        """Prune, report or forget the copy of a lost entry. One that others rely on stays."""
         record, present, giver = case.record, case.present, case.giver
         assert record
         drops = [record, *(one for one, _ in case.rivals)]

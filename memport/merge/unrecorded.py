@@ -1,4 +1,4 @@
-"""Relating the offers that a target has no record of from their source.
+"""This module relates the offers that a target has no record of from their source.
 
 Such an offer is not always new. It may be on its way back, be a relative or a namesake of an entry
 in the target, or be a text that a person removed when another source gave it.
@@ -101,6 +101,7 @@ class Unrecorded:
     def _match_relatives(
         self, giver: OfferingSource, offers: Sequence[Offer], presents: Sequence[Present]
     ) -> dict[Offer, Present]:
+        """Pair offers with the target's entries by lineage, then by name, then by likeness."""
         ancestry = self.ancestry
         matching = Matching(
             presents, offers, self.ancestry.comparable, self.ancestry.comparable_offer

@@ -1,4 +1,4 @@
-"""Rendering an edit and reading it back, before anything is written."""
+"""This module reads the planned files back, so that nothing is written that would lose an entry."""
 
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
@@ -54,7 +54,9 @@ def _word_for_word(entry: Entry, signer: Signer) -> Signature:
 
 
 def _refuse_to_hide(target: Target, entry: Entry) -> None:
-    # A dangling link may have got its file, and a bold line may now head a list.
+    """Raise `TargetError` for an entry that was there before, and no longer reads back."""
+    # Two kinds of line rightly stop being entries: a broken link whose file now exists, and a
+    # bold line that has become the heading of a list.
     if not (entry.text.startswith("**") or links.pointers(entry.text, str)):
         place = target.workspace.source.where(entry.origin.file, entry.origin.line)
         cause = f'writing here would hide "{excerpt(entry.text)}"'

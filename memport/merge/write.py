@@ -1,4 +1,4 @@
-"""Planning the files and the ledger of one target, once every step has been decided."""
+"""This module plans the files and the ledger of one target, once every step has been decided."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
@@ -71,7 +71,7 @@ class TargetWriter:
         return []
 
     def _lines_within(self, leaving: Collection[Present]) -> set[Present]:
-        """Return the items of a person's sections, which count as entries and leave with them."""
+        """Return the list items within a person's sections, which are replaced along with them."""
         located = self.target.located
         sections = [located[one.position] for one in leaving]
         return {
@@ -107,6 +107,7 @@ class TargetWriter:
         )
 
     def _changed_sources(self, records: Iterable[Record]) -> set[str]:
+        """Return the ids of the sources whose ledger files must be written again."""
         old, new = set(self.ledger.records), set(records)
         return {record.source_id for record in (old | new if self.ledger.is_old else old ^ new)}
 
@@ -163,6 +164,7 @@ class TargetWriter:
             )
 
     def _as_given(self, record: Record, step: Step) -> Record:
+        """Return a record whose copy is the entry as it is written, with no field lost."""
         assert step.writes and step.case.offer
         is_offer = step.writes is step.case.offer.entry
         text = self.signer.text_hash(step.writes.text)
@@ -172,7 +174,10 @@ class TargetWriter:
 
 
 def _is_movable(present: Present) -> bool:
-    """Moving a teammate's copy would change their ledger, and lose fields that only they have."""
+    """Whether a copy is untouched, and this user's ledger has its hidden fields.
+
+    Moving a teammate's copy would change their ledger, and lose fields that only they have.
+    """
     record = present.main_record
     if record is None or record.old_keys or not present.is_untouched_for(record):
         return False

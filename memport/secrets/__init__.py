@@ -1,4 +1,4 @@
-"""Finding and masking secrets in text.
+"""This package finds and masks secrets in text.
 
 A vendor's token is known by its shape. Any other secret needs a *cue*, such as a label or a flag,
 and a value that fits the cue. Each rule reads a bounded stretch around its cue, so time is linear.
@@ -39,13 +39,13 @@ def mask(text: str) -> str:
 
 def _mask_once(text: str) -> str:
     text = vendors.masked(text)
-    lowered = text.replace("İ", "I").lower()  # Only this letter would get longer.
+    lowered = text.replace("İ", "I").lower()  # Positions must hold, and İ lowers to two characters.
     if not (cues := (_ASCII_CUES if text.isascii() else _CUES).within(lowered)):
         return text
     spans = list(tables.find(text)) if "\n" in text else []
     for cue, end in cues:
         start = end - len(cue)
-        # A cue within a secret is only a part of it.
+        # A cue inside a secret that was already found announces nothing.
         if not (spans and spans[-1][0] <= start < spans[-1][1]):
             spans += _RULES[cue](text, start, end)
     return _without(text, sorted(spans)) if spans else text

@@ -1,4 +1,4 @@
-"""PINs, and the lists of words or codes that recover an account."""
+"""This module finds PINs, and the lists of words or codes that recover an account."""
 
 from collections.abc import Iterator
 
@@ -53,7 +53,7 @@ def _items(text: str, at: int) -> Iterator[Span]:
 
 
 def _codes(text: str, items: list[Span]) -> Iterator[Span]:
-    """The codes in one list are alike in length, and at least one is no word."""
+    """Find one-time codes. Those in one list are alike in length, and at least one is no word."""
     lengths = [end - start for start, end in items]
     alike = next((n for n, length in enumerate(lengths) if length != lengths[0]), len(items))
     if any(is_contrived(text[start:end]) for start, end in items[:alike]):
@@ -61,7 +61,7 @@ def _codes(text: str, items: list[Span]) -> Iterator[Span]:
 
 
 def _phrase(text: str, items: list[Span], fewest: int) -> list[Span]:
-    """The standard word lists hold words of three to eight letters, and few function words."""
+    """Find a recovery phrase. Its words have three to eight letters, and few are function words."""
     spans: list[Span] = []
     words: list[str] = []
     for start, end in items:

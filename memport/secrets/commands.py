@@ -1,4 +1,4 @@
-"""Passwords that a command takes by position or by a one-letter flag."""
+"""This module finds passwords that a command takes by position or by a one-letter flag."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""One quick search for every word that may lead to a secret. It is all that most texts cost."""
+"""One quick search finds every word that may lead to a secret. Most texts need nothing more."""
 
 import re
 from collections.abc import Iterable, Mapping

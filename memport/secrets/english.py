@@ -1,4 +1,4 @@
-"""The words that talk about a secret, as in "the password is stored elsewhere"."""
+"""These words talk about a secret and are none, as in "the password is stored elsewhere"."""
 
 from memport.patterns import pattern
 

@@ -1,4 +1,7 @@
-"""Finding the value that a label announces. The weaker the label, the more the value must show."""
+"""This module finds the value that a label announces.
+
+The more other uses a label has, the more its value must look like a secret.
+"""
 
 import re
 from collections.abc import Iterator
@@ -90,7 +93,7 @@ def _linked(text: str, label: Label, link: Link) -> Span | None:
 
 
 def _partner(text: str, at: int) -> Iterator[Span]:
-    """One label may announce two values, as in "key / secret: A / B"."""
+    """Find the second value of a label that announces two, as in "key / secret: A / B"."""
     joint = _JOINT.match(text, at)
     if joint and (value := value_at(text, joint.end())) and is_key(value.text):
         yield value.span(text)

@@ -1,4 +1,4 @@
-"""The words that announce a secret, and what the words around them make of each."""
+"""This module knows the words that announce a secret, and how their neighbours change that."""
 
 import re
 from enum import Enum, auto
@@ -9,6 +9,8 @@ from memport.secrets.english import words
 
 
 class Kind(Enum):
+    """The sort of secret that a label announces. It decides what the value must look like."""
+
     PASSWORD = auto()  # A person chose it, so it may be any word.
     CREDENTIAL = auto()  # It is a secret by name, such as an API key.
     KEY = auto()  # The name has other uses, so only a random value counts.
@@ -17,6 +19,8 @@ class Kind(Enum):
 
 
 class Label(NamedTuple):
+    """A place in a text where a secret is announced."""
+
     kind: Kind
     end: int
     name: str  # The whole word or identifier that holds it, such as `--db-password`.

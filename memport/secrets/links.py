@@ -1,4 +1,4 @@
-"""What joins a label to its value, in prose, settings, markup and code."""
+"""This module reads what joins a label to its value, in prose, settings, markup and code."""
 
 import re
 from enum import Enum, auto
@@ -8,6 +8,8 @@ from memport.patterns import pattern
 
 
 class Tie(Enum):
+    """The way in which a label leads to its value. A looser one needs a more evident secret."""
+
     ASSIGNED = auto()  # NAME=value, <name>value, or a flag's argument.
     ARGUMENT = auto()  # A call's last argument, after one that names it.
     SPACED = auto()  # name = value, which is as often code as it is a setting.
@@ -17,6 +19,8 @@ class Tie(Enum):
 
 
 class Link(NamedTuple):
+    """What stands between a label and its value. The value starts at `end`."""
+
     tie: Tie
     end: int
 

@@ -1,4 +1,4 @@
-"""Passwords that follow a user's name: in a URL, in a call, or as a pair in prose."""
+"""This module finds passwords that follow a user's name: in a URL, in a call, or in prose."""
 
 import re
 from collections.abc import Iterator
@@ -96,7 +96,7 @@ def _is_chosen(value: str) -> bool:
 
 
 def _after_account(text: str, start: int, end: int) -> Iterator[Span]:
-    """Some words leave no doubt beside an unmistakable value: "admin:X", "encrypted with X"."""
+    """Find a value that is plainly a password, after words such as "admin:" or "encrypted with"."""
     value = value_at(text, end)
     if not value or any(mark in value.text for mark in "/:"):
         return
@@ -109,7 +109,7 @@ def _is_credential(value: str) -> bool:
 
 
 def _after_slash(text: str, start: int, end: int) -> Iterator[Span]:
-    """An address or a usual account name needs no label: "ada@example.org / X"."""
+    """Find the password in "ada@example.org / X". After an account's name it needs no label."""
     value = value_at(text, end)
     if not value or not _is_password(value.text):
         return

@@ -1,4 +1,4 @@
-"""Values that no link ties to their label: later in its sentence, before it, or below it."""
+"""This module finds a value apart from its label: later in the sentence, before it, or below it."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -44,7 +44,7 @@ def later(text: str, at: int, is_secret: Test) -> Span | None:
         value = value_at(text, word.start())
         if not value or not is_secret(value.text) or is_stand_in(value.text):
             continue
-        # Hashes and ids turn up in any sentence, so one counts only if it is handed over.
+        # Hashes and ids turn up in any sentence, so one counts only if it is given as the value.
         if not is_hex(value.text) or _INTRODUCED.search(text, at, value.start):
             return value.span(text)
     return None

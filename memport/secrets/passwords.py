@@ -1,4 +1,4 @@
-"""Telling a password from talk about one, when a label leads straight to it."""
+"""This module tells a password from talk about one, when a label leads straight to it."""
 
 import re
 
@@ -113,7 +113,7 @@ def _is_assigned_password(text: str, label: Label, value: Value) -> bool:
 
 
 def _rest_of_setting(text: str, label: Label, value: Value) -> Span | None:
-    """Outside a shell, a pass phrase needs no quotes to fill the rest of its line."""
+    """Find a pass phrase that fills the rest of its line. Only in a shell would it need quotes."""
     words = _WORDS.match(text, value.start) if "phrase" in label.name.lower() else None
     is_whole = words and text[label.end] == "=" and _LINE_END.match(text, words.end())
     return words.span() if words and is_whole and _is_a_saying(words[0].split(), 2) else None
@@ -195,7 +195,7 @@ def _is_app_password(words: list[str]) -> bool:
 
 
 def _may_be_foreign_password(words: list[str]) -> bool:
-    """Other languages' participles and adjectives are known only by how they start or end."""
+    """Whether a word may be a password, as its start and end show no participle or adjective."""
     if len(words) > 1 or not words[0].isascii():
         return False
     return not _FOREIGN_TALK.search(words[0])

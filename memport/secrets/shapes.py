@@ -1,4 +1,4 @@
-"""How much a value looks like a secret, whatever its label says."""
+"""This module judges how much a value looks like a secret, whatever its label says."""
 
 import re
 
@@ -78,7 +78,7 @@ def _is_noise(run: str) -> bool:
 
 
 def is_contrived(value: str) -> bool:
-    """Whether it is no ordinary word or term, as most passwords that people choose are not."""
+    """Whether it is no ordinary word or term. Most passwords that people choose are contrived."""
     if len(value) < 4 or " " in value or _TERM.match(value) or _SETTING.match(value):
         return False
     if _DIGIT.search(value):

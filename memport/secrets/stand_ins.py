@@ -1,4 +1,4 @@
-"""Values that only stand for a secret: variables, placeholders, code, paths and patterns."""
+"""This module knows what only stands for a secret: a variable, placeholder, path or pattern."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Secrets in a table's column, whose label is in the header row."""
+"""This module finds secrets in a table's column, whose label is in the header row."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Reading the value that stands at a place in a text."""
+"""This module reads the value that stands at a place in a text."""
 
 import re
 from typing import NamedTuple
@@ -23,6 +23,8 @@ _REST_OF_VALUE = pattern(f"{_BARE}*", re.VERBOSE)
 
 
 class Value(NamedTuple):
+    """A word or a quoted text that may be a secret, and where it starts."""
+
     text: str
     start: int
     quote: str  # The mark that encloses it, or "".

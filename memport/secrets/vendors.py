@@ -1,4 +1,4 @@
-"""Secrets that are known by their shape alone: vendors' tokens, webhooks and private keys."""
+"""This module masks what its shape alone gives away: tokens, webhooks and private keys."""
 
 import re
 

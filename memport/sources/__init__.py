@@ -1,4 +1,4 @@
-"""Opening a file, folder, zip or some bytes as one immutable tree."""
+"""This package opens a file, folder, zip or some bytes as one immutable source."""
 
 import io
 import os

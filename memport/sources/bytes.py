@@ -1,4 +1,4 @@
-"""Bytes in memory, such as an upload or a paste, as a tree of one file."""
+"""This module presents bytes in memory, such as an upload or a paste, as a tree of one file."""
 
 import io
 from typing import IO, NamedTuple

@@ -1,4 +1,4 @@
-"""A folder on this machine as a tree."""
+"""This module presents a folder on this machine as a tree."""
 
 import errno
 import os

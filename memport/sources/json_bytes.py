@@ -1,4 +1,4 @@
-"""What JSON needs before and after parsing: half surrogates repaired, and limits checked."""
+"""This module repairs broken escapes in JSON before it is parsed, and checks its limits after."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ _LONGEST_ESCAPE = 12
 
 
 def repaired(data: bytes) -> bytes:
-    """Exports hold halves of emoji, which JSON parsers reject or garble. Each becomes U+FFFD."""
+    """Replace each half of a surrogate pair by U+FFFD. Exports have them, and parsers refuse."""
     pieces, copied = [], 0
     for at in _halves(data):
         pieces.append(data[copied:at])
@@ -58,6 +58,7 @@ class Repairing:
 
 
 def limit_passed(value: Any) -> str | None:
+    """Return the limit that parsed JSON is over, in words, or None if it is within all."""
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(limits.JSON_DEPTH):
         if not level:

@@ -1,4 +1,4 @@
-"""Where a store keeps memport's ledger. Only `merge/` knows what is in one."""
+"""This module says where a store keeps memport's ledger. Only `merge/` knows what is in one."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple

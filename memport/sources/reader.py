@@ -1,4 +1,4 @@
-"""One pass over a source, and what it found."""
+"""A `Reader` makes one pass over a source, and a `Reading` is what it found."""
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -76,6 +76,7 @@ class Reader:
         line: int | None = None,
         fix: str | None = None,
     ) -> None:
+        """Tell the user something about a file, or about the source. Secrets are masked."""
         self._notices.append(Notice(code, message, name, line, fix).masked())
 
     def skip(self, reason: SkipReason, text: str, name: str | None, line: int | None) -> bool:

@@ -1,4 +1,4 @@
-"""A source: a file, folder, zip or paste that memory is read from."""
+"""A source is a file, folder, zip or paste that memory is read from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -144,4 +144,5 @@ class Source:
     def error(
         self, name: str | None, cause: str, advice: str = "", line: int | None = None
     ) -> FileError:
+        """Return the error to raise about a file, or with no name about the source itself."""
         return FileError(self.where(name, line), cause, advice)

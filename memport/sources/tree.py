@@ -1,4 +1,4 @@
-"""The files behind a source, whatever they are stored in."""
+"""A tree is the files behind a source, whatever they are stored in."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A zip as a tree. Members are opened only when asked for, and never unpacked to disk."""
+"""This module presents a zip as a tree. Members are opened on demand, and never unpacked."""
 
 import errno
 import time
@@ -21,6 +21,8 @@ _NAME_IS_UTF8, _ENCRYPTED = 0x800, 0x1
 
 
 class ZipTree(Tree):
+    """A zip's files. A member whose name leads outside the zip is reported and never read."""
+
     def __init__(self, file: Path | IO[bytes], label: str) -> None:
         try:
             self._zip = zipfile.ZipFile(file)

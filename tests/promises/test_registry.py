@@ -1,4 +1,4 @@
-"""The six promises, for every format that is registered."""
+"""The promises, for every format that is registered."""
 
 import os
 import stat

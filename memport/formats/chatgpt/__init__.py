@@ -1,4 +1,4 @@
-"""ChatGPT: context dumps, its memory screens and their JSON, and chat histories."""
+"""This format reads ChatGPT's context dumps, its memory screens and their JSON, and its chats."""
 
 from memport.contract import Machine, Reader, Reading, Shape, Source
 from memport.formats.chatgpt import history, settings

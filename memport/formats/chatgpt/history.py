@@ -1,4 +1,4 @@
-"""Memory recovered from a ChatGPT chat history, which is streamed since it reaches gigabytes."""
+"""This module recovers memory from a ChatGPT chat history, which is streamed for its size."""
 
 import codecs
 import re
@@ -90,7 +90,7 @@ def _writes(reader: Reader) -> Iterator[Write]:
 
 
 def _sentences_apart(write: Write) -> Iterator[Write]:
-    """One write may ask to forget something, and then say what is true now."""
+    """Split a write that asks to forget something, and then says what is true now."""
     text = write.text
     while _FORGET.match(text) and (end := re.search(r"(?<=[.!])\s+(?=[A-Z])", text)):
         yield write._replace(text=text[: end.start()])
@@ -144,7 +144,7 @@ _CONTEXT_ROLES = {
 
 
 def _settings(reader: Reader, writes: list[Write]) -> list[Entry]:
-    """The newest custom instructions that say anything. Some chats carry only a time zone."""
+    """Return the newest custom instructions that say anything. Some are only a time zone."""
     entries: list[Entry] = []
     for role, heading in (("profile", "User Bio"), ("instructions", "User's Instructions")):
         for write in reversed([write for write in writes if write.role == role]):
@@ -157,6 +157,7 @@ def _settings(reader: Reader, writes: list[Write]) -> list[Entry]:
 
 
 def _memories(reader: Reader, writes: list[Write]) -> list[Entry]:
+    """Replay the writes in order, and drop each memory that a later one asks to forget."""
     memories: dict[tuple[str, str | None], Entry] = {}
     having: dict[str, set[tuple[str, str | None]]] = defaultdict(set)
     for write in writes:

@@ -1,4 +1,4 @@
-"""The JSON behind ChatGPT's screens: saved memories, custom instructions, the memory summary."""
+"""This module reads ChatGPT's JSON of saved memories, custom instructions and the summary."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -50,7 +50,7 @@ def _summary(sections: list[Any], origin: Origin) -> Iterator[Entry]:
 
 
 def _instructions(data: dict[str, Any], origin: Origin) -> Iterator[Entry]:
-    """Two of the texts stand twice, under an old and a new name."""
+    """Yield each custom instruction once. Two stand under both an old and a new key."""
     texts = {
         label + data[key].strip(): kind
         for key, (label, kind) in _INSTRUCTION_FIELDS.items()

@@ -1,4 +1,4 @@
-"""Claude.ai: both generations of its memory, in every shape that a user can get them."""
+"""This format reads Claude.ai's older summaries and newer memory files, however they were saved."""
 
 from memport.contract import Machine, Reader, Reading, Shape, Source
 from memport.formats.claude_ai import account, files

@@ -1,4 +1,4 @@
-"""Claude.ai's account export, single or split. Chats and account details are never opened."""
+"""This module reads Claude.ai's account export. Chats and account details are never opened."""
 
 import re
 from collections.abc import Iterator

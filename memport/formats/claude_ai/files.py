@@ -1,4 +1,4 @@
-"""Claude.ai's file memory: the files themselves, and a chat reply that writes them out."""
+"""This module reads Claude.ai's memory files, and a chat reply that writes them out."""
 
 import posixpath
 import re
@@ -35,7 +35,7 @@ class File(NamedTuple):
 
 
 def project_names(files: list[File]) -> dict[str, str]:
-    """A project's folder may be its id. Its `index.md` has the title."""
+    """Return the title of each project by its folder's name, which may be only an id."""
     indexes = (file for file in files if re.fullmatch(r"projects/[^/]+/index\.md", file.path))
     titles = (
         (file.path.split("/")[1], frontmatter.split(file.text).fields.get("name"))
@@ -91,7 +91,7 @@ def _entries(reader: Reader, file: File, project_names: Mapping[str, str]) -> It
 
 
 def split_dump(reader: Reader, name: str, text: str) -> tuple[list[File], str]:
-    """The files in a reply, and the text outside them, with its lines where they were."""
+    """Return the files in a reply, and the text outside them with its line numbers kept."""
     lines = text.split("\n")
     outside = list(lines)
     files = []
@@ -114,7 +114,7 @@ def split_dump(reader: Reader, name: str, text: str) -> tuple[list[File], str]:
 
 
 def _extent(lines: list[str], start: int) -> tuple[int, int, int]:
-    """Where a file's text starts and ends, and where the reply goes on."""
+    """Return the lines where a file's text starts and ends, and where the reply goes on."""
     rest = range(start, len(lines))
     limit = next((n for n in rest if PATH_HEADING.fullmatch(lines[n])), len(lines))
     fence = _FENCE.fullmatch(lines[start]) if start < limit else None

@@ -1,4 +1,4 @@
-"""The parts of Claude.ai's account export that hold memory."""
+"""These types let pydantic check the parts of Claude.ai's account export that hold memory."""
 
 from typing_extensions import TypedDict
 

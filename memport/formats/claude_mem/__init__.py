@@ -1,4 +1,4 @@
-"""claude-mem: its database and its export are read, and its import JSON is written."""
+"""This format reads claude-mem's database and its export, and writes JSON for its import."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""Reading claude-mem's database while its worker may be writing to it."""
+"""This module reads claude-mem's database, which its worker may be writing to meanwhile."""
 
 import sqlite3
 from contextlib import closing
@@ -12,7 +12,7 @@ _WAIT_SECONDS = 2
 
 
 def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
-    """The observations and the session summaries, as of one moment."""
+    """Return the observations and the session summaries, as of one moment."""
     if source.root is None:
         raise source.error(name, "a database must be a file on disk", "Unpack or save it first.")
     path = source.root / name
@@ -38,7 +38,7 @@ def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
 
 
 def _rows(database: sqlite3.Connection, table: str) -> list[dict[str, Any]] | None:
-    """Columns are probed, since the schema's version number says little."""
+    """Return a table's rows. Its columns are looked up, since the schema's version says little."""
     present = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
     columns = [column for column in present if column in COLUMNS]
     if not columns:

@@ -1,4 +1,4 @@
-"""claude-mem's observations and session summaries as entries, and entries as observations."""
+"""This module turns claude-mem's rows into entries, and entries into its observations."""
 
 import datetime
 from collections.abc import Mapping
@@ -27,7 +27,7 @@ Row = Mapping[str, Any]
 
 
 def _strings(value: Any) -> list[str]:
-    """A JSON array that is stored as text."""
+    """Return the items of a column that holds a JSON array as text."""
     if isinstance(value, str):
         with suppress(orjson.JSONDecodeError):
             value = orjson.loads(value)
@@ -66,7 +66,7 @@ def from_observation(row: Row, origin: Origin) -> Entry:
 
 
 def from_summary(row: Row, origin: Origin) -> Entry:
-    """`request` is the model's summary of what was asked, not the prompt itself."""
+    """Return a session's summary as a note. Its `request` is the model's wording, not a prompt."""
     parts = ((key.replace("_", " ").capitalize(), _text(row, key)) for key in SUMMARY_PARTS)
     text = "\n\n".join(f"**{label}:** {value}" for label, value in parts if value)
     title = excerpt(_text(row, "request")) or "Session summary"
@@ -104,7 +104,7 @@ def observation(entry: Entry) -> dict[str, Any]:
 
 
 def session_for(row: Row) -> dict[str, Any]:
-    """An observation without its session's row fails to import."""
+    """Return the row of an observation's session, without which the import fails."""
     return {
         "content_session_id": row["memory_session_id"],
         "memory_session_id": row["memory_session_id"],

@@ -1,4 +1,4 @@
-"""Portable AI Memory 1.0: one JSON file, with a hash for each memory and a checksum for all."""
+"""This format is Portable AI Memory 1.0: JSON with a hash a memory, and a checksum for all."""
 
 import unicodedata
 from hashlib import sha256
@@ -69,7 +69,7 @@ def _checksum(memories: list[Any]) -> str:
 
 
 def _with_defaults(memory: dict[str, Any]) -> dict[str, Any]:
-    """PAM's own validator sums memories in this form, not as they stand in the file."""
+    """Return a memory in the form from which PAM's own validator computes the checksum."""
     filled: dict[str, Any] = {"status": "active", "tags": []} | _without_nulls(memory)
     blocks = ("temporal", "provenance", "confidence", "access", "metadata")
     return filled | {

@@ -1,4 +1,4 @@
-"""The parts of a PAM file that memport reads."""
+"""These types let pydantic check the parts of a PAM file that memport reads."""
 
 from typing import Any, NotRequired
 

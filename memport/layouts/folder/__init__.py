@@ -1,1 +1,1 @@
-"""A folder of topic files, and the index whose lines point to them."""
+"""This layout is a folder of topic files, and the index whose lines point to them."""

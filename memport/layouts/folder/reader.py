@@ -1,4 +1,4 @@
-"""Reading a shelf: a folder of topic files, and the index lines that lead to them."""
+"""This module reads a folder of topic files, and the index lines that lead to them."""
 
 import posixpath
 from collections.abc import Collection
@@ -23,7 +23,10 @@ IMPORTED = "Imported memory"  # The heading that memport puts over its lines in 
 
 
 class Pointer:
-    """The line of `host` that leads to a file. It is `alone` if it does nothing else."""
+    """The line that leads to a file. `host` is the index that has the line.
+
+    The line is `alone` if it holds nothing else, and so may be removed with the file.
+    """
 
     __slots__ = ("alone", "block", "host")
 
@@ -32,12 +35,17 @@ class Pointer:
 
 
 class Group:
+    """A topic file of `size` facts. A new fact may join it if its `group_key` is `key`."""
+
     def __init__(self, file: str, key: tuple[Any, ...], size: int) -> None:
         self.file, self.key, self.size = file, key, size
 
 
 class TopicFolder:
-    """File names are relative to the source, and all start with `folder`."""
+    """Reads the entries of a folder, and notes which index line leads to each file.
+
+    File names are relative to the source, and all start with `folder`.
+    """
 
     def __init__(self, reader: Reader, folder: str, format: str) -> None:
         self.reader, self.folder, self.format = reader, folder, format
@@ -76,7 +84,10 @@ class TopicFolder:
         return self.located
 
     def read_file(self, name: str, link: links.Link | None = None, topic: Topic = ()) -> bool:
-        """Return False if the link's words found no place in the file's entries."""
+        """Read a note, a group or an index. `link` is the index line that led to it, if any.
+
+        Return False if that line says something which the file's entries do not hold.
+        """
         self._read.add(name)
         text = self.reader.try_text(name)
         if text is None:
@@ -168,7 +179,7 @@ class TopicFolder:
                 self.reader.note(Code.DANGLING, message, line.host, line.block.start + 1)
 
     def resolve(self, folder: str, target: str) -> str | None:
-        """The Markdown file on this shelf that a link from a folder means."""
+        """Return the Markdown file that a link in `folder` leads to, if it is in this store."""
         for spelling in _spellings(target):
             name = f"{folder}/{spelling}" if folder else spelling
             if "/" in name:
@@ -179,7 +190,7 @@ class TopicFolder:
         return None
 
     def loaded_by(self, index: str, lines: int) -> set[str]:
-        """The files that the first lines of an index lead to, sub-indexes followed."""
+        """Return the files that the first lines of an index lead to, also through sub-indexes."""
         reached = {
             file
             for found in (self.pointers, self.mentions)

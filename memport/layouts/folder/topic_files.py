@@ -1,4 +1,4 @@
-"""The files of a memory folder: a note, a group of facts, or an index of further files."""
+"""This module reads and spells topic files: a note, a group of facts, or an index of others."""
 
 import posixpath
 from collections.abc import Mapping, Sequence
@@ -44,7 +44,7 @@ _GROUP_HOOKS: dict[Kind, str] = {
 
 
 def fields_of(document: Document) -> dict[str, Any]:
-    """Flat and nested frontmatter as one mapping. As in the client, `metadata` wins."""
+    """Return flat and nested frontmatter as one mapping. As in the client, `metadata` wins."""
     nested = document.fields.get("metadata")
     if not isinstance(nested, dict):
         return document.fields
@@ -66,7 +66,7 @@ def read_note(
     fields: dict[str, Any], body: str, name: str, link: Link | None, topic: tuple[str, ...],
     origin: Origin,
 ) -> Entry | None:  # fmt: skip
-    """`name` is relative to the folder. A file that says nothing at all gives None."""
+    """Return a file's note, or None if it says nothing. `name` is relative to the folder."""
     own_name, description = text_of(fields.get("name")), text_of(fields.get("description"))
     label, hook = (link.label, link.hook) if link else (None, text_of(fields.get("hook")))
     paths = frontmatter.globs_of(fields["paths"]) if "paths" in fields else ()
@@ -121,7 +121,11 @@ def note_hook(entry: Entry) -> str:
 
 
 def note(entry: Entry, *, all_keys: bool, with_hook: bool) -> str:
-    """`with_hook` is for a folder that has no index to hold it."""
+    """Return the text of a note's file.
+
+    `all_keys` keeps the frontmatter that memport does not know. `with_hook` puts the hook in the
+    file, for a folder that has no index to hold it.
+    """
     own_name = text_of(entry.extra.get("name")) or (entry.title if entry.file else None)
     metadata = _metadata(entry) | {"paths": entry.paths, "saved": entry.saved}
     if with_hook:
@@ -139,7 +143,7 @@ def note(entry: Entry, *, all_keys: bool, with_hook: bool) -> str:
 
 
 def _metadata(entry: Entry) -> dict[str, Any]:
-    """Scope and privacy stand in the file, so that they outlast an edit of its text."""
+    """Return the type, scope and privacy. They stand in the file, so that they outlast an edit."""
     is_implied = entry.scope == "user" or entry.kind == "profile"
     return {
         "type": _TYPE_OF_KIND[entry.kind],
@@ -149,7 +153,7 @@ def _metadata(entry: Entry) -> dict[str, Any]:
 
 
 def group_key(entry: Entry) -> tuple[Any, ...]:
-    """Facts under one heading stay together and in order, unless that would mix privacy."""
+    """Return what the facts of one file share. Personal facts never share a file with others."""
     kind = entry.kind if not entry.topic or entry.kind == "profile" else None
     return entry.topic, kind, entry.scope, entry.personal
 

@@ -1,4 +1,4 @@
-"""Writing to a shelf: entries become topic files, and each file gets its index line."""
+"""This module writes entries to a folder as topic files, and gives each file its index line."""
 
 import posixpath
 import re
@@ -25,12 +25,17 @@ _MORE_HOOK = "an index of further notes; look here for anything not listed above
 
 
 class Lines(Protocol):
+    """The lines of an index, as far as the writer edits them."""
+
     def replace(self, start: int, end: int, text: str) -> str:
-        """Return the old text."""
+        """Replace some lines, and return their old text."""
 
 
 class IndexFile(NamedTuple):
-    """The file that a client loads, whose lines point to the shelf. With no name, there is none."""
+    """The file that a client loads, whose lines point to the topic files.
+
+    Its name is empty for a folder that has no index.
+    """
 
     name: str
     lines: Lines
@@ -40,7 +45,7 @@ class IndexFile(NamedTuple):
 
     @classmethod
     def unlimited(cls, workspace: Workspace, name: str, folder: str) -> "IndexFile":
-        """An index within the shelf, which no client cuts short."""
+        """Return an index that has no size limit, since no client cuts it short."""
         draft = workspace.draft(name, Stage.FILE) if name else Draft(b"", Stage.FILE)
         budget = Budget(sys.maxsize, sys.maxsize, len, draft.newline)
         return cls(name, draft, budget, lambda file: file.removeprefix(folder))
@@ -59,6 +64,8 @@ class PlannedFile(NamedTuple):
 
 
 class TopicFolderWriter:
+    """Carries out an edit in a folder of topic files, and keeps `host` within its budget."""
+
     def __init__(
         self,
         topic_folder: TopicFolder,
@@ -166,6 +173,7 @@ class TopicFolderWriter:
         return True
 
     def _repoint(self, planned: PlannedFile) -> bool:
+        """Rewrite a note's index line. Return False if the new line does not fit."""
         pointer = self.topic_folder.pointers.get(planned.file)
         if pointer is None or not pointer.alone:
             return True
@@ -207,7 +215,7 @@ class TopicFolderWriter:
         return [self._reusing_a_leftover(planned) for planned in found]
 
     def _reusing_a_leftover(self, planned: PlannedFile) -> PlannedFile:
-        """A file that has lost its pointer is listed again, if its content is still right."""
+        """Use a file that has lost its index line, if it has the very bytes that are needed."""
         earlier = planned._replace(file=re.sub(r"-\d+\.md$", ".md", planned.file))
         is_free = (
             not planned.is_listed
@@ -254,7 +262,7 @@ class TopicFolderWriter:
         return topic_files.note(planned.entries[0], all_keys=all_keys, with_hook=with_hook).encode()
 
     def line(self, planned: PlannedFile, index: str | None = None) -> str:
-        """The line for a bundle's file, by default in the host. Empty if it is there already."""
+        """Return a file's line for an index, by default the host, or "" if it is there already."""
         first = planned.entries[0]
         if planned.is_note:
             label, hook = topic_files.note_label(first), topic_files.note_hook(first)
@@ -273,7 +281,7 @@ class TopicFolderWriter:
         return any(file in self._loaded for file in self.topic_folder.indexes)
 
     def sub_index_line(self, file: str | None = None) -> str:
-        """Without a file, a line as long as any such line gets."""
+        """Return the line for a sub-index. With no file, it is the longest such line."""
         file = file or f"{self.topic_folder.folder}{SUB_INDEX}-999.md"
         return links.line(_MORE_LABEL, self.host.link(file), _MORE_HOOK)
 

@@ -1,4 +1,4 @@
-"""One target's ledger, in whichever form it is kept: its own files, embedded, or version 1."""
+"""This package loads and saves a target's ledger: in its own files, embedded, or of version 1."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -12,6 +12,8 @@ from memport.model import Entry
 
 
 class Ledger(NamedTuple):
+    """The records about one store. With any faults, it may be read but not written to."""
+
     records: list[Record]
     faults: list[FileError]
     is_old: bool = False  # Some records come from a file of version 1.

@@ -1,7 +1,7 @@
-"""The ledger of a file that holds its own, as an archive does.
+"""This module handles a ledger that is inside its target's file, as an archive's is.
 
-An entry's record stands in the entry. A list of all that was written stands beside the entries,
-so that one which a person has deleted, record and all, stays deleted.
+An entry's record stands in the entry. A list of all that was written stands beside the entries, so
+that one which a person has deleted, record and all, stays deleted.
 """
 
 from collections import defaultdict
@@ -57,6 +57,7 @@ def load(source: Source, embedded: EmbeddedLedger, key_id: str) -> Loaded:
 def _deleted(
     records: Sequence[Record], written: dict[str, str], is_own_key: bool
 ) -> Iterator[Record]:
+    """Yield a record for each entry that was once written and is no longer in the file."""
     known = {(record.source_id, spell(record.source)) for record in records}
     for source_id, items in written.items():
         for spelled, _, sketch in (item.partition(":") for item in items.split()):
@@ -74,7 +75,7 @@ def _deleted(
 def dump(
     of_entries: Sequence[Record | None], others: Sequence[Record], key_id: str
 ) -> EmbeddedLedger:
-    """`of_entries` has the record, if any, of each entry that the file will hold."""
+    """Return the ledger to embed. `of_entries` has the record, if any, of each entry."""
     lines = [_line(record) if record else None for record in of_entries]
     written: dict[str, list[str]] = defaultdict(list)
     for line in filter(None, lines):

@@ -1,7 +1,8 @@
-"""The ledger's files: JSON Lines in a `.memport` folder, two for each source of a target.
+"""A ledger is kept as JSON Lines in a `.memport` folder, with two files for each source.
 
-One holds hashes and fixed words, and may be committed. The other holds the rest, and git ignores
-it. A run changes only its own sources' files, so teammates never touch the same one.
+One holds only hashes and fixed words such as an entry's kind, and may be committed. The other holds
+the rest, and git ignores it. A run changes only its own sources' files, so teammates never touch
+the same one.
 """
 
 from collections import defaultdict
@@ -128,7 +129,7 @@ def save(
 def _write(
     workspace: Workspace, name: str, header: dict[str, str], lines: Sequence[Any], *, private: bool
 ) -> bool:
-    """Return whether the file has lines that it did not have before."""
+    """Plan one file, or its removal if there are no lines. Return whether it is written."""
     if not lines:
         workspace.write_bookkeeping(name, None, Stage.REMOVAL)
         return False

@@ -1,4 +1,4 @@
-"""Reading a ledger of version 1, which was one `.memport.json` for all sources and targets.
+"""This module reads a ledger of version 1: one `.memport.json` for all sources and targets.
 
 Its records become records of version 2 under their old source ids. A source claims its own when it
 is next converted. The hashes in this module are version 1's, and must never change.
@@ -189,16 +189,19 @@ def _hint(text: str) -> str:
 
 
 def _slot(entry: Entry, by_project: bool) -> str:
+    """Return version 1's hash of a note's name in its source."""
     where = entry.file or (entry.title and (entry.origin.file, entry.topic, entry.title))
     return digest(f"{entry.project_key if by_project else None}\n{where}")[:12] if where else ""
 
 
 def _position(entry: Entry) -> str:
+    """Return version 1's hash of where a copy stands in its target."""
     within = "" if entry.file else "\n".join((*entry.topic, entry.title or ""))
     return _hint(f"{entry.project or ''}\n{posixpath.basename(entry.origin.file or '')}\n{within}")
 
 
 def _mark(entry_id: str, entry: Entry) -> str:
+    """Return version 1's hash of a copy as it was written, which shows whether it is untouched."""
     fields = (
         f"{entry_id}{entry.kind}{entry.saved}{entry.text.count('[REDACTED]')}{entry.paths or ''}"
     )

@@ -1,4 +1,4 @@
-"""A ledger's record of one entry, and how it is spelled in JSON."""
+"""This module defines a ledger's record of one entry, and how it is spelled in JSON."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -23,6 +23,8 @@ _EDITABLE = ("title", "description", "hook", "saved", "paths")
 
 
 class State(StrEnum):
+    """What a record says about the relation between a source's entry and the target."""
+
     COPY = "copy"  # memport wrote the entry. A person may have edited or deleted it since.
     SHARED = "shared"  # The source has the same text as another source's copy, and relies on it.
     RELEASED = "released"  # The source has lost the entry, but another still relies on the copy.
@@ -73,6 +75,7 @@ class Record:
         return self.state in (State.RIVAL, State.NAMESAKE)
 
     def is_spelled_as(self, other: "Record") -> bool:
+        """Whether two records have equal fields. `==` compares records by identity."""
         return vars(self) == vars(other)
 
     def public_line(self) -> dict[str, Any]:
@@ -119,6 +122,7 @@ def private_key(lineage_id: str, state: str, version: str) -> str:
 
 
 def spell(signature: Signature) -> str:
+    """Return a signature as one string, without the hash of its secret."""
     return ".".join(signature[:-1])
 
 

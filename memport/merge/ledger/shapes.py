@@ -1,4 +1,4 @@
-"""The JSON of ledgers, for pydantic. A ledger comes with a repository, so none is trusted."""
+"""These types let pydantic check a ledger. One may come with a repository, so none is trusted."""
 
 from typing import Annotated, NotRequired
 
