@@ -144,7 +144,7 @@ _CONTEXT_ROLES = {
 
 
 def _settings(reader: Reader, writes: list[Write]) -> list[Entry]:
-    """Return the newest custom instructions that say anything. Some are only a time zone."""
+    """The newest custom instructions that say anything. Some chats carry only a time zone."""
     entries: list[Entry] = []
     for role, heading in (("profile", "User Bio"), ("instructions", "User's Instructions")):
         for write in reversed([write for write in writes if write.role == role]):
@@ -157,7 +157,6 @@ def _settings(reader: Reader, writes: list[Write]) -> list[Entry]:
 
 
 def _memories(reader: Reader, writes: list[Write]) -> list[Entry]:
-    """Replay the writes in order, and drop each memory that a later one asks to forget."""
     memories: dict[tuple[str, str | None], Entry] = {}
     having: dict[str, set[tuple[str, str | None]]] = defaultdict(set)
     for write in writes:

@@ -50,7 +50,7 @@ def _summary(sections: list[Any], origin: Origin) -> Iterator[Entry]:
 
 
 def _instructions(data: dict[str, Any], origin: Origin) -> Iterator[Entry]:
-    """Yield each custom instruction once. Two stand under both an old and a new key."""
+    """Two of the texts stand twice, under an old and a new name."""
     texts = {
         label + data[key].strip(): kind
         for key, (label, kind) in _INSTRUCTION_FIELDS.items()

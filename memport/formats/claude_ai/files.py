@@ -35,7 +35,7 @@ class File(NamedTuple):
 
 
 def project_names(files: list[File]) -> dict[str, str]:
-    """Return the title of each project by its folder's name, which may be only an id."""
+    """A project's folder may be its id. Its `index.md` has the title."""
     indexes = (file for file in files if re.fullmatch(r"projects/[^/]+/index\.md", file.path))
     titles = (
         (file.path.split("/")[1], frontmatter.split(file.text).fields.get("name"))
@@ -91,7 +91,7 @@ def _entries(reader: Reader, file: File, project_names: Mapping[str, str]) -> It
 
 
 def split_dump(reader: Reader, name: str, text: str) -> tuple[list[File], str]:
-    """Return the files in a reply, and the text outside them with its line numbers kept."""
+    """The files in a reply, and the text outside them, with its lines where they were."""
     lines = text.split("\n")
     outside = list(lines)
     files = []
