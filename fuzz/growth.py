@@ -1,5 +1,6 @@
 """Look for quadratic time: repeat each piece, and each pair, and see how a parser's time grows."""
 
+import argparse
 import sys
 import time
 from collections.abc import Callable
@@ -19,9 +20,14 @@ def seconds(parse: Callable[[bytes], None], start: str, unit: str, size: int) ->
 
 
 def main() -> int:
-    units = [*PIECES, *(first + second for first, second in combinations(PIECES, 2))]
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("names", nargs="*", metavar="PARSER", help=", ".join(PARSERS))
+    options.add_argument("--quick", action="store_true", help="leave out the pairs")
+    given = options.parse_args()
+    pairs = () if given.quick else combinations(PIECES, 2)
+    units = [*PIECES, *(first + second for first, second in pairs)]
     faults = 0
-    for name in sys.argv[1:] or PARSERS:
+    for name in given.names or PARSERS:
         parse = PARSERS[name][0]
         for start, unit in ((start, unit) for start in STARTS for unit in units):
             if seconds(parse, start, unit, SIZE) > 0.01:
