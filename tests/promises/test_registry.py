@@ -2,6 +2,7 @@
 
 import os
 import stat
+from dataclasses import replace
 
 import pytest
 
@@ -20,6 +21,7 @@ from tests.helpers import (
     run,
     sample,
     source_for,
+    store_of,
     texts,
     token,
     tree,
@@ -64,6 +66,28 @@ def test_nothing_lost_hooks_dates_and_paths_show_without_the_ledger(to, dest, pr
     shown = all_text(project, ledger=False)
     for words in ("no mocks for SQL", "times are local, not UTC", "src/**/*.py", "2026-03-04"):
         assert words in shown
+
+
+@every_target
+def test_nothing_lost_an_entry_that_a_format_drops_is_held(to, dest, written, monkeypatch):
+    format = registry()[to]
+    if format.is_lossless():
+        pytest.skip("an archive is not read back")
+    really_open = format.open_target
+
+    def open_target(destination):
+        target = really_open(destination)
+        render = target.render
+        target.render = lambda edit: render(
+            replace(edit, add=[one for one in edit.add if one.text != VARIED[0].text])
+        )
+        return target
+
+    with monkeypatch.context() as patch:
+        patch.setitem(vars(format), "open_target", open_target)
+        assert outcomes(convert(VARIED[:3], to, dest)) == ["held", "added", "added"]
+    assert outcomes(convert(VARIED[:3], to, dest)) == ["added", "present", "present"]
+    assert sorted(texts(written)) == sorted(entry.text for entry in VARIED[:3])
 
 
 def one_sample_of_each_source():
@@ -116,6 +140,26 @@ def test_nothing_damaged_a_file_of_someone_elses_survives(to, dest, written):
         run(*command)
         assert own.read_text("utf-8").startswith("My own words.\n")
         assert {entry.text for entry in VARIED} <= set(texts(written, format=to))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="modes are POSIX")
+@every_target
+@pytest.mark.parametrize("link", [None, os.link, os.symlink])
+def test_nothing_damaged_a_changed_file_keeps_its_mode_and_links(to, link, dest, project, home):
+    convert(VARIED[:3], to, dest)
+    before = tree(project, ledger=False)
+    others = {name: home / "elsewhere" / name for name in before}
+    for name, other in others.items():
+        (project / name).chmod(0o640)
+        if link:
+            other.parent.mkdir(parents=True, exist_ok=True)
+            (project / name).rename(other)
+            link(other, project / name)
+    convert([*VARIED, Entry("Round depths down.", "instruction")], to, dest)
+    after = tree(project, ledger=False)
+    assert any(after[name] != data for name, data in before.items())
+    assert {stat.S_IMODE((project / name).stat().st_mode) for name in before} == {0o640}
+    assert not link or all(other.samefile(project / name) for name, other in others.items())
 
 
 @every_writer
@@ -222,6 +266,18 @@ def test_it_loads_thousands_of_entries_all_read_back(to, dest, written):
     assert [finding for finding in findings if finding.code != "repeat"] == []
 
 
+@pytest.mark.parametrize(("lines", "width"), [(120, 20), (190, 20), (199, 20), (100, 245)])
+def test_it_loads_an_index_stays_within_what_claude_code_reads(project, lines, width):
+    own = "".join(f"- Fact {n:03} ".ljust(width, "x") + "\n" for n in range(lines))
+    index = write(store_of(project) / "MEMORY.md", own)
+    entries = [Entry(f"Text {n}.", title=f"Note {n}", hook="why") for n in range(120)]
+    assert set(outcomes(convert(entries, "claude-code"))) == {"added"}
+    text = index.read_text("utf-8")
+    assert text.startswith(own)
+    assert len(text.strip().split("\n")) <= 200
+    assert len(text.strip()) <= 25_000
+
+
 def with_a_secret_in_every_field():
     secret = token()
     return [
@@ -304,3 +360,20 @@ def test_same_again_a_deleted_file_stays_deleted_until_it_is_readded(to, dest, w
     assert outcomes(convert(VARIED, to, dest))[-1] == "held"
     assert outcomes(convert(VARIED, to, dest, readd=True))[-1] == "added"
     assert tree(project, ledger=False) == before
+
+
+@every_target
+@pytest.mark.parametrize("name", ["../../escape.md", "CLAUDE.md", "sub/AGENTS.md", ".git/x.md"])
+def test_text_stays_text_an_entry_cannot_choose_its_path(to, name, dest, home):
+    def file_for(file_name):
+        note = Entry(
+            "# Long\n\n```\n@a.md\n```", title="Note", hook="why", extra={"file": file_name}
+        )
+        assert outcomes(convert([note], to, dest)) == ["added"]
+        [file] = [home / one for one, data in tree(home, ledger=False).items() if b"# Long" in data]
+        run("undo")
+        return file
+
+    usual, chosen = file_for("plain.md"), file_for(name)
+    assert chosen.is_relative_to(usual.parent)
+    assert chosen.name not in ("CLAUDE.md", "AGENTS.md")
