@@ -1,4 +1,4 @@
-"""`undo`: taking back the last run that wrote."""
+"""`undo` takes back the last run that wrote."""
 
 import datetime
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ def last_run(*, machine: Machine | None = None) -> LastRun:
     run = Journal(machine.state_folder).last_run()
     if run is None:
         raise WriteError(_NOTHING)
-    is_elsewhere = run.project not in (None, str(machine.git.project_root(machine.working_folder)))
+    is_elsewhere = run.project not in (None, str(machine.project_root(machine.working_folder)))
     return LastRun(run.file.stem, _title(run), mask(run.project or "") if is_elsewhere else None)
 
 
@@ -85,7 +85,7 @@ def _needed_by(kept: Sequence[str], run: Run) -> set[str]:
 
 
 def _are_close(store: Path, file: Path) -> bool:
-    """A ledger lies among its files, or in a folder below the instruction file that it serves."""
+    """Whether a ledger may know a file: the file is in its store, or in a folder above that."""
     return file.is_relative_to(store) or store.is_relative_to(file.parent)
 
 

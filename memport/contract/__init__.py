@@ -1,9 +1,11 @@
-"""What a format implements, and everything that it needs to do so.
+"""This package has what a format implements, and everything that it needs to do so.
 
-This package is public: a format in another package imports nothing else from memport.
+It is public: a format in another package imports nothing else from memport. `docs/architecture.md`
+shows a whole format.
 """
 
 from memport.contract.export import Export, Output, Prompt
+from memport.contract.file_target import FileTarget
 from memport.contract.format import Format, Shape
 from memport.contract.link_root import LinkRoot
 from memport.contract.locator import Locator, Store
@@ -24,6 +26,7 @@ __all__ = [
     "EmbeddedLedger",
     "Entry",
     "Export",
+    "FileTarget",
     "Format",
     "LedgerPlace",
     "LinkRoot",

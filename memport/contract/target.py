@@ -1,4 +1,4 @@
-"""What the merge and a writable format say to each other."""
+"""These are the values that the merge and a writable format exchange."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -82,6 +82,12 @@ class Edit:
     whole_store: Source | None = None  # The source, if every entry of it is being taken.
     ledger: EmbeddedLedger | None = None  # This is for a target that has an `embedded_ledger`.
 
+    def applied_to(self, located: Sequence[Located]) -> list[Entry]:
+        """Return a target's entries after the edit: updates in their places, new ones last."""
+        removed = set(self.remove)
+        kept = (self.replace.get(one, one.entry) for one in located if one not in removed)
+        return [*kept, *self.add]
+
     def split(
         self, part_of: Callable[[Located], Part], part_for: Callable[[Entry], Part]
     ) -> dict[Part, "Edit"]:
@@ -115,7 +121,7 @@ class Target(ABC):
 
     workspace: Workspace
     located: Sequence[Located]
-    ledger = LedgerPlace()  # A target that is one file gives the file's name as the key.
+    ledger = LedgerPlace()  # Targets that share a workspace's folder need a `key` each.
     embedded_ledger: EmbeddedLedger | None = None  # This is set if the file holds its own ledger.
     no_room = "the target cannot hold it word for word"  # Why an entry that was left out is held.
 
@@ -136,6 +142,7 @@ class Target(ABC):
         return False
 
     def ledger_source(self) -> Source:
+        """Return the source in which the ledger is looked for, and that its errors name."""
         return self.workspace.source
 
     def advice(self) -> list[Notice]:
@@ -148,5 +155,5 @@ def entries_of(located: Sequence[Located]) -> list[Entry]:
 
 
 def positions_outside(located: Sequence[Located]) -> set[int]:
-    """Return what `Reading.outside` is for the same entries."""
+    """Return the positions of the entries that memport may not change freely."""
     return {n for n, one in enumerate(located) if one.access is not Access.FREE}

@@ -1,15 +1,19 @@
-"""What the merge is given, and what it gives back for each entry."""
+"""These are the values that the merge is given, and those that it gives back."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from memport.model import Entry, Outcome
+from memport.contract import LinkRoot, Source
+from memport.contract.target import OriginalFile
+from memport.model import Entry, Outcome, Provenance, SourceInfo
+from memport.notices import Notice
 
 Side = Literal["source", "target"]
 
 
 class Hold(NamedTuple):
-    """Why a candidate may not be written."""
+    """A reason why a candidate may not be written. The report shows it."""
 
     reason: str
     counts_as_gone: bool = False  # A copy that is already there should go too.
@@ -44,9 +48,29 @@ class Policy:
     prefer: Side | None = None
 
 
+@dataclass(frozen=True)
+class Offered:
+    """All that a run brings to one target."""
+
+    candidates: Sequence[Candidate]
+    sources: Sequence[tuple[SourceInfo, Sequence[Entry]]] = ()  # Each with all of its entries.
+    # These two are set only if the target's format copies the source's files.
+    original_files: Mapping[Provenance, OriginalFile] | None = None
+    whole_store: Source | None = None
+    link_root: LinkRoot | None = None
+
+
 class Result(NamedTuple):
     """What becomes of one entry."""
 
     entry: Entry  # The entry as its source has it, secrets and all.
     outcome: Outcome
     reason: str | None = None
+
+
+class Merged(NamedTuple):
+    """What the merge has made of everything that was offered to one target."""
+
+    results: dict[int, Result]  # By the candidate's number.
+    pruned: Sequence[Result] = ()
+    notices: Sequence[Notice] = ()

@@ -1,7 +1,7 @@
-"""Deciding for an export, which has no entries to compare with and no place for a ledger.
+"""This module decides for an export, which has no entries to compare with and no ledger.
 
-All that is remembered is what a person has declined. That holds for every export alike, so the
-one ledger is in memport's state folder.
+All that is remembered is what a person has declined. That holds for every export alike, so it is
+kept in memport's state folder.
 """
 
 from dataclasses import replace
@@ -9,14 +9,13 @@ from dataclasses import replace
 from memport.contract import Access, LedgerPlace, Workspace
 from memport.contract.workspace import Changes
 from memport.merge.ancestry import Ancestry
-from memport.merge.candidate import Policy
+from memport.merge.candidate import Merged, Offered, Policy
 from memport.merge.identity import Identities
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger import files as ledger_files
 from memport.merge.ledger import migrate
 from memport.merge.offer import offers_of
 from memport.merge.relate import Relating
-from memport.merge.run import Merged, Offered
 from memport.merge.settle import settle
 from memport.merge.steps import Stepping
 

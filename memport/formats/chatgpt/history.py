@@ -1,4 +1,4 @@
-"""Memory recovered from a ChatGPT chat history, which is streamed since it reaches gigabytes."""
+"""This module recovers memory from a ChatGPT chat history, which is streamed for its size."""
 
 import codecs
 import re
@@ -90,7 +90,7 @@ def _writes(reader: Reader) -> Iterator[Write]:
 
 
 def _sentences_apart(write: Write) -> Iterator[Write]:
-    """One write may ask to forget something, and then say what is true now."""
+    """Split a write that asks to forget something, and then says what is true now."""
     text = write.text
     while _FORGET.match(text) and (end := re.search(r"(?<=[.!])\s+(?=[A-Z])", text)):
         yield write._replace(text=text[: end.start()])

@@ -1,4 +1,4 @@
-"""Claude.ai's file memory: the files themselves, and a chat reply that writes them out."""
+"""This module reads Claude.ai's memory files, and a chat reply that writes them out."""
 
 import posixpath
 import re
@@ -114,7 +114,7 @@ def split_dump(reader: Reader, name: str, text: str) -> tuple[list[File], str]:
 
 
 def _extent(lines: list[str], start: int) -> tuple[int, int, int]:
-    """Where a file's text starts and ends, and where the reply goes on."""
+    """Return the lines where a file's text starts and ends, and where the reply goes on."""
     rest = range(start, len(lines))
     limit = next((n for n in rest if PATH_HEADING.fullmatch(lines[n])), len(lines))
     fence = _FENCE.fullmatch(lines[start]) if start < limit else None

@@ -1,4 +1,4 @@
-"""The files of a memory folder: a note, a group of facts, a document, or an index."""
+"""This module reads and spells topic files: a note, a group, a document or an index."""
 
 import posixpath
 from collections.abc import Mapping, Sequence
@@ -42,7 +42,7 @@ _KEY = pattern(r"[A-Za-z_][\w.-]{0,60}")
 
 
 def fields_of(document: Document) -> dict[str, Any]:
-    """Flat and nested frontmatter as one mapping. As in the client, `metadata` wins."""
+    """Return flat and nested frontmatter as one mapping. As in the client, `metadata` wins."""
     nested = document.fields.get("metadata")
     if not isinstance(nested, dict):
         return document.fields
@@ -72,7 +72,7 @@ def read_note(
     fields: dict[str, Any], body: str, name: str, link: Link | None, topic: tuple[str, ...],
     origin: Origin,
 ) -> Entry | None:  # fmt: skip
-    """`name` is relative to the folder. A file that says nothing at all gives None."""
+    """Return a file's note, or None if it says nothing. `name` is relative to the folder."""
     own_name, description = text_of(fields.get("name")), text_of(fields.get("description"))
     label, hook = (link.label, link.hook) if link else (None, text_of(fields.get("hook")))
     headings = strings_of(fields.get("headings"))
@@ -125,7 +125,11 @@ def stem_of(name: str) -> str:
 
 
 def note(entry: Entry, *, is_private: bool, with_hook: bool) -> str:
-    """`with_hook` is for a folder that has no index to hold it."""
+    """Return the text of a note's file.
+
+    A private file keeps the frontmatter that memport does not know. `with_hook` puts the hook in
+    the file, for a folder that has no index to hold it.
+    """
     own_name = text_of(entry.extra.get("name")) or (entry.title if entry.file else None)
     headings = bullets.subject(entry.topic)
     metadata = _metadata(entry) | {"headings": headings, "paths": entry.paths, "saved": entry.saved}
@@ -147,7 +151,7 @@ def note(entry: Entry, *, is_private: bool, with_hook: bool) -> str:
 
 
 def _metadata(entry: Entry) -> dict[str, Any]:
-    """Scope and privacy stand in the file, so that they outlast an edit of its text."""
+    """Return the type, scope and privacy. They stand in the file, so that they outlast an edit."""
     is_implied = entry.scope == "user" or entry.kind == "profile"
     return {
         "type": _TYPE_OF_KIND[entry.kind],
@@ -157,7 +161,7 @@ def _metadata(entry: Entry) -> dict[str, Any]:
 
 
 def group_key(entry: Entry) -> tuple[Any, ...]:
-    """Facts under one heading stay together and in order, unless that would mix privacy."""
+    """Return what the facts of one file share. Personal facts never share a file with others."""
     kind = entry.kind if not entry.topic or entry.kind == "profile" else None
     return entry.topic, kind, entry.scope, entry.personal
 

@@ -1,4 +1,4 @@
-"""Writing to a folder: entries become topic files, and each file gets its index line."""
+"""This module writes entries to a folder as topic files, and gives each file its index line."""
 
 import posixpath
 import re
@@ -25,12 +25,17 @@ LINES_AN_INDEX = 200
 
 
 class Lines(Protocol):
+    """The lines of an index, as far as the writer edits them."""
+
     def replace(self, start: int, end: int, text: str) -> str:
-        """Return the old text."""
+        """Replace some lines, and return their old text."""
 
 
 class IndexFile(NamedTuple):
-    """The file that a client loads, whose lines point to the folder. Its name may be empty."""
+    """The file that a client loads, whose lines point to the topic files.
+
+    Its name is empty for a folder that has no index.
+    """
 
     name: str
     lines: Lines
@@ -40,7 +45,7 @@ class IndexFile(NamedTuple):
 
     @classmethod
     def unlimited(cls, workspace: Workspace, name: str, folder: str) -> "IndexFile":
-        """An index within the folder, which no client cuts short."""
+        """Return an index that has no size limit, since no client cuts it short."""
         draft = workspace.draft(name, Stage.FILE) if name else Draft(b"", Stage.FILE)
         budget = Budget(sys.maxsize, sys.maxsize, len, draft.newline)
         return cls(name, draft, budget, lambda file: file.removeprefix(folder))
@@ -226,6 +231,7 @@ class TopicFolderWriter:
         return True
 
     def _repoint(self, planned: PlannedFile) -> bool:
+        """Rewrite a note's index line. Return False if the new line does not fit."""
         pointer = self.topic_folder.pointers.get(planned.file)
         if pointer is None or not pointer.alone:
             return True
@@ -285,7 +291,7 @@ class TopicFolderWriter:
         return [self._documents[key]]
 
     def _reusing_a_leftover(self, planned: PlannedFile) -> PlannedFile:
-        """A file that has lost its pointer is listed again, if its content is still right."""
+        """Use a file that has lost its index line, if it has the very bytes that are needed."""
         earlier = planned._replace(file=re.sub(r"-\d+\.md$", ".md", planned.file))
         is_free = (
             not planned.is_listed
