@@ -17,6 +17,7 @@ _PROGRAMS = {
     "P": pattern(r"\b(?:sqlcmd|bcp|ipmitool|mosquitto_\w+|zip|unzip|isql)\b"),
     "a": pattern(r"\b(?:redis|valkey|keydb)-cli\b"),
     "w": pattern(r"\b(?:ldap[a-z]+|add-\w+-password)\b"),
+    "c": pattern(r"\bsnmp\w+\b"),
     "k": pattern(r"\bopenssl\b"),
     "N": pattern(r"\bssh-keygen\b"),
 }
@@ -32,7 +33,7 @@ _BY_POSITION = pattern(
     | sqlplus\ (?:-s\ )?\w{1,40}/(?P<password>[^\s@]{1,60})
     | vault\ login\ (?=\w{1,3}\.) | wifi\ connect\ \S{1,40}\ password[ ]
     | add_user\ \S{1,60}\ | auth\ init\ -t\ | /user:\S{1,60}\ (?!/)
-    | :5432:[\w*-]{1,60}:[\w*.-]{1,60}:  # A line of .pgpass
+    | :[56]43\d:[\w*-]{1,60}:[\w*.-]{1,60}:  # A line of .pgpass
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -104,11 +105,11 @@ def _by_position(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 RULES = {
-    **dict.fromkeys((" -p", " -u", " -a", " -w", " -k", " -n"), _after_flag),
+    **dict.fromkeys((" -p", " -u", " -a", " -w", " -k", " -n", " -c"), _after_flag),
     "--user": _after_user,
     **dict.fromkeys(("echo ", "printf "), _piped),
     **dict.fromkeys(
-        ("identified ", "securestring ", "htpasswd -", "sqlplus ", ":5432:"), _by_position
+        ("identified ", "securestring ", "htpasswd -", "sqlplus ", ":543", ":643"), _by_position
     ),
     **dict.fromkeys(
         ("vault login ", "wifi connect ", "/user:", "add_user ", "auth init "), _by_position

@@ -102,7 +102,7 @@ _LOCKS = words("""
     door gate alarm lock lockbox unlock access entry garage safe security keypad building padlock
     pin voicemail disarm verification backup recovery otp fa mfa wifi locker box puerta alarma porte
     sim buzzer intercom unit apartment house front entrance elevator bike suitcase phone ipad card
-    keysafe shed airbnb""")
+    keysafe shed airbnb opens unlocks""")
 _RECOVERY = words("seed recovery backup secret wallet mnemonic")
 _PASSES = words("store key require master ssh db pg mysql admin user smtp root wifi fi")
 _OTHER_PASSES = words("""
@@ -131,7 +131,9 @@ def label_at(text: str, start: int, end: int) -> Label | None:
     earlier = [word.lower() for word in _WORD.findall(before.rpartition("\n")[2])[-3:]]
     is_glued = head[-1:].isalpha() and head[-1].isupper() == text[start].isupper()
     purpose = _matched(_PURPOSE, text, end).lower().split()
-    if cue in ("code", "combination", "combo") and _LOCKS.isdisjoint([*earlier[-2:], *purpose]):
+    if cue in ("code", "combination", "combo") and _LOCKS.isdisjoint(
+        [*earlier[-2:], *earlier[:1], *purpose]
+    ):
         return None
     if cue == "key" and name.lower() == cue and "cache" in purpose:
         return None

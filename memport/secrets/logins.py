@@ -9,7 +9,7 @@ from memport.secrets.english import is_talk
 from memport.secrets.labelled import is_key
 from memport.secrets.shapes import is_contrived, is_unmistakable
 from memport.secrets.stand_ins import is_stand_in, names_a_secret
-from memport.secrets.values import Span, value_at
+from memport.secrets.values import Span, Value, value_at
 
 _URL_USER = pattern(
     r"://(?P<user>[^\s/:]{0,200}?)(?::(?P<password>[^\s/]{0,200}|(?!\d+/)[^\s@]{1,60}))?@(?=[\w\[$<{])"
@@ -32,6 +32,7 @@ _NAMED_USER = pattern(r"[:|(–—]\*{0,2} ?`?[a-z][a-z._-]{1,20}\d{0,2}`?$")
 _LIST_OF_LOGINS = pattern(r"(?i)login|cred|account|user|passw")
 _BASE_62 = pattern(r"(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9]+$")
 _HAS_A_SYMBOL = pattern(r"[\w!@#$%^&*-]*[!@#$%^&*][\w!@#$%^&*-]*$")
+_WITH = pattern(r"[a-z]{0,3}(?: [\w-]{1,12}){0,2}? (?:with|using) (?:the (?:string|phrase|word) )?")
 _USUAL_USERS = ("admin", "root", "guest", "test", "demo", "postgres")
 
 
@@ -89,6 +90,26 @@ def _after_login(text: str, start: int, end: int) -> Iterator[Span]:
     is_secret = _is_credential if text[start:end].lower() == "cred" else _is_chosen
     if span := nearby.later(text, end, is_secret):
         yield span
+    yield from nearby.around(text, start, end, lambda value: _is_chosen(value.text))
+
+
+def _where_it_opens(text: str, start: int, end: int) -> Iterator[Span]:
+    """Find a password that has no label, in a sentence that says what it unlocks or signs."""
+    link = _WITH.match(text, end)
+    value = link and value_at(text, link.end())
+    if value and _is_password(value.text) and _is_made_up(value.text):
+        yield value.span(text)
+    yield from nearby.around(text, start, end, _stands_out)
+
+
+def _is_made_up(value: str) -> bool:
+    words = value.split("-")
+    is_phrase = len(words) > 3 and all(map(str.isalpha, words[:-1]))
+    return is_unmistakable(value) or (is_phrase and sum(map(is_talk, words)) <= len(words) / 4)
+
+
+def _stands_out(value: Value) -> bool:
+    return _is_chosen(value.text) or (value.quote == '"' and is_unmistakable(value.text))
 
 
 def _is_chosen(value: str) -> bool:
@@ -147,6 +168,7 @@ RULES = {
         ),
         _after_login,
     ),
+    **dict.fromkeys(("unlock", " locked", "crypt", " signed"), _where_it_opens),
     **dict.fromkeys(("wifi", "wi-fi", "wlan"), _after_login),
     **dict.fromkeys(
         ("admin:", "root:", " p: ", "/p:", "crypted with ", "locked with "), _after_account

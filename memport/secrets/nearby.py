@@ -16,13 +16,16 @@ _MOST_WORDS = 4
 _MOST_LINES = 16
 _WORD_START = pattern(
     r"""(?<![^\s"'`(:：,、，\u2e80-\ud7af])(?=[!-~]{7})(?=[^\s"'`]{0,40}(?:\d|[a-z][A-Z]))[^\s"'`(]
-    | \[REDACTED\] | [\r\n] | [.!?;。](?=\s)
+    | \[REDACTED\] | [\r\n] | (?<!\.)[.!?;。](?=\s)
     | \b(?i: commit|sha\d*|hash|digest|checksum|fingerprint|ids?|uuid|guid|request|trace|revision
            |version|branch|tag|build|ticket|named|called|integrity|etag|https?|arn|public
                |user(?:name)?
            |client_?id|ssh-\w+|tenant|migration|run|job|pod )\b""",
     re.VERBOSE,
 )
+_SENTENCE_START = pattern(r"(?s).*(?:\n|[.!?。] )")
+_SENTENCE_END = pattern(r"\n|[.!?。](?:\s|$)")
+_ANY_WORD = pattern(r"(?<!\S)(?=\S{0,40}\d)(?=\S{8})")
 _INTRODUCED = pattern(r"(?i)(?:[:=：→–—(-]|\b(?:is|to|now|use|using|it's|one))[\s\"'`*]{0,4}$")
 _BEFORE_A_LABEL = pattern(
     r" (?:(?:is|as|was) (?:the|my|our|your|its|an?) |as |\()(?:[\w'-]+ ){0,3}$"
@@ -67,6 +70,20 @@ def earlier(text: str, at: int, is_secret: Test) -> Span | None:
     if value and is_secret(value.text) and not is_stand_in(value.text):
         return value.span(text)
     return None
+
+
+def around(text: str, start: int, end: int, is_secret: Callable[[Value], bool]) -> Iterator[Span]:
+    """Yield the secrets anywhere in the sentence that holds a cue."""
+    before = _SENTENCE_START.match(text, max(start - _REACH, 0), start)
+    after = _SENTENCE_END.search(text, end, end + _REACH)
+    first, last = (
+        before.end() if before else max(start - _REACH, 0),
+        after.start() if after else end + _REACH,
+    )
+    for word in _ANY_WORD.finditer(text, first, last):
+        value = value_at(text, word.start())
+        if value and is_secret(value) and not is_stand_in(value.text):
+            yield value.span(text)
 
 
 def below(text: str, at: int) -> Iterator[tuple[Value, bool]]:

@@ -17,7 +17,8 @@ _IDENTIFIER = pattern(r"_*[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+$")
 _UNIT = pattern(r" (?:char|digit|bit|byte|day|hour|time|of\b|test|iteration|round|user)")
 _SHORT_FOR_PASSWORD = pattern(r"(?i)pass|passe|clave")
 _USER = pattern(
-    r"(?i)\b(?:user(?:name)?|login|email|ssid)(?:\W{0,2}[:=]\W{0,3}\S+|\ \S+[,;])[\s,;/*-]+$"
+    r"(?i)\b(?:user(?:name)?|login|email|ssid|network)"
+    r"(?:\W{0,2}[:=]\W{0,3}\S+|\ \S+[,;])[\s,;/*-]+$"
 )
 _FOREIGN_TALK = pattern(
     r"""^(?:ab|an|un|zurueck)?ge[a-z] | ^(?:ver|un|in)[a-z] | ^[a-z]{1,6}$
@@ -172,10 +173,10 @@ def _is_plain(words: list[str]) -> bool:
         len(phrase) < 4
         or phrase == "correct"
         or names_a_secret(phrase)
-        or _IDENTIFIER.match(phrase)
+        or (_IDENTIFIER.match(phrase) and phrase.count("_") < 2)
     ):
         return False
-    parts = re.split("[ -]", phrase.rstrip("!"))
+    parts = re.split("[ _-]", phrase.rstrip("!"))
     if len(parts) < 3:
         return not any(map(is_talk, parts)) and not any(map(str.isdigit, phrase))
     return not is_talk(parts[0]) and sum(map(is_talk, parts)) <= len(parts) / 3

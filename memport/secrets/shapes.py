@@ -43,7 +43,9 @@ _SYMBOL = pattern(r"[!@#$%^&*+=?~]")
 _DIGIT = pattern(r"\d")
 _LETTER = pattern(r"[^\W\d_]")
 _EXPRESSION = pattern(r"^\W?(?:[A-Za-z][a-z_-]{3,}|[A-Z_]{5,})\W?=.|/[a-z]{3,}[/?]|[\"']")
-_NUMBERED_WORD = pattern(r"[A-Z][a-z]{2,}(?:[-_]?[A-Za-z][a-z]+)*[-_]?\d{2,4}$")
+_NUMBERED_WORD = pattern(
+    r"[A-Z][a-z]{2,}(?:[-_.]?[A-Za-z][a-z]+)*(?:[-_.]?\d{2,4}|\d[A-Z][a-z]{2,})$"
+)
 
 
 def is_hex(value: str) -> bool:

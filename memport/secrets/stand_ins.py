@@ -26,6 +26,8 @@ _CODE = pattern(
     | [&*]?(?P<owner>[A-Za-z_$]+)(?:(?:\??\.|::|->)[A-Za-z_]\w*)+[!?]?$""",
     re.VERBOSE,
 )
+# People join words with dots too. An attribute seldom ends in a number.
+_CHOSEN_WORDS = pattern(r"[A-Z][a-z]{2,}(?:\.[A-Z][a-z]{2,}){1,3}\.?\d{1,4}$")
 _REGEX = pattern(
     r".*(?:\\[sSdwb]|\[\^|[aA0]-[zZ9f].{0,20}\]|\.[*+]\)|\(\?[:=!<iP]|^\^.*\$$|^\.[*+])"
 )
@@ -69,6 +71,8 @@ def is_stand_in(value: str) -> bool:
         return True
     if inner := _BRACKETED.match(value):
         return not is_random(inner[1])
+    if _CHOSEN_WORDS.match(value):
+        return False
     if (code := _CODE.match(value)) and not is_random(code["name"] or code["owner"]):
         return not any(len(run) >= 16 and is_random(run) for run in _RUN.findall(value))
     if _STAND_IN.search(value) or _CONSTANT.match(value):

@@ -66,9 +66,8 @@ _PERSON = rf"(?:{_PRONOUN}|{_THE_USER}|(?-i:{_FIRST_NAME}))"
 _OWNER = rf"(?:\b(?:his|her|my)|{_SOMEONE}['’]s)"
 _IS = r"(?:['’][sm]|\ (?:is|am|was|has\ been|seems|can\ be|tends\ to\ be|got))"
 # A memory often leaves its subject out: "Has type 1 diabetes."
-_SUBJECT = (
-    rf"(?:{_SOMEONE}(?:['’](?:s|m|ve)|,?\ who|\ (?:said|says|mentioned)\ they)?\ |^\W{{0,4}})"
-)
+_SUBJECT = rf"""(?:{_SOMEONE}(?:['’](?:s|m|ve)|,?\ who
+    |\ (?:said|says|mentioned)\ they(?:['’](?:ve|re))?)?\ |^\W{{0,4}})"""
 _ADVERBS = r"(?:(?:[a-z]+ly|is|am|was|has|have|had|been|also|now|still|just|often|will|be)\ ){0,3}"
 _FEW_WORDS = r"(?:[\w'’-]{1,20}\ ){0,3}?"
 
@@ -106,8 +105,10 @@ _CARE = f"{_DRUGS} {_TREATMENTS} {_CARERS}"
 _ALLERGENS = "(?:pea)?nuts shellfish penicillin gluten dairy eggs bees? latex pollen cats dogs soy"
 
 _MONEY = r"""(?: [$€£¥₹]\ ?\d[\d,.]{0,12}k?
-    | \d[\d,.]{0,12}\ ?(?:k\b|[€£]|usd|eur|gbp|chf|dollars|pounds|lpa) )"""
+    | \d[\d,.]{0,12}\ ?(?:k\b|[€£]|usd|eur\b|gbp|chf|euros?|dollars|pounds|lpa) )"""
 _AMOUNT = rf"(?:{_MONEY}|\d%|\d{{2,3}}[,.]?000\b)"
+_FOREIGN_PAY = """verdient verdiene gehalt gana cobra sueldo salario gagne salaire guadagna
+    stipendio ganha"""
 _ROUGHLY = r"(?:about\ |around\ |roughly\ |only\ |~)?"
 
 _DWELLING = "lives live living resides moved moving home house apartment flat wohnt habite vive"
@@ -143,7 +144,7 @@ _RULES = (
                 | (?:suffer|recover)(?:s|ed|ing)?\ from | (?:liv|struggl|deal)(?:e?s|ed?|ing)?\ with
                 | diagnosed\ with | treated\ for | tested\ positive\ for | off\ (?:work\ )?with )
               \ {_FEW_WORDS}
-            | {_OWNER}\ (?:\w{{1,20}}\ )? | \bI['’]m\ )
+            | {_OWNER}\ (?:\w{{1,20}}\ )? | \bI['’]m\ | ^\W{{0,4}}type\ [12]\ )
         {_any(_CONDITIONS)}{_PHRASE_END}""",
         _ABOUT_A_PRODUCT,
     ),
@@ -153,7 +154,7 @@ _RULES = (
         rf"""(?: {_SUBJECT}{_ADVERBS}
               (?: takes?|taking|took|on|in|uses|started|starts|stopped|prescribed|sees?|seeing
                 | attends|undergoing|ha(?:s|d|ve|ving)|needs | go(?:es|ing)?\ (?:to|through)
-                | (?:out|off|away)\ for | recovering\ from )
+                | (?:out|off|away|on\ leave)\ {_FEW_WORDS}for | recovering\ from )
               \ {_FEW_WORDS}
             | {_OWNER}\ (?:\w{{1,20}}\ )? )
         {_any(_CARE)}{_PHRASE_END}""",
@@ -197,15 +198,33 @@ _RULES = (
     ),
     _rule(
         Sensitivity.PAY,
-        "earns earn earning earned makes make making paid underpaid offered",
+        """earns earn earning earned makes make making paid underpaid offered pay pays paying bills
+        charges""",
         rf"""{_SUBJECT}{_ADVERBS}
           (?: (?:earn(?:s|ing|ed)?|(?:(?<=is\ )|(?<=am\ )|gets\ )paid)
               \ {_ROUGHLY}{_MONEY}(?![\d,k]|\.\d|\ for)
             | underpaid | (?:earns|paid)\ (?:less|more)\ than\ {_SOMEONE} )
         | (?:{_PERSON}\ |^\W{{0,4}}){_ADVERBS}mak(?:es?|ing)\ {_ROUGHLY}{_MONEY}
           \ ?(?:(?:a|an|per|/)\ ?(?:year|yr|month|hour|hr)|base|(?<=\dk)(?=[.,]|$))
-        | \boffered\ {_PERSON}\ {_MONEY}""",
+        | \boffered\ {_NAME}\ {_MONEY}
+        | (?:\bpa(?:y|ys|id|ying)\ {_NAME} | {_NAME},?\ (?:bills|charges)(?:\ us)?)
+          \ {_ROUGHLY}{_MONEY}\ ?(?:an?|per|/)\ ?(?:hour|hr|day)\b
+          (?!\ (?:per|for\ (?:each|an?))\b)""",
         _ABOUT_A_PRODUCT,
+    ),
+    # In other languages, only phrases that cannot be about a machine are known.
+    _rule(
+        Sensitivity.HEALTH,
+        """krankgeschrieben schwanger leidet baja embarazada padece maladie enceinte malattia
+        incinta""",
+        r"""\b(?: krankgeschrieben | ist\ schwanger | leidet\ an | de\ baja\ (?:por|médica)
+            | está\ embarazada | padece\ de | (?:arrêt|congé)\ (?:de\ )?maladie | est\ enceinte
+            | in\ malattia | è\ incinta )\b""",
+    ),
+    _rule(
+        Sensitivity.PAY,
+        _FOREIGN_PAY,
+        rf"""{_any(_FOREIGN_PAY)}[^.\n]{{0,30}}?{_MONEY}""",
     ),
     _rule(
         Sensitivity.HOME_ADDRESS,
@@ -217,11 +236,12 @@ _RULES = (
     ),
     _rule(
         Sensitivity.PHONE_NUMBER,
-        f"{_PHONES} number call text reach reached contact",
+        f"{_PHONES} number call text reach reached contact try",
         rf"""(?: {_any(_PHONES)}(?:\ (?:number|no\.?))?(?:\ (?:for|of)\ \w{{1,20}})?
+              (?:\ \([^()]{{1,30}}\))?
               (?:\ is(?:\ now)?|\ at|\W{{1,3}}(?<!\w\ )|(?=\ [+(0]))
             | {_OWNER}\ (?:(?:personal|private|home|new|signal)\ )?number(?:\ is|:)?
-            | \b(?:(?:call|text|reach)\ {_SOMEONE}|reached)\ (?:\w{{1,10}}\ ){{0,2}}(?:at|on)
+            | \b(?:(?:call|text|reach|try)\ {_SOMEONE}|reached)\ (?:\w{{1,10}}\ ){{0,2}}(?:at|on)
               (?!\ 1\d{{9}}\b)  # That is a Unix time.
             | \bemergency\ contact[^\d+\n]{{1,40}} )
         \ ?{_PHONE}{_PHRASE_END}""",
@@ -229,19 +249,22 @@ _RULES = (
     ),
     _rule(
         Sensitivity.IDENTITY_NUMBER,
-        f"{_DOCUMENTS} social national ni licence license tax nie sin steuer",
+        f"{_DOCUMENTS} social national ni licence license tax nie sin steuer codice",
         rf"""(?: {_any(_DOCUMENTS)} | \b(?-i:SIN|NIE|NI)\b | social\ security | steuer-id
+            | codice\ fiscale
             | national\ (?:id|identity|insurance) | tax\ (?:id|file)
             | driv(?:er['’]?s?|ing)\ licen[cs]e )
-        (?:\ (?:card|number|no\.?|id)){{0,2}} (?:\ (?:for|of)\ \w{{1,20}}|\ \(\w{{1,20}}\))?
+        (?:\ (?:card|number|no\.?|id|on\ file)){{0,2}}
+        (?:\ (?:for|of|d[eoi])(?:\ [\w'’]{{1,20}}){{1,4}}?|\ \(\w{{1,20}}\))?
         (?:\ is)?[\s:#*`]{{1,5}} (?!\d{{4}}-\d\d-\d\d|000-)
-        (?-i:[A-Z]{{0,5}}\ ?\d(?:[A-Z]{{0,4}}[ .-]?\d){{5}})""",
+        (?-i:[A-Z]{{0,6}}\ ?\d(?:[A-Z]{{0,4}}[ .-]?\d){{5}})""",
         _NOT_A_PERSONS,
     ),
     _rule(
         Sensitivity.JUDGEMENT,
         _FAULTS_OF_PEOPLE,
-        rf"""(?:{_SOMEONE}{_IS}|\b(?:finds?|considers?|calls)\ {_SOMEONE})
+        rf"""(?:{_SOMEONE}{_IS}|\b(?:finds?|considers?|calls)\ {_SOMEONE}
+            | {_NAME}\ c[ao]mes?\ across\ as)
         \ {_DEGREE}{_any(_FAULTS_OF_PEOPLE)}""",
     ),
     _rule(
