@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memport.contract import Edit, Located, Workspace
 from memport.model import Entry
-from memport.text import bullets, names, relative_links
+from memport.text import bullets, links, names, relative_links
 from memport.text.frontmatter import text_of
 
 
@@ -62,7 +62,7 @@ class Relinker:
         return Path(self._workspace.real(file)).parent
 
     def is_linked_to(self, note: Entry) -> bool:
-        """Whether another entry links to a note, which therefore needs a file of its own."""
+        """Whether an entry links to a note or names its file, so that it needs to have one."""
         if note.file is None:
             return False
         if note.file in self._linked:
@@ -79,7 +79,7 @@ class Relinker:
             self.lifted(located, entry)
             for located, entry in edit.copies.items()
             if located not in edit.replace
-            if relative_links.has_any(entry.text) or "[[" in entry.text
+            if relative_links.has_any(entry.text) or "[[" in entry.text or ".md" in entry.text
         )
         return {*_links_in([*edit.add, *edit.replace.values()]), *_links_in(staying)}
 
@@ -89,6 +89,8 @@ def _links_in(entries: Iterable[Entry]) -> Iterator[str]:
         for text in () if entry.document else (entry.text, entry.hook or ""):
             yield from relative_links.paths(text)
             yield from relative_links.wiki_names(text)
+            named = links.file_names(text) if ".md" in text else ()
+            yield from (name for name in named if name != entry.file)
 
 
 def _like(old: str, new: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from memport.model import Provenance
-from memport.text import bullets
+from memport.text import bullets, markdown
 from memport.text.outline import Topic
 
 _DEEPEST_LEVEL = 6
@@ -14,8 +14,19 @@ class Piece:
 
     def __init__(self, text: str, *, is_item: bool = False, path: Topic = ()) -> None:
         self.text, self.is_item, self.path = text, is_item, path
+        self.is_fact = is_item  # A table or a quotation is a fact too, but no list item.
         self.is_bare_parent = False  # It is a heading that stands only for those below it.
         self.provenance: Provenance | None = None  # Where a document's section is in its source.
+
+
+def piece_for_fact(text: str, topic: Topic = ()) -> Piece:
+    """Return a fact as a list item, unless it is one table or one quotation, which stand alone."""
+    stands_alone = markdown.is_table(text) or text.startswith(">")
+    if not (stands_alone and len(markdown.blocks(text)) == 1):
+        return Piece(bullets.item(text), is_item=True, path=topic)
+    piece = Piece(f"{text}\n", path=topic)
+    piece.is_fact = True
+    return piece
 
 
 class Sections:

@@ -84,7 +84,7 @@ def gist(entry: Entry, shown: str, *, description: bool = False) -> str:
     `shown` is what stands above the text already.
     """
     parts: list[str] = []
-    names = (entry.title, label_of(entry))
+    names = (None if entry.title == entry.file else entry.title, label_of(entry))
     summaries = (entry.hook, entry.description if description else None)
     for part, text in [*((one, "") for one in names), *((one, entry.text) for one in summaries)]:
         if isinstance(part, str) and part != entry.text:

@@ -34,6 +34,8 @@ _KIND_OF_LABEL = {
 _IMPLIED = {
     "instructions", "feedback", "identity", "profile", "user", "project", "projects", "reference",
     "references", "files", "other files", "other", "facts", "notes", "imported memory",
+    "see also", "index", "memory index", "topic files", "memory files", "memories", "记忆列表",
+    "记忆索引", "索引", "目录",
 }  # fmt: skip
 _NUMBERING = pattern(r"^\W*(?:\d+[.)、]\W*)?")
 _INSTRUCTION = pattern(

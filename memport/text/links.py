@@ -55,11 +55,6 @@ def targets(text: str) -> list[str]:
     return [target for target in found if not _SCHEME.match(target)]
 
 
-def labels_only(text: str) -> str:
-    """Return a text with each link's label in the place of the link."""
-    return _LINK.sub(r"\1", text) if "](" in text else text
-
-
 def file_names(text: str) -> list[str]:
     return _FILE_NAME.findall(text)
 

@@ -12,6 +12,9 @@ _ITEM_MARKER = pattern(r"[ \t]*(?:\d{1,3}[.)]|[^\s\d])[ \t]?")  # "2024." stays 
 _NUMBER = pattern(r"[ \t]*(\d{1,3}[.)])")
 _ATX_HEADING = pattern(r" *#+(?:[ \t\xa0]+|$)")
 _FENCE = pattern(r" {0,3}(`{3,}|~{3,})")
+_TABLE = pattern(r"[^\n]*\|[^\n]*\n *\|? *:?-+:? *\|")
+_LITERAL = pattern(r"[*`<\\]|(?<![^\W_])_|_(?![^\W_])")
+_KEPT_SPACE = "\0"
 _KINDS = {"HtmlBlock": "html", "Rule": "rule", "CodeBlock": "code"}
 
 
@@ -99,6 +102,25 @@ def _heading_text(lines: list[str]) -> str:
     text = _ATX_HEADING.sub("", lines[0], count=1).strip()
     unclosed = text.rstrip("#")
     return unclosed.rstrip() if unclosed[-1:] in " \t" else text
+
+
+def is_table(text: str) -> bool:
+    return "|" in text and bool(_TABLE.match(text))
+
+
+def words_of(text: str) -> Iterator[str]:
+    """Yield a text's words and code spans, without its other markup, as Markdown for one line."""
+    prose: list[str] = []
+    for event, _ in events(text):
+        inner = event.get("Start") or event.get("End") if isinstance(event, dict) else None
+        name = next(iter(inner)) if isinstance(inner, dict) else inner
+        if isinstance(event, dict) and "Text" in event:
+            prose.append(_LITERAL.sub(r"\\\g<0>", event["Text"]))
+        elif isinstance(event, dict) and "Code" in event and "`" not in event["Code"]:
+            prose.append(f"`{event['Code'].replace(' ', _KEPT_SPACE)}`")
+        elif name not in ("Emphasis", "Strong", "Link"):
+            prose.append(" ")
+    return (word.replace(_KEPT_SPACE, " ") for word in "".join(prose).split())
 
 
 def dedent(line: str, width: int) -> str:

@@ -8,7 +8,7 @@ from memport.notices import SkipReason
 from memport.patterns import pattern
 from memport.sources import Reader
 from memport.text import kinds
-from memport.text.markdown import Block, trim
+from memport.text.markdown import Block, is_table, trim
 
 Topic = tuple[str, ...]
 TITLE = SkipReason("a title")
@@ -24,7 +24,6 @@ _WORDS_IN_A_STATEMENT = 4
 _CLOSED_SENTENCE = pattern(r"[.!?。！？][*_)\"”']*$")
 _POINTS_AHEAD = pattern(r"(?i)\b(?:following|follows|below|these|this order)\b[^.]*\.$")
 _ENDS_IN_COLON = pattern(r"[:：][*_]*$")
-_TABLE = pattern(r"[^\n]*\|[^\n]*\n *\|? *:?-+:? *\|")
 
 
 class Section(NamedTuple):
@@ -129,7 +128,7 @@ def lead_in_at(found: list[Block], line: int) -> str:
         if len(run) > 1 and run[0].kind == "text" and run[0].end <= line
         else []
     )
-    if run and run[-1].start + 1 < line and _TABLE.match(run[-1].text):
+    if run and run[-1].start + 1 < line and is_table(run[-1].text):
         parts.append("\n".join(run[-1].text.split("\n")[:2]) + "\n")
     return "".join(parts)
 
@@ -150,7 +149,7 @@ def _runs(body: list[Block], *, joins_lists: bool = True) -> Iterator[list[Block
 def _goes_on(run: list[Block], block: Block) -> bool:
     """Whether a block would lose its meaning apart from those before it."""
     first, last = run[0], run[-1]
-    if block.kind == "text" and _TABLE.match(block.text):
+    if block.kind == "text" and is_table(block.text):
         return last.kind == "text" and _introduces(last, block)
     if block.kind != "item":
         return False
@@ -164,7 +163,7 @@ def _goes_on(run: list[Block], block: Block) -> bool:
 
 
 def _introduces(text: Block, following: Block) -> bool:
-    if _TABLE.match(text.text):
+    if is_table(text.text):
         return False
     is_closed = _CLOSED_SENTENCE.search(text.text[-20:]) and not text.text.endswith("**")
     return not is_closed or text.end == following.start or bool(_POINTS_AHEAD.search(text.text))

@@ -8,7 +8,7 @@ from memport.text.markdown import Block
 
 IMPORT_LABEL = "Loaded at the start: "  # It leads the line of a block that imports its side files.
 _BOILERPLATE = pattern(
-    r"This file provides guidance to .{1,60} when working with code in this re\w+\."
+    r"This file provides guidance to .{1,60} when working (?:with|on|in) [^\n.]{1,80}\."
 )
 _FILE_TITLE = pattern(r"(?i)(?:claude|agents|gemini)(?:\.local|\.override)?\.md")
 _CODEX_POINTER = pattern(r"\[[^\n]*?\]\([^\n]*?(?:extensions/memport/resources|codex/memport)/")

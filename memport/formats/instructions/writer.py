@@ -167,8 +167,15 @@ class InstructionFile(Target):
         )
         reserved, document = self._claimed_by_others(name), self._document(name)
         size = self._block_size(document, for_host)
-        inliner = Inliner(document.block, self.workspace, size, relinker)
-        Layout(inliner, document.topic_folder, self.workspace, edit, self._link, reserved).place()
+        block = document.block
+        if self._folder_of(name) and not block.pointers:
+            block.pointers_start = self._link(self._folder_of(name))
+
+        def link(file: str) -> str:
+            return self._link(file).removeprefix(block.pointers_start)
+
+        inliner = Inliner(block, self.workspace, size, relinker)
+        Layout(inliner, document.topic_folder, self.workspace, edit, link, reserved).place()
         inliner.save(header)
         if self._folder_of(name) and (content := bytes(inliner.draft)):
             self.workspace.write(name, content, Stage.INDEX)

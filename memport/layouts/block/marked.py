@@ -4,6 +4,7 @@ It has three zones: facts as list items, notes under headings, and pointers to s
 Whatever a person has written there is a piece like any other, and stays as it is.
 """
 
+import posixpath
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -14,13 +15,24 @@ from memport.layouts.sections import Piece, Sections
 from memport.model import Entry, Origin
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.text import bullets, frontmatter, git_markers, kinds, markdown, mentions, outline
+from memport.text import (
+    bullets,
+    frontmatter,
+    git_markers,
+    kinds,
+    links,
+    markdown,
+    mentions,
+    outline,
+)
 from memport.text.markdown import Block
 from memport.text.outline import Section, Topic
 
 BEGIN, END = "<!-- memport:begin -->", "<!-- memport:end -->"
 POINTERS = "Read when relevant"
 FROM_ROOT = "Paths start at the repository root."
+_FROM_FOLDER = pattern(r"Paths start at `([^`]+/)` in the repository\.")
+_SIGNPOST = pattern(r"This section is in \[[^\]]*\]\(<?([^<>]*)>?\)\.")
 _GIST = "In short: "
 _MARKER = pattern(r"(?i)\s*<!--\s*memport:(begin|end)\s*-->\s*")
 _LABEL = pattern(r"(?s)\*\*(.+?):?\*\*")
@@ -100,6 +112,9 @@ class MarkedBlock:
         self.facts = [Facts((), [])]
         self.notes = Sections(level=3, escape=self.escape_caption)
         self.pointers: list[Piece] = []
+        self.pointers_start = ""  # The subfolder that pointers are spelled from, if not the root.
+        # A signpost stands for a section that cannot be here. Each has the link to its side file.
+        self.signposts: dict[Piece, str] = {}
         self.located: list[Located] = []
         self.pieces: dict[int, Piece] = {}  # By first line.
 
@@ -121,12 +136,13 @@ class MarkedBlock:
     def _piece(self, first: Block, last: Block | None = None) -> Piece:
         text = "".join(line + "\n" for line in self._lines[first.start : (last or first).end])
         self.pieces[first.start] = Piece(text, is_item=first.kind == "item")
+        self.pieces[first.start].is_fact = first.kind != "heading"
         return self.pieces[first.start]
 
     def _read_facts(self, body: list[Block]) -> None:
         for position, block in enumerate(body):
             label = block.kind == "text" and _LABEL.fullmatch(block.text)
-            if label and [after.kind for after in body[position + 1 : position + 2]] == ["item"]:
+            if label and any(map(_may_be_labelled, body[position + 1 : position + 2])):
                 topic = self._caption(" ".join(label[1].split())).split(bullets.TOPIC_SEPARATOR)
                 self.facts.append(Facts(tuple(topic), []))
             else:
@@ -135,7 +151,10 @@ class MarkedBlock:
 
     def _read_pointers(self, body: list[Block], follow: Callable[[Block], bool]) -> None:
         for block in body:
-            if block.text.split() != FROM_ROOT.split():
+            line = " ".join(block.text.split())
+            if start := _FROM_FOLDER.fullmatch(line):
+                self.pointers_start = start[1]
+            elif line != FROM_ROOT:
                 self.pointers.append(self._piece(block))
                 if not follow(block._replace(text=self._caption(block.text))):
                     self._store_fact(block, ())
@@ -155,6 +174,9 @@ class MarkedBlock:
         piece.is_bare_parent = has_children and not section.body and section.heading.level > 2
         self.notes.pieces.append(piece)
         body = list(section.body)
+        if len(body) == 1 and (signpost := _SIGNPOST.fullmatch(" ".join(body[0].text.split()))):
+            self.signposts[piece] = self._caption(signpost[1])
+            return
         hook = None
         first = " ".join(body[0].text.split()) if len(body) > 1 and body[0].kind == "text" else ""
         if first.startswith(_GIST):
@@ -220,17 +242,28 @@ class MarkedBlock:
         text = mentions.escape(entry.text)
         if not entry.is_note:
             qualified = bullets.qualify(text.strip(), entry.saved, entry.paths)
-            return Piece(bullets.item(qualified), is_item=True, path=sections.shown(entry.topic))
+            return sections.piece_for_fact(qualified, sections.shown(entry.topic))
         topic = bullets.subject(entry.topic) if entry.file else entry.topic
-        title = bullets.one_line(entry.title or captions.title_of(entry))
+        title = bullets.one_line(
+            entry.title if entry.title and entry.title != entry.file else captions.title_of(entry)
+        )
         # A linter objects to a heading that ends as a sentence does.
         title = (title if entry.document else title.rstrip(".,;:!。")) or "Note"
         path = self.notes.path_for(topic, title)
         heading = self.notes.heading(path, bullets.qualify(path[-1], entry.saved, entry.paths))
         gist = bullets.gist(entry, title, description=not entry.hook)
+        if gist and entry.document and path[1:]:  # It describes the whole document.
+            gist = f"{path[0]} — {gist}"
         summary = f"{_GIST}{self.escape_caption(gist)}\n\n" if gist else ""
         piece = Piece(f"{heading}\n{summary}{markdown.trim(text)}\n", path=path)
         piece.provenance = entry.provenance if entry.document else None
+        return piece
+
+    def signpost_for(self, section: Entry, link: str) -> Piece:
+        """Return a section's heading with a line that says where its text is."""
+        name = links.line(posixpath.basename(link), link, "")[2:-1]
+        piece = self.piece_for(section.but(text=f"This section is in {name}.", description=None))
+        self.signposts[piece] = link
         return piece
 
     def _label(self, topic: Topic) -> str:
@@ -242,13 +275,13 @@ class MarkedBlock:
 
     def frame_of(self, piece: Piece, after: Piece | None = None) -> str:
         """Return at most what a piece needs around it: a label, or the headings above it."""
-        is_alike = after is not None and after.is_item == piece.is_item
+        is_alike = after is not None and after.is_fact == piece.is_fact
         above = after.path if after and is_alike else None
-        if not piece.is_item:
+        if not piece.is_fact:
             parents = self.notes.parents(piece.path, above or ())
             return "".join(parent.text + "\n" for parent in parents) + "\n"
         if above == piece.path:
-            return "\n" * ("\n\n" in piece.text)
+            return "\n" * (("\n\n" in piece.text) + 2 * (not piece.is_item))
         return f"\n{self._label(piece.path)}\n" if piece.path else "\n"
 
     def append(self, piece: Piece, *, is_fact: bool) -> None:
@@ -264,18 +297,20 @@ class MarkedBlock:
         return next(facts.pieces for facts in self.facts if facts.topic == topic)
 
     def add(self, piece: Piece) -> None:
-        if not piece.is_item:
+        if not piece.is_fact:
             self.notes.add(piece)
             return
         pieces = self._facts_under(piece.path)
         # Not after a person's paragraph, which might then read as its label.
-        place = next((n for n in range(len(pieces), 0, -1) if pieces[n - 1].is_item), 0)
+        place = next((n for n in range(len(pieces), 0, -1) if _is_own(pieces[n - 1])), 0)
         while place < len(pieces) and pieces[place].text[:1].isspace():
             place += 1  # An item would take in the indented text below it.
         pieces.insert(place, piece)
 
     def pointer_frame(self) -> str:
-        return f"\n### {POINTERS}\n\n" + (f"{self.style.preface}\n\n" if self.style.preface else "")
+        start = self.pointers_start
+        preface = f"Paths start at `{start}` in the repository." if start else self.style.preface
+        return f"\n### {POINTERS}\n\n" + (f"{preface}\n\n" if preface else "")
 
     def __str__(self) -> str:
         pieces = [self.title]
@@ -287,6 +322,15 @@ class MarkedBlock:
             pieces += [Piece(self.pointer_frame().strip() + "\n"), *self.pointers]
         body = sections.joined(pieces)
         return f"{BEGIN}\n\n{body}\n{END}\n" if body else f"{BEGIN}\n{END}\n"
+
+
+def _may_be_labelled(block: Block) -> bool:
+    return block.kind == "item" or block.text.startswith(">") or markdown.is_table(block.text)
+
+
+def _is_own(piece: Piece) -> bool:
+    """Whether a fact has one of the shapes that memport writes."""
+    return piece.is_item or piece.text.startswith(">") or markdown.is_table(piece.text)
 
 
 def _caption_lines(lines: Sequence[str]) -> int:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,6 +17,7 @@ from memport.layouts.folder.reader import TopicFolder
 from memport.machine import Machine
 from memport.model import Entry, Origin
 from memport.notices import Code
+from memport.patterns import pattern
 from memport.sources import Reader
 from memport.text import frontmatter, git_markers, kinds, links, markdown, names, outline
 from memport.text.about_user import is_about_the_user
@@ -28,6 +30,7 @@ from memport.text.outline import Section
 PRIVATE_FOLDER = "local/"  # For a host that git ignores, inside the usual side folder.
 OWN_RULE = "<!-- memport:rule -->"  # It starts a rule that is as a whole a copy of one entry.
 _SAVED_APART = ""  # This stands for an import that a snapshot holds as a source of its own.
+_COMMENT_ON_TOP = pattern(r"(?s)(?:\s*<!--(?:(?!-->).)*-->)+\s*(?=---\n)")
 _EVERYTHING = {"**", "**/*"}
 _NOT_IMPORTED = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".zip")
 
@@ -106,7 +109,7 @@ class InstructionReader:
             self._keep(Located(entry, name, access=Access.NEVER), 0, context)
             return
         text = self._without_conflicts(name, text)
-        fields, body, body_line = frontmatter.split(text)
+        fields, body, body_line = frontmatter.split(self._from_its_header(name, text))
         if context.paths_key and not _always_applies(fields):
             globs = frontmatter.globs_of(fields.get(context.paths_key))
             if globs and _EVERYTHING.isdisjoint(globs):
@@ -129,12 +132,20 @@ class InstructionReader:
             self._read_whole_rule(name, lines, found, context, hook)
             return
         first = len(self.located)
+        if context.paths_key and not chain and "." in name[1:]:
+            found, begin, end = _under_a_heading(name, found, begin, end)
         self._read_prose(name, lines, found[:begin], context, (*chain, name))
         if begin < end:
             self._read_block(document, lines, found[begin : end + 1], context)
         self._read_prose(name, lines, found[end + 1 :], context, (*chain, name))
         if description:
             self._describe(name, first, description)
+
+    def _from_its_header(self, name: str, text: str) -> str:
+        """Blank out a comment above a rule's frontmatter, which would hide when the rule applies."""
+        suffix = self.syntax.conditional_suffix
+        comment = _COMMENT_ON_TOP.match(text) if suffix and name.endswith(suffix) else None
+        return "\n" * comment[0].count("\n") + text[comment.end() :] if comment else text
 
     def _describe(self, name: str, first: int, description: str) -> None:
         """A description is about the whole file, so only the file's first entry carries it."""
@@ -342,6 +353,19 @@ class InstructionReader:
         return (
             file.startswith("../") or posixpath.basename(file).startswith(".") or ".local." in file
         )
+
+
+def _under_a_heading(
+    name: str, found: list[Block], begin: int, end: int
+) -> tuple[list[Block], int, int]:
+    """Head a rule's opening text with the rule's name, so that it stays apart from other rules'."""
+    opening = next((block for block in found[:begin] if block.kind != "comment"), None)
+    if opening is None or opening.kind == "heading":
+        return found, begin, end
+    words = re.sub(r"[-_]+", " ", posixpath.basename(name).partition(".")[0])
+    level = min((block.level for block in found[:begin] if block.kind == "heading"), default=2)
+    heading = Block("heading", opening.start, opening.start, words.capitalize(), max(level - 1, 1))
+    return [heading, *found], begin + 1, end + 1
 
 
 def _shown_name(name: str) -> str:

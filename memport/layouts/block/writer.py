@@ -1,5 +1,6 @@
 """Deciding what stands in the block and what goes to side files, within a budget."""
 
+import posixpath
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
 
@@ -27,6 +28,7 @@ class Inliner:
     ) -> None:
         """`size` is the number of bytes that the whole block may have."""
         self.block, self.relinker = block, relinker
+        self.link: Callable[[str], str] | None = None  # This spells a side file's name here.
         self.kept_out: set[Entry] = set()  # These have just been moved out to make room.
         self.draft = workspace.draft(block.name)
         self._as_read = str(block)
@@ -40,11 +42,11 @@ class Inliner:
     def replace(self, located: Located, entry: Entry) -> bool:
         """Rewrite an entry where it stands. If that cannot be, remove it and return False."""
         old, new = self.block.pieces[located.start], self._piece(entry)
-        if new and new.is_item == old.is_item:
+        if new and new.is_fact == old.is_fact:
             above = located.entry.topic
-            is_in_place = new.path == above if new.is_item else new.path[:-1] == above
+            is_in_place = new.path == above if new.is_fact else new.path[:-1] == above
             if is_in_place and self.budget.swap(old.text, new.text):
-                old.text, old.path = new.text, new.path
+                old.text, old.path, old.is_item = new.text, new.path, new.is_item
                 return True
         self.remove(located)
         return False
@@ -84,7 +86,7 @@ class Inliner:
             if planned.is_document and planned.entries[0].paths:
                 continue  # Its pointer states its paths once, where each section would need them.
             if self._may_fit(planned):
-                made = [self._piece(entry) for entry in planned.entries]
+                made = [self._piece_of(planned, entry) for entry in planned.entries]
                 if self._take_room(planned, made, line):
                     pieces[planned.file] = made
                     continue
@@ -96,9 +98,25 @@ class Inliner:
             for piece in filter(None, made):
                 self.block.add(piece)
             both = zip(planned.entries, made, strict=True)
-            if left := [entry for entry, piece in both if piece is None]:
+            if left := [entry for entry, piece in both if not self._holds_text(piece)]:
                 rest.append(planned._replace(entries=left))
         return rest
+
+    def _piece_of(
+        self, planned: PlannedFile, entry: Entry, is_too_long: bool = False
+    ) -> Piece | None:
+        """Return an entry's piece. A section that cannot stand here leaves a signpost in its place."""
+        piece = None if is_too_long else self._piece(entry)
+        if piece or not (self.link and planned.is_document and entry.is_note):
+            return piece
+        return (
+            None
+            if entry in self.kept_out
+            else self.block.signpost_for(entry, self.link(planned.file))
+        )
+
+    def _holds_text(self, piece: Piece | None) -> bool:
+        return piece is not None and piece not in self.block.signposts
 
     def _may_fit(self, planned: PlannedFile) -> bool:
         """Rule out, before any of them is parsed, entries that are plainly too many or too long."""
@@ -117,23 +135,26 @@ class Inliner:
             self.block.frame_of(piece, before) + piece.text
             for before, piece in zip([None, *pieces], pieces, strict=False)
         )
-        left = [entry for entry, piece in zip(planned.entries, made, strict=True) if not piece]
+        left = [
+            entry
+            for entry, piece in zip(planned.entries, made, strict=True)
+            if not self._holds_text(piece)
+        ]
         pointer = line(planned._replace(entries=left)) if left else ""
-        return bool(pieces) and self.budget.swap(line(planned), "".join(framed) + pointer)
+        return len(left) < len(made) and self.budget.swap(line(planned), "".join(framed) + pointer)
 
     def _first_sections(
         self, planned: PlannedFile, line: Callable[[PlannedFile], str]
     ) -> list[Piece | None]:
         """Take room for a document from its start, as far as it fits.
 
-        Only a section that could never stand in the block is passed over, so that the side file
-        goes on where the block stops.
+        Only a section that could never stand in the block is passed over, and leaves a signpost.
         """
         made: list[Piece | None] = [None] * len(planned.entries)
         trial, before = copy(self.budget), None
         trial.take(" " * captions.LONGEST_LIST)  # The pointer will name other sections.
         for position, entry in enumerate(planned.entries):
-            piece = None if entry.text.count("\n") > BLOCK_LINES // 2 else self._piece(entry)
+            piece = self._piece_of(planned, entry, entry.text.count("\n") > BLOCK_LINES // 2)
             if piece and not trial.swap("", self.block.frame_of(piece, before) + piece.text):
                 break
             made[position], before = piece, piece or before
@@ -168,6 +189,7 @@ class Layout:
         reserved: Collection[str],
     ) -> None:
         block = inliner.block
+        inliner.link = link
         host = IndexFile(block.name, block, inliner.budget, link, block.escape_caption)
         self.inliner, self.budget, self.edit = inliner, inliner.budget, edit
         self.writer = TopicFolderWriter(
@@ -194,6 +216,15 @@ class Layout:
         if entries := [*linked, *unplaced, *self.edit.add]:
             self._add(self.writer.planned_files(entries))
         self.writer.finish()
+        self._remove_signposts_to_nothing()
+
+    def _remove_signposts_to_nothing(self) -> None:
+        block, groups = self.inliner.block, self.writer.topic_folder.groups.items()
+        bodies = {posixpath.basename(file): group.body for file, group in groups}
+        for piece in set(block.pieces.values()) & block.signposts.keys():
+            body = bodies.get(posixpath.basename(block.signposts[piece]))
+            if not (body and body.has_section(piece.path)):
+                piece.text = ""
 
     def _movable_notes(self) -> dict[Located, Entry]:
         """Return memport's notes in the block that this edit leaves as they are."""
@@ -202,7 +233,7 @@ class Layout:
             located: self.inliner.relinker.lifted(located, self.edit.movable[located])
             for located in block.located
             if located in self.edit.movable and located not in leaving
-            if block.pieces[located.start].text and not block.pieces[located.start].is_item
+            if block.pieces[located.start].text and not block.pieces[located.start].is_fact
         }
 
     def _move_linked_notes_out(self) -> list[Entry]:

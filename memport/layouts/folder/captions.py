@@ -1,13 +1,14 @@
 """What the pointer to a topic file says: a label and a hook, in the source's own words."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memport.model import Entry
 from memport.patterns import pattern
-from memport.secrets import MASK, mask
-from memport.text import bullets, links
+from memport.secrets import mask
+from memport.text import bullets, markdown
 
 LONGEST_LIST = 200  # The words that are picked from several entries take at most so many bytes.
 _BINDING = "Read before starting work."
@@ -15,11 +16,8 @@ _MORE_LABEL = "More memories"
 _MORE_HOOK = "look here for anything not listed above"
 _MOST_EXAMPLES = 90
 _LOOKED_AT = 5000  # A secret that starts in the first words of a text ends within so many letters.
-_MARKUP = pattern(
-    rf"""(?P<mask>{re.escape(MASK)}) | ^[ \t]*(?:\#+|[-*+>]|\d+[.)])[ \t]+ | ```\w* | [*`|<>\[\]\\]+
-         | (?<!\w)_+ | _+(?!\w) | :?-{{3,}}:?""",
-    re.MULTILINE | re.VERBOSE,
-)
+_HAS_MARKUP = pattern(r"[*_`<\[\\|#>\n]|^[-+\d]")
+_KIND_PREFIX = pattern(r"(?:feedback|project|reference|user)[-_]")
 
 
 class Caption(NamedTuple):
@@ -29,16 +27,24 @@ class Caption(NamedTuple):
 
 def opening(text: str, width: int) -> str:
     """Return the first words of a text without its markup, which a cut could leave open."""
-    start = links.labels_only(mask(text[:_LOOKED_AT])[: width * 4])
-    line = " ".join(_MARKUP.sub(lambda found: found["mask"] or "", start).split())
-    if len(line) <= width:
-        return line
-    whole_words = line[:width].rpartition(" ")[0]
-    return (whole_words if len(whole_words) > width // 2 else line[:width]).rstrip(",;:") + "…"
+    start = mask(text[:_LOOKED_AT])[: width * 6]
+    words = markdown.words_of(start) if _HAS_MARKUP.search(start) else start.split()
+    line = ""
+    for word in words:
+        if len(line) + len(word) >= width:
+            # Some scripts have no spaces, so a first word may have to be cut.
+            rest = "" if len(line) > width // 2 or "`" in word else word[: width - len(line)]
+            return f"{line} {rest}".strip().rstrip(",;:\\") + "…"
+        line = f"{line} {word}"
+    return line.strip()
 
 
 def title_of(note: Entry) -> str:
-    return bullets.label_of(note) or note.title or opening(note.text, 40)
+    title = bullets.label_of(note) or note.title or opening(note.text, 40)
+    if title.strip("`") != note.file:
+        return title
+    words = re.sub(r"[-_]+", " ", _KIND_PREFIX.sub("", posixpath.basename(note.file), count=1))
+    return words[0].upper() + words[1:].removesuffix(".md")
 
 
 def of_note(note: Entry) -> Caption:
@@ -99,7 +105,7 @@ def _outline_of(entries: Sequence[Entry]) -> tuple[str, Iterator[str]]:
         for entry, path in zip(entries, paths, strict=True)
         if path[depth:] or not has_headings
     )
-    return label or document_name(entries[0]).capitalize().replace(" md", ".md"), contents
+    return label or f"From {posixpath.basename(entries[0].document or '')}", contents
 
 
 def of_index(labels: Iterable[str]) -> Caption:

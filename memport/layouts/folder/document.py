@@ -56,11 +56,12 @@ class DocumentBody:
     def _piece(self, lines: list[str], first: Block, last: Block) -> Piece:
         text = "".join(f"{line}\n" for line in lines[first.start : last.end])
         self.pieces[first.start] = Piece(text, is_item=first.kind == "item")
+        self.pieces[first.start].is_fact = first.kind != "heading"
         return self.pieces[first.start]
 
     def piece_for(self, entry: Entry) -> Piece:
         if not (entry.is_note or entry.topic):
-            return Piece(bullets.item(entry.text), is_item=True)
+            return sections.piece_for_fact(entry.text.strip())
         path = self.sections.path_for(entry.topic, bullets.one_line(entry.title or entry.text))
         body = f"\n{markdown.trim(entry.text)}\n" if entry.is_note else ""
         piece = Piece(self.sections.heading(path, path[-1]) + body, path=path)
@@ -69,10 +70,15 @@ class DocumentBody:
 
     def add(self, entries: Iterable[Entry]) -> None:
         for piece in map(self.piece_for, entries):
-            if piece.is_item:
+            if piece.is_fact:
                 self.facts.append(piece)
             else:
                 self.sections.add(piece)
+
+    def has_section(self, path: outline.Topic) -> bool:
+        joined = bullets.TOPIC_SEPARATOR.join  # The block may have had to fold more headings.
+        own = (piece for piece in self.sections.pieces if piece.text and not piece.is_bare_parent)
+        return any(joined(piece.path) == joined(path) for piece in own)
 
     def __str__(self) -> str:
         return sections.joined([*self.facts, *self.sections.remaining()])

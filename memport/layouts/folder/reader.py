@@ -31,11 +31,13 @@ _NAMES_THE_INDEX = pattern(
         | (?:each|every|one)\ (?:line|entry|link)
         | keep\ (?:this|entries|each|it) | pointers?\ to
         | (?:see|read)\ (?:the\ )?(?:\w+\ ){0,2}files
-        | (?:persistent|long-term|auto)[ -]memor | (?:no|all)\ memories )"""
+        | (?:persistent|long-term|auto)[ -]memor | (?:no|all)\ memories
+        | \w{0,6}\ ?(?:记忆索引|記憶索引|メモリ(?:の)?(?:索引|インデックス)|메모리\ ?인덱스) )"""
 )
 _WORDS_OF_AN_INDEX = pattern(
     r"(?i)\bmemor(?:y|ies)(?![a-z]| (?:leak|us|limit))|\b(?:this|an) index\b"
     r"|(?:topic|linked) files?|lines? (?:per|each)|under \d+ (?:lines|char)|pointers?\b"
+    r"|索引|インデックス|인덱스"
 )
 _SENTENCE_END = pattern(r"(?<=[.!?])\s+(?=[A-Z])")
 _WORD = pattern(r"[^\W_]+")

@@ -197,8 +197,9 @@ class TopicFolderWriter:
         if not document.can_hold(entry) or group.key != topic_files.document_key(entry):
             return False
         old, new = group.body.pieces[located.start], group.body.piece_for(entry)
-        is_in_place = (old.is_item, old.path) == (new.is_item, new.path)
-        old.text = new.text if is_in_place else old.text
+        is_in_place = (old.is_fact, old.path) == (new.is_fact, new.path)
+        if is_in_place:
+            old.text, old.is_item = new.text, new.is_item
         return is_in_place
 
     def _replace_line(self, located: Located, entry: Entry) -> bool:
