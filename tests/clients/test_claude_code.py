@@ -149,7 +149,7 @@ def test_files_that_the_client_has_rewritten_are_still_recognised(home, project)
     convert(source, "claude-code")
     convert(facts, "claude-code")
     note, group = store_of(project) / "testing.md", store_of(project) / "profile-facts.md"
-    edits = [(note, "see #12", "see issue 12"), (group, "Likes cake", "Likes pie")]
+    edits = [(note, "see #12", "see issue 12"), (group, "- Likes cake", "- Likes pie")]
     calls = [
         call
         for path, old, new in edits

@@ -76,3 +76,14 @@ def test_each_start_folders_memory_is_read_without_its_drafts(home, project):
     entries = memport.read("gemini-md").entries
     assert {entry.text for entry in entries} == {"Fact root", "Fact unlisted", "Fact api"}
     assert all(entry.personal for entry in entries)
+
+
+def test_a_nested_files_side_files_load_too(project):
+    write(
+        "api/CLAUDE.md", "## Feed\n\n" + "Local times. " * 30 + "\n\n<div>\nFact nested\n</div>\n"
+    )
+    (project / "api/v1").mkdir()
+    convert("claude-md", "gemini-md")
+    assert "Fact nested" not in (project / "api/GEMINI.md").read_text("utf-8")
+    assert facts_in(gemini_sees(project / "api/v1")) == {"Fact nested"}
+    assert memport.check().findings == []

@@ -48,3 +48,12 @@ def test_a_new_agents_md_waits_for_what_it_would_hide(
     else:
         assert outcomes(convert(way_out, "agents-md")) == ["added"]
     assert outcomes(convert(FACT, "agents-md")) == ["added"]
+
+
+def test_a_nested_agents_md_waits_too():
+    write("opencode.json", "{}")
+    write("api/CLAUDE.md", "Our rule.\n")
+    write("api/GEMINI.md", "Another rule.\n")
+    [result] = convert("gemini-md", "agents-md").results
+    assert "a new api/AGENTS.md would switch" in result.reason
+    assert outcomes(convert("claude-md", "agents-md")) == ["added"]

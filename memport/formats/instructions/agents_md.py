@@ -56,16 +56,25 @@ class AgentsMd(InstructionFormat):
 class _AgentsFile(InstructionFile):
     def render(self, edit: Edit) -> None:
         """Write nothing if a new AGENTS.md would take the place of a file whose text it lacks."""
-        is_agents = self.host == self.files.host
-        for client, file in loading.fallbacks(self.source, self.machine) if is_agents else ():
-            if self.machine.real(file) not in self._files_taken_from(edit):
-                shown = os.path.relpath(file, self.machine.real(self.machine.working_folder))
-                self.no_room = (
-                    f"a new {self.host} would switch {shown} off in {client}; "
-                    f"name {shown} as a source too, or create {self.host} yourself"
-                )
+        for name in sorted(set(map(self._file_for, edit.add))):
+            if reason := self._what_it_would_hide(name, edit):
+                self.no_room = reason
                 return
         super().render(edit)
+
+    def _what_it_would_hide(self, name: str, edit: Edit) -> str | None:
+        subfolder = self._folder_of(name)
+        if name != subfolder + self.files.host:
+            return None
+        folder = self.source.inside(subfolder) if subfolder else self.source
+        for client, file in loading.fallbacks(folder, self.machine):
+            if self.machine.real(file) not in self._files_taken_from(edit):
+                shown = os.path.relpath(file, self.machine.real(self.machine.working_folder))
+                return (
+                    f"a new {name} would switch {shown} off in {client}; "
+                    f"name {shown} as a source too, or create {name} yourself"
+                )
+        return None
 
     def _files_taken_from(self, edit: Edit) -> set[Path]:
         origins = {(one.source.place, one.file) for entry in edit.add if (one := entry.provenance)}
