@@ -54,6 +54,7 @@ class SourceInfo:
     is_backup: bool = False  # It may give back what a store has lost.
     is_whole: bool = True  # Nothing that was named failed to be read.
     has_many_projects: bool = False
+    files: tuple[str, ...] = field(default=(), repr=False)  # All that were read, in the store.
     files_read: tuple[str, ...] | None = None  # This is set if only a part of the store was named.
     versions: str = field(default="", repr=False)  # The hash of each text in it, if it is a store.
 

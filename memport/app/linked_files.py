@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from memport.app.route import Route
 from memport.contract import Format, LinkRoot
 from memport.layouts.folder.reader import INDEX
 from memport.machine import Machine
-from memport.merge.candidate import Candidate
+from memport.merge.candidate import Candidate, Result
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.text import relative_links
@@ -50,9 +50,16 @@ class LinkedFiles:
     def file(self, entry: Entry, link: str) -> Path | None:
         if not (self.project and self._folder):
             return None
-        if link.startswith(relative_links.FROM_ROOT):
-            return self.project.find(link.removeprefix(relative_links.FROM_ROOT))
         folder = self.machine.real(self._folder / _file_of(entry)).parent
+        if link.startswith(relative_links.FROM_ROOT):  # A subfolder's own rules may start there.
+            starts = [
+                self.project.path,
+                *(up for up in folder.parents if up.is_relative_to(self.project.path)),
+            ]
+            found = (
+                self.project.find(link.removeprefix(relative_links.FROM_ROOT), up) for up in starts
+            )
+            return next(filter(None, found), None)
         return (
             self.project.find(link, folder)
             or self.project.find(link)
@@ -91,8 +98,9 @@ def root_for(machine: Machine, route: Route, folder: Path) -> LinkRoot:
         return LinkRoot(machine.project_root(route.project or folder), machine)
     place = route.format.store_place(route.path, machine) if route.format.can_merge else route.path
     beside = machine.real(place if place.is_dir() else place.parent)
-    is_instructions = route.format.projects == "one" and route.format.locator is not None
-    own = machine.project_checkout(beside) or (beside if is_instructions else None)
+    # Outside a repository, a format's store is a project if it is a folder above the destination.
+    is_project = place in machine.real(route.path).parents
+    own = machine.project_checkout(beside) or (beside if is_project else None)
     return LinkRoot(own or machine.project_root(folder), machine)
 
 
@@ -114,6 +122,19 @@ def with_links_from(
         return replace(one, entry=entry.but(text=text, hook=hook))
 
     return [respelled(one) for one in candidates]
+
+
+def links_to_held_notes(
+    candidates: Sequence[Candidate], results: Mapping[int, Result]
+) -> Iterator[Notice]:
+    """Yield a notice for each link that is being written to a note that is not."""
+    outcomes = [(one.entry, results[one.number].outcome) for one in candidates]
+    held = {entry.file for entry, outcome in outcomes if outcome == "held" and entry.file}
+    for entry, outcome in outcomes if held else ():
+        if outcome in ("added", "updated") and not entry.document:
+            for link in held.intersection(relative_links.paths(entry.text)):
+                message = f"its link to {link} will lead to no file while that note is held"
+                yield Notice(Code.DANGLING, message, entry.origin.file, entry.origin.line)
 
 
 def dangling(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:

@@ -59,6 +59,7 @@ def read_source(
     presents, faults = _linked(format, source, reading, signer) if signer else ({}, [])
     versions = _versions(reading.entries, presents, signer) if signer and is_store else ()
     is_all = place is None or format.is_whole_store(source, place)
+    files = tuple(posixpath.normpath(folder + name) if folder else name for name in reading.files)
     info = SourceInfo(
         store.format if store else format.name,
         str(place or named_as),
@@ -70,9 +71,8 @@ def read_source(
         is_whole=reading.is_whole
         and bool(reading.entries or reading.files or format.may_be_empty_folder()),
         has_many_projects=format.projects != "one",
-        files_read=None
-        if is_all
-        else tuple(posixpath.normpath(folder + name) for name in reading.files),
+        files=files,
+        files_read=None if is_all else files,
         versions=" ".join(versions),
     )
     unsettled = list(conflicts(list(presents.values())))

@@ -110,6 +110,7 @@ class Sender:
         else:
             merged = self._export(format, route.path, candidates)
         notices = [*merged.notices, *prepare.masking_notices(candidates, merged.results)]
+        notices += linked_files.links_to_held_notes(candidates, merged.results)
         written = [
             one
             for one in candidates

@@ -81,7 +81,7 @@ def _ask(*, can_choose: bool) -> str:
     offers = "d shows the diff" + ", c lets you choose entries" * can_choose
     letters = [word[0] for word in words]
     answer: str = click.prompt(
-        f"Write this? ({offers}) [{'/'.join(letters).replace('n', 'N')}]",
+        f"Write this? ({offers}) [y/N]",
         "n",
         type=click.Choice([*letters, *words], case_sensitive=False),
         show_choices=False,

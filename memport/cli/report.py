@@ -69,7 +69,8 @@ def report(plan: Plan, *, is_done: bool, verbose: bool, with_names: bool = False
 
 def show_names(entries: Sequence[Entry], most: int) -> None:
     for entry in entries[:most]:
-        say(f"  {excerpt(entry.title or entry.text, 76)}")
+        name = " › ".join([*entry.topic[-1:], entry.title]) if entry.title else entry.text
+        say(f"  {excerpt(name, 76)}")
     if len(entries) > most:
         say(f"  and {len(entries) - most:,} more; -v shows all", dim=True)
 

@@ -123,6 +123,7 @@ class Target(ABC):
     located: Sequence[Located]
     ledger = LedgerPlace()  # Targets that share a workspace's folder need a `key` each.
     embedded_ledger: EmbeddedLedger | None = None  # This is set if the file holds its own ledger.
+    keeps_order = False  # It shows a document's sections in the order in which they are added.
     no_room = "the target cannot hold it word for word"  # Why an entry that was left out is held.
 
     @abstractmethod

@@ -102,6 +102,7 @@ class Workspace(FolderTree):
         self.private = private
         self.changes = changes
         self._on_disk: dict[str, bytes] = {}
+        self._exists: dict[str, bool] = {}
         self._drafts: dict[str, Draft] = {}
         self._real_folders: dict[str, str] = {}
 
@@ -132,7 +133,12 @@ class Workspace(FolderTree):
 
     def has(self, name: str) -> bool:
         change = self.changes.get(self.real(name)) if self.changes and "\0" not in name else None
-        return change.after is not None if change else super().has(name)
+        if change:
+            return change.after is not None
+        # Another run may create the file meanwhile, but one plan must see one state of it.
+        if name not in self._exists:
+            self._exists[name] = super().has(name)
+        return self._exists[name]
 
     def open(self, name: str) -> IO[bytes]:
         change = self.changes.get(self.real(name))

@@ -56,6 +56,8 @@ def _read_folder(reader: Reader) -> TopicFolder:
 class MemoryFolder(Target):
     """Gets topic files and no index, since the tool lists the folder itself."""
 
+    keeps_order = True
+
     def __init__(self, destination: Destination) -> None:
         self.path, self.git = destination.path, destination.machine.git
         self.workspace = Workspace(self.path, destination.changes)
@@ -72,6 +74,9 @@ class MemoryFolder(Target):
         )
         is_named = self.ledger.folder or self.path.name == _FOLDER
         return [] if is_named else [Notice(Code.NOT_LOADED, message, str(self.path))]
+
+    def needs_mending(self) -> bool:
+        return bool(self.topic_folder.with_stale_captions())
 
     def render(self, edit: Edit) -> None:
         host = IndexFile.unlimited(self.workspace, "", self.topic_folder.folder)

@@ -17,6 +17,7 @@ class Relinker:
     def __init__(self, workspace: Workspace, edit: Edit) -> None:
         self._workspace, self._edit, self._root = workspace, edit, edit.link_root
         self._new_files: dict[str, str] = {}
+        self._headings: dict[str | None, dict[str, str]] = {}  # Each document's files, by anchor.
 
     def redirect(self, name: str, file: str) -> None:
         """Make links to a file of the source, such as a note's, lead to a file of the target."""
@@ -24,7 +25,8 @@ class Relinker:
 
     @cached_property
     def _old_files(self) -> Mapping[str, str]:
-        return {entry.file: one.file for one, entry in self._edit.copies.items() if entry.file}
+        notes = (*self._edit.copies.items(), *self._edit.replace.items())  # One may be renamed.
+        return {entry.file: located.file for located, entry in notes if entry.file}
 
     def placed(self, entry: Entry, file: str) -> Entry:
         """Return an entry as it must be written in a file."""
@@ -43,7 +45,26 @@ class Relinker:
                 return None
             return _like(link, self._root.seen_from(self._folder_of(file), found))
 
-        return relative_links.retarget(text, spell)
+        return self.with_anchors(relative_links.retarget(text, spell), entry, file)
+
+    def note_sections(self, sections: Iterable[Entry], file: str) -> None:
+        """Make links to the headings of some sections of a document lead to a file."""
+        for section in sections:
+            files = self._headings.setdefault(section.document, {})
+            for heading in (*section.topic, section.title or ""):
+                files.setdefault(relative_links.anchor_of(heading), file)
+
+    def with_anchors(self, text: str, section: Entry, file: str) -> str:
+        """Name the file in each link to a heading that has gone to the document's other half."""
+        files = self._headings.get(section.document, {})
+
+        def spell(path: str, anchor: str) -> str | None:
+            other = file if path else files.get(anchor, file)
+            return (
+                None if other == file else posixpath.relpath(other, posixpath.dirname(file) or ".")
+            )
+
+        return relative_links.retarget_anchors(text, spell) if files else text
 
     def lifted(self, located: Located, entry: Entry) -> Entry:
         """Return a copy that is about to move, with its links as the target was given them."""
@@ -55,8 +76,16 @@ class Relinker:
             found = self._root and self._root.find(link, self._folder_of(located.file))
             return _like(link, self._root.spell(found)) if self._root and found else None
 
-        text = relative_links.retarget(entry.text, spell)
+        def unnamed(path: str, anchor: str) -> str | None:
+            file = posixpath.normpath(posixpath.join(posixpath.dirname(located.file), path))
+            return "" if file in self._files_of_documents else None
+
+        text = relative_links.retarget(relative_links.retarget_anchors(entry.text, unnamed), spell)
         return entry.but(text=text, provenance=self._edit.provenances.get(located))
+
+    @cached_property
+    def _files_of_documents(self) -> set[str]:
+        return {located.file for located, entry in self._edit.copies.items() if entry.document}
 
     def _folder_of(self, file: str) -> Path:
         return Path(self._workspace.real(file)).parent

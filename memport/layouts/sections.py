@@ -78,8 +78,8 @@ class Sections:
         own, first = piece.provenance, None
         for place in range(len(self.pieces) - 1, -1, -1) if own else ():
             other = self.pieces[place].provenance
-            if own and other and other.source is own.source and other.file == own.file:
-                if other.position < own.position:
+            if own and other and (other.source, other.file) == (own.source, own.file):
+                if other.position < own.position and self.pieces[place].text:
                     return self._safe_place(place + 1, piece.path)
                 first = place
         if first is None:
@@ -103,6 +103,20 @@ class Sections:
                     return place
         return len(self.pieces)
 
+    def close_gaps(self) -> None:
+        """Drop what has been removed. A document that has left whole keeps a mark of its place."""
+        kept = self.remaining()
+        in_place = {_document_of(piece) for piece in kept}
+        staying, marks, waiting = set(kept), {}, list[Piece]()
+        for piece in self.pieces:
+            if piece in staying and waiting and len(piece.path) < 2:
+                marks[piece], waiting = waiting, []
+            if (document := _document_of(piece)) and document not in in_place:
+                in_place.add(document)
+                waiting.append(Piece(""))
+                waiting[-1].provenance = piece.provenance
+        self.pieces = [one for piece in kept for one in (*marks.get(piece, ()), piece)] + waiting
+
     def remaining(self) -> list[Piece]:
         """Return the pieces that have text, less the headings whose notes have all gone."""
         removed = [piece.path for piece in self.pieces if not piece.text]
@@ -116,6 +130,10 @@ class Sections:
             elif piece.text and (is_parent or not (piece.is_bare_parent and piece.path in emptied)):
                 kept.append(piece)
         return kept[::-1]
+
+
+def _document_of(piece: Piece) -> tuple[object, str] | None:
+    return (piece.provenance.source, piece.provenance.file) if piece.provenance else None
 
 
 def _is_within(path: Topic, parent: Topic) -> bool:

@@ -5,6 +5,7 @@ source needs it.
 """
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,8 +17,10 @@ from memport.merge.offer import Offer, OfferingSource
 from memport.merge.relate import Relating
 from memport.merge.steps import Step, Stepping, unwritten
 from memport.model import normalise
-from memport.text import bullets
+from memport.patterns import pattern
+from memport.text import bullets, relative_links
 
+_MARKER = pattern(r"^\s*(?:[-*+]|#+|\d+[.)]) ")
 _REPEAT = "repeats an earlier entry"
 _BUSY = "another source changes the same entry in this run; run again to take it"
 
@@ -64,14 +67,16 @@ class Settled:
 
     def pruned(self) -> list[Result]:
         return [
-            Result(
-                step.removes.entry,
-                "pruned",
-                "may no longer go there" if step.is_barred else "no longer in the source",
-            )
+            Result(step.removes.entry, "pruned", _why_removed(step))
             for step in self.steps
             if step.removes and step.case.offer is None
         ]
+
+
+def _why_removed(step: Step) -> str:
+    if step.is_absorbed:
+        return "now a part of another entry"
+    return "may no longer go there" if step.is_barred else "no longer in the source"
 
 
 def settle(
@@ -91,8 +96,14 @@ def settle(
         own_repeats = _repeats_within(offers)
         repeats |= own_repeats
         giver = replace(giver, offers=[offer for offer in offers if offer not in own_repeats])
-        for case in relating.cases(giver):
-            steps += _steps_of(case, relating, stepping)
+        handed_over = _emptied_files(giver, relating) if reflected else ()
+        own = [
+            step
+            for case in relating.cases(giver)
+            if case.offer or not (case.record and case.record.source.file in handed_over)
+            for step in _steps_of(case, relating, stepping)
+        ]
+        steps += _without_absorbed(own)
     steps.sort(
         key=lambda step: step.case.offer.candidate.number if step.case.offer else float("inf")
     )
@@ -111,6 +122,35 @@ def _is_reflection(
     if not (provenance and any(store in giver.ids.every for store, _ in hops)):
         return False
     return os.path.realpath(os.path.join(giver.info.place, provenance.file)) in target_files()
+
+
+def _emptied_files(giver: OfferingSource, relating: Relating) -> set[str]:
+    """Return the hashes of the source's files that have no entry of their own.
+
+    A file that is cut down to an import of the target has handed its text over, and not lost it.
+    """
+    with_entries = {offer.signature.file for offer in giver.offers}
+    return set(map(relating.signer.short_hash, giver.info.files)) - with_entries
+
+
+def _without_absorbed(steps: Sequence[Step]) -> Iterator[Step]:
+    """Remove the copies whose every line is now part of a larger entry from the same file."""
+    lines_by_file: dict[str, list[set[str]]] = defaultdict(list)
+    for step in steps if any(step.is_stale for step in steps) else ():
+        if step.writes and step.case.offer and "\n" in step.writes.text:
+            lines_by_file[step.case.offer.signature.file].append(_lines(step.writes.text))
+    for step in steps:
+        record, copy = step.case.record, step.case.present
+        if step.is_stale and not step.is_barred and record and copy:
+            old = _lines(copy.as_read.text)
+            if any(old <= new for new in lines_by_file.get(record.source.file, ())):
+                step = replace(step, is_stale=False, removes=copy, drops=[record], is_absorbed=True)
+        yield step
+
+
+def _lines(text: str) -> set[str]:
+    lines = relative_links.without_paths(text).split("\n")
+    return {_MARKER.sub("", line).strip() for line in lines} - {""}
 
 
 def _same_memory(offer: Offer) -> tuple[str, ...]:

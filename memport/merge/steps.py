@@ -46,6 +46,7 @@ class Step:
     keeps: Sequence[Record] = ()  # These records enter it as they are.
     is_stale: bool = False  # Its copy could be pruned, and is not.
     is_barred: bool = False  # The source still has the entry, but it may no longer go here.
+    is_absorbed: bool = False  # The source has made the entry a part of a larger one.
 
 
 def unwritten(case: Case, reason: str) -> Step:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memport import progress
 from memport.contract import Access, Edit, Target
-from memport.merge import verify
+from memport.merge import reorder, verify
 from memport.merge.candidate import Offered
 from memport.merge.ledger import Ledger, embedded, migrate
 from memport.merge.ledger import files as ledger_files
@@ -46,9 +46,11 @@ class TargetWriter:
         if self.target.embedded_ledger is not None:
             self._write_with_ledger(offered, settled, kept)
             return []
-        if writing or leaving or self.target.needs_mending():
+        sections = reorder.unchanged_sections(self.target, settled.steps)
+        if writing or leaving or reorder.out_of_order(sections) or self.target.needs_mending():
             progress.say(f"laying out {count(len(writing), 'entry')}")
-            self.target.render(self._edit(offered, settled.steps))
+            edit = self._edit(offered, settled.steps)
+            self.target.render(reorder.laid_out_afresh(edit, self.target, settled.steps, sections))
             self.final = self._reopen()
             back = verify.read_back(self.final, staying, writing, self.signer)
             if unfit := [step for step in writing if step not in back.written]:

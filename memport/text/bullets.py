@@ -94,6 +94,14 @@ def gist(entry: Entry, shown: str, *, description: bool = False) -> str:
     return one_line(" — ".join(parts))
 
 
+def description_adds_much(entry: Entry) -> bool:
+    """Whether a description says more than its entry's hook, which is mostly a rewording of it."""
+    if not (entry.hook and entry.description):
+        return not entry.hook
+    own = _stems(entry.description)
+    return 2 * len(own - _stems(f"{entry.title} {entry.hook} {entry.text[:_COMPARED]}")) > len(own)
+
+
 def _stems(text: str) -> set[str]:
     """Return the words that carry meaning, cut so that "deploys" and "deployed" are one."""
     words = set(re.findall(r"[^\W_]+", text.lower())) - _FILLERS

@@ -169,24 +169,24 @@ def fenced(text: str, info: str = "") -> str:
     return f"{fence}{info}\n{text}\n{fence}"
 
 
-def outside_code(text: str, change: Callable[[str], str]) -> str:
-    """Apply `change` to each stretch of a text that is neither code nor an HTML tag."""
+def outside_code(text: str, change: Callable[[str], str], *, in_tags: bool = False) -> str:
+    """Apply `change` to all that is no code. It reaches HTML tags only with `in_tags`."""
     data = text.encode()
     pieces, position = [], 0
     for event, span in events(text):
-        if span["start"] >= position and _is_literal(event):
+        if span["start"] >= position and _is_literal(event, in_tags):
             pieces.append(change(data[position : span["start"]].decode()))
             pieces.append(data[span["start"] : span["end"]].decode())
             position = span["end"]
     return "".join([*pieces, change(data[position:].decode())])
 
 
-def _is_literal(event: object) -> bool:
+def _is_literal(event: object, in_tags: bool) -> bool:
     if not isinstance(event, dict):
         return False
     started = event.get("Start")
     return (
         "Code" in event
-        or "InlineHtml" in event
+        or ("InlineHtml" in event and not in_tags)
         or (isinstance(started, dict) and "CodeBlock" in started)
     )

@@ -70,7 +70,7 @@ def content(reader: Reader, name: str, found: list[Block]) -> Iterator[Section]:
         if any(block.kind != "rule" for block in body):
             yield section._replace(body=body)
         elif heading and not is_parent and _is_statement(reader, name, heading):
-            yield Section(section.topic, None, [heading._replace(kind="text")])
+            yield Section(section.topic, None, [heading._replace(kind="statement")])
 
 
 def _is_content(reader: Reader, name: str, block: Block) -> bool:
@@ -151,6 +151,9 @@ def _goes_on(run: list[Block], block: Block) -> bool:
     first, last = run[0], run[-1]
     if block.kind == "text" and is_table(block.text):
         return last.kind == "text" and _introduces(last, block)
+    if block.kind == "text":  # Paragraphs may stand for the items of a list.
+        is_prose = all(one.kind == "text" and not is_table(one.text) for one in run)
+        return is_prose and _announces(first) and not _announces(block)
     if block.kind != "item":
         return False
     if last.kind == "text":
@@ -167,6 +170,10 @@ def _introduces(text: Block, following: Block) -> bool:
         return False
     is_closed = _CLOSED_SENTENCE.search(text.text[-20:]) and not text.text.endswith("**")
     return not is_closed or text.end == following.start or bool(_POINTS_AHEAD.search(text.text))
+
+
+def _announces(block: Block) -> bool:
+    return _is_label(block) or bool(_POINTS_AHEAD.search(block.text) and "these" not in block.text)
 
 
 def _is_label(block: Block) -> bool:

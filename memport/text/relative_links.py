@@ -2,19 +2,22 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from urllib.parse import unquote
 
 from memport.patterns import pattern
 from memport.text.markdown import outside_code
 
 _LINK = pattern(
-    r"""(?P<opening> \]\( | ^\ {0,3}\[(?!\^)[^\]\n]+\]:[ \t]+ )
-        (?P<target> <[^<>\n]+> | (?:[^\s()<]|\([^\s()]*\))+ )
-        (?= \) | [ \t]+["'] | [ \t]*$ )""",
+    r"""(?P<opening> \]\( | ^\ {0,3}\[(?!\^)[^\]\n]+\]:[ \t]+ | \b(?:href|src)=" )
+        (?P<target> (?<=")[^"\n]+ | <[^<>\n]+> | (?:[^\s()<]|\([^\s()]*\))+ )
+        (?= [)"] | [ \t]+["'] | [ \t]*$ )""",
     re.MULTILINE | re.VERBOSE,
 )
 _WIKI_LINK = pattern(r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]")
+_DEFINITION = pattern(r"(?m)^ {0,3}\[(?P<label>[^\]\n]+)\]:[ \t]+\S.*(?:\n {2,}\S.*)*")
+_REFERENCE = pattern(r"\[([^\[\]\n]{1,100})\](?![(:])")
+_NOT_IN_AN_ANCHOR = pattern(r"[^\w -]")
 FROM_ROOT = "mdc:"  # An editor writes this before a path that starts at the project's root.
 _NO_FILE = pattern(rf"(?!{FROM_ROOT})[a-zA-Z][\w+.-]+:|//")
 _LEADING_FOLDERS = pattern(rf"^(?:{FROM_ROOT}|~/|\.{{0,2}}/)*")
@@ -22,7 +25,7 @@ _LEADING_FOLDERS = pattern(rf"^(?:{FROM_ROOT}|~/|\.{{0,2}}/)*")
 
 def has_any(text: str) -> bool:
     """Whether a text is worth searching. This is quick, and may say yes of a text with none."""
-    return "](" in text or "]:" in text
+    return "](" in text or "]:" in text or '="' in text
 
 
 def retarget(text: str, change: Callable[[str], str | None]) -> str:
@@ -34,9 +37,48 @@ def retarget(text: str, change: Callable[[str], str | None]) -> str:
         if new is None or new == unquote(path):
             return link[0]
         target = new.replace("%", "%25").replace("#", "%23") + mark + anchor
-        return link["opening"] + (f"<{target}>" if re.search(r"[\s()]", target) else target)
+        return _link(link["opening"], target)
 
-    return outside_code(text, lambda prose: _LINK.sub(changed, prose)) if has_any(text) else text
+    return _change_links(text, changed)
+
+
+def retarget_anchors(text: str, change: Callable[[str, str], str | None]) -> str:
+    """Give each link to a heading the path that `change` returns for its path and its anchor."""
+
+    def changed(link: re.Match[str]) -> str:
+        path, _, anchor = link["target"].strip("<>").partition("#")
+        new = change(unquote(path), unquote(anchor).lower()) if anchor else None
+        return link[0] if new is None else _link(link["opening"], f"{new}#{anchor}")
+
+    return _change_links(text, changed) if "#" in text else text
+
+
+def anchor_of(heading: str) -> str:
+    return _NOT_IN_AN_ANCHOR.sub("", heading.lower()).replace(" ", "-")
+
+
+def _change_links(text: str, change: Callable[[re.Match[str]], str]) -> str:
+    if not has_any(text):
+        return text
+    return outside_code(text, lambda prose: _LINK.sub(change, prose), in_tags=True)
+
+
+def _link(opening: str, target: str) -> str:
+    is_bare = opening.endswith('"') or not re.search(r"[\s()]", target)
+    return opening + (target if is_bare else f"<{target}>")
+
+
+def definitions(text: str) -> dict[str, str]:
+    """Return the lines that define a text's reference links and footnotes, by their labels."""
+    found = _DEFINITION.finditer(text) if "]:" in text else ()
+    return {line["label"].lower(): line[0].strip() for line in found}
+
+
+def with_definitions(text: str, defined: Mapping[str, str]) -> str:
+    """Return a part of a document, followed by the definitions that it uses and does not have."""
+    labels = dict.fromkeys(label.lower() for label in _REFERENCE.findall(text)) if defined else {}
+    missing = [defined[one] for one in labels if one in defined and defined[one] not in text]
+    return "\n\n".join([text, *missing])
 
 
 def paths(text: str) -> list[str]:

@@ -30,5 +30,5 @@ def test_a_nested_file_loads_in_its_folder_only(project, client):
     seen = SEES[client](project / "web")
     assert "Use pnpm." in seen
     assert "Use Vite." in seen
-    assert ("A long rule." if client == "gemini" else "web/.agents/memory/") in seen
+    assert ("A long rule." if client == "gemini" else "Paths start at `web/`") in seen
     assert "Use Vite." not in SEES[client](project)

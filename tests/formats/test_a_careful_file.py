@@ -1,6 +1,7 @@
 """The instruction file that memport writes is one that a careful person might have written."""
 
 import re
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -76,7 +77,7 @@ def test_each_pointer_has_the_sources_words_and_no_two_are_alike(project, to):
     convert(facts + notes, to)
     found = pointers("AGENTS.md" if to == "agents-md" else store_of(project) / "MEMORY.md")
     assert len(set(found)) == len(found) > 100
-    assert all(re.search("Gauge|Buoy", label + hook) for label, hook in found)
+    assert all(re.search("hourly|Buoy", label + hook) for label, hook in found)
 
 
 @pytest.mark.parametrize("to", ["agents-md", "claude-code", "codex", "memory-tool"])
@@ -116,6 +117,102 @@ def test_a_later_section_takes_its_place_in_the_order_and_the_side_file_goes_wit
     write("CLAUDE.md", sections(PARTS[:1], lines=10))
     convert("claude-md", "gemini-md", prune=True)
     assert (tree(project / ".agents", ledger=False), pointers("GEMINI.md")) == ({}, [])
+
+
+STRUCTURES = [
+    "# R\n\n## Never\n\n### Db\n\nDrop it.\n\n### Git\n\nForce it.\n\n## Wipe\n\nDo.\n\n## Save\n\nFirst.\n",
+    "# R\n\n## Never\n\n### Db\n\nDrop it.\n\n### Git\n\nForce it.\n\n## Save\n\nFirst.\n\n## Wipe\n\nDo.\n",
+    "# S\n\n## Ask\n\n### Db\n\nDrop it.\n\n## No emoji in any commit\n\n## Wipe\n\n```\n@.env\n```\n",
+    "# S\n\nSee [it](#part-29).\n\n" + sections(PARTS, lines=10),
+    "# S\n\n## Urgent\n\nNow.\n\n" + sections(PARTS[::-1], lines=10),
+]
+
+
+@pytest.mark.parametrize(("before", "after"), list(permutations(range(len(STRUCTURES)), 2)))
+def test_a_changed_document_is_laid_out_as_a_new_one_would_be(home, before, after):
+    for text in (STRUCTURES[before], STRUCTURES[after]):
+        convert(write("CLAUDE.md", text), "agents-md", home / "old/AGENTS.md", prune=True)
+    convert("CLAUDE.md", "agents-md", home / "new/AGENTS.md")
+    assert tree(home / "old", ledger=False) == tree(home / "new", ledger=False)
+
+
+def test_a_section_that_cannot_be_inline_leaves_a_signpost():
+    write("CLAUDE.md", "## One\n\nA.\n\n## Two\n\n```\n@Foo()\n```\n\n## Three\n\nC.\n")
+    convert("claude-md", "agents-md")
+    signpost = "### Two\n\nThis section is in [claude-md.md](.agents/memory/claude-md.md).\n"
+    assert f"A.\n\n{signpost}\n### Three" in Path("AGENTS.md").read_text("utf-8")
+    assert sorted(texts("agents-md")) == sorted(texts("claude-md"))
+
+
+def test_a_document_is_not_cut_between_a_section_and_those_below_it():
+    legacy = "## Legacy\n\nThis holds for v1 only.\n\n" + sections(PARTS, 5).replace("## ", "### ")
+    write("CLAUDE.md", "# Big\n\nHello.\n\n## First\n\nShort.\n\n" + legacy)
+    convert("claude-md", "agents-md")
+    assert "Short." in Path("AGENTS.md").read_text("utf-8")
+    assert "v1 only" in Path(".agents/memory/claude-md.md").read_text("utf-8")
+
+
+def test_references_and_anchors_outlast_the_cut():
+    last = "## Last\n\nBack to [one](#part-1).\n\n[g]: https://example.org\n"
+    write("CLAUDE.md", "## Top\n\nSee [the end](#last), [it][g].\n\n" + sections(PARTS, 10) + last)
+    convert("claude-md", "agents-md")
+    inline = Path("AGENTS.md").read_text("utf-8")
+    assert "(.agents/memory/claude-md.md#last), [it][g].\n\n[g]: https://example.org" in inline
+    assert "(../../AGENTS.md#part-1)" in Path(".agents/memory/claude-md.md").read_text("utf-8")
+
+
+def test_a_rule_that_is_made_manual_leaves_the_block_without_prune():
+    rule = write(".cursor/rules/h.mdc", "---\nalwaysApply: true\n---\n" + sections(PARTS[:3]))
+    convert("cursor", "agents-md")
+    edit(rule, "true", "false")
+    convert("cursor", "agents-md")
+    assert headings("AGENTS.md") == []
+
+
+def test_a_file_that_is_cut_down_to_an_import_has_handed_its_text_over():
+    write("CLAUDE.md", sections(PARTS[:2]))
+    convert("claude-md", "agents-md")
+    write("CLAUDE.md", "@AGENTS.md\n")
+    assert not convert("claude-md", "agents-md", prune=True).changes
+
+
+def test_imported_text_keeps_the_headings_above_its_import():
+    write("CLAUDE.md", "## Never do these\n\n@never.md\n")
+    write("never.md", "- Drop tables\n")
+    convert("claude-md", "gemini-md")
+    assert "**Never do these:**\n\n- Drop tables\n" in Path("GEMINI.md").read_text("utf-8")
+
+
+def test_a_rule_with_no_heading_stands_under_its_name_after_the_root_file():
+    write("CLAUDE.md", sections(PARTS[:1]))
+    write(".claude/rules/test-names.md", "- Name tests `*.test.ts`.\n")
+    convert("claude-md", "agents-md")
+    assert "Part 0.\n\n### Test names\n\n- Name tests" in Path("AGENTS.md").read_text("utf-8")
+
+
+def test_a_comment_above_the_frontmatter_hides_no_condition():
+    write(
+        ".github/instructions/a.instructions.md",
+        "<!-- c -->\n---\napplyTo: '*.py'\n---\nType it.\n",
+    )
+    assert run("list", "copilot", "--json").json["entries"][0]["paths"] == ["*.py"]
+
+
+def test_a_pointer_forgets_what_a_person_has_taken_out_of_its_file(home, project):
+    facts = [Entry("Likes cake"), Entry("Keeps hornets")]
+    convert(facts, "claude-code")
+    edit(next(store_of(project).glob("*facts.md")), "- Keeps hornets\n", "")
+    convert(facts, "claude-code")
+    assert "hornets" not in all_text(store_of(project), ledger=False)
+
+
+def test_a_file_that_memport_made_goes_with_its_last_entry():
+    write("CLAUDE.md", sections(PARTS[:1]))
+    nested = write("web/CLAUDE.md", sections(PARTS[1:2]))
+    convert("claude-md", "agents-md")
+    nested.unlink()
+    convert("claude-md", "agents-md", prune=True)
+    assert not Path("web/AGENTS.md").exists()
 
 
 def test_a_persons_edit_in_a_documents_side_file_stays(project):

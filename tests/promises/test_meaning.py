@@ -19,6 +19,7 @@ from tests.helpers import (
     learn,
     make_store,
     outcomes,
+    rename,
     run,
     store_of,
     write,
@@ -239,3 +240,23 @@ def test_links_to_two_files_of_one_name_are_two_facts(project):
     write("AGENTS.md", "- Read [the readme](api/README.md).\n")
     add_line(store_of(project), "Read [the readme](web/README.md).")
     assert outcomes(convert("claude-code", "agents-md")) == ["added"]
+
+
+def test_a_link_follows_a_note_that_is_renamed(home, project):
+    store = make_store(home / "store", {"oven": "It runs hot.", "bake": "See [it](oven.md)."})
+    convert(store, "agents-md")
+    rename(store, "oven", "stove")
+    edit(store / "bake.md", "oven", "stove")
+    convert(store, "agents-md", prune=True)
+    assert "It runs hot." in link_in(project, "it").read_text("utf-8")
+
+
+def test_a_note_that_another_names_keeps_its_file(home, project):
+    convert(make_store(home / "store", {"scope": "Small.", "site": "See `scope.md`."}), "agents-md")
+    assert (project / ".agents/memory/scope.md").exists()
+
+
+def test_a_link_to_a_held_note_is_reported(home):
+    store = make_store(home / "store", {"bake": "Ask [me](me.md)."})
+    learn(store, "me", "Keeps bees.", kind="user")
+    assert "me.md will lead to no file" in run("convert", store, "--to", "agents-md", "-y").err

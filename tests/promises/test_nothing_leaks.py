@@ -406,3 +406,11 @@ def test_in_the_users_own_file_a_user_profile_is_personal(home):
     write(home / ".claude/CLAUDE.md", "## User Profile\n\nKeeps bees.\n\nLives by the sea.\n")
     entries = memport.read("claude-md", user_level=True).entries
     assert {(entry.kind, entry.personal) for entry in entries} == {("profile", True)}
+
+
+def test_a_new_index_that_git_picks_up_has_no_words_of_an_ignored_note(project):
+    store = make_store(project / "memory", {"mine": "Keeps bees."})
+    (store / "MEMORY.md").unlink()
+    write(".gitignore", "mine.md\n")
+    convert([PUBLIC], "claude-code", store)
+    assert "About mine" not in picked_up()

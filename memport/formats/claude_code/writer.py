@@ -26,6 +26,8 @@ _RULE_TOP = "# More auto memory\n\nMEMORY.md is full. Read these when they are r
 
 
 class AutoMemory(Target):
+    keeps_order = True
+
     no_room = (
         f"{INDEX} is full; shorten it to under {MOST_LINES} lines and {MOST_UNITS:,} characters"
     )
@@ -52,6 +54,9 @@ class AutoMemory(Target):
         if folder := self.destination.project:
             notices += findings.about_project(self.machine, folder, self.destination.path)
         return notices
+
+    def needs_mending(self) -> bool:
+        return bool(self.topic_folder.with_stale_captions())
 
     def render(self, edit: Edit) -> None:
         if edit.whole_store and not self.located and not self.workspace.source.head(INDEX).strip():
@@ -86,7 +91,11 @@ class AutoMemory(Target):
     ) -> list[PlannedFile]:
         gone = set(removed)
         first = {one.file: one.entry for one in reversed(self.located) if one not in gone}
-        return [PlannedFile([first[file]], file) for file in files if file in first]
+        paths = {self.destination.path / file: file for file in files if file in first}
+        # The words of an ignored note must not reach an index that git picks up.
+        for path in self.machine.git.ignored(list(paths)) if paths and self.is_public() else ():
+            first[paths[path]] = Entry(paths[path], title=stem_of(paths[path]))
+        return [PlannedFile([first[file]], file) for file in paths.values()]
 
     def _writer(self, edit: Edit) -> TopicFolderWriter:
         load = load_of(self.workspace.source)
@@ -157,16 +166,7 @@ class AutoMemory(Target):
     def list_unlisted(self) -> None:
         """Give each file that the index does not lead to a line there."""
         names = [name for name in self.topic_folder.unlisted if not name.startswith(CLIENT_FOLDERS)]
-        planned_files = self._planned_files_of(names)
-        if planned_files and self.is_public():  # The words of an ignored note stay out of git.
-            ignored = self.machine.git.ignored([self.destination.path / name for name in names])
-            planned_files = [
-                one._replace(entries=[Entry(one.file, title=stem_of(one.file))])
-                if self.destination.path / one.file in ignored
-                else one
-                for one in planned_files
-            ]
-        self._add(self._writer(Edit()), [], planned_files)
+        self._add(self._writer(Edit()), [], self._planned_files_of(names))
 
     def list_restored(self, old: Source, files: Mapping[str, str]) -> None:
         """List the files that came back from a saved store, by their old and new names."""

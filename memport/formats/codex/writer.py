@@ -34,6 +34,8 @@ Its `index.md` lists its files, and says which project they belong to.
 
 
 class CodexHome(Target):
+    keeps_order = True
+
     def __init__(self, destination: Destination) -> None:
         self.path, self.machine = destination.path, destination.machine
         if f"{self.path.name}/" in codex.ROOTS.values():
@@ -64,6 +66,9 @@ class CodexHome(Target):
         )
         return [Notice(Code.STAGED, message)]
 
+    def needs_mending(self) -> bool:
+        return any(folder.with_stale_captions() for folder in self.memory.topic_folders.values())
+
     def render(self, edit: Edit) -> None:
         block = self.memory.document.block
         inliner = Inliner(block, self.workspace, _BLOCK_BYTES, Relinker(self.workspace, edit))
@@ -87,7 +92,11 @@ class CodexHome(Target):
             remove=[old for old in edit.remove if old not in only_inline],
         )
         users: list[PlannedFile] = []
-        for project, share in edit.split(lambda one: _project_of(one.entry), _project_of).items():
+        shares = edit.split(lambda one: _project_of(one.entry), _project_of)
+        for project, topic_folder in self.memory.topic_folders.items():
+            if topic_folder.with_stale_captions():
+                shares.setdefault(project, replace(edit, add=(), replace={}, remove=()))
+        for project, share in shares.items():
             topic_folder = self.memory.topic_folders.get(project) or self._new_folder(project)
             planned_files = self._write_folder(topic_folder, share)
             if share.add or len(share.remove) < len(topic_folder.located):
@@ -95,6 +104,7 @@ class CodexHome(Target):
             else:
                 self._remove_folder(inliner, topic_folder)
             users += planned_files if project is None else []
+        block.notes.close_gaps()
         twice = (one._replace(entries=list(filter(_may_stand_twice, one.entries))) for one in users)
         inliner.inline([planned for planned in twice if planned.entries], lambda _: "")
         inliner.save()

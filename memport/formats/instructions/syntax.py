@@ -1,5 +1,8 @@
 """What tools write into instruction files, beside what people do."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from memport.contract import Reader, SkipReason
 from memport.layouts.block.reader import Syntax
 from memport.patterns import pattern
@@ -19,6 +22,10 @@ _ACTIVITY = SkipReason("claude-mem's generated block")
 class InstructionSyntax(Syntax):
     def without_generated(self, reader: Reader, name: str, found: list[Block]) -> list[Block]:
         return [one for one in _without_activity(reader, name, found) if not _is_boilerplate(one)]
+
+    def occasion(self, fields: Mapping[str, Any]) -> str | None:
+        """Copilot has two agents, so a rule that is kept from the one that codes is for reviews."""
+        return "reviewing code" if "coding-agent" in str(fields.get("excludeAgent")) else None
 
     def lists_facts(self, heading: str) -> bool:
         return kinds.label_of(heading) == "gemini added memories"

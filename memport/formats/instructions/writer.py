@@ -27,7 +27,7 @@ from memport.patterns import pattern
 from memport.sources import Reader
 from memport.sources.reader import is_searched
 from memport.sources.tree import is_safe_name
-from memport.text import bullets, conditions, links, markdown, mentions, names
+from memport.text import bullets, conditions, frontmatter, links, markdown, mentions, names
 
 _BLOCK_BYTES = 30 * 1024
 _LEFT_FOR_PEOPLE = 2 * 1024
@@ -41,6 +41,8 @@ _PLAIN_GLOB = pattern(r"(?!\*\*$|\./)(?!.*---)(?:[\w*?./!@+()\[\] -]|\{[\w*.,/-]
 
 class InstructionFile(Target):
     """One instruction file, with its side files and the rules that memport has put beside it."""
+
+    keeps_order = True
 
     def __init__(self, dialect: Dialect, destination: Destination) -> None:
         self.dialect, self.machine = dialect, destination.machine
@@ -115,7 +117,7 @@ class InstructionFile(Target):
         return notices
 
     def needs_mending(self) -> bool:
-        return any(document.block.risky_lines() for document in self.documents.read_so_far.values())
+        return any(map(_needs_mending, self.documents.read_so_far.values()))
 
     def _with_mending(self, edit: Edit, relinker: Relinker) -> Edit:
         """Write again the older copies whose `@` is in code, so that they move to side files."""
@@ -147,8 +149,8 @@ class InstructionFile(Target):
         if share := shares.pop(_WHOLE_RULES, None):
             self._write_whole_rules(share, relinker)
         for name, document in self.documents.read_so_far.items():
-            if document.block.risky_lines() and not name.startswith("../"):
-                shares.setdefault(name, Edit())
+            if _needs_mending(document) and not name.startswith("../"):
+                shares.setdefault(name, replace(edit, add=(), replace={}, remove=()))
         for_host = sum(len(entry.text.encode()) for entry in shares.get(self.host, Edit()).add)
         # The files in subfolders go first, so that the host knows how much room they leave it.
         for name in sorted(shares, key=lambda name: not self._folder_of(name)):
@@ -176,9 +178,23 @@ class InstructionFile(Target):
 
         inliner = Inliner(block, self.workspace, size, relinker)
         Layout(inliner, document.topic_folder, self.workspace, edit, link, reserved).place()
+        if name != self.host and block.span and block.is_empty() and self._is_only_a_title(name):
+            self.workspace.remove(name)
+            return
         inliner.save(header)
         if self._folder_of(name) and (content := bytes(inliner.draft)):
             self.workspace.write(name, content, Stage.INDEX)
+
+    def _is_only_a_title(self, name: str) -> bool:
+        """Whether a file has nothing beside its block but what memport started it with."""
+        span, lines = self._document(name).block.span or (0, 0), self.source.text(name).split("\n")
+        rest = frontmatter.split("\n".join([*lines[: span[0]], *lines[span[1] :]])).body
+        return rest.strip() == self._title_of(name).strip()
+
+    def _title_of(self, name: str) -> str:
+        """Return a title for a new file that is not read as a memory."""
+        base = posixpath.basename(name)
+        return f"# {base if base[0].isupper() and base == self.files.host else 'Instructions'}\n\n"
 
     def _conditional_header(self, entry: Entry) -> str | None:
         condition = conditions.of(entry)
@@ -267,9 +283,7 @@ class InstructionFile(Target):
         return entry if name == self.host else entry.but(paths=())
 
     def _header(self, name: str, entries: Sequence[Entry]) -> str:
-        """Return what a new file starts with. Its title is one that is not read as a memory."""
-        base = posixpath.basename(name)
-        title = f"# {base if base[0].isupper() and base == self.files.host else 'Instructions'}\n\n"
+        title = self._title_of(name)
         is_rule = name != self.host or (self.files.host_is_rule and name not in self.files.others)
         if not (self.dialect.rules and is_rule and entries) or self._folder_of(name):
             return title
@@ -307,6 +321,10 @@ class InstructionFile(Target):
 
     def _link(self, file: str) -> str:
         return self._link_start + file
+
+
+def _needs_mending(document: Document) -> bool:
+    return bool(document.block.risky_lines() or document.topic_folder.with_stale_captions())
 
 
 def _split(dialect: Dialect, path: Path, machine: Machine) -> tuple[Path, str]:

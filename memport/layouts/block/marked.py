@@ -251,11 +251,13 @@ class MarkedBlock:
         title = (title if entry.document else title.rstrip(".,;:!。")) or "Note"
         path = self.notes.path_for(topic, title)
         heading = self.notes.heading(path, bullets.qualify(path[-1], entry.saved, entry.paths))
-        gist = bullets.gist(entry, title, description=not entry.hook)
+        gist = bullets.gist(entry, title, description=bullets.description_adds_much(entry))
         if gist and entry.document and path[1:]:  # It describes the whole document.
             gist = f"{path[0]} — {gist}"
         summary = f"{_GIST}{self.escape_caption(gist)}\n\n" if gist else ""
-        piece = Piece(f"{heading}\n{summary}{markdown.trim(text)}\n", path=path)
+        is_only_heading = entry.document and entry.text == entry.title and not gist
+        body = "" if is_only_heading else f"\n{summary}{markdown.trim(text)}\n"
+        piece = Piece(heading + body, path=path)
         piece.provenance = entry.provenance if entry.document else None
         return piece
 
@@ -306,6 +308,10 @@ class MarkedBlock:
         while place < len(pieces) and pieces[place].text[:1].isspace():
             place += 1  # An item would take in the indented text below it.
         pieces.insert(place, piece)
+
+    def is_empty(self) -> bool:
+        facts = (piece for under_label in self.facts for piece in under_label.pieces)
+        return not any(piece.text for piece in (*facts, *self.notes.remaining(), *self.pointers))
 
     def pointer_frame(self) -> str:
         start = self.pointers_start

@@ -19,7 +19,16 @@ from memport.model import Entry, Origin
 from memport.notices import Code
 from memport.patterns import pattern
 from memport.sources import Reader
-from memport.text import frontmatter, git_markers, kinds, links, markdown, names, outline
+from memport.text import (
+    frontmatter,
+    git_markers,
+    kinds,
+    links,
+    markdown,
+    names,
+    outline,
+    relative_links,
+)
 from memport.text.about_user import is_about_the_user
 from memport.text.conditions import Condition
 from memport.text.globs import from_root
@@ -49,6 +58,10 @@ class Syntax:
         """Return a file's blocks, less those that a tool has put there."""
         return found
 
+    def occasion(self, fields: Mapping[str, Any]) -> str | None:
+        """Return the only occasion on which a rule applies, if its frontmatter limits it so."""
+        return None
+
     def lists_facts(self, heading: str) -> bool:
         """Whether a section is a list of separate facts about the user, and not one note."""
         return False
@@ -67,6 +80,7 @@ class FileContext(NamedTuple):
     personal: bool = False
     subfolder: str = ""  # The folder whose own rule it is, and at which its globs start.
     has_imports: bool = True
+    topic: tuple[str, ...] = ()  # The headings above the line that imports it.
 
 
 class Document(NamedTuple):
@@ -126,9 +140,10 @@ class InstructionReader:
         self.read_so_far[name] = document
         description = frontmatter.text_of(fields.get("description"))
         is_own_rule = bool(found) and found[0].text == OWN_RULE
-        is_conditional = self._is_conditional(name, fields, context)
+        occasion = self.syntax.occasion(fields)
+        is_conditional = bool(occasion) or self._is_conditional(name, fields, context)
         if is_own_rule or (is_conditional and begin == end):
-            hook = Condition(description).hook if is_conditional else None
+            hook = Condition(occasion or description).hook if is_conditional else None
             self._read_whole_rule(name, lines, found, context, hook)
             return
         first = len(self.located)
@@ -142,7 +157,7 @@ class InstructionReader:
             self._describe(name, first, description)
 
     def _from_its_header(self, name: str, text: str) -> str:
-        """Blank out a comment above a rule's frontmatter, which would hide when the rule applies."""
+        """Blank out a comment above a rule's frontmatter, which would hide its condition."""
         suffix = self.syntax.conditional_suffix
         comment = _COMMENT_ON_TOP.match(text) if suffix and name.endswith(suffix) else None
         return "\n" * comment[0].count("\n") + text[comment.end() :] if comment else text
@@ -226,6 +241,8 @@ class InstructionReader:
         chain: tuple[str, ...],
     ) -> None:
         found = self.syntax.without_generated(self.reader, name, found)
+        prose = (block.text for block in found if block.kind == "text" and "]:" in block.text)
+        defined = relative_links.definitions("\n".join(prose))
         for section in outline.content(self.reader, name, found):
             imported = {
                 block: self._imports(name, block, chain) if context.has_imports else []
@@ -243,6 +260,9 @@ class InstructionReader:
                 )
                 if not (section.heading and self.syntax.lists_facts(section.heading.text)):
                     entry = entry.but(extra={"document": _shown_name(name)})
+                text = relative_links.with_definitions(entry.text, defined)
+                access = access if text == entry.text else Access.NEVER
+                entry = entry.but(text=text, topic=context.topic + entry.topic)
                 self._keep(
                     Located(entry, name, first.start, last.end, access), heading.start, context
                 )
@@ -259,7 +279,13 @@ class InstructionReader:
             ]
             for file in (file for files in imported.values() for file in files if file):
                 is_personal = context.personal or self._is_private(file)
-                self.read(file, context._replace(personal=is_personal, paths_key="paths"), chain)
+                self.read(
+                    file,
+                    context._replace(
+                        personal=is_personal, paths_key="paths", topic=context.topic + section.path
+                    ),
+                    chain,
+                )
 
     def _entries(
         self, section: Section, lines: list[str]
@@ -286,6 +312,7 @@ class InstructionReader:
                 Entry(
                     block.text,
                     kinds.decide(block.text, (), "profile") if section.heading else "instruction",
+                    title=block.text if block.kind == "statement" else None,
                     topic=section.topic,
                 ),
                 block,

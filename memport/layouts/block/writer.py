@@ -34,10 +34,16 @@ class Inliner:
         self._as_read = str(block)
         self.budget = Budget(BLOCK_LINES, size, utf8_size, self.draft.newline)
         block.respell()
-        self.budget.take(str(block), "\n")
+        self._size = size
+        self.count_afresh()
 
     def remove(self, located: Located) -> None:
         self.budget.give(self.block.replace(located.start, located.start + 1, ""))
+
+    def count_afresh(self) -> None:
+        """Give back the room of the headings and blank lines that removals have taken along."""
+        self.budget.lines, self.budget.size = BLOCK_LINES, self._size
+        self.budget.take(str(self.block), "\n")
 
     def replace(self, located: Located, entry: Entry) -> bool:
         """Rewrite an entry where it stands. If that cannot be, remove it and return False."""
@@ -95,17 +101,28 @@ class Inliner:
         rest = []
         for planned in planned_files:
             made = pieces.get(planned.file) or [None] * len(planned.entries)
-            for piece in filter(None, made):
-                self.block.add(piece)
+            self._add(planned, made)
             both = zip(planned.entries, made, strict=True)
             if left := [entry for entry, piece in both if not self._holds_text(piece)]:
                 rest.append(planned._replace(entries=left))
         return rest
 
+    def _add(self, planned: PlannedFile, made: Sequence[Piece | None]) -> None:
+        both = list(zip(planned.entries, made, strict=True))
+        if planned.is_document and self.link:
+            self.relinker.note_sections((one for one, piece in both if piece), self.block.name)
+            self.relinker.note_sections(planned.entries, planned.file)
+        for entry, piece in both:
+            if piece:
+                text = self.relinker.with_anchors(piece.text, entry, self.block.name)
+                self.budget.take(" " * (len(text) - len(piece.text)))
+                piece.text = text
+                self.block.add(piece)
+
     def _piece_of(
         self, planned: PlannedFile, entry: Entry, is_too_long: bool = False
     ) -> Piece | None:
-        """Return an entry's piece. A section that cannot stand here leaves a signpost in its place."""
+        """Return an entry's piece. A section that cannot stand here leaves a signpost."""
         piece = None if is_too_long else self._piece(entry)
         if piece or not (self.link and planned.is_document and entry.is_note):
             return piece
@@ -156,6 +173,8 @@ class Inliner:
         for position, entry in enumerate(planned.entries):
             piece = self._piece_of(planned, entry, entry.text.count("\n") > BLOCK_LINES // 2)
             if piece and not trial.swap("", self.block.frame_of(piece, before) + piece.text):
+                cut = _start_of_its_part(planned.entries, position)
+                made[cut:] = [None] * (len(made) - cut)
                 break
             made[position], before = piece, piece or before
         return made if self._take_room(planned, made, line) else []
@@ -213,10 +232,12 @@ class Layout:
             self._keeper(located).remove(located)
         replace = self.edit.replace.items()
         unplaced = [new for old, new in replace if not self._keeper(old).replace(old, new)]
+        self._remove_signposts_to_nothing()
         if entries := [*linked, *unplaced, *self.edit.add]:
+            self.inliner.block.notes.close_gaps()
+            self.inliner.count_afresh()
             self._add(self.writer.planned_files(entries))
         self.writer.finish()
-        self._remove_signposts_to_nothing()
 
     def _remove_signposts_to_nothing(self) -> None:
         block, groups = self.inliner.block, self.writer.topic_folder.groups.items()
@@ -316,10 +337,22 @@ class Layout:
         self.inliner.point(self.writer.overflow(unlisted, int(not self.writer.has_sub_index())))
 
 
+def _start_of_its_part(sections: Sequence[Entry], position: int) -> int:
+    """Return where to cut a document, so that a section stays with the text of those above it."""
+    above = sections[position].topic
+    is_titled = all(one.topic[:1] == above[:1] for one in sections[1:])
+    for earlier, section in enumerate(sections[:position]):
+        path = (*section.topic, section.title)
+        if above[: len(path)] == path and (section.topic or not is_titled):
+            return earlier
+    return position
+
+
 def _open_to_more(topic_folder: TopicFolder, edit: Edit) -> set[str]:
     """Return the side files that may be added to. One that has a teammate's facts is theirs."""
     others = {one.file for one in topic_folder.located if one not in edit.movable}
-    return topic_folder.pointers.keys() - (others & topic_folder.groups.keys())
+    lists = {file for file, group in topic_folder.groups.items() if group.body is None}
+    return topic_folder.pointers.keys() - (others & lists)
 
 
 def _priority(planned: PlannedFile) -> tuple[int, int]:

@@ -7,11 +7,16 @@ from typing import NamedTuple
 
 from memport.model import Entry
 from memport.patterns import pattern
-from memport.secrets import mask
+from memport.secrets import MASK, mask
 from memport.text import bullets, markdown
 
 LONGEST_LIST = 200  # The words that are picked from several entries take at most so many bytes.
 _BINDING = "Read before starting work."
+_COVERS = "Covers: "
+_PART = pattern(r"-(\d+)\.md$")
+_LABEL = pattern(r"[-*\d. ]{0,6}(?P<words>[^\W\d][\w /&-]{1,30})\**[:：]\**\s")
+_NAME = pattern(r"(?P<words>`[^`\s]{2,38}`|(?<=[a-z,] )[A-Z][A-Za-z.-]*[A-Za-z](?: [A-Z][a-z]+)*)")
+_WORD = pattern(r"[^\W\d_]{2,20}")
 _MORE_LABEL = "More memories"
 _MORE_HOOK = "look here for anything not listed above"
 _MOST_EXAMPLES = 90
@@ -70,25 +75,54 @@ def document_name(entry: Entry) -> str:
     return " ".join([*(name for name in folders[-2:] if name[0] != "."), stem.lower(), "md"])
 
 
-def of_several(entries: Sequence[Entry], *, is_document: bool) -> Caption:
-    """Return the caption of a group of facts, or of the sections of a document."""
+def of_several(entries: Sequence[Entry], file: str, *, is_document: bool) -> Caption:
+    """Return the caption of a group of facts, or of the sections of a document.
+
+    It names subjects and makes no statement, since anyone may correct the file and not its pointer.
+    """
     first = entries[0]
     if is_document:
         label, contents = _outline_of(entries)
     else:
         label = group_label(first)
-        contents = (opening(entry.text, 60) for entry in entries)
+        label += (
+            f" ({part[1]})" if (part := _PART.search(file)) and not label.endswith(part[1]) else ""
+        )
+        contents = (_subject_of(entry.text) for entry in entries)
     paths = first.paths if is_document else ()
     is_binding = first.kind == "instruction" or is_document
     description = opening(first.description or "", 120).rstrip(".")
     parts = [
         _BINDING if is_binding and not paths else "",
         description and f"{description}.",
-        f"Covers: {_listed(contents, LONGEST_LIST)}",
+        _COVERS + subjects if (subjects := _listed(contents, LONGEST_LIST)) else "",
     ]
     return Caption(
         bullets.one_line(label), bullets.qualify(" ".join(filter(None, parts)), None, paths)
     )
+
+
+def _subject_of(text: str) -> str:
+    """Return what a line is about: its label, a name or some code, or else its longest word."""
+    line = mask(text[:_LOOKED_AT])[:200].replace(MASK, "").strip().partition("\n")[0]
+    found = _LABEL.match(line) or _NAME.search(line)
+    if found:
+        return opening(found["words"], 40)
+    words: list[str] = _WORD.findall(line)
+    # The first word is often a verb such as "Prefers", which says little.
+    return max([word for word in words[1:] if len(word) > 3] or words or [""], key=len)
+
+
+def is_stale(hook: str, entries: Sequence[Entry]) -> bool:
+    """Whether a hook names a subject that is in none of the entries."""
+    listed = bullets.unqualify(hook).text.partition(_COVERS)[2]
+    subjects = (subject for subject in listed.split("; ") if not subject.endswith("…"))
+    missing = {word for subject in subjects for word in _WORD.findall(subject)}
+    for entry in entries:
+        if missing:
+            said = " ".join([entry.text, entry.title or "", *entry.topic])
+            missing = {word for word in missing if word not in said}
+    return bool(missing)
 
 
 def _outline_of(entries: Sequence[Entry]) -> tuple[str, Iterator[str]]:
@@ -101,9 +135,11 @@ def _outline_of(entries: Sequence[Entry]) -> tuple[str, Iterator[str]]:
     label = bullets.TOPIC_SEPARATOR.join(paths[0][:depth])
     has_headings = any(path[depth:] for path in paths)
     contents = (
-        opening(path[depth] if path[depth:] else entry.text, 60)
-        for entry, path in zip(entries, paths, strict=True)
-        if path[depth:] or not has_headings
+        (opening(path[depth], 60) for path in paths if path[depth:])
+        if has_headings
+        else (
+            _subject_of(line) for entry in entries for line in entry.text[:_LOOKED_AT].split("\n")
+        )
     )
     return label or f"From {posixpath.basename(entries[0].document or '')}", contents
 

@@ -16,15 +16,15 @@ def can_hold(entry: Entry) -> bool:
     if not entry.document or entry.hook or entry.saved:
         return False
     if not entry.is_note:
-        return not entry.topic or ("\n" not in entry.text and not entry.text.endswith("#"))
-    found = markdown.blocks(entry.text)
+        return not entry.topic
+    found = [] if entry.text == entry.title else markdown.blocks(entry.text)
     return not any(block.kind == "heading" or markdown.unclosed(block) for block in found)
 
 
 class DocumentBody:
     """The text of such a file: facts as a list, then notes under their headings.
 
-    A heading with nothing under it is a fact, as it is in the source.
+    A heading with nothing under it is its own text, as it is in the source.
     """
 
     def __init__(self) -> None:
@@ -60,15 +60,16 @@ class DocumentBody:
         return self.pieces[first.start]
 
     def piece_for(self, entry: Entry) -> Piece:
-        if not (entry.is_note or entry.topic):
+        if not entry.is_note:
             return sections.piece_for_fact(entry.text.strip())
-        path = self.sections.path_for(entry.topic, bullets.one_line(entry.title or entry.text))
-        body = f"\n{markdown.trim(entry.text)}\n" if entry.is_note else ""
+        path = self.sections.path_for(entry.topic, bullets.one_line(entry.title or ""))
+        body = "" if entry.text == entry.title else f"\n{markdown.trim(entry.text)}\n"
         piece = Piece(self.sections.heading(path, path[-1]) + body, path=path)
         piece.provenance = entry.provenance
         return piece
 
     def add(self, entries: Iterable[Entry]) -> None:
+        self.sections.close_gaps()
         for piece in map(self.piece_for, entries):
             if piece.is_fact:
                 self.facts.append(piece)
@@ -87,7 +88,7 @@ class DocumentBody:
 def _entry_of(section: Section, lines: list[str], shared: Entry) -> Entry | None:
     title = section.path[-1]
     if all(block.kind == "rule" for block in section.body):
-        return shared.but(text=title, topic=section.topic) if title else None
+        return shared.but(text=title, title=title, topic=section.topic) if title else None
     return shared.but(
         text=outline.text_of(section, lines), title=title or None, topic=section.topic
     )

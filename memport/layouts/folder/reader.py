@@ -8,13 +8,13 @@ from typing import Any
 from urllib.parse import unquote
 
 from memport.contract import Located
-from memport.layouts.folder import topic_files
+from memport.layouts.folder import captions, topic_files
 from memport.layouts.folder.document import DocumentBody
 from memport.model import Entry, Origin
 from memport.notices import Code, SkipReason
 from memport.patterns import pattern
 from memport.sources import Reader
-from memport.text import bullets, frontmatter, git_markers, kinds, links, outline
+from memport.text import bullets, frontmatter, git_markers, kinds, links, outline, relative_links
 from memport.text.frontmatter import Document
 from memport.text.markdown import Block, blocks, unclosed
 from memport.text.outline import Topic
@@ -232,7 +232,7 @@ class TopicFolder:
         return is_only_pointer
 
     def _note_mentions(self, line: Pointer, words: str, resolve: links.Resolve) -> None:
-        linked = links.targets(words)
+        linked = relative_links.paths(words)
         for target in linked + links.file_names(words):
             if file := resolve(target):
                 self.mentions.setdefault(file, line)
@@ -251,6 +251,15 @@ class TopicFolder:
             if is_inside and name.lower().endswith(".md") and self.reader.source.has(name):
                 return name
         return None
+
+    def with_stale_captions(self) -> list[Group]:
+        """Return the groups whose pointer names what someone has since taken out of the file."""
+        return [
+            group
+            for group in self.groups.values()
+            if group.entries
+            and captions.is_stale(str(group.description), [one.entry for one in group.entries])
+        ]
 
     def loaded_by(self, index: str, lines: int) -> set[str]:
         """Return the files that the first lines of an index lead to, also through sub-indexes."""

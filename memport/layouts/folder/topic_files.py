@@ -144,7 +144,7 @@ def note(entry: Entry, *, is_private: bool, with_hook: bool) -> str:
         "name": own_name or names.slug(title),
         # A project's linter wants each file to have a title.
         "title": None if is_private or entry.text.lstrip().startswith("# ") else title,
-        "description": entry.description or entry.hook or captions.opening(entry.text, 80),
+        "description": entry.description or entry.hook or captions.opening(entry.text, 80) or title,
         "metadata": metadata,
     }
     return frontmatter.join(fields, trim(entry.text))

@@ -67,7 +67,7 @@ class PlannedFile(NamedTuple):
     def caption(self) -> Caption:
         if self.is_note:
             return captions.of_note(self.entries[0])
-        return captions.of_several(self.entries, is_document=self.is_document)
+        return captions.of_several(self.entries, self.file, is_document=self.is_document)
 
 
 class TopicFolderWriter:
@@ -100,6 +100,8 @@ class TopicFolderWriter:
         self._promised: dict[str | None, str] = {}  # The files of notes that others link to.
         # The groups and sub-indexes that change, and what each group now holds.
         self._changed: dict[str, dict[object, Entry]] = {}
+        for group in topic_folder.with_stale_captions():
+            self._contents(group)
         if host.name:
             self.relinker.redirect(INDEX, host.name)
         for entry in filter(self.relinker.is_linked_to, edit.add):
@@ -146,7 +148,7 @@ class TopicFolderWriter:
         if group:
             group.size -= 1
             del self._contents(group)[located.start]
-        if located.end is None or (group and not group.size):
+        if located.end is None or (group and not group.size and not group.body):
             self._remove_file(located.file)
         elif group and group.body:
             group.body.pieces[located.start].text = ""
@@ -364,8 +366,11 @@ class TopicFolderWriter:
                 self.topic_folder.groups.get(file),
                 self.workspace.draft(file, Stage.FILE),
             )
+            if group and group.body and not (body := str(group.body)):
+                self._remove_file(file)
+                continue
             if group and group.body:
-                draft.replace(*group.body.span, str(group.body))
+                draft.replace(*group.body.span, body)
             if group:
                 planned = PlannedFile(entries, file, is_document=bool(group.body))
                 self._recaption(file, planned.caption if entries else Caption("Notes", ""))
