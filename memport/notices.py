@@ -17,6 +17,7 @@ class Code(StrEnum):
     NO_MEMORY = "no-memory"
     UNREADABLE = "unreadable"
     DAMAGED = "damaged"
+    INCOMPLETE = "incomplete"
     BAD_BYTES = "bad-bytes"
     SEARCH_CUT = "search-cut"
     IMPORT = "import"

@@ -2,60 +2,19 @@
 
 import re
 from collections.abc import Collection
-from typing import Any
 
 from memport.contract import Format, Machine, Reader, Reading, Shape, Source
 from memport.layouts import paste
 from memport.layouts.budget import utf8_size
-from memport.model import Entry, Origin
-from memport.patterns import pattern
-from memport.text import chat, json_list
+from memport.text import saved_reply
 
-_WEB_PAGE = pattern(r"(?i)\s*<(?:!doctype html|html)\b|\{\\rtf")
-_FENCED_JSON = pattern(r'(?m)^```(?:json.*)?\n(\s*(?:\[\s*[{"]|\{\s*")[^`]*)^```$')
-_WRAPPED_JSON = pattern(r'\s*(?:(?:```|//|/\*|#).*\n\s*){1,3}(?:\[\s*)?\{\s*"[^"\n]+"\s*:')
-_UNWRAP = ("this is JSON with other lines around it", "Delete the fence or the comment.")
-_UNKNOWN = (json_list.UNKNOWN_SHAPE, json_list.SEE_FORMATS)
 _PASTE_BYTES = 30_000  # Neither product states a limit.
 _BY_A_MODEL = "exact wording, since a model does the import"
 
 
-def _read(format: str, reader: Reader) -> list[Entry]:
-    name = reader.source.only_file()
-    head = reader.source.head()
-    if _WEB_PAGE.match(head):
-        raise reader.source.error(
-            name, "this is a web page or rich text", "Save the memories as plain text."
-        )
-    origin = Origin(format, name)
-    if reader.source.json_head():
-        return _read_json(reader, reader.json(name), origin, _UNKNOWN)
-    text = reader.text(name, strict=True) if _FENCED_JSON.search(head + "\n```") else ""
-    fenced = _FENCED_JSON.search(text)
-    if fenced and len(fenced[0]) > len(text) / 3:  # A small one is code within a memory.
-        before = text[: fenced.start()]
-        data = reader.parse_json(fenced[1], name, before.count("\n") + 2)
-        outside = before + "\n" * fenced[0].count("\n") + text[fenced.end() :]
-        listed = _read_json(reader, data, origin, _UNWRAP)
-        return listed + chat.scan_around(reader, name, format, outside)
-    if _WRAPPED_JSON.match(head):
-        raise reader.source.error(name, *_UNWRAP)
-    return chat.scan(reader, name, format)
-
-
-def _read_json(reader: Reader, data: Any, origin: Origin, refusal: tuple[str, str]) -> list[Entry]:
-    """A list of memories, or an object with such a list for each category."""
-    lists: dict[str, Any] = data if isinstance(data, dict) else {"": data}
-    if not all(json_list.is_one(memories) for memories in lists.values()):
-        raise reader.source.error(origin.file, *refusal)
-    return [
-        entry
-        for category, memories in lists.items()
-        for entry in json_list.read(reader, memories, origin, (category,) if len(lists) > 1 else ())
-    ]
-
-
 class Text(Format):
+    """The last resort: any one file that no other format claims."""
+
     name = "text"
     summary = "Any assistant's reply, or a plain list of facts"
     checked_against = "model-written pastes"
@@ -66,7 +25,7 @@ class Text(Format):
 
     def read(self, source: Source, machine: Machine) -> Reading:
         reader = Reader(source)
-        return reader.finish(_read(self.name, reader))
+        return reader.finish(saved_reply.read(reader, self.name))
 
 
 class _Product(Text, paste.ChatFormat):

@@ -18,6 +18,7 @@ _CATEGORIES: dict[Kind, str] = {
     "project": "Projects",
     "reference": "Reference",
 }
+# Headings that say no more than the category does.
 _IMPLIED = {
     "instructions",
     "feedback",
@@ -28,28 +29,34 @@ _IMPLIED = {
     "projects",
     "reference",
 }
+_FOLDERS = ("topics", "areas", "people")  # A file name follows each of these in a topic.
 _LONGEST_HEADING = 300
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
 
 
 class Product(NamedTuple):
-    limit: int  # For one paste.
-    measure: Callable[[str], int]
+    """How much a chat product takes in, and where the user puts it."""
+
+    limit: int  # The size of the largest paste.
+    measure: Callable[[str], int]  # It gives a text's size as the product counts it.
     where: str
     project_where: str
     instructions_limit: int
     instructions_where: str
-    drops: str
+    drops: str  # A warning of what the product is likely to leave out.
     request: str = ""  # What a paste must ask for, where it goes into a chat.
 
 
 class _Line(NamedTuple):
+    """An item of a paste, and the headings that it stands under."""
+
     category: str
     heading: str
     text: str
 
 
 def export(product: Product, entries: Sequence[Entry]) -> Export:
+    """Return the pastes for the user's memory, for the instructions field and for each project."""
     by_project: dict[str | None, list[Entry]] = defaultdict(list)
     for entry in entries:
         by_project[(entry.project or "") if entry.scope == "project" else None].append(entry)
@@ -79,12 +86,11 @@ def export(product: Product, entries: Sequence[Entry]) -> Export:
 
 
 def _instructions(product: Product, entries: list[Entry]) -> list[str]:
+    """Return the items that fit the instructions field. A date would only use up its room."""
     lines, room = [], product.instructions_limit
     for entry in entries:
         if len(entry.text) < room:
-            line = _item(
-                entry.text.strip(), entry.saved, f"- [{entry.saved}] " if entry.saved else "- "
-            )
+            line = _item(entry.text.strip(), None)
             if product.measure(line) <= room:
                 lines.append(line)
                 room -= product.measure(line)
@@ -128,24 +134,29 @@ def _lines(product: Product, entries: list[Entry], room: int) -> Iterator[_Line]
 
 
 def _heading(entry: Entry) -> str:
-    """A paste has no fields, so all that an entry says beside its text goes over it."""
-    topic = bullets.TOPIC_SEPARATOR.join(
-        heading for heading in entry.topic if kinds.label_of(heading) not in _IMPLIED
-    )
+    """Return what an entry says beside its text, as a heading, since a paste has no fields."""
+    topic = ": ".join(_subjects(entry.topic))
     parts = [bullets.one_line(topic), bullets.gist(entry, topic, description=True)]
     heading = " — ".join(filter(None, [*parts, bullets.paths_in_words(entry.paths)]))
     return f"On {heading}" if chat.is_special_heading(heading) else heading
 
 
+def _subjects(topic: tuple[str, ...]) -> list[str]:
+    """Return a topic in ordinary words, without the folders and file names that it came from."""
+    if len(topic) > 1 and topic[0] in _FOLDERS:
+        topic = (topic[1].replace("-", " "), *topic[2:])
+    parts = (part for heading in topic for part in heading.split(bullets.TOPIC_SEPARATOR))
+    return [part for part in parts if kinds.label_of(part) not in _IMPLIED]
+
+
 def _parts(text: str, saved: str | None, room: int, measure: Callable[[str], int]) -> Iterator[str]:
-    """An entry as one item or, if it is too long, several, cut at the widest break there is."""
-    lead = f"[{saved or 'unknown'}] - "
+    """Yield a text as one item or, if it is too long, as several, cut at its widest breaks."""
     start = 0
     while start < len(text):
         width = room
         while True:
             end = _break_before(text, start, start + width)
-            item = _item(text[start:end].strip(), saved, lead)
+            item = _item(text[start:end].strip(), saved)
             if measure(item) <= room:
                 break
             width = max(1, min(end - start - 1, (end - start) * room // measure(item)))
@@ -161,13 +172,14 @@ def _break_before(text: str, start: int, end: int) -> int:
     return next((position + width for position, width in found if position > 0), end)
 
 
-def _item(text: str, saved: str | None, lead: str) -> str:
-    """One memory. If the scanner would read its plain form otherwise, it is quoted."""
+def _item(text: str, saved: str | None) -> str:
+    """Return one memory as an item. It is quoted if its plain form would not read back."""
+    lead = f"[{saved}] -" if saved else "-"
     first, *rest = text.split("\n")
-    plain = "\n".join([lead + first, *(f"  {line}" if line else "" for line in rest)]) + "\n"
+    plain = "\n".join([f"{lead} {first}", *(f"  {line}" if line else "" for line in rest)]) + "\n"
     if chat.reads_as(plain, text, saved):
         return plain
-    return f"[{saved or 'unknown'}] -\n" + "".join(f"  > {line}\n" for line in (first, *rest))
+    return f"{lead}\n" + "".join(f"  > {line}\n" for line in (first, *rest))
 
 
 class ChatFormat(Format):

@@ -7,6 +7,7 @@ from typing import IO
 
 from memport import limits
 from memport.errors import FileError
+from memport.sources import file_types
 from memport.sources.bytes import BytesTree, NamedBytes
 from memport.sources.folder import FolderTree, shown_name
 from memport.sources.reader import Reader, Reading
@@ -28,8 +29,6 @@ __all__ = [
     "refuse_undecodable",
 ]
 
-_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
-
 
 def open_path(path: Path, label: str | None = None, *, is_live: bool = False) -> Source:
     """Open whatever is at a path. `label` is the path as the user typed it."""
@@ -41,11 +40,13 @@ def open_path(path: Path, label: str | None = None, *, is_live: bool = False) ->
         with path.open("rb") as file:
             if not path.is_file():  # It is a pipe, as from `<(command)`.
                 return open_bytes(read_stream(file, label))
-            is_zip = file.read(4) in _ZIP_STARTS
+            is_zip = file.read(4) in file_types.ZIP_STARTS
     except OSError as error:
         advice = "Name a file, folder or zip, or a store from `memport formats`."
         raise FileError(label, str(error.strerror), advice) from error
-    return open_zip(path, label) if is_zip else open_file(path, is_live=is_live).but(label=label)
+    if is_zip and not file_types.of_zip((zipped := open_zip(path, label)).tree):
+        return zipped
+    return open_file(path, is_live=is_live).but(label=label)
 
 
 def open_folder(path: Path, *, is_live: bool = False) -> Source:
@@ -67,8 +68,10 @@ def open_zip(file: Path | IO[bytes], label: str) -> Source:
 
 def open_bytes(given: NamedBytes) -> Source:
     label = given.label or given.name
-    if given.content[:4] in _ZIP_STARTS:
-        return open_zip(io.BytesIO(given.content), label)
+    if given.content[:4] in file_types.ZIP_STARTS:
+        zipped = open_zip(io.BytesIO(given.content), label)
+        if not file_types.of_zip(zipped.tree):
+            return zipped
     return Source(BytesTree(given.name, given.content), label, given.name)
 
 

@@ -189,7 +189,7 @@ def test_claudes_paste_has_no_preamble():
     paste, instructions = memport.plan(memport.Memory(entries), "claude-ai").outputs
     assert (
         paste.text
-        == "## Instructions\n[unknown] - Be brief\n\n## Identity\n[2026-01-02] - Keeps bees\n"
+        == "## Instructions\n- Be brief\n\n## Identity\n[2026-01-02] - Keeps bees\n"
     )
     assert instructions.text == "- Be brief\n"
 

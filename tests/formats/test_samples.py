@@ -29,6 +29,8 @@ def test_sample(name):
     assert [phrase for phrase in expect["drop"] if any(phrase in e["text"] for e in entries)] == []
     for phrase, date in expect.get("dates", {}).items():
         assert [entry["saved"] for entry in entries if phrase in entry["text"]] == [date]
+    for phrase, kind in expect.get("kinds", {}).items():
+        assert [entry["kind"] for entry in entries if phrase in entry["text"]] == [kind]
     assert len(entries) == expect.get("entries", len(entries))
 
 

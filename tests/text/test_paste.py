@@ -66,13 +66,14 @@ def test_what_only_looks_like_a_date_stays_in_the_text(line):
         ("Let me know if I misspell a word.\n\nLikes tea.\n\nLet me know if I ramble.", 3),
         ("Here is my address:\n4 Mill Lane", 2),
         ("The memory cache is empty after a deploy.\nLikes tea.", 2),
-        ("I don't have any saved memories, but I know this:\nLikes tea.", 2),
+        ("I don't have anything stored in iCloud.\nLikes tea.", 2),
+        ("I don't have anything stored in iCloud.", 1),
         ("Has fond memories of Lisbon.\n- Likes tea", 2),
         ("## Bugs\n- Root cause: unknown", 1),
         ("## Rules\n- No customer data stored in logs", 1),
         ("Likes tea.\nBuilds with:\n```yaml\n- run: make\n```\nHas a dog.", 3),
         ("Is allergic to:\n- nuts\n- eggs\nHas a dog.", 2),
-        ("Things that I must never be served:\n- Nuts", 2),
+        ("Things that I must never be served:\n- Nuts", 1),
         ("- Writes a thesis\n  - Deadline: 2026-05-01", 1),
         ("2024. A good year for plums\n1990-05-04 - Birthday", 2),
     ],
@@ -80,7 +81,7 @@ def test_what_only_looks_like_a_date_stays_in_the_text(line):
 def test_what_looks_like_chatter_or_structure_is_kept_whole(text, memories):
     entries = read(text).entries
     kept = "\n".join([*entries[0].topic, *(entry.text for entry in entries)])
-    assert [line for line in text.split("\n") if line.strip("#- ") not in kept] == []
+    assert [line for line in text.split("\n") if line.strip("#-: ") not in kept] == []
     assert [entry.saved for entry in entries] == [None] * memories
 
 

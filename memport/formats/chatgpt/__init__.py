@@ -6,7 +6,8 @@ from memport.formats.chatgpt.settings import NAME
 from memport.layouts import paste
 from memport.layouts.budget import utf16_size
 from memport.patterns import pattern
-from memport.text import chat
+from memport.text import saved_reply
+from memport.text.chat import wording
 
 _OWN_HEADING = pattern(
     r"(?im)^\W{0,4}(?:model set context|user bio|user knowledge memories|saved memories"
@@ -22,7 +23,7 @@ PRODUCT = paste.Product(
     instructions_limit=1_500,
     instructions_where="ChatGPT: Settings > Personalization > Custom instructions",
     drops="ChatGPT has no import, so it decides what to save, and may merge or reword memories.",
-    request="Please save each of these to memory, separately and word for word.",
+    request=wording.SAVE_REQUEST,
 )
 
 
@@ -49,10 +50,9 @@ class ChatGpt(paste.PasteFormat):
         reader = Reader(source)
         if history.shards(source):
             return reader.finish(history.read(reader), holds_chats=True)
-        name = source.only_file()
         if source.json_head():
-            return reader.finish(settings.read(reader, name))
-        return reader.finish(chat.scan(reader, name, NAME))
+            return reader.finish(settings.read(reader, source.only_file()))
+        return reader.finish(saved_reply.read(reader, NAME))
 
 
 FORMAT = ChatGpt()

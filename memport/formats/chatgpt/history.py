@@ -16,11 +16,20 @@ from memport.patterns import pattern
 from memport.phrases import count, excerpt
 from memport.sources import Reader, Source, open_zip
 from memport.sources.json_bytes import Repairing
-from memport.text import chat, dates, kinds
-from memport.text.chat import wording
+from memport.text import chat, dates
+from memport.text.chat import categories, wording
 
 _SHARD = pattern(r"(?i)conversations(?:-\d+)?(?: ?\(\d+\))?\.json|conversations.*\.zip")
 _FORGET = pattern(r"(?i)(?:please )?forget\b")
+# "Forget everything about the user's job" is narrower, and is matched by its words instead.
+_FORGET_ALL = pattern(
+    r"""(?:please\ )?forget\ (?:everything|all)
+    (?:\ (?:of|the|my|their|your|user['’]s|saved|stored|previous|previously|existing|personal|prior
+        |memories|memory|information|details|facts|data|that|you|know|remember|have|is|known|about
+        |for|on|user|me|them|this|so\ far|entirely|completely))*
+    (?:[.!]?$|[,;:]?\ including\b|,?\ and\ start\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _GLUED_FENCE = pattern(r"(?m)^```|```\s*\Z")
 _FILLER = {
     "please", "forget", "that", "the", "a", "an", "user", "users", "they", "their", "them", "is",
@@ -90,7 +99,7 @@ def _writes(reader: Reader) -> Iterator[Write]:
 
 
 def _sentences_apart(write: Write) -> Iterator[Write]:
-    """One write may ask to forget something, and then say what is true now."""
+    """Split a write that asks to forget something, and then says what is true now."""
     text = write.text
     while _FORGET.match(text) and (end := re.search(r"(?<=[.!])\s+(?=[A-Z])", text)):
         yield write._replace(text=text[: end.start()])
@@ -144,25 +153,28 @@ _CONTEXT_ROLES = {
 
 
 def _settings(reader: Reader, writes: list[Write]) -> list[Entry]:
-    """The newest custom instructions that say anything. Some chats carry only a time zone."""
+    """Read the newest custom instructions that say anything. Some hold only a time zone."""
     entries: list[Entry] = []
     for role, heading in (("profile", "User Bio"), ("instructions", "User's Instructions")):
         for write in reversed([write for write in writes if write.role == role]):
             lines = _GLUED_FENCE.sub("", write.text).split("\n")
-            own = "\n".join(line for line in lines if not wording.PRODUCT_LINE.fullmatch(line))
+            own = "\n".join(line for line in lines if not wording.is_boilerplate(line))
             if own.strip():
-                entries += chat.scan(reader, write.file, NAME, f"# {heading}\n{own}")
+                entries += chat.read_stored(reader, Origin(NAME, write.file), f"# {heading}\n{own}")
                 break
     return entries
 
 
 def _memories(reader: Reader, writes: list[Write]) -> list[Entry]:
+    """Replay the writes in the order of time, and honour each request to forget."""
     memories: dict[tuple[str, str | None], Entry] = {}
     having: dict[str, set[tuple[str, str | None]]] = defaultdict(set)
     for write in writes:
         if write.role == "bio" and _FORGET.match(write.text):
             asked = [having[word] for word in _words(write.text)]
             meant = set.intersection(*asked) & memories.keys() if asked else set()
+            if _FORGET_ALL.match(write.text):
+                meant = {key for key in memories if write.project in (None, key[1])}
             if not meant:
                 reader.note(
                     Code.FORGET, f"nothing matched the request: {excerpt(write.text)}", write.file
@@ -181,12 +193,14 @@ def _memories(reader: Reader, writes: list[Write]) -> list[Entry]:
 
 def _entries_of(reader: Reader, write: Write) -> list[Entry]:
     if write.role == "snapshot":
-        return chat.scan(reader, write.file, NAME, f"# Model Set Context\n{write.text}")
+        return chat.read_stored(
+            reader, Origin(NAME, write.file), f"# Model Set Context\n{write.text}"
+        )
     if write.role != "bio" or not write.text:
         return []
     entry = Entry(
         write.text,
-        kinds.decide(write.text, (), "profile"),
+        categories.decide(write.text, None),
         scope="project" if write.project else "user",
         project=write.project,
         saved=dates.of_timestamp(write.time),

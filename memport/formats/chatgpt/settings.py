@@ -23,22 +23,22 @@ _INSTRUCTION_FIELDS: dict[str, tuple[str, Kind]] = {
 
 
 def read(reader: Reader, name: str) -> list[Entry]:
+    """Read the JSON of whichever screen a file holds."""
     data = reader.json(name)
     origin = Origin(NAME, name)
-    if isinstance(data, list):
-        return json_list.read(reader, data, origin)
-    if isinstance(data, dict) and isinstance(data.get("memories"), list):
-        if not data["memories"] and data.get("memory_num_tokens"):
+    if isinstance(data, dict) and "memory_num_tokens" in data and "memories" in data:
+        if not data["memories"] and data["memory_num_tokens"]:
             raise NoMemoryError(
                 f"{reader.source.label}: the memories were left out of this file. "
                 "Fetch it again with include_memory_entries=true."
             )
         return json_list.read(reader, data["memories"], origin)
-    if isinstance(data, dict) and isinstance(data.get("sections"), list):
+    if isinstance(data, dict) and isinstance(data.get("sections"), list) and "memories" not in data:
         return list(_summary(data["sections"], origin))
     if isinstance(data, dict) and data.keys() & _INSTRUCTION_FIELDS.keys():
-        return list(_instructions(data, origin))
-    raise reader.source.error(name, json_list.UNKNOWN_SHAPE, json_list.SEE_FORMATS)
+        others = {"memories": data["memories"]} if data.get("memories") else []
+        return [*_instructions(data, origin), *json_list.read(reader, others, origin)]
+    return json_list.read(reader, data, origin)
 
 
 def _summary(sections: list[Any], origin: Origin) -> Iterator[Entry]:
@@ -50,7 +50,7 @@ def _summary(sections: list[Any], origin: Origin) -> Iterator[Entry]:
 
 
 def _instructions(data: dict[str, Any], origin: Origin) -> Iterator[Entry]:
-    """Two of the texts stand twice, under an old and a new name."""
+    """Read custom instructions. Two of the texts stand twice, under an old and a new name."""
     texts = {
         label + data[key].strip(): kind
         for key, (label, kind) in _INSTRUCTION_FIELDS.items()

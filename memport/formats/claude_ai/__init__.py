@@ -6,20 +6,21 @@ from memport.formats.claude_ai.files import NAME, File
 from memport.layouts import paste
 from memport.layouts.budget import utf8_size
 from memport.layouts.folder.reader import INDEX
-from memport.model import Entry
+from memport.model import Origin
 from memport.notices import Code
 from memport.patterns import pattern
-from memport.text import chat, frontmatter
+from memport.text import chat, documents, frontmatter, saved_reply
 
 _FILES = {"profile.md", "preferences.md"}
 _FOLDERS = {"topics/", "areas/", "people/", "projects/"}
 _LEGACY = pattern(
-    r"(?im)^\W{0,4}(?:work context|top of mind|purpose & context|viewed memory edits"
+    r"(?im)^\W{0,4}(?:work context|personal context|top of mind|purpose & context|viewed memory edits"
     r"|usermemories)\W{0,4}$"
 )
 
 
 def _is_memory_folder(source: Source) -> bool:
+    """Whether a folder is laid out as the Export memory zip is."""
     children = (
         set() if source.named_file else {name for name in source.children() if name[0] != "."}
     )
@@ -38,7 +39,7 @@ def _is_memory_folder(source: Source) -> bool:
 def _is_memory_file(text: str) -> bool:
     fields, body, _ = frontmatter.split(text)
     if "type" in fields or "metadata" in fields:
-        return False  # Claude Code's.
+        return False  # These keys mark a note of Claude Code.
     return {"name", "description"} <= fields.keys() or (bool(fields) and "[stated]" in body)
 
 
@@ -47,23 +48,28 @@ def _detect(source: Source) -> bool:
         return True
     head = "" if source.json_head() or source.named_file == INDEX else source.head()
     if frontmatter.split(head).fields:
-        return _is_memory_file(head)
-    return bool((".md" in head and files.PATH_HEADING.search(head)) or _LEGACY.search(head[:4000]))
+        return _is_memory_file(head) or len(_LEGACY.findall(head)) > 1
+    is_dump = ".md" in head and files.PATH_HEADING.search(head)
+    return bool(is_dump or account.holds_memories(head) or _LEGACY.search(head[:4000]))
 
 
-def _read_files_or_reply(reader: Reader) -> list[Entry]:
-    if reader.source.named_file is None:
-        return files.read(reader, _folder_files(reader), {})
-    name, text = reader.source.named_file, reader.text(reader.source.named_file, strict=True)
-    if _is_memory_file(text):
-        folder = (
-            f"{reader.source.folder_name}/" if f"{reader.source.folder_name}/" in _FOLDERS else ""
-        )
-        return files.read(reader, [File(folder + name, text, name)], {})
-    found, outside = files.split_dump(reader, name, text)
+def _read_file(reader: Reader, name: str) -> Reading:
+    """Read one memory file, a reply that writes the files out, or any other text."""
+    document, origin = documents.read(reader, name), Origin(NAME, name)
+    if _is_memory_file(document.text):
+        folder = f"{reader.source.folder_name}/"
+        path = folder + name if folder in _FOLDERS else name
+        return reader.finish(files.read(reader, [File(path, document.text, name)], {}))
+    embedded = saved_reply.embedded_json(document.text)
+    if embedded and account.holds_memories(embedded.json):
+        data = reader.parse_json(embedded.json, name, embedded.line)
+        entries, titles = account.read_memories(reader, name, data, {})
+        entries += chat.read_around(reader, origin, embedded.outside)
+        return reader.finish(entries, holds_chats=True, project_names=titles)
+    found, outside = files.split_dump(name, document.text)
     if not found:
-        return chat.scan(reader, name, NAME)
-    return files.read(reader, found, {}) + chat.scan_around(reader, name, NAME, outside)
+        return reader.finish(saved_reply.read_document(reader, origin, document))
+    return reader.finish(files.read(reader, found, {}) + chat.read_around(reader, origin, outside))
 
 
 def _folder_files(reader: Reader) -> list[File]:
@@ -107,7 +113,9 @@ class ClaudeAi(paste.PasteFormat):
         if account.detect(source):
             return account.read(source)
         reader = Reader(source)
-        return reader.finish(_read_files_or_reply(reader))
+        if source.named_file:
+            return _read_file(reader, source.named_file)
+        return reader.finish(files.read(reader, _folder_files(reader), {}))
 
 
 FORMAT = ClaudeAi()

@@ -27,6 +27,7 @@ _FETCH = (
 
 
 def _candidates(source: Source) -> list[str]:
+    """Return the JSON files that may hold memory or projects, going by their names."""
     if source.named_file:
         return [source.named_file]
     inner = [
@@ -74,11 +75,8 @@ def read(source: Source) -> Reading:
         entries += _project_entries(reader, name, projects)
     memories: list[Entry] = []
     for name in _holding(source, _MEMORY_KEYS):
-        for account in _accounts(reader, name):
-            found = _memory_files(name, account)
-            titles = files.project_names(found) | titles
-            memories += files.read(reader, found, titles)
-            memories += _summaries(reader, name, account)
+        found, titles = read_memories(reader, name, reader.json(name), titles)
+        memories += found
     if not (memories or entries or titles):
         raise NoMemoryError(
             f"{source.label}: this part of a Claude.ai export holds no memory. {_FETCH}"
@@ -86,15 +84,34 @@ def read(source: Source) -> Reading:
     return reader.finish(memories + entries, holds_chats=True, project_names=titles)
 
 
-def _listed(reader: Reader, name: str) -> list[Any]:
-    data = reader.json(name)
+def holds_memories(json: str) -> bool:
+    """Whether some JSON is the part of an account export that holds memory."""
+    return any(key in json for key in _MEMORY_KEYS)
+
+
+def read_memories(
+    reader: Reader, name: str, data: Any, titles: dict[str, str]
+) -> tuple[list[Entry], dict[str, str]]:
+    """Read parsed `memories.json`. Return its entries, and `titles` with the projects it names."""
+    from memport.formats.claude_ai.shapes import Memories
+
+    entries: list[Entry] = []
+    for account in checked(list[Memories], _listed(data), reader.source, name):
+        found = _memory_files(name, account)
+        titles = files.project_names(found) | titles
+        entries += files.read(reader, found, titles)
+        entries += _summaries(reader, name, account)
+    return entries, titles
+
+
+def _listed(data: Any) -> list[Any]:
     return data if isinstance(data, list) else [data]
 
 
 def _projects(reader: Reader, name: str) -> list["Project"]:
     from memport.formats.claude_ai.shapes import Project
 
-    every = checked(list[Project], _listed(reader, name), reader.source, name)
+    every = checked(list[Project], _listed(reader.json(name)), reader.source, name)
     return [project for project in every if not project.get("is_starter_project")]
 
 
@@ -111,12 +128,6 @@ def _project_entries(reader: Reader, name: str, projects: list["Project"]) -> It
         reader.note(Code.NOT_MEMORY, message, name)
 
 
-def _accounts(reader: Reader, name: str) -> list["Memories"]:
-    from memport.formats.claude_ai.shapes import Memories
-
-    return checked(list[Memories], _listed(reader, name), reader.source, name)
-
-
 def _memory_files(name: str, account: "Memories") -> list[files.File]:
     return [
         files.File(file["path"].lstrip("/"), file["content"].replace("\r\n", "\n"), name, None)
@@ -127,9 +138,9 @@ def _memory_files(name: str, account: "Memories") -> list[files.File]:
 def _summaries(reader: Reader, name: str, account: "Memories") -> Iterator[Entry]:
     """Yield the entries of the older memory: one summary for the user, and one a project."""
     summary = account.get("conversations_memory")
-    yield from chat.scan(reader, name, NAME, summary or "")
+    yield from chat.read_stored(reader, Origin(NAME, name), summary or "")
     for project, text in (account.get("project_memories") or {}).items():
-        for entry in chat.scan(reader, name, NAME, text or ""):
+        for entry in chat.read_stored(reader, Origin(NAME, name), text or ""):
             yield entry.but(scope="project", project=project, personal=False)
     if summary and account.get("memory_files"):
         message = "holds both the old summary and the files made from it, so facts may repeat"

@@ -9,7 +9,8 @@ from memport.layouts.folder import topic_files
 from memport.model import Entry, Kind, Origin
 from memport.patterns import pattern
 from memport.sources import Reader
-from memport.text import frontmatter, kinds, markdown, outline
+from memport.text import frontmatter, markdown, outline
+from memport.text.chat import categories
 
 NAME = "claude-ai"
 _PATH = r"/?(?:profile|preferences|(?:topics|areas|people|projects)/[^\n`*]+?)\.md"
@@ -28,6 +29,8 @@ _FOLDER_KINDS: dict[str, Kind] = {
 
 
 class File(NamedTuple):
+    """One memory file, whether it is on disk, in an export or written out in a reply."""
+
     path: str  # Within the memory, without a leading slash.
     text: str
     name: str  # The source's file that holds it.
@@ -35,7 +38,7 @@ class File(NamedTuple):
 
 
 def project_names(files: list[File]) -> dict[str, str]:
-    """A project's folder may be its id. Its `index.md` has the title."""
+    """Return each project's title from its `index.md`, since its folder may be named by id."""
     indexes = (file for file in files if re.fullmatch(r"projects/[^/]+/index\.md", file.path))
     titles = (
         (file.path.split("/")[1], frontmatter.split(file.text).fields.get("name"))
@@ -84,14 +87,14 @@ def _entries(reader: Reader, file: File, project_names: Mapping[str, str]) -> It
         text = block.text.removeprefix("[stated]").lstrip() or block.text
         yield shared.but(
             text=text,
-            kind=labelled or kinds.decide(text, (), "project" if project else "profile"),
+            kind=labelled or categories.decide(text, None, "project" if project else "profile"),
             topic=(*parts, *headings),
             origin=Origin(NAME, file.name, None if file.first_line is None else block.start + 1),
         )
 
 
-def split_dump(reader: Reader, name: str, text: str) -> tuple[list[File], str]:
-    """The files in a reply, and the text outside them, with its lines where they were."""
+def split_dump(name: str, text: str) -> tuple[list[File], str]:
+    """Return the files in a reply, and the text outside them with its lines where they were."""
     lines = text.split("\n")
     outside = list(lines)
     files = []
@@ -114,7 +117,7 @@ def split_dump(reader: Reader, name: str, text: str) -> tuple[list[File], str]:
 
 
 def _extent(lines: list[str], start: int) -> tuple[int, int, int]:
-    """Where a file's text starts and ends, and where the reply goes on."""
+    """Return the lines where a file's text starts and ends, and where the reply goes on."""
     rest = range(start, len(lines))
     limit = next((n for n in rest if PATH_HEADING.fullmatch(lines[n])), len(lines))
     fence = _FENCE.fullmatch(lines[start]) if start < limit else None

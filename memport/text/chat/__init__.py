@@ -1,159 +1,85 @@
-"""One scanner for text that was copied out of a chat product, whatever its layout or language."""
+"""One scanner for text that was copied out of a chat product, whatever its layout or language.
 
-import textwrap
-from typing import NamedTuple
+`scanner.py` lists its steps, and `body.py` holds the rules that tell memories from talk.
+"""
 
 from memport.model import Entry, Origin, normalise
+from memport.notices import Code
 from memport.sources import Reader
-from memport.text import dates, kinds, outline
-from memport.text.chat import chatter, skips, stamps, tables, wording
+from memport.text.chat import categories, scanner, sections
 from memport.text.chat.rows import Row
-from memport.text.chat.splitter import Splitter
+from memport.text.chat.scanner import Scan
+from memport.text.chat.sections import Section, is_special_heading
 
-_REGULAR = 0.5  # If more rows than this share end in a date, it is a date of saving.
-
-
-class _Section(NamedTuple):
-    topic: tuple[str, ...] = ()
-    saved: str | None = None
-    project: str | None = None
-    is_project: bool = False
-
-
-def scan(reader: Reader, name: str, format: str, text: str | None = None) -> list[Entry]:
-    """Read a file, or a text from within it, for which lines are not counted."""
-    if text is not None:
-        return _entries(reader, name, format, rows_of(normalise(text)), has_lines=False)
-    if reader.source.is_binary(name):
-        raise reader.source.error(
-            name, "this is not text", "Name a text file, or give its --encoding."
-        )
-    return _entries(reader, name, format, rows_of(reader.text(name, strict=True)))
+__all__ = [
+    "is_special_heading",
+    "read_around",
+    "read_messages",
+    "read_paste",
+    "read_stored",
+    "reads_as",
+]
 
 
-def scan_around(reader: Reader, name: str, format: str, text: str) -> list[Entry]:
-    """Read what is left of a reply whose memories have been taken out. Prose there is chatter."""
-    rows = rows_of(text)
-    is_under_label = False
-    for row in rows:
-        is_under_label = wording.is_known(row.text) if row.level else is_under_label
-        if not (row.marker or row.is_dated or is_under_label):
-            row.skip = row.skip or skips.CHATTER
-    return _entries(reader, name, format, rows)
-
-
-def _entries(
-    reader: Reader, name: str, format: str, rows: list[Row], *, has_lines: bool = True
+def read_paste(
+    reader: Reader, origin: Origin, text: str, *, has_lines: bool = True, is_csv: bool = False
 ) -> list[Entry]:
+    """Read a reply, a copied page or a list. `has_lines` says that its lines are the file's."""
+    return _entries(reader, origin, scanner.scan_paste(text, is_csv=is_csv), has_lines)
+
+
+def read_messages(reader: Reader, origin: Origin, messages: list[str]) -> list[Entry]:
+    """Read the assistant's messages of a chat that was saved as data."""
+    return _entries(reader, origin, scanner.scan_messages(messages), has_lines=False)
+
+
+def read_stored(reader: Reader, origin: Origin, text: str) -> list[Entry]:
+    """Read a text that a product stored, such as a summary in an export. It holds no talk."""
+    return _entries(reader, origin, scanner.scan_stored(normalise(text)), has_lines=False)
+
+
+def read_around(reader: Reader, origin: Origin, text: str) -> list[Entry]:
+    """Read what is left of a reply whose memories have been taken out. Prose there is talk."""
+    return _entries(reader, origin, scanner.scan_remainder(text), has_lines=True)
+
+
+def _entries(reader: Reader, origin: Origin, scan: Scan, has_lines: bool) -> list[Entry]:
+    if sign := scan.gap:
+        reader.note(Code.INCOMPLETE, sign.message, origin.file, sign.line if has_lines else None)
     entries = []
-    section, headings = _Section(), list[Row]()
-    for row in rows:
+    placed = categories.by_order([row for row in scan.rows if not row.skip])
+    section, above = Section(), list[Row]()
+    headed = None
+    for row in scan.rows:
         line = row.line if has_lines else None
         if row.skip:
-            if reader.skip(row.skip, row.text, name, line):
+            if reader.skip(row.skip, row.text, origin.file, line) or not row.text:
                 continue
-        elif row.level:
-            headings = [*(above for above in headings if above.level < row.level), row]
-            section = _section(headings, section)
+        elif row.style:
+            above = [*(heading for heading in above if heading.level < row.level), row]
+            section = sections.section_under(above, section, scan.calendar)
+            headed = categories.of_topic(tuple(heading.text for heading in above), placed)
             continue
+        kind = categories.of_heading(row.category) or headed if row.category else headed
         entries.append(
             Entry(
                 row.text,
-                kinds.decide(
-                    row.text, section.topic, "project" if section.is_project else "profile"
-                ),
-                topic=section.topic,
+                categories.decide(row.text, kind, "project" if section.is_project else "profile"),
+                topic=(*section.topic, row.category) if row.category else section.topic,
                 scope="project" if section.is_project else "user",
                 project=section.project,
                 saved=row.saved or section.saved,
-                origin=Origin(format, name, line),
+                origin=Origin(origin.format, origin.file, line),
                 extra=row.extra,
             )
         )
     return entries
 
 
-def rows_of(text: str) -> list[Row]:
-    rows = Splitter(text).split()
-    if "|" in text or "\t" in text:
-        rows = tables.flatten(rows)
-    chatter.mark(rows)
-    loose = [row for row in rows if not row.level and _finish(row)]
-    _take_trailing_dates([row for row in loose if not row.is_dated and not row.skip])
-    _keep_empty_headings([row for row in rows if not row.skip])
-    return [row for row in rows if row.text or row.level]
-
-
-def _finish(row: Row) -> bool:
-    """Join a row's lines and take off what the product added. False if it is quoted as it is."""
-    if row.more:
-        if not row.text and all(line.lstrip(" ").startswith(">") for line in row.more):
-            row.text = "\n".join(line.lstrip(" ")[2:] for line in row.more).strip()
-            return False
-        more = textwrap.dedent("\n".join(line.rstrip().expandtabs(4) for line in row.more))
-        row.text = f"{row.text}\n{more}".strip()
-    if "cite" in row.text:
-        row.text = wording.CITATION.sub("", row.text)
-    if "evidence" in row.extra:
-        row.extra["evidence"] = wording.CITATION.sub("", row.extra["evidence"])
-    if "onfidence" in row.text[-30:]:
-        found = wording.CONFIDENCE.search(row.text, max(len(row.text) - 30, 1))
-        if found and "=" in found[0]:
-            row.text, row.extra["confidence"] = row.text[: found.start()].rstrip(), found[1].lower()
-    return True
-
-
-def _take_trailing_dates(rows: list[Row]) -> None:
-    found = [(row, dated) for row in rows if not row.saved and (dated := stamps.trailing(row.text))]
-    is_regular = sum(not is_sure for _, (_, is_sure) in found) > max(1, _REGULAR * len(rows))
-    for row, (stamped, is_sure) in found:
-        if stamped[0] and (is_sure or is_regular):
-            row.text, row.saved = stamped
-
-
-def _keep_empty_headings(rows: list[Row]) -> None:
-    """A heading with nothing under it may be a memory in bold."""
-    for row, following in zip(rows, [*rows[1:], None][: len(rows)], strict=True):
-        is_empty = (
-            row.level and row.text and (following is None or 0 < following.level <= row.level)
-        )
-        if is_empty and not wording.is_known(row.text):
-            if len(row.text.split()) >= 3 and row.level != 1:
-                row.level = 0
-            else:
-                row.skip = outline.EMPTY_HEADING
-
-
-def _section(headings: list[Row], before: _Section) -> _Section:
-    topic: list[str] = []
-    saved = project = None
-    for heading in headings:
-        label = kinds.label_of(heading.text)
-        if heading.text.startswith(wording.PROJECT_HEADING):
-            project = heading.text.removeprefix(wording.PROJECT_HEADING)
-        elif date := dates.parse(heading.text):
-            saved = date
-        elif heading.text and label not in wording.TITLES | wording.NOT_MEMORY:
-            is_numbered = heading.text[0].isdecimal() and kinds.is_label(heading.text)
-            topic.append(heading.text.lstrip("0123456789.)、 ") if is_numbered else heading.text)
-    is_unnamed = kinds.label_of(headings[-1].text) in wording.OF_ONE_PROJECT
-    is_unnamed |= before.is_project and before.project is None
-    return _Section(tuple(topic), saved, project, is_unnamed or project is not None)
-
-
 def reads_as(item: str, text: str, saved: str | None) -> bool:
-    """Whether an item, alone under a heading and before another, gives this text and date."""
-    rows = rows_of(f"## Notes\n{item}## Facts\n{item}[unknown] - x")
-    return [(row.text, row.saved, row.skip) for row in rows[1::2]] == [
-        (text, saved, None)
-    ] * 2 and len(rows) == 5
-
-
-def is_special_heading(text: str) -> bool:
-    """Whether a heading would change how the lines under it are read."""
-    special = wording.NOT_MEMORY | wording.OF_ONE_PROJECT | wording.TITLES
-    return (
-        kinds.label_of(text) in special
-        or text.startswith(wording.PROJECT_HEADING)
-        or bool(dates.parse(text) or wording.USER_TURN.match(text + ":"))
-    )
+    """Whether a list item gives this text and date, wherever in a paste it stands."""
+    paste = f"## Identity\n{item}## Facts\n{item}- x\n{item}[25/01/2025] - x\n"
+    rows = [row for row in scanner.scan_paste(paste).rows if not row.style]
+    found = [(row.text, row.saved, row.skip) for row in rows]
+    own = (text, saved, None)
+    return found == [own, own, ("x", None, None), own, ("x", "2025-01-25", None)]

@@ -1,99 +1,195 @@
-"""Which rows of a paste are headings. Without a `#`, that depends on the line below."""
+"""Which rows of a paste are headings, and how they nest.
 
-import re
+This module reads headings that have markup, and list items that head other items. Lines with no
+mark at all are left to `bare_headings.py`.
+"""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
 
 from memport.patterns import pattern
-from memport.text import dates
-from memport.text.chat import stamps, wording
-from memport.text.chat.rows import Row
+from memport.text import dates, kinds, vocabulary
+from memport.text.chat import annotations, categories, signs, wording
+from memport.text.chat.rows import BULLET, CELLS, NUMBER, Row, Style
+from memport.text.words import size
 
-ENDS_SENTENCE = tuple('.!?。！？;"”')
-_ATX = pattern(r"(#{1,6})[ \t]+(.*)")
-_BANNER = pattern(r"[=─━#*-]{3,} +(.{1,80}?) +[=─━#*-]{3,}")
-_EMPHASISED = pattern(r"(\*\*|__|\*|_)([^*_]{1,100})\1[:：]?")
-_TAG = pattern(r"<(/?)([A-Za-z_]{1,30})>")
-_KNOWN, _AD_HOC, _ITALIC = 7, 8, 9  # Levels for headings without `#`.
+_ATX = pattern(r"(#{1,6})[ \t\xa0]+(.*)")
+_BANNER = pattern(
+    r"[=─━═#*~-]{2,} *([^=─━═#*~-].{0,80}?) *[=─━═~-]{2,}|[【\[〈《]([^\]】〉》]{1,40})[\]】〉》]:?"
+)
+_EMPHASISED = pattern(
+    r"(?:[^\w\s*]{1,3} )?(\*\*|__|\*|_)([^*]{1,100}?)\1(?: ?\([^()]{1,30}\))? ?[:：]?"
+)
+_TAG = pattern(r"<(/?)([A-Za-z_][\w-]{0,30})(?: [^<>]{0,80})?>")
+_INNER_COLON = pattern(r"[:：][*_]{0,2} ?[^\s*_]")
+_ORNAMENT = pattern(r"[一二三四五六七八九十]、|[IVX]{1,4}\. |[\u2600-\u27bf\U0001f300-\U0001faff]")
+_HEADING_BULLETS = ("■", "□", "◆", "◇", "▼", "●")  # These head a list that has another bullet.
 _LONGEST = 110
+_LONGEST_FORM = 100  # Rows.
+_FIRST_UNMARKED_LEVEL = 7
 
-Below = re.Match[str] | None  # The next line that says something, split at its list marker.
+
+def mark(rows: list[Row]) -> list[int]:
+    """Set `style` on headings. Return the positions of the unmarked lines that may be more."""
+    names: list[int] = []
+    for position, row in enumerate(rows):
+        if row.is_dated or row.style or row.more or row.marker == CELLS or not row.text:
+            continue
+        if not (row.marker or row.text[0].isalnum()):
+            _take_marked(row, is_within_item(rows, position))
+        if not (row.style or len(row.text) > _LONGEST or signs.is_sentence(row.text)):
+            names.append(position)
+    _mark_form_labels(rows)
+    _mark_items(rows, [position for position in names if rows[position].marker])
+    return [position for position in names if not rows[position].marker]
 
 
-def take_as_heading(row: Row, below: Below, is_tight: bool, are_bare: bool) -> bool:
-    """If the row is a heading, set its level and take off its markup.
+def make(row: Row, style: Style, text: str) -> None:
+    """Make a row a heading with this text."""
+    text = text.replace("\xa0", " ").strip()
+    row.style, row.text = style, text.rstrip(":：").strip() if len(text) < 60 else text
+    row.level = row.level or _FIRST_UNMARKED_LEVEL
 
-    `is_tight` says that no blank line follows, and `are_bare` that this paste marks no headings.
-    """
+
+def is_within_item(rows: list[Row], position: int) -> bool:
+    """Whether a row is indented under a list item, and so part of it."""
+    above = rows[position - 1]
+    is_under = above.is_item or (above.indent >= 2 and not above.style)
+    return position > 0 and rows[position].indent >= 2 and is_under
+
+
+def _take_marked(row: Row, is_indented: bool) -> None:
     text = row.text
-    if not row.marker and (atx := _ATX.fullmatch(text)):
-        row.level, row.text = len(atx[1]), atx[2].strip().removeprefix("**").removesuffix("**")
-    elif len(text) > _LONGEST:
+    if tag := _TAG.fullmatch(text):
+        make(row, Style.TAG, "" if tag[1] else tag[2])
+    elif is_indented:
+        return
+    elif atx := _ATX.fullmatch(text):
+        row.level = len(atx[1])
+        make(row, Style.HASHES, atx[2].strip().removeprefix("**").removesuffix("**"))
+    elif len(text) <= _LONGEST and (banner := _BANNER.fullmatch(text)):
+        name = banner[1] or banner[2]
+        if not (signs.is_sentence(name) or vocabulary.NONE.is_in(name)):
+            make(row, Style.BANNER, name)
+
+
+def _mark_form_labels(rows: list[Row]) -> None:
+    """A settings page asks questions, some of which name the product, over the user's answers."""
+    asked = [
+        row
+        for row, below in pairwise(rows[:_LONGEST_FORM])
+        if row.is_prose and row.text.endswith(signs.QUESTION_MARKS) and size(row.text) < 16
+        if below.is_prose and not below.text.endswith(signs.QUESTION_MARKS)
+    ]
+    if sum(vocabulary.PRODUCT.is_in(row.text) for row in asked) > 1:
+        for row in asked:
+            make(row, Style.FORM, row.text)
+
+
+def unemphasised(text: str) -> tuple[str, Style]:
+    """Return a text without the emphasis around all of it, and the style that this gives."""
+    emphasis = _EMPHASISED.fullmatch(text)
+    if emphasis is None:
+        return text, Style.BARE
+    return text.replace(emphasis[1], "", 2), Style.BOLD if len(emphasis[1]) == 2 else Style.ITALIC
+
+
+def is_styled(text: str) -> bool:
+    """Whether a line is in capitals, is a date, or starts with an emoji or an outline's numeral."""
+    return (text.isupper() and len(text) > 3) or bool(_ORNAMENT.match(text) or dates.parse(text))
+
+
+def is_field(text: str) -> bool:
+    """Whether a line has a value after a colon, as "Name: Ann" has."""
+    return bool(_INNER_COLON.search(text))
+
+
+def children(rows: list[Row], position: int) -> list[Row]:
+    """Return the first rows that stand under a row: indented, or in a list of another shape."""
+    row, found = rows[position], []
+    for below in rows[position + 1 : position + 5]:
+        is_other = below.indent == row.indent and below.marker != row.marker
+        can_head = row.marker == NUMBER or (row.marker != BULLET and below.is_item)
+        if below.style or not (below.indent > row.indent or (is_other and can_head)):
+            break
+        found.append(below)
+    return found
+
+
+def are_fragments(rows: list[Row]) -> bool:
+    """Whether rows are single words that mean nothing without the row above them."""
+    return all(
+        not row.is_dated and signs.is_name(row.text, 2) and ":" not in row.text for row in rows
+    )
+
+
+def _mark_items(rows: list[Row], positions: list[int]) -> None:
+    """A list item is a heading by its own look, or if most of its siblings head rows too."""
+    parents: dict[tuple[str, int], list[Row]] = defaultdict(list)
+    for position in positions:
+        row, below = rows[position], rows[min(position + 1, len(rows) - 1)]
+        if row.raw.startswith(_HEADING_BULLETS):
+            if below.is_item and below.raw[:1] != row.raw[0] and size(row.text) <= 6:
+                make(row, Style.BANNER, row.text)
+        elif below.marker == row.marker and below.indent <= row.indent:
+            if row.marker == NUMBER and row.text[0] == "*" and wording.is_known(row.text):
+                make(row, Style.ITEM, unemphasised(row.text)[0])
+        elif _may_head(row, under := children(rows, position)):
+            if _surely_heads(row, under):
+                make(row, Style.ITEM, unemphasised(row.text)[0])
+            is_short_parent = size(row.text) <= 3 and under[0].is_item and not are_fragments(under)
+            if row.style or is_short_parent or below.indent == row.indent:
+                parents[row.marker, row.indent].append(row)
+    siblings = Counter((row.marker, row.indent) for row in rows) if parents else Counter()
+    for place, found in parents.items():
+        if len(found) > 1 and 3 * len(found) >= 2 * siblings[place]:
+            for row in found:
+                make(row, Style.ITEM, unemphasised(row.text)[0])
+
+
+def _may_head(row: Row, under: list[Row]) -> bool:
+    if not under or size(row.text) > 8 or annotations.is_evidence(under[0].text):
         return False
-    elif not row.marker and (banner := _BANNER.fullmatch(text)):
-        row.level, row.text = 1, banner[1]
-    elif not row.marker and (tag := _TAG.fullmatch(text)):
-        row.level, row.text = _KNOWN, "" if tag[1] else tag[2]
-    else:
-        emphasis = _EMPHASISED.fullmatch(text)
-        plain = emphasis[2].strip() if emphasis else text
-        if plain.endswith(ENDS_SENTENCE):
-            return False
-        if row.marker:
-            is_heading = below is not None and _heads_items(row, plain, bool(emphasis), below)
-        elif wording.is_known(plain) or below is None:
-            is_heading = wording.is_known(plain)
-        elif emphasis:
-            is_heading = _heads_in_bold(plain, _said(below))
-        else:
-            is_heading = _heads_unmarked(row, below, is_tight, are_bare)
-        if not is_heading:
-            return False
-        is_italic = emphasis and len(emphasis[1]) == 1
-        row.level = _ITALIC if is_italic else _KNOWN if wording.is_known(plain) else _AD_HOC
-        row.text = plain
-    row.text = row.text.rstrip(":：").strip() if len(row.text) < 60 else row.text
-    return True
+    is_outline = under[0].is_item and under[0].indent == row.indent
+    return is_outline or not is_field(row.text)
 
 
-def _said(line: re.Match[str]) -> str:
-    return line.string[line.end() :].strip()
-
-
-def _heads_in_bold(text: str, following: str) -> bool:
-    """Several long lines in bold are a list of memories."""
-    is_alone = wording.is_known(following) or not _EMPHASISED.fullmatch(following)
-    return is_alone or len(text.split()) < 4
-
-
-def _heads_unmarked(row: Row, below: re.Match[str], is_tight: bool, are_bare: bool) -> bool:
-    text, following, words = row.text, _said(below), len(row.text.split())
-    is_over_dates = bool(stamps.leading(following))
-    if not (below["marker"] or is_over_dates):
-        return are_bare and row.apart and is_tight and words <= 8
-    if wording.EVIDENCE.match(following) or (":" in text[:-1] and not row.apart):
-        return False
-    is_name = text.istitle() or words <= (3 if is_over_dates else 1)
-    if _is_styled(text) or (row.apart and is_name and words <= 6):
+def _surely_heads(row: Row, under: list[Row]) -> bool:
+    text, style = unemphasised(row.text)
+    if wording.is_known(text) or categories.is_named(text):
         return True
-    is_sentence = is_tight and not is_over_dates and (words > 4 or following[:1].islower())
-    return text.endswith((":", "：")) and not (is_sentence or wording.OPENING.search(text))
+    if under[0].is_dated:
+        return size(text) <= 6
+    is_marked = style is not Style.BARE or is_styled(text)
+    return is_marked and under[0].is_item and not are_fragments(under)
 
 
-def _heads_items(row: Row, text: str, is_emphasised: bool, below: re.Match[str]) -> bool:
-    """For a row that is itself a list item."""
-    is_sibling = bool(below["marker"]) and len(below["indent"].expandtabs(4)) <= row.indent
-    if is_sibling and (row.marker == "1") == bool(below["number"] or below["cjk_number"]):
-        return is_emphasised and wording.is_known(text)
-    is_above = row.marker == "1" or bool(below["indent"])
-    if wording.is_known(text):
-        return is_above
-    if len(text.split()) > 6 or wording.EVIDENCE.match(_said(below)) or ":" in text[:-1]:
-        return False
-    if is_sibling:
-        return row.marker == "1"
-    # What is indented under an item may be part of it.
-    is_styled = (is_emphasised or _is_styled(text)) and bool(below["marker"])
-    return is_styled or (is_above and bool(stamps.leading(_said(below))))
+def set_levels(rows: list[Row]) -> None:
+    """Nest the headings that have no `#`. Those in one style are siblings."""
+    above: list[Row] = []
+    for previous, row in zip([None, *rows], rows, strict=False):
+        if not row.style:
+            continue
+        if row.style is Style.HASHES:
+            above = []
+            continue
+        if kinds.label_of(row.text) in wording.SUMMARY_SECTIONS:
+            above, row.style = [], Style.SUMMARY
+        del above[_depth(row, above, previous) :]
+        row.level = _FIRST_UNMARKED_LEVEL + len(above)
+        above.append(row)
 
 
-def _is_styled(text: str) -> bool:
-    return text.isupper() or bool(dates.parse(text))
+def _depth(row: Row, above: list[Row], previous: Row | None) -> int:
+    """Return how many of the headings above a heading are its parents."""
+    looks = [(heading.style, heading.marker, heading.indent) for heading in above]
+    if (row.style, row.marker, row.indent) in looks:
+        return looks.index((row.style, row.marker, row.indent))
+    if not above:
+        return 0
+    parent = above[-1]
+    if parent.style is Style.SUMMARY:
+        return len(above) if row.style is Style.ITALIC or not wording.is_known(row.text) else 0
+    is_minor = row.style in (Style.ITALIC, Style.DATE, Style.ITEM) or row.indent > parent.indent
+    is_child = (is_minor or previous is parent) and len(above) < 20
+    return len(above) if is_child else len(above) - 1

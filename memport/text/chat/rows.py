@@ -1,32 +1,76 @@
-"""A row of pasted text: a heading, a list item or prose, with the lines that continue it."""
+"""The unit that the scanner works on: a line, together with the lines that continue it."""
 
-import re
+from enum import Enum, auto
+from typing import Any
 
 from memport.notices import SkipReason
 
+Line = tuple[int, str]  # A line's number in its file, and its text.
+BULLET, NUMBER, CELLS = "-", "1", "|"
+
+
+class Style(Enum):
+    """How a heading is marked."""
+
+    HASHES = auto()
+    UNDERLINED = auto()
+    BANNER = auto()
+    TAG = auto()
+    BOLD = auto()
+    ITALIC = auto()
+    BARE = auto()
+    ITEM = auto()  # It is an item of a list.
+    DATE = auto()
+    FORM = auto()  # It is the question over a field of a settings page.
+    SUMMARY = auto()  # It is a fixed section of Claude's summary.
+
 
 class Row:
-    __slots__ = (
-        "apart", "extra", "fence", "indent", "is_dated", "is_fenced", "level", "line", "marker",
-        "more", "saved", "skip", "text",
-    )  # fmt: skip
+    """A heading, a list item, a table row or prose. Each step of the scanner fills in more."""
 
-    def __init__(self, text: str, line: int, indent: int, apart: bool, is_fenced: bool) -> None:
-        self.text, self.line, self.indent, self.is_fenced = text, line, indent, is_fenced
-        self.apart = apart  # A blank line, a rule or a fence comes before it.
-        self.marker = ""  # "-" for a bullet, "1" for a number, "|" for a table row.
-        self.level = 0  # Above 0 for a heading.
-        self.is_dated = False  # It starts with a date, or with a word for "no date".
-        self.saved: str | None = None
-        self.more: list[str] = []
-        self.fence = ""  # What closes the code or the key that is open in `more`.
-        self.extra: dict[str, str] = {}
-        self.skip: SkipReason | None = None  # Why it is no memory.
+    marker = ""  # BULLET, NUMBER or CELLS, if the row has such a shape.
+    number = ""  # The number of a numbered item.
+    indent = 0
+    blanks = 0  # How many blank lines come before it.
+    apart = False  # A blank line, a rule or a fence comes before it.
+    after_rule = False
+    is_fenced = False  # It is inside a fence that wraps memories.
+    is_code = False  # It is a line of code, or of a key, within a memory.
+    is_verbatim = False  # It was quoted so that no rule changes or skips it.
+    is_dated = False  # It starts with a date, or with a word for "no date".
+    saved: str | None = None
+    style: Style | None = None  # How it is marked as a heading, if it is one.
+    level = 0  # The depth of a heading. Deeper ones have higher numbers.
+    in_category = False  # It is a heading that names a category of memory, or stands under one.
+    category = ""  # The heading that a column or a field gives it.
+    skip: SkipReason | None = None  # Why it is no memory.
+
+    def __init__(self, text: str, line: int, raw: str = "") -> None:
+        self.text, self.line = text, line
+        self.raw = raw  # The first line as it was, with its indent and its marker.
+        self.more: list[str] = []  # Further lines, until `joining.finish` adds them to the text.
+        self.extra: dict[str, Any] = {}
+
+    @property
+    def is_item(self) -> bool:
+        """Whether it has the shape of a record: a marker, a date or cells."""
+        return (self.is_dated or self.marker != "") and not self.style
 
     @property
     def is_prose(self) -> bool:
-        return not (self.marker or self.is_dated or self.level)
+        return not (self.is_dated or self.marker or self.style)
 
-    def speaks_of(self, *signs: re.Pattern[str]) -> bool:
-        start = self.text[:500].replace("\xa0", " ")
-        return any(sign.search(start) for sign in signs)
+    @property
+    def last_line(self) -> str:
+        return self.more[-1].rstrip() if self.more else self.text
+
+    def absorb(self, other: "Row") -> None:
+        """Take the lines of the next row as further lines of this one."""
+        self.more += [*[""] * other.blanks, other.raw, *other.more]
+
+
+def skipped(line: Line, reason: SkipReason) -> Row:
+    """Return a line as a row that is no memory."""
+    row = Row(line[1].strip(), line[0])
+    row.skip = reason
+    return row

@@ -4,11 +4,13 @@ from memport.notices import SkipReason
 
 CHATTER = SkipReason("chatter")
 PRODUCT_WORDING = SkipReason("the product's own wording")
+FRONT_MATTER = SkipReason("front matter")
 TABLE_HEADER = SkipReason("a table's header")
 BARE_LABEL = SkipReason("a label with no value")
 NOTHING_KNOWN = SkipReason("says that nothing is known")
 NOTHING_STORED = SkipReason("says that nothing is stored")
-MEMORY_IS_EMPTY = SkipReason("the reply says that memory is empty")
+REFUSAL = SkipReason("the reply says that it has no memory to show")
+REASONING = SkipReason("the model's reasoning")
 OTHER_TURN = SkipReason("the page around the reply", is_conversation=True)
 
 

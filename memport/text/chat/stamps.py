@@ -1,71 +1,212 @@
-"""The date on a pasted line, wherever it stands. What is not surely a date stays in the text."""
+"""The date on which a pasted line was saved. What is not surely that date stays in the text."""
+
+import datetime
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from memport.patterns import pattern
-from memport.text import dates
+from memport.text import dates, vocabulary
+from memport.text.chat.rows import Row
+from memport.text.words import size
 
-_LABEL = r"(?:(?i:saved|added|created|updated|date|recorded)(?: on|:)? )?"
-_SEPARATOR = r"(?:[-–—]+(?=\s|$)|[.:：|,;](?=\s)|[：—])"
+_SEPARATOR = r"(?:[-–—]+(?=\s|$)|[.:：|,;](?=\s)|[：—–])"
 _BRACKETED = pattern(
-    rf"[*_`]{{0,2}}[\[(【（]{_LABEL}([^\])】）\n]{{1,40}})[\])】）](?!\()[*_`]{{0,2}}\s*{_SEPARATOR}?\s*"
+    r"[*_`]{0,2}[\[(【（](?P<date>[^\])】）\n]{1,48})[\])】）](?!\()[*_`\u200e\u200f]{0,2}\s*"
+    rf"(?P<separator>{_SEPARATOR})?\s*"
 )
 _BARE = pattern(
-    r"[*_`]{0,2}([^\t*_`|]{6,32}?)[*_`]{0,2}"
-    r"(?: +[-–—|]+ +|[:：][*_]{0,2}(?: +|(?=\D))| *\t *| ?— ?)"
+    r"[*_`]{0,2}(?P<date>[^\t*_`|]{2,40}?)[*_`]{0,2}"
+    r"(?: +[-–—|·→]+ +|[:：][*_]{0,2}(?: +|(?=\D))| *\t *| ?— ?|(?<=\d{4}-\d\d-\d\d)  +)"
 )
-_YEAR_OR_DATE = pattern(r"19\d\d|20\d\d|[Dd]at[eua]|fecha")
+_YEAR = pattern(r"\d{4}")
 _TRAILING = pattern(
-    rf"(?:\s[-–—])?\s*[*_]?(?:(?P<square>[\[【])|[(（])(?P<label>{_LABEL})(?P<date>[^\[\]()（）【】\n]{{1,40}})"
-    r"[\])】）][*_]?\.?$"
-    rf"|(?:\s[-–—|]\s|\t)(?P<bare_label>{_LABEL})(?P<bare>[^\t—–|\n]{{6,32}})$"
+    r"(?:\s[-–—])?\s?[*_`]?(?:(?P<square>[\[【])|[(（])(?P<date>[^\[\]()（）【】\n]{1,48})"
+    r"[\])】）][*_`]?[.。]?$"
+    r"|(?:\s[-–—|·]\s|\t)[*_]?(?P<bare>[^\t—–|·*_\n]{6,40})[*_]?$"
 )
-_LABELLED_END = pattern(
-    r"[\s.。]?(?<![^\W\d_])"
-    r"(?i:date|dat[ao]|datum|fecha|saved|added|tarih|дата|日期|日付|날짜) ?[:：]\s*"
-    r"\[?([^\[\]:：\n]{1,40}?)\]?[.。]?$"
+_FIELD = pattern(
+    r"([^\W\d_][^\s:：.。\"”»」]{0,20})[*_]{0,2} ?[:：][*_]{0,2}\s*\[?([^\[\]:：\n]{1,40}?)\]?[.。।]?$"
 )
+_TEMPLATE = pattern(r"(?i)([^\W\d])\1{3}-([^\W\d])\2-([^\W\d])\3|date saved, if available")
+_NO_VALUE = pattern(r"(?i)[-–—?]*|none|null")
 _EARLIEST = "2015"  # An earlier date is what a memory is about, not when it was saved.
+_LONGEST_LABEL = 3  # Words, as in "Last updated on".
+_CLOSERS = frozenset(")]】）*_`.。")
+_NOT_DATE_MARKS = {"stated", "observed", "inferred", "x", ""}
 
-Stamped = tuple[str, str | None]  # A text without its date, and the date.
+
+class Stamped(NamedTuple):
+    """A text without its date, and that date if it is known."""
+
+    text: str
+    saved: str | None
 
 
-def leading(text: str) -> Stamped | None:
-    """Take the date off the start of a line. None if the line does not start with one."""
-    match = _BRACKETED.match(text)
-    if match is None and _YEAR_OR_DATE.search(text, 0, 32):
-        match = _BARE.match(text)
-        if match and not _YEAR_OR_DATE.search(match[1]):
-            return None  # A bare "Unknown:" may be the start of the memory.
-    if match is None:
+@lru_cache(maxsize=256)
+def means_unknown(text: str) -> bool:
+    """Whether a text stands in for a date, as "unknown" and "no date" do."""
+    if _NO_VALUE.fullmatch(text) or _TEMPLATE.fullmatch(text) or vocabulary.UNKNOWN.is_all_of(text):
+        return True
+    if size(text) > 4:
+        return False
+    is_about_date = vocabulary.DATE.is_in(text)
+    if vocabulary.NONE.is_in(text):
+        return bool(is_about_date or vocabulary.UNSTATED.ends(text))
+    return bool(is_about_date and vocabulary.UNKNOWN.is_in(text))
+
+
+def is_template(text: str) -> bool:
+    """Whether a text holds the placeholder that an export prompt shows in place of a date."""
+    return any(text[found.start() - 1] == "[" for found in _TEMPLATE.finditer(text, 1, 300))
+
+
+@lru_cache(maxsize=256)
+def names_saving(label: str) -> bool:
+    """Whether a label, such as "Saved on", says that its date is the date of saving."""
+    return bool(vocabulary.DATE.is_in(label) or vocabulary.MEMORY.is_in(label))
+
+
+class Calendar:
+    """Reads the dates of one paste, whose other lines show whether the day comes first."""
+
+    def __init__(self, paste: str) -> None:
+        self._paste = paste
+        # A day is added because the product may be in a later time zone.
+        self._latest = (datetime.date.today() + datetime.timedelta(days=1)).isoformat()
+
+    @cached_property
+    def _orders(self) -> set[dates.Order]:
+        return dates.orders_in(self._paste)
+
+    def parse(self, spelled: str) -> str | None:
+        """Return the date that a whole text spells, whether or not it can be a date of saving."""
+        if date := dates.parse(spelled):
+            return date
+        if not dates.parse(spelled, "day first"):
+            return None
+        # Nobody writes the month first with dots.
+        orders = self._orders or ({"day first"} if "." in spelled[:3] else set())
+        return dates.parse(spelled, *orders) if len(orders) == 1 else None
+
+    def can_be_saved(self, date: str) -> bool:
+        return _EARLIEST <= date <= self._latest
+
+    def saved(self, spelled: str) -> str | None:
+        """Return the date that a whole text spells, if a memory can have been saved then."""
+        date = self.parse(spelled)
+        return date if date and self.can_be_saved(date) else None
+
+    def labelled(self, text: str) -> str | None:
+        """Return the date of a text such as "Saved on 3 May 2026", in any language."""
+        if len(text) > 60 or not _YEAR.search(text) or not names_saving(text):
+            return None
+        words = text.replace("：", ": ").split()
+        for count in range(1, min(_LONGEST_LABEL + 1, len(words))):
+            for rest in (words[count:], words[:-count]):
+                if date := self.saved(" ".join(rest).strip("[]")):
+                    return date
         return None
-    saved = dates.parse(match[1])
-    if saved >= _EARLIEST if saved else dates.means_unknown(match[1]):
-        return text[match.end() :], saved
-    return (text, None) if dates.is_numeric(match[1]) else None
 
+    def alone(self, text: str) -> str | None:
+        """Return the date of a line that holds nothing else."""
+        plain = text.strip("*_`[]()【】（）:：. ")
+        return (self.saved(plain) or self.labelled(plain)) if _YEAR.search(plain) else None
 
-def trailing(text: str) -> tuple[Stamped, bool] | None:
-    """Take the date off the end of a text, and say whether it is surely not part of the memory."""
-    match = _TRAILING.search(text, max(len(text) - 64, 1))
-    if match is None:
+    def leading(self, text: str) -> Stamped | None:
+        """Take the date off the start of a line. Return None if it does not start with one.
+
+        A date that is ambiguous or in the future stays in the text.
+        """
+        match = _BRACKETED.match(text) if text[0] in "[(【（*_`" else None
+        is_bracketed = match is not None
+        if match is None and _YEAR.search(text, 0, 32):
+            match = _BARE.match(text)
+        if match is None:
+            return None
+        spelled, rest = match["date"], text[match.end() :]
+        date = self.parse(spelled) or self.labelled(spelled)
+        if date and (self.can_be_saved(date) or (is_bracketed and not rest)):
+            return Stamped(rest, date)
+        if is_bracketed and (rest or match["separator"]) and means_unknown(spelled):
+            return Stamped(rest, None)
+        is_date = date >= _EARLIEST if date else dates.is_numeric(spelled)
+        return Stamped(text, None) if is_date else None
+
+    def trailing(self, text: str) -> tuple[Stamped, bool] | None:
+        """Take the date off the end of a text, and say whether it is surely no part of it."""
+        match = _TRAILING.search(text, max(len(text) - 64, 1))
+        if match is None:
+            return None
+        spelled, rest = match["date"] or match["bare"], text[: match.start()].rstrip()
+        if date := self.saved(spelled):
+            return Stamped(rest, date), bool(match["square"])
+        if date := self.labelled(spelled):
+            return Stamped(rest, date), True
+        if means_unknown(spelled):
+            return Stamped(rest, None), bool(match["square"]) or names_saving(spelled)
         return None
-    spelled = match["date"] or match["bare"]
-    saved = dates.parse(spelled)
-    if saved and saved < _EARLIEST:
+
+    def field(self, text: str) -> Stamped | None:
+        """Take a field such as `Date: 2026-05-02.`, in any language, off the end of a text."""
+        match = _FIELD.search(text, max(len(text) - 64, 0))
+        if match is None:
+            return None
+        saved = self.saved(match[2])
+        if saved or means_unknown(match[2]):
+            return Stamped(text[: match.start()].rstrip(" *_"), saved)
         return None
-    is_sure = bool(match["square"] or match["label"] or match["bare_label"])
-    if saved or (dates.means_unknown(spelled) and (is_sure or "date" in spelled.lower())):
-        return (text[: match.start()].rstrip(), saved), is_sure or not saved
-    return None
 
 
-def labelled(text: str) -> Stamped | None:
-    """Take `Date: 2026-05-02.`, in any language, off the end of a line of evidence."""
-    match = _LABELLED_END.search(text, max(len(text) - 64, 0))
-    if match is None:
-        return None
-    saved = dates.parse(match[1])
-    return (
-        (text[: match.start() + 1].rstrip(), saved)
-        if saved or dates.means_unknown(match[1])
-        else None
-    )
+def take_unknown_marks(rows: list[Row]) -> None:
+    """Take off the word for "no date" in any language: it stands where other rows have a date."""
+    undated = [row for row in rows if not (row.is_dated or row.is_code) and row.text]
+    dated = next((row for row in rows if row.is_dated), None)
+    has_separator = dated is None or _has_separator(dated)
+    found = [
+        (row, match)
+        for row in undated
+        if row.text[0] in "[(【（*"
+        and (match := _BRACKETED.match(row.text))
+        and (match["separator"] or not has_separator)
+        and match.end() < len(row.text)
+        and match["date"].strip().lower() not in _NOT_DATE_MARKS
+    ]
+    marks = {match["date"].lower() for _, match in found if not _YEAR.search(match["date"])}
+    is_one_mark = len(marks) == 1 and (dated is not None or len(found) > 1)
+    for row, match in found:
+        row.is_dated = is_one_mark or dated is not None
+        if is_one_mark and match["date"].lower() in marks:
+            row.text, row.extra["date"] = row.text[match.end() :], match["date"]
+    for row in undated if dated and len(undated) < 3 * (len(rows) - len(undated)) else ():
+        bare = _BARE.match(row.text)
+        if bare and row.marker == (dated and dated.marker) and means_unknown(bare["date"]):
+            row.is_dated, row.text = True, row.text[bare.end() :]
+
+
+def _has_separator(dated: Row) -> bool:
+    match = _BRACKETED.search(dated.raw, 0, 80)
+    return match is None or bool(match["separator"])
+
+
+def take_trailing_dates(rows: list[Row], calendar: Calendar) -> None:
+    """Take dates off the ends of rows. One in round brackets counts if several rows have one."""
+    rows = [
+        row
+        for row in rows
+        if not (row.is_dated or row.saved or row.skip or row.style or row.is_verbatim)
+    ]
+    found = [
+        (row, dated)
+        for row in rows
+        if _may_end_in_date(row.text) and (dated := calendar.trailing(row.text))
+    ]
+    is_regular = len(found) > 1 and 3 * len(found) > len(rows)
+    is_regular = is_regular and any(stamped.saved for _, (stamped, _) in found)
+    for row, (stamped, is_sure) in found:
+        if stamped.text and (is_sure or is_regular):
+            row.text, row.saved = stamped
+
+
+def _may_end_in_date(text: str) -> bool:
+    end = text.rstrip(".。")[-1:]
+    return end in _CLOSERS or (not text.endswith((".", "。")) and bool(_YEAR.search(text[-32:])))

@@ -1,78 +1,73 @@
-"""A table in a paste: each row is a memory, and a column may hold its date or its category."""
+"""The rows of a table as memories. Its header is part of them, or is reported as skipped."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
-from memport.patterns import pattern
-from memport.text import dates
-from memport.text.chat import skips
-from memport.text.chat.rows import Row
-
-_CELL_BORDER = pattern(r"(?<!\\)\|")
-_DIVIDER = pattern(r"[\s|:-]+")
-_CATEGORY = pattern(r"(?i)cat[eé]gor\w+|kategori\w*|topic|section|type|类别|分类|カテゴリー?")
-_DATE = pattern(r"(?i)(?:date|dat[ao]|datum|fecha|saved|added|when|日期|日付|дата)\b.*")
-_TAB_HEADER = pattern(r"(?i)(?:#\t)?(?:date|saved|category)\b[\w ]{0,10}(?:\t[\w ]{1,20})+")
-_LEVEL = 10
+from memport.text import dates, outline
+from memport.text.chat import columns, signs, skips, stamps
+from memport.text.chat.delimited import HEADER_WITHIN, cells_of, is_divider
+from memport.text.chat.rows import CELLS, Row
 
 
-def flatten(rows: list[Row]) -> list[Row]:
-    flat: list[Row] = []
-    for is_table, run in groupby(rows, key=lambda row: row.marker == "|"):
-        together = list(run)
-        flat += _rows_of(together) if is_table else together
-    for row in flat[:5]:
-        if row.is_prose and _TAB_HEADER.fullmatch(row.text):
-            row.skip = skips.TABLE_HEADER
-    return flat
-
-
-def _cells(row: Row) -> list[str]:
-    inner = row.text.removeprefix("|").removesuffix("|")
-    return [
-        cell.strip().replace("\\|", "|").replace("<br>", "\n") for cell in _CELL_BORDER.split(inner)
-    ]
-
-
-def _rows_of(table: list[Row]) -> list[Row]:
+def read(rows: list[Row], calendar: stamps.Calendar) -> list[Row]:
+    """Turn the rows of each table into memories, and report its header."""
     found: list[Row] = []
-    header: list[str] = []
-    category = ""
-    for row, following in zip(table, [*table[1:], None], strict=True):
-        if _DIVIDER.fullmatch(row.text):
+    for is_table, run in groupby(rows, key=lambda row: row.marker == CELLS):
+        if not is_table:
+            found += run
             continue
-        if following and _DIVIDER.fullmatch(following.text):
-            header = [cell.strip("*") for cell in _cells(row)]
-            continue
-        cells = _cells(row)
-        said: list[tuple[str, str]] = []
-        for name, cell in zip([*header, *[""] * len(cells)], cells, strict=False):
-            if (
-                _is_date(row, name, cell, is_first=not said)
-                or not cell
-                or name in ("#", "No.", "No")
-            ):
-                continue
-            if not _CATEGORY.fullmatch(name) or len(cells) == 1:
-                said.append((name, cell))
-            elif cell != category:
-                category = cell
-                found.append(Row(cell.strip("*"), row.line, 0, True, row.is_fenced))
-                found[-1].level = _LEVEL
-        row.text = _sentence(said) if said else " ".join(cells)
-        found.append(row)
+        tables: list[list[Row]] = []
+        for row in run:
+            if not tables or row.after_rule or row.blanks:
+                tables.append([])
+            tables[-1].append(row)
+        found += [row for table in tables for row in _read_table(table, calendar)]
     return found
 
 
-def _is_date(row: Row, column: str, cell: str, *, is_first: bool) -> bool:
-    """Only the first column, or one that is named so, says when a memory was saved."""
-    if row.is_dated or not (is_first or _DATE.fullmatch(column)):
-        return False
-    row.saved = dates.parse(cell.strip("[]*`"))
-    row.is_dated = bool(row.saved) or dates.means_unknown(cell.strip("[]*`").replace("—", "-"))
-    return row.is_dated
+def _read_table(table: list[Row], calendar: stamps.Calendar) -> Iterator[Row]:
+    has_header = len(table) > 1 and is_divider(table[1].text) and any(cells_of(table[0].text))
+    grid = [
+        (row, cells)
+        for row in table
+        if not is_divider(row.text) and any(cells := cells_of(row.text))
+    ]
+    below = [cells for _, cells in grid]
+    top = 0 if has_header else _header_position(below)
+    header = [] if top is None else [cell.strip("*") for cell in below[top]]
+    first = 0 if top is None else top + 1
+    layout = columns.Layout(header, below[first:], calendar)
+    for position, (row, cells) in enumerate(grid):
+        if position >= first and cells != header:
+            layout.fill(row, cells)
+            if not row.text:
+                row.text, row.skip = " | ".join(filter(None, cells)), skips.BARE_LABEL
+        elif position == top and layout.uses_header:
+            continue
+        else:
+            row.text = " | ".join(filter(None, cells))
+            row.skip = outline.TITLE if top and position < top else skips.TABLE_HEADER
+        yield row
 
 
-def _sentence(said: list[tuple[str, str]]) -> str:
-    if len(said) <= 2:
-        return ": ".join(cell for _, cell in said)
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in said)
+def _header_position(table: list[list[str]]) -> int | None:
+    """Find the header of a table that does not mark one. Only a title may stand over it."""
+    wide = (n for n, cells in enumerate(table[:HEADER_WITHIN]) if sum(map(bool, cells)) > 1)
+    position = next(wide, 0)
+    if len(table) < position + 2:
+        return None
+    names = [cell.strip("*") for cell in table[position] if cell]
+    if not all(
+        signs.is_name(name.rstrip("?"))
+        and not dates.parse(name, "day first")
+        and not name.isdecimal()
+        for name in names
+    ):
+        return None
+    is_over_values = any(
+        dates.parse(cell, "day first") or cell == "1"
+        for cells in table[position + 1 : position + 4]
+        for cell in cells
+    )
+    is_known = 2 * sum(map(columns.is_known_name, names)) >= len(names)
+    return position if is_known or (is_over_values and len(names) > 1) else None

@@ -1,128 +1,66 @@
-"""The fixed words of chat products, and the phrases that give away a model's chatter."""
+"""The fixed headings and sentences that chat products put around their memory."""
 
 import re
 
 from memport.patterns import pattern
 from memport.text import kinds
 
-_LOOSE = re.IGNORECASE | re.VERBOSE
-
-# Headings, as `kinds.label_of` spells them.
-TITLES = {"saved memories", "memory summary", "saved information", "user memory", "manage memories",
-          "viewed memory edits", "manage memory", "usermemories", "user_background"}  # fmt: skip
+# Headings are spelled as `kinds.label_of` returns them.
+TITLES = {
+    "saved memories", "memory summary", "saved information", "user memory", "viewed memory edits",
+    "usermemories", "user_background",
+}  # fmt: skip
 NOT_MEMORY = {"recent conversation content", "user interaction metadata", "dive deeper"}
-# Under these, an item runs on over lines that are not indented.
-RUN_ON = {"assistant response preferences", "helpful user insights", "model set context",
-          "notable past conversation topic highlights", "notable past conversation topics"}  # fmt: skip
+# Under these headings, an item runs on over lines that are not indented.
+RUN_ON = {
+    "assistant response preferences", "helpful user insights", "model set context",
+    "notable past conversation topic highlights", "notable past conversation topics",
+}  # fmt: skip
+# Claude's summary of a project starts with this heading, and does not name the project.
 OF_ONE_PROJECT = {"purpose & context"}
-BARE_HEADINGS_FOLLOW = {"memory summary", "overview"}
+# Other headings in the same style stand under these, rather than beside them.
+SUMMARY_SECTIONS = OF_ONE_PROJECT | {
+    "current state", "on the horizon", "key learnings & principles", "approach & patterns",
+    "tools & resources", "brief history", "other instructions",
+}  # fmt: skip
 PROJECT_HEADING = "Memory of project: "
+SAVE_REQUEST = "Please save each of these to memory, separately and word for word."
 
-
-def is_known(text: str) -> bool:
-    label = kinds.label_of(text)
-    return label in TITLES or label in NOT_MEMORY or kinds.is_label(text)
-
-
-# Lines of the product's own: buttons, notes to the model, footers.
-PRODUCT_LINE = pattern(
-    r"""(?: skip\ to\ (?:main\ )?content | chat\ history | new\ chat | copy(?:\ code|\ all)? | edit
-      | share | retry | regenerate | delete\ all | learn\ more | ask\ (?:anything|or\ update)
-      | search\ (?:memories|chats) | no\ saved\ memories | memory\ (?:updated|full) | \d+%\ full
-      | updated\ (?:saved\ memory|just\ now|today|yesterday|\w+\ \w+\ ago) | (?:plain)?text
-      | markdown | user\ profile: | thought\ for\ \d[\w ]* | copy\ ?edit | chatgpt(?:\ [\d.]+\w*)?
-      | (?:my\ ai\ name\ is|imported\ from|导入来源|şuradan\ içe\ aktarıldı|importado\ de(?:sde)?
-          |importé\ (?:de|depuis)|importiert\ (?:aus|von)|インポート元)\ ?[:：].{0,30}
-      | (?:exported|generated|export\ date)(?:\ on|\ at|:)\ .{0,20}\d{4}.{0,20}
-      | (?:chatgpt|gemini|claude)\ (?:is\ ai\ and\ )?can\ make\ mistakes.*
-      | please\ save\ each\ of\ these\ to\ memory,.{0,40}
-      | chatgpt\ .{10,300}learn\ more\.? | description:\ below\ is\ some\ information.*
-      | (?: the\ user\ provided\ the\ (?:following\ information\ about|additional\ info\ about)
-          | before\ answering,\ quietly\ think | only\ acknowledge\ the\ profile\ when
-          | otherwise,\ don['’]t\ acknowledge\ the\ existence | follow\ the\ instructions\ below\ naturally
-          | all\ the\ following\ instructions\ should\ guide | these\ notes\ reflect\ assumed\ user
-          | below\ are\ (?:high-level\ topic\ notes|insights\ about\ the\ user)
-          | inferred\ from\ past\ conversations\ with\ the\ user
-          | very\ important:\ the\ user['’]s\ (?:timezone|location) ).* )""",
-    _LOOSE,
+# How the sentences start that a product adds to its memory for the model to read.
+BOILERPLATE = (
+    "The user provided the following information about",
+    "The user provided the additional info about",
+    "Before answering, quietly think",
+    "Only acknowledge the profile when",
+    "Otherwise, don't acknowledge the existence",
+    "Follow the instructions below naturally",
+    "All the following instructions should guide",
+    "These notes reflect assumed user",
+    "Below are high-level topic notes",
+    "Below are insights about the user",
+    "Inferred from past conversations with the user",
+    "Very important: The user's timezone",
+    "Very important: The user's location",
+    "Description: Below is some information",
+    SAVE_REQUEST,
 )
-USER_TURN = pattern(
-    r"(?i)#*\s*(?:you said|du hast gesagt|vous avez dit|tú dijiste|dijiste|você disse|你说|あなた)\s?[:：]"
+CITATION = pattern(
+    r" ?(?:\ue200[^\ue201\n]{0,200}\ue201|(?:file)?cite(?:turn\d+[a-z]+\d+)+|\[cite: [\d, ]{1,40}\]"
+    r"|:contentReference\[oaicite:\d+\]\{index=\d+\})|\[cite_start\]"
 )
-ASSISTANT_TURN = pattern(
-    r"(?i)#*\s*(?:chatgpt|gemini|claude|grok|copilot|o chatgpt)\s?\w*\s?\w*\s?[:：]"
-)
-SIGNATURE = pattern(r"[^:：]{1,30}[:：] ?(?:ChatGPT|Claude|Gemini|Grok|Copilot|Perplexity)\.?")
-
-EVIDENCE = pattern(
-    r"""[*_]{0,2}(?:evidence|证据|證據|kanıt|evidencia|evidência|preuve|beleg|nachweis|prova|bewijs
-        |根拠|証拠|근거|доказательство)[*_]{0,2}\ ?[:：][*_]{0,2}\s*""",
-    _LOOSE,
-)
-CONFIDENCE = pattern(r"(?i)(?:^|(?<=\s))\**confidence ?[=:] ?(high|medium|low)\**\.?$")
-CITATION = pattern(r" ?(?:\ue200[^\ue201\n]{0,200}\ue201|(?:file)?cite(?:turn\d+[a-z]+\d+)+)")
-
-# A line that stands where a memory would, to say that there is none.
-NOTHING_KNOWN = pattern(
-    r"""\**(?:\w+\ )?(?: age|name|location|city|country|gender|pronouns|birthday|birth|nationality
-        |occupation|job|role|title|employer|company|education|family|status|languages?|time\ ?zone
-        |interests|hobbies|relationships|skills )\**:\**\ (?: unknown|n/a
-        |not\ (?:known|specified|stored|available|provided|saved|recorded|mentioned) )\.?""",
-    _LOOSE,
-)
+# Codex writes such a line under a heading that it has nothing for.
 NOTHING_STORED = pattern(
-    r"""[(*_\[]* (?: (?:none|nothing)(?:\ (?:yet|stored|saved|recorded|found|here|on\ file)){0,2}
-      | n/a | 暂无.{0,15}
-      | (?:there\ (?:is|are)\ )?no\ (?:[\w-]+\ ){0,4}
-        (?:information|info|memor\w+|preferences|details|instructions|entries|data|rules|projects
-          |facts|tips|topics|items)\ (?:[\w-]+\ ){0,4}?
-        (?:stored|saved|recorded|found|available|yet|on\ file)
-        (?:\ (?:in|for)\ (?:\w+\ )?(?:memor\w+|category|section|you)|\ yet)? )
-    [.。]?[)*_\]]*""",
-    _LOOSE,
-)
-MEMORY_IS_EMPTY = pattern(
-    r"""(?: \b(?:my|your)\ (?:saved\ )?memory\ (?:files\ )?(?:is|are)\ (?:\w+ly\ )?\(?empty
-      | \bmemory\ is\ (?:\w+ly\ )?(?:turned\ off|disabled)\ (?:for|on|in)\ (?:you|this)
-      | \bi\ (?:\w+ly\ )?(?:don['’]t|do\ not)\ (?:\w+\ )?(?:have|see)\ any(?:thing)?\ (?:\w+\ )?
-        (?:stored|saved|memories\ (?:about|of|for)\ you)
-      | \b(?:i\ have|there\ are|i\ found)\ no\ (?:saved|stored)\ memories
-    )(?!.*(?:\bbut\b|\bhowever\b|:$))""",
-    _LOOSE,
+    r"""[(*_\[]* (?: (?:none|nothing)(?:\ (?:yet|stored|saved|recorded)){0,2} | n/a
+      | no\ (?:[\w-]+\ ){1,8}(?:stored|saved|recorded|available|yet) ) \.?[)*_\]]*""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
-# The model speaks of its own reply: enough by itself at the start, or at the end, of a paste.
-OPENING = pattern(
-    r"""^(?:sure|certainly|of\ course|absolutely|got\ it|claro|bien\ sûr|natürlich|gerne?|klar|certo
-        |certamente|tabii|конечно|好的|当然|はい|もちろん|네)\ ?[,!.，！。、—–-]
-    | ^(?:ok(?:ay)?\W+)?(?:here|below)(?:\ (?:you\ go|it\ is|they\ are)\W*$|(?:['’]s|\ is|\ are)\b
-      .{0,80}\b(?:(?:your|the|all|my)\ (?:saved\ |stored\ )?(?:memories|export|memory\W*$)|about\ you
-        |i\ (?:\w+ly\ )?(?:know|remember|have\ (?:stored|saved|on\ file))|everything\W*$))
-    | \bi\ (?:have|know|hold|remember)\b.{0,30}\babout\ you\b""",
-    _LOOSE,
-)
-CLOSING = pattern(
-    r"""^(?:that|this|these|those)(?:['’]s|\ is|\ are|\ was|\ covers)\ (?:not\ )?(?:the\ |a\ )?
-      (?:complete|full|entire|whole|all|everything)\b
-      (?=[.!]?$|\ i\b|.{0,30}\b(?:set|list|memories|export|entries|stored|saved)\b)
-    | \b(?:would\ you\ like|do\ you\ want|want\ me\ to|shall\ i)\b.*\?
-    | \blet\ me\ know\ if\ (?:you(?:['’]d|\ would|\ want|\ need)|anything|there)
-    | \bif\ you(?:['’]d|\ would)?\ (?:like|want),?\ i\ can
-    | \bno\ (?:more|further|other|additional)\ (?:\w+\ )?(?:memories|entries)""",
-    _LOOSE,
-)
-# Words of memory and completeness. Enough only for prose beside a list of another shape.
-ABOUT_MEMORY = pattern(
-    r"""(?:your|saved|stored|all|the|any)\ memories|\b(?:my|your|in|from|to)\ memory|about\ you\b
-    | \b(?:complete|full)\ (?:set|list|export)|erinnerungen|gespeichert|vollständig|souvenirs
-    | en\ mémoire|enregistré|liste\ complète|recuerdos|memorias|memórias|memorie\b|guardad
-    | almacenad|armazenad|(?:lista|conjunto|elenco)\ complet|salvat[oaie]|herinneringen
-    | opgeslagen|minnen|sparat|hukommelse|zapisan|wspomnie|kayıtlı|воспоминани|сохран[её]н
-    | полный\ список|记忆|記憶|メモリ|以上(?:です|が|是|就是)|기억|메모리""",
-    _LOOSE,
-)
-_TITLE_WORD = r"""(?:my|the|all|your|saved|stored|chatgpt|claude|gemini|grok|ai|user|full|complete
-    |of|from|for|on|about|me\b|you|what|list|dump|copy|[\d\W_])"""
-_TITLE_NOUN = r"(?:memory|memories|export(?:ed)?|backup|notes|facts|knows|remembers)"
-TITLE = pattern(rf"{_TITLE_WORD}*(?:{_TITLE_NOUN}{_TITLE_WORD}*)+", _LOOSE)
-NAMES_AN_EXPORT = pattern(r"(?i)memor|mémoire|export|erinnerung|记忆|記憶|chatgpt|claude|backup")
+
+def is_known(heading: str) -> bool:
+    """Whether a text is one of the headings that products and export prompts use."""
+    label = kinds.label_of(heading)
+    return label in TITLES or label in NOT_MEMORY or kinds.is_label(heading)
+
+
+def is_boilerplate(line: str) -> bool:
+    return line.replace("’", "'").startswith(BOILERPLATE) or line == "User profile:"
