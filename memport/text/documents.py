@@ -2,12 +2,16 @@
 
 import datetime
 import io
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from memport import limits
 from memport.errors import FileError, MemportError
 from memport.notices import SkipReason
+from memport.patterns import pattern
 from memport.sources import Reader, file_types
 from memport.sources.file_types import FileType
 from memport.text.chat import delimited
@@ -16,9 +20,19 @@ from memport.text.chat import delimited
 PART_BYTES = 16 * 2**20
 _AS_TEXT = "Copy the memories into a plain text file, and name that."
 _PAGE_PART = SkipReason("a part of the page", is_conversation=True)
+_MARGIN_TEXT = SkipReason("a page's header or footer")
 _UNSEEN = "head, script, style, noscript, template, svg, img"
 _AROUND_THE_CONTENT = "nav, aside, footer, button, [role=navigation], .sr-only"
-_SPEAKER = "data-message-author-role"
+# This is how pages mark who speaks. The scanner decides whether the page is really a chat.
+_SPEAKERS = {
+    "User": "[data-message-author-role=user], [data-testid=user-message], user-query, .user, .human",
+    "Assistant": "[data-message-author-role=assistant], .font-claude-response, model-response, "
+    ".assistant",
+}
+_INDENT = pattern(r"(?:(?<=<p>)|(?<=<br />))[ \t]+")
+_KEPT_SPACE = "\ue000"  # It stands in for the spaces of an indent, which HTML would drop.
+_PAGE_NUMBER = pattern(r"(?i)(?:https?://\S+ +|page )?\d{1,4}(?: ?/ ?| of )\d{1,4}|page \d{1,4}")
+_MARGIN = 2  # So many lines at either end of a page may be its header or footer.
 
 
 class Document(NamedTuple):
@@ -93,7 +107,10 @@ def _docx(reader: Reader, name: str) -> Iterator[str]:
         style_map="p[style-name='Title'] => h1:fresh",
         convert_image=lambda image: [],
     )
-    yield _markdown(converted.value, reader, name)
+    html = _INDENT.sub(lambda indent: _KEPT_SPACE * len(indent[0].expandtabs(4)), converted.value)
+    for line in _markdown(html, reader, name).split("\n"):
+        text = line.lstrip(_KEPT_SPACE)
+        yield " " * (len(line) - len(text)) + text.replace(_KEPT_SPACE, " ")
 
 
 def _xlsx(reader: Reader, name: str) -> Iterator[str]:
@@ -106,8 +123,14 @@ def _xlsx(reader: Reader, name: str) -> Iterator[str]:
         for sheet in book.worksheets:
             yield f"\n## {sheet.title}" if len(book.worksheets) > 1 else ""
             sheet.reset_dimensions()  # The size that a sheet states may be wrong, or huge.
-            for row in sheet.iter_rows(values_only=True):
-                yield delimited.as_pipes([_cell_text(value) for value in row])
+            rows = (
+                [_cell_text(value) for value in row] for row in sheet.iter_rows(values_only=True)
+            )
+            first = list(islice(rows, 2))
+            if len(first) == 1 and len(first[0]) == 1:
+                yield first[0][0]  # A lone cell is a remark, and no table.
+            else:
+                yield from map(delimited.as_pipes, chain(first, rows))
 
 
 def _cell_text(value: object) -> str:
@@ -122,13 +145,26 @@ def _pdf(reader: Reader, name: str) -> Iterator[str]:
     import pypdf
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It logs each flaw that it gets past.
-    unpacked = 0
+    pages, unpacked = [], 0
     for page in pypdf.PdfReader(io.BytesIO(reader.data(name))).pages:
         contents = page.get_contents()
         unpacked += 0 if contents is None else len(contents.get_data())
         if unpacked > PART_BYTES:
             raise _too_large(reader, name, PART_BYTES)
-        yield page.extract_text().rstrip("\n")
+        pages.append(page.extract_text().rstrip("\n").split("\n"))
+    yield from _without_margins(pages, reader, name)
+
+
+def _without_margins(pages: list[list[str]], reader: Reader, name: str) -> Iterator[str]:
+    """Yield the lines of some pages, and report page numbers and running headers as skipped."""
+    margins = [{*lines[:_MARGIN], *lines[-_MARGIN:]} for lines in pages]
+    times = Counter(line for margin in margins for line in margin)
+    for lines, margin in zip(pages, margins, strict=True):
+        for line in lines:
+            is_running = times[line] == len(pages) > 1 and any(map(str.isalpha, line))
+            is_margin = line in margin and (is_running or _PAGE_NUMBER.fullmatch(line.strip()))
+            if not (is_margin and reader.skip(_MARGIN_TEXT, line, name, None)):
+                yield line
 
 
 def _rtf(reader: Reader, name: str) -> Iterator[str]:
@@ -165,8 +201,13 @@ def _markdown(html: str, reader: Reader, name: str) -> str:
             element.decompose()
     for element in page.select("pre div"):
         element.append("\n")  # The name of a code block's language must not run into the code.
-    for element in page.select(f"[{_SPEAKER}]"):
-        element.insert(0, f"\n{element[_SPEAKER]}:\n")
+    for text_node in page.find_all(string=re.compile(r"\|")):
+        if text_node.find_parent(["td", "th"]):
+            text_node.replace_with(str(text_node).replace("|", "\\|"))
+    turns = {name: page.select(selector) for name, selector in _SPEAKERS.items()}
+    for name, elements in turns.items() if all(turns.values()) else ():
+        for element in elements:
+            element.insert_before(page.new_tag("p", string=f"{name}:"))
     converter = MarkdownConverter(
         heading_style="atx", bullets="-", escape_asterisks=False, escape_underscores=False
     )

@@ -11,7 +11,7 @@ from memport.text.chat import categories, columns
 from memport.text.words import size
 
 SENTENCE = 3  # Words. A shorter value means little without its key.
-TEXT_KEYS = ("content", "text", "memory", "fact")
+_TEXT_KEYS = ("content", "text", "memory", "fact")
 _SPEAKER_KEYS = ("role", "sender", "author", "speaker")
 _CONTAINER_KEYS = ("items", "data", "results", "entries", "records")
 _WORD_BREAK = pattern(r"_|(?<=[a-z])(?=[A-Z])")
@@ -35,7 +35,7 @@ def is_container(key: str) -> bool:
 
 def text_key(record: dict[str, Any]) -> str | None:
     """Return the key that holds a record's text, if one is named so."""
-    for key in TEXT_KEYS:
+    for key in _TEXT_KEYS:
         if key in record and not isinstance(record[key], list | dict):
             return key
     for key, value in record.items():
@@ -43,6 +43,13 @@ def text_key(record: dict[str, Any]) -> str | None:
         if is_text and columns.names_text(in_words(key)) and all(map(is_flat, record.values())):
             return key
     return None
+
+
+def is_record(fields: dict[str, Any]) -> bool:
+    """Whether an object outside any list is one memory, rather than a group or a document."""
+    key = text_key(fields)
+    is_one_line = key in _TEXT_KEYS and "\n" not in as_text(fields[key])
+    return is_one_line and all(map(is_flat, fields.values()))
 
 
 def speaker(message: dict[str, Any]) -> str:
@@ -55,7 +62,7 @@ def said_in(message: Any) -> str:
         return "\n".join(map(said_in, message))
     if not isinstance(message, dict):
         return as_text(message)
-    named = [key for key in TEXT_KEYS if message.get(key)][:1]
+    named = [key for key in _TEXT_KEYS if message.get(key)][:1]
     keys = named or [key for key in message if key not in _SPEAKER_KEYS]
     return max((said_in(message[key]) for key in keys), key=size, default="")
 
@@ -88,7 +95,7 @@ def _is_sentence(value: Any) -> bool:
 def holds_memories(value: Any, *, is_named: bool) -> bool:
     """Whether JSON has records or sentences in a list, or any text under a key for memory."""
     if isinstance(value, dict):
-        return any(
+        return is_record(value) or any(
             holds_memories(item, is_named=is_named or is_container(key) or is_category(key))
             for key, item in value.items()
         )

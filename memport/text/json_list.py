@@ -70,10 +70,9 @@ class _Walk:
 
     def _of_object(self, fields: Fields, topic: Topic, *, is_about_user: bool) -> Iterator[Entry]:
         """Read an object that groups memories. Outside any category, a plain field is none."""
-        key = json_keys.text_key(fields)
-        is_record = key in json_keys.TEXT_KEYS and all(map(is_flat, fields.values()))
-        if key and is_record and "\n" not in as_text(fields[key]):
-            yield from self._of_record(fields, key, 1, topic)
+        if json_keys.is_record(fields) and (own := json_keys.text_key(fields)):
+            is_under_id = bool(topic) and any(map(str.isdecimal, topic[-1]))
+            yield from self._of_record(fields, own, 1, topic[:-1] if is_under_id else topic)
             return
         for key, value in fields.items():
             is_container = json_keys.is_container(key)

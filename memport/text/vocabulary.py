@@ -17,7 +17,7 @@ MEMORY = Words(
     ความจำ, บันทึก"""
 )
 REPORT = Words(
-    """here, hier, voici, aquí, aqui, ecco, вот, 以下, everything, that's all, complet*, complèt*,
+    """here, hier, voici, aquí, aqui, ecco, вот, 以下, everything, that's, hope, complet*, complèt*,
     alles, vollständig*, tout, todo, tudo, tutto, wszystk*, всё, 以上, 全部, 전부, entries, list,
     lista, liste, список, dates, informa*, информаци*, 信息, 情報, 정보, معلومات, מידע, जानकारी,
     settings, einstellungen, paramètres, configura*, impostazioni, настройк*, 设置, 設定, 설정,
@@ -32,7 +32,7 @@ NONE = Words(
     """no, none, nothing, not, don't, can't, cannot, n/a, empty, kein*, nicht*, aucun*, rien, pas,
     ningun*, nada, sin, nenhum*, não, sem, nessun*, non, geen, niet*, inga, ingen, ei, brak, nie,
     žádn*, yok, bulunm*, нет, не, немає, δεν, tidak, belum, không, chưa, 无, 無, 没有, 沒有, なし,
-    ません, 없, لا توجد, لا يوجد, لا أ, אין, नहीं, ไม่มี"""
+    ません, 없, لا توجد, لا يوجد, لا أ, ليس, אין, नहीं, ไม่มี"""
 )
 MORE = Words(
     """continu*, remain*, incomplete, not the complete, there are more, the rest, weiter*, suite,
@@ -41,7 +41,7 @@ MORE = Words(
 
 # How a memory starts, and how a line starts that a person has added.
 RECORD_START = Words(
-    """user, the user, is, has, likes, prefers, wants, works, lives, uses, always, never, 用户,
+    """user, the user, he, she, is, has, likes, prefers, wants, works, lives, uses, always, never, 用户,
     ユーザー, 사용자"""
 )
 FIRST_PERSON = Words("i, ich, je, j'ai, tengo, tenho, ik, jag, я, 我, 私")
@@ -79,13 +79,13 @@ EVIDENCE = Words("evidence, source")
 
 # Headings that give a kind. An entry under none of them is about the user.
 INSTRUCTIONS = Words(
-    """instruc*, instruç*, instruk*, istruzion*, rules, guidelines, tone, formatting, response, reply, communica*,
+    """instruc*, instruç*, instruk*, istruzion*, rules, guidelines, tone, formatting, response, reply, answer, communica*,
     comunica*, kommunikation*, traits, anweisung*, regeln, consignes, règles, reglas, regras,
     talimat*, ohje*, pokyny, инструкци*, інструкці*, οδηγίες, hướng dẫn, 指令, 指示, 지침, 지시,
     تعليمات, הוראות, הנחיות, निर्देश, คำสั่ง"""
 )
 PROJECTS = Words(
-    """proje*, proye*, progett*, prosjekt*, working on, building, проект*, проєкт*, έργα, dự án, 项目, 專案,
+    """proje*, proye*, progett*, prosjekt*, working on, building, ongoing, проект*, проєкт*, έργα, dự án, 项目, 專案,
     プロジェクト, 프로젝트, مشاريع, פרויקט, परियोजना, โครงการ"""
 )
 IDENTITY = Words("ident*, person*, persön*, profil*, famil*, hobb*, личн*, 身份, 个人, 基本")
@@ -95,7 +95,7 @@ REPLIES = Words(
     """answers, replies, responses, respond, explanations, emoji*, antwort*, antwoord*, répond*,
     réponse*, respuesta*, responda*, responde, responder, resposta*, rispost*, rispond*, svar*,
     vastau*, odpowiedzi, odpowiada*, odpově*, yanıt*, cevap*, ответы, ответов, ответах, отвеча*,
-    відповід*, απαντήσ*, jawab*, trả lời, 回答, 回复, 回覆, 返答, 敬語, 답변, إجاب, ردود, תשובות,
+    відповід*, απαντήσ*, jawab*, trả lời, 回答, 回复, 回覆, 返答, 敬語, 답변, 답해, إجاب, ردود, תשובות,
     उत्तर, जवाब, คำตอบ"""
 )
 UNSTATED = Words("known, available, specifi*, especific*, provided, angegeben, précisé*, указан*")
@@ -106,7 +106,7 @@ WISH = Words(
 STYLE = Words(
     """answer, reply, response, tone, concise, brief, bullet*, format*, spelling, examples, jargon,
     summar*, step-by-step, units, metric, disclaimers, code, tables, questions, feedback, you to,
-    me to, assistant, be called, be addressed, be told, to start, to end, to include"""
+    me to, asked me, asked for, assistant, be called, be addressed, be told, to start, to end, to include"""
 )
 COMMAND = Words(
     """always, never, do not, don't, avoid, please, use, keep, give, show, write, reply, respond,

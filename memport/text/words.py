@@ -3,13 +3,15 @@
 import re
 from functools import cached_property
 
-from memport.patterns import pattern
-
 SENTENCE_ENDS = tuple('.!?。！？;؟।۔…"”»」')
 COLONS = (":", "：")
-_UNSPACED = pattern(r"[\u0e00-\u0eff\u2e80-\u9fff]")
-_THAI = pattern(r"[\u0e00-\u0eff]")
+_MEASURED = 100  # Characters. No rule needs the size of a longer text exactly.
 _NEVER = "(?!)"
+# This table puts ASCII text in lower case, with a space before every word.
+_ASCII_WORDS = bytes(
+    ord(char.lower() if char.isalnum() or char in "'./-" else " ") if char.isascii() else 0
+    for char in map(chr, range(256))
+)
 
 
 def size(text: str) -> int:
@@ -17,7 +19,10 @@ def size(text: str) -> int:
     words = len(text.split())
     if text.isascii():
         return words
-    return max(words, len(_UNSPACED.findall(text)) // 2 - len(_THAI.findall(text)) // 4)
+    start = text[:_MEASURED]
+    east_asian = sum("\u2e80" <= char <= "\u9fff" for char in start)
+    thai = sum("\u0e00" <= char <= "\u0eff" for char in start)
+    return max(words, east_asian // 2 + thai // 5)
 
 
 def _joins_words(phrase: str) -> bool:
@@ -37,12 +42,13 @@ class Words:
 
     @cached_property
     def _spaced(self) -> re.Pattern[str]:
-        return _at_word_starts([phrase for phrase in self.phrases if not _joins_words(phrase)])
+        spaced = [phrase for phrase in self.phrases if not _joins_words(phrase)]
+        return re.compile(rf"[\W_]{_any_of(spaced)}")
 
     @cached_property
-    def _ascii(self) -> re.Pattern[str]:
+    def _ascii(self) -> re.Pattern[bytes]:
         """Most texts need only this part of the list, which is quicker to compile and to run."""
-        return _at_word_starts([phrase for phrase in self.phrases if phrase.isascii()])
+        return re.compile(f" {_any_of(list(filter(str.isascii, self.phrases)))}".encode())
 
     @cached_property
     def _joined(self) -> re.Pattern[str]:
@@ -51,20 +57,28 @@ class Words:
     def found_in(self, text: str) -> list[str]:
         """Return the words of a text that are in the list, in lower case."""
         if text.isascii():
-            return self._ascii.findall(" " + text.lower())
-        folded = _fold(text)
-        return self._spaced.findall(" " + folded) + self._joined.findall(folded)
+            found = self._ascii.findall(f" {text}".encode().translate(_ASCII_WORDS))
+            return [word.decode() for word in found]
+        return self._spaced.findall(" " + _fold(text)) + self._joined.findall(text)
 
     def is_in(self, text: str) -> bool:
         """Whether a text holds any of the phrases."""
         if text.isascii():
-            return self._ascii.search(" " + text.lower()) is not None
-        folded = _fold(text)
-        return bool(self._spaced.search(" " + folded) or self._joined.search(folded))
+            return self._ascii.search(f" {text}".encode().translate(_ASCII_WORDS)) is not None
+        if (
+            "\u2e80" <= text[0] <= "\ud7a3"
+        ):  # Any word in East Asian text that has spaces around it is English.
+            return bool(self._joined.search(text)) or self.is_in(
+                text.encode("ascii", "ignore").decode()
+            )
+        return bool(self._joined.search(text) or self._spaced.search(" " + _fold(text)))
 
     def starts(self, text: str) -> bool:
         """Whether a text starts with one of the phrases."""
-        return _fold(text).lstrip("*_([（ ").startswith(tuple(self.found_in(text[:40])))
+        start = text[:40].lstrip("*_([（ ")
+        if start.isascii():
+            return self._ascii.match(f" {start}".encode().translate(_ASCII_WORDS)) is not None
+        return bool(self._joined.match(start) or self._spaced.match(" " + _fold(start)))
 
     def ends(self, text: str) -> bool:
         """Whether a text ends with one of the phrases, apart from punctuation."""
@@ -79,11 +93,11 @@ def _fold(text: str) -> str:
     return text.replace("İ", "i").lower().replace("’", "'").replace("\xa0", " ")
 
 
-def _at_word_starts(phrases: list[str]) -> re.Pattern[str]:
-    """Group the phrases by their first letter, so that most words are passed over at once."""
+def _any_of(phrases: list[str]) -> str:
+    """Return a pattern with the phrases grouped by initial, so that most words fail at once."""
     by_initial: dict[str, list[str]] = {}
     for phrase in sorted(phrases, key=len, reverse=True):
         rest = re.escape(phrase[1:].removesuffix("*"))
-        by_initial.setdefault(phrase[0], []).append(rest + (r"[^\W_]*" * phrase.endswith("*")))
+        by_initial.setdefault(phrase[0], []).append(rest + r"\w*" * phrase.endswith("*"))
     groups = "|".join(f"{initial}(?:{'|'.join(rests)})" for initial, rests in by_initial.items())
-    return re.compile(rf"[\W_]({groups or _NEVER})(?![^\W_])")
+    return rf"({groups or _NEVER})(?![^\W_])"

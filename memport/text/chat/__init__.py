@@ -60,12 +60,14 @@ def _entries(reader: Reader, origin: Origin, scan: Scan, has_lines: bool) -> lis
             section = sections.section_under(above, section, scan.calendar)
             headed = categories.of_topic(tuple(heading.text for heading in above), placed)
             continue
-        kind = categories.of_heading(row.category) or headed if row.category else headed
+        kind, topic = headed, section.topic
+        if row.category:
+            kind, topic = categories.of_heading(row.category) or headed, (*topic, row.category)
         entries.append(
             Entry(
                 row.text,
                 categories.decide(row.text, kind, "project" if section.is_project else "profile"),
-                topic=(*section.topic, row.category) if row.category else section.topic,
+                topic=topic,
                 scope="project" if section.is_project else "user",
                 project=section.project,
                 saved=row.saved or section.saved,

@@ -32,7 +32,8 @@ def mark(rows: list[Row], positions: list[int]) -> None:
             elif size(text) <= 3 and signs.is_sentence(below.last_line):
                 possible.append(position)
     found = likely + [rows[n] for n in possible] * _is_regular(rows, possible)
-    if len(found) > 1 or (found and any(row.style is Style.BARE for row in rows)):
+    others = (row for row in rows if row.style is Style.BARE)
+    if len(found) > 1 or (found and any(row.text.lower() not in wording.TITLES for row in others)):
         for row in found:
             headings.make(row, Style.BARE, row.text)
 
@@ -81,9 +82,9 @@ def _heads_with_colon(row: Row, items: list[Row], *, is_first: bool) -> bool:
     words, first = size(row.text), items[0]
     is_finished_below = not first.is_dated and first.text[:1].islower() and words > 1
     is_statement = not first.apart and words > 2 and headings.are_fragments(items)
-    is_talk = (words > 3 and signs.weight(row) > signs.CLEAR) or words > 8
+    is_talk = words > 3 and signs.weight(row) >= signs.CLEAR and not categories.of_heading(row.text)
     opens_paste = is_first and words > (2 if first.apart else 4)
-    return not (is_finished_below or is_statement or is_talk or opens_paste)
+    return not (is_finished_below or is_statement or is_talk or opens_paste or words > 8)
 
 
 def _heads_list(row: Row, above: Row | None, items: list[Row], are_sentences: bool) -> bool:

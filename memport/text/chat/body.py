@@ -23,6 +23,8 @@ def mark(rows: list[Row], *, is_turn: bool = False, paste_has_items: bool = Fals
         fences.mark_outside(rows)
         rows, is_turn, paste_has_items = [row for row in rows if row.is_fenced], False, False
     said = [row for row in rows if not row.style]
+    if all(row.is_dated for row in said):
+        return
     items = [row for row in said if row.is_item or "evidence" in row.extra]
     likeness = signs.Likeness(items if 2 * len(items) >= len(said) else said)
     body = Body(_shape_of(said, items), likeness, has_talk=is_turn, is_turn=is_turn)
@@ -103,10 +105,16 @@ def _mark_around_items(rows: list[Row], body: Body) -> None:
     prose = [row for row in inside if not row.skip and "evidence" not in row.extra]
     if not is_dated and 5 * sum(signs.is_sentence(row.text) for row in prose) >= len(span):
         body.shape = Shape.MIXED
-    body.has_talk |= any(body.weight(row) >= SLIGHT for row in lead + tail)
+    has_headings = any(row.style for row in rows)
+    is_framed = (
+        any(row.style and row.style is not Style.BARE for row in rows)
+        and bool(lead and tail)
+        and body.shape is not Shape.MIXED
+    )
+    body.has_talk |= is_framed or any(body.weight(row) >= SLIGHT for row in lead + tail)
     edges.mark_lead(lead, rows, body)
     # Dated records under headings are a model's work, which ends with a word of its own.
-    body.has_talk |= is_dated and any(row.style for row in rows)
+    body.has_talk |= is_dated and has_headings
     edges.mark_tail(tail, body)
 
 
@@ -180,7 +188,8 @@ def _mark_around_prose(rows: list[Row], body: Body) -> None:
     body.is_spaced = 3 * sum(row.apart for row in sample[1:]) > 2 * len(sample[1:])
     ends = body.weight(sample[0]), body.weight(rows[-1])
     body.has_talk |= min(ends) >= SLIGHT and max(ends) >= CLEAR
-    body.is_page = any(row.style is Style.FORM for row in rows)
+    if any(row.style is Style.FORM for row in rows):
+        body.is_page = body.has_talk = True
     if _is_framed_block(rows, body):
         rows[0].skip = rows[-1].skip = skips.CHATTER
         body.has_talk, rows = True, rows[1:-1]

@@ -26,7 +26,7 @@ def of_heading(heading: str) -> Kind | None:
     """Return the kind that a heading names, in any language that the vocabulary has."""
     if kinds.is_label(heading):
         return kinds.of_topic((heading,))
-    if size(heading) > 10:
+    if size(heading) > 10 or _labels_a_reply(heading):
         return None
     if vocabulary.PROJECTS.is_in(heading):
         return "project"
@@ -37,11 +37,22 @@ def of_heading(heading: str) -> Kind | None:
     return "profile" if vocabulary.IDENTITY.is_in(heading) else None
 
 
+def _labels_a_reply(heading: str) -> bool:
+    """Whether a heading is just "Answer", in any language. It stands over a whole reply."""
+    name = kinds.label_of(heading)
+    is_short = len(name) < 10 and not name.endswith("s")
+    return vocabulary.ASSISTANT.is_all_of(name) or (is_short and vocabulary.REPLIES.is_all_of(name))
+
+
 def is_named(text: str) -> bool:
     """Whether a line is just the name of a category, such as "Projekte"."""
     name = kinds.label_of(text)
     lists = (vocabulary.INSTRUCTIONS, vocabulary.PROJECTS, vocabulary.IDENTITY)
-    return len(name) < 20 and any(words.is_all_of(name) for words in lists)
+    return (
+        len(name) < 20
+        and not _labels_a_reply(name)
+        and any(words.is_all_of(name) for words in lists)
+    )
 
 
 def by_order(rows: list[Row]) -> dict[str, Kind]:
@@ -96,7 +107,7 @@ def decide(text: str, headed: Kind | None, otherwise: Kind = "profile") -> Kind:
 
 
 def _is_command(text: str) -> bool:
-    return vocabulary.COMMAND.starts(text[:20]) and not _EXPERIENCE.match(text)
+    return vocabulary.COMMAND.starts(text) and not _EXPERIENCE.match(text)
 
 
 def _is_plain_wish(text: str) -> bool:

@@ -14,6 +14,7 @@ from memport.text.words import size
 
 _IDENTIFIER = pattern(r"#?\d{1,9}\.?|(?=\D*\d)[\w-]{2,64}")
 _SAMPLE = 200  # Rows that are looked at to tell what a column holds.
+_SERIAL_OF_1970 = 25_569
 _SENTENCE = 3  # Words. Shorter values need their column's name to be understood.
 
 
@@ -93,7 +94,7 @@ class Layout:
     def _take_date(self, row: Row, name: str, cell: str) -> bool:
         """Take a cell as the date of saving. One that is ambiguous or in the future is text."""
         spelled = cell.strip("[]*`")
-        saved = self._calendar.saved(of_epoch(spelled) or spelled)
+        saved = self._calendar.saved(of_epoch(spelled) or _of_serial(spelled) or spelled)
         if saved is None and any(character.isdecimal() for character in spelled):
             return False
         row.is_dated = True
@@ -108,6 +109,13 @@ def of_epoch(value: str) -> str | None:
     """Return the day of a text that is a time in seconds or milliseconds since 1970."""
     whole = value.partition(".")[0]
     return dates.of_timestamp(int(whole)) if len(whole) in (10, 13) and whole.isdecimal() else None
+
+
+def _of_serial(value: str) -> str | None:
+    """Return the day of a spreadsheet's date that has lost its format, such as 46036."""
+    whole = value.partition(".")[0]
+    is_serial = len(whole) == 5 and whole.isdecimal()
+    return dates.of_timestamp((int(whole) - _SERIAL_OF_1970) * 86_400) if is_serial else None
 
 
 def _columns_of(header: list[str], table: list[list[str]]) -> list[_Column]:
@@ -140,9 +148,10 @@ def _roles_of(filled: list[_Column]) -> dict[int, _Role]:
 def _holds_saved(column: _Column, filled: list[_Column]) -> bool:
     """Whether a column holds dates of saving. One named "Deadline" is part of the memory."""
     values = [value.strip("[]*`") for value in column.values]
+    is_named = stamps.names_saving(column.name)
+    values = [_of_serial(value) or value for value in values] if is_named else values
     dated = sum(bool(dates.parse(value, "day first") or of_epoch(value)) for value in values)
     unknown = sum(len(value) < 30 and stamps.means_unknown(value) for value in values)
-    is_named = stamps.names_saving(column.name)
     if 2 * (dated + unknown) < len(values) or not (dated or is_named):
         return False
     if is_named or column is filled[0] or column.name.lower() in ("", "when"):

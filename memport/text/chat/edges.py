@@ -42,10 +42,16 @@ class Body:
         """Weigh a row's signs of talk, less what it gains by reading like a record."""
         return signs.weight(row) - (SURE if self.likeness.holds_for(row) else 0)
 
+    def keeps(self, row: Row) -> bool:
+        """Whether a row among prose reads too much like a record to be skipped."""
+        return self.likeness.holds_for(row) and self.prose_weight(row) < SURE + CLEAR
+
     def prose_weight(self, row: Row) -> int:
         """Weigh a row among prose, where a change of voice or a product's footer adds to a sign."""
         weight = signs.weight(row)
-        is_footer = (self.is_page or self.is_turn) and vocabulary.PRODUCT.starts(row.text)
+        if weight == CLEAR and vocabulary.MEMORY.is_in(row.text) and not _is_label(row, 3):
+            weight = SLIGHT  # A memory may itself speak of memory.
+        is_footer = (self.is_page or self.is_turn) and vocabulary.PRODUCT.is_in(row.text[:14])
         return weight + (weight > 0 and self.likeness.changes_voice(row)) + CLEAR * is_footer
 
 
@@ -95,10 +101,8 @@ def mark_tail(tail: list[Row], body: Body) -> None:
             needed = 0
         elif body.shape is Shape.MIXED:
             needed = SLIGHT if body.has_talk and row is tail[-1] else CLEAR
-        elif row.apart or signs.is_name(row.text, 2):
-            needed = 0 if body.has_talk else SLIGHT
         else:
-            needed = 0 if body.has_talk and body.shape is Shape.DATED else SLIGHT
+            needed = 0 if body.has_talk else SLIGHT
         if signs.weight(row) >= needed:
             row.skip = skips.CHATTER
             is_closed, is_introduced = True, signs.introduces(row)
@@ -115,7 +119,7 @@ def mark_prose_lead(rows: list[Row], body: Body) -> None:
     """Skip the talk over records that are prose too, and the page's short lines above it."""
     waiting: list[Row] = []  # These are skipped only if talk follows them.
     for row, below in pairwise(rows):
-        if body.likeness.holds_for(row) and body.weight(row) < CLEAR:
+        if body.keeps(row):
             break
         is_label, is_first = _is_label(row, 6), row is rows[0]
         weight = body.prose_weight(row) + _lead_bonus(row, below, body, is_first=is_first)
@@ -127,7 +131,10 @@ def mark_prose_lead(rows: list[Row], body: Body) -> None:
             if signs.introduces(row):
                 return
         elif (is_label and (body.are_sentences or size(row.text) <= 2)) or (
-            is_first and below.apart and weight >= SLIGHT
+            (is_first or body.has_talk)
+            and below.apart
+            and weight >= SLIGHT
+            and not signs.is_added_by_hand(row)
         ):
             waiting.append(row)
         else:
@@ -169,19 +176,24 @@ def mark_prose_tail(rows: list[Row], body: Body) -> None:
     for above, row in reversed(list(pairwise(rows[-_LONGEST_TAIL:]))):
         if row.style:
             continue
-        if row.saved or (body.likeness.holds_for(row) and body.weight(row) < CLEAR):
+        if row.saved or body.keeps(row):
             break
         is_label = body.are_sentences and _is_label(row, 4)
         weight = body.prose_weight(row) + is_label
         if above.style:
             weight += signs.of_words(above.text) - SURE * above.in_category
         elif not row.apart:
-            weight += body.has_talk and row.text.endswith(signs.QUESTION_MARKS)
+            is_question = row.text.endswith(signs.QUESTION_MARKS)
+            weight += body.has_talk if is_question else -(is_last and not is_label)
+        elif signs.is_added_by_hand(row):
+            weight += (body.has_talk and is_last) - SLIGHT
         else:
-            weight += body.has_talk and is_last
-            weight += 0 if signs.is_added_by_hand(row) else (not body.is_spaced) + is_one_block
+            weight += (body.has_talk and is_last) + (not body.is_spaced) + is_one_block
         is_button = (is_label and body.has_talk) or vocabulary.BUTTON.is_all_of(row.text)
-        may_follow_talk = is_label or (is_last and not waiting and signs.weight(above) > SURE)
+        if is_last:
+            may_follow_talk = is_label or (not waiting and signs.weight(above) > SURE)
+        else:
+            may_follow_talk = is_label or (body.is_turn and row.apart and _is_label(row, 4))
         if weight >= SURE or (body.is_page and is_button and not above.style):
             for one in (*waiting, row):
                 one.skip = skips.CHATTER

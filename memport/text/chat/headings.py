@@ -69,7 +69,9 @@ def _take_marked(row: Row, is_indented: bool) -> None:
         make(row, Style.HASHES, atx[2].strip().removeprefix("**").removesuffix("**"))
     elif len(text) <= _LONGEST and (banner := _BANNER.fullmatch(text)):
         name = banner[1] or banner[2]
-        if not (signs.is_sentence(name) or vocabulary.NONE.is_in(name)):
+        is_remark = text[0] == "[" and " " in name and name[-1].islower()
+        is_remark = is_remark and not (name.istitle() or categories.of_heading(name))
+        if not (is_remark or signs.is_sentence(name) or vocabulary.NONE.is_in(name)):
             make(row, Style.BANNER, name)
 
 
@@ -126,6 +128,7 @@ def are_fragments(rows: list[Row]) -> bool:
 def _mark_items(rows: list[Row], positions: list[int]) -> None:
     """A list item is a heading by its own look, or if most of its siblings head rows too."""
     parents: dict[tuple[str, int], list[Row]] = defaultdict(list)
+    listing: dict[tuple[str, int], list[Row]] = defaultdict(list)  # All that have a list below.
     for position in positions:
         row, below = rows[position], rows[min(position + 1, len(rows) - 1)]
         if row.raw.startswith(_HEADING_BULLETS):
@@ -137,13 +140,16 @@ def _mark_items(rows: list[Row], positions: list[int]) -> None:
         elif _may_head(row, under := children(rows, position)):
             if _surely_heads(row, under):
                 make(row, Style.ITEM, unemphasised(row.text)[0])
-            is_short_parent = size(row.text) <= 3 and under[0].is_item and not are_fragments(under)
+            if under[0].is_item:
+                listing[row.marker, row.indent].append(row)
+            is_short_parent = size(row.text) <= 3 and under[0].is_item
+            is_short_parent &= row.marker == NUMBER or not are_fragments(under)
             if row.style or is_short_parent or below.indent == row.indent:
                 parents[row.marker, row.indent].append(row)
     siblings = Counter((row.marker, row.indent) for row in rows) if parents else Counter()
     for place, found in parents.items():
         if len(found) > 1 and 3 * len(found) >= 2 * siblings[place]:
-            for row in found:
+            for row in {*found, *listing[place]}:
                 make(row, Style.ITEM, unemphasised(row.text)[0])
 
 

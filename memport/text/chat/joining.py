@@ -1,6 +1,8 @@
 """Which rows continue the row above them, so that a memory of several lines stays one."""
 
 import textwrap
+from itertools import pairwise
+from typing import NamedTuple
 
 from memport.patterns import pattern
 from memport.text import kinds
@@ -10,13 +12,34 @@ from memport.text.chat.stamps import Calendar
 from memport.text.words import COLONS, size
 
 _WRAPPED_FROM = 55  # A line that has been wrapped is at least this long.
+_SAMPLE = 200
 _ELEMENT = pattern(r"<([\w-]{1,30})((?: [^<>]{0,200})?)>([^<>]+)</\1>")
 _ATTRIBUTE = pattern(r'([\w-]{1,30})="([^"]*)"')
+
+
+class _Wrapping(NamedTuple):
+    """What a paste shows about having been wrapped at a fixed width, as the text of a PDF is."""
+
+    widest: int
+    is_evident: bool  # A full line stops in mid-sentence, and the next one finishes it.
+
+    @classmethod
+    def of(cls, rows: list[Row]) -> "_Wrapping":
+        widest = max((len(row.raw) for row in rows), default=0)
+        return cls(
+            widest,
+            any(
+                len(above.raw) >= max(_WRAPPED_FROM, 0.7 * widest) and row.raw[:1].islower()
+                for above, row in pairwise(rows)
+                if above.raw[:1].isupper() and not (row.apart or signs.is_sentence(above.raw))
+            ),
+        )
 
 
 def join_lines(rows: list[Row]) -> list[Row]:
     """Join what belongs together whatever the headings are: code, quotations and wrapped lines."""
     joined: list[Row] = []
+    wrapping = _Wrapping.of(rows[:_SAMPLE])
     for row in rows:
         above = joined[-1] if joined else None
         if above is None or (row.is_dated and not row.indent):
@@ -24,7 +47,7 @@ def join_lines(rows: list[Row]) -> list[Row]:
         elif above.is_item and not above.text and row.raw.startswith("  >") and not row.blanks:
             above.is_verbatim = True
             above.more.append(row.raw[4:])
-        elif row.is_code or (not row.apart and row.is_prose and _is_wrapped(above, row)):
+        elif row.is_code or (not row.apart and row.is_prose and _is_wrapped(above, row, wrapping)):
             above.absorb(row)
         elif above.marker and not (above.text or above.is_dated or above.more or row.marker):
             row.marker, row.indent, row.apart = above.marker, above.indent, above.apart
@@ -34,7 +57,7 @@ def join_lines(rows: list[Row]) -> list[Row]:
     return joined
 
 
-def _is_wrapped(above: Row, row: Row) -> bool:
+def _is_wrapped(above: Row, row: Row, wrapping: _Wrapping) -> bool:
     """Whether a line goes on with a long line above it that stopped in mid-sentence."""
     last = above.more[-1] if above.more else above.raw
     if last.endswith((".", "。")) or above.skip or row.skip or above.style or above.marker == CELLS:
@@ -44,11 +67,15 @@ def _is_wrapped(above: Row, row: Row) -> bool:
         return False
     if row.text[0] in "#<|*" or above.text.startswith("#") or above.is_verbatim:
         return False
+    if above.is_item and row.text[0].islower():
+        return True
+    if len(last) < 0.7 * wrapping.widest:
+        return False  # Other lines are much longer, so this one was not full.
     if row.text[0].islower():
-        return above.is_item or not above.text[:1].islower()
+        return bool(above.more) or not above.text[:1].islower()
     is_completed = signs.is_sentence(row.text) or len(row.text) >= _WRAPPED_FROM
     return (
-        above.is_item
+        (above.is_item or wrapping.is_evident)
         and is_completed
         and signs.weight(row) < signs.CLEAR
         and not annotations.is_evidence(row.text)
@@ -85,8 +112,10 @@ def join_records(rows: list[Row], calendar: Calendar) -> list[Row]:
 
 def _is_sibling(record: Row, row: Row) -> bool:
     """Whether a row is surely a record of its own."""
-    is_next_item = row.marker != "" and (row.marker, row.indent) == (record.marker, record.indent)
-    return is_next_item or record.is_verbatim or row.is_fenced != record.is_fenced
+    if row.indent == record.indent and row.marker == record.marker and not record.is_dated:
+        # Of two lines of prose, the second may be the first one's evidence.
+        return row.marker != "" or not (":" in row.text or "：" in row.text)
+    return record.is_verbatim or row.is_fenced != record.is_fenced
 
 
 def _is_under(record: Row, row: Row) -> bool:
@@ -110,7 +139,7 @@ def _runs_on(record: Row, row: Row, runs_on: bool, is_inside: bool, are_all_mark
     """Whether a row that is not indented still continues a list item."""
     if runs_on and row.is_prose and not row.apart:
         return True
-    if not record.is_dated:
+    if not record.is_dated or (row.marker and row.marker == record.marker):
         return False
     if record.text.endswith(COLONS) or not record.text:
         return is_inside or not (record.more and row.apart)

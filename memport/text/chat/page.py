@@ -42,7 +42,8 @@ def _could_be_control(row: Row) -> bool:
     if not row.is_prose or row.is_code or row.indent or row.skip or signs.introduces(row):
         return False
     is_marked = row.text.startswith(("<", "*", "# ", "##"))
-    return not is_marked and signs.is_name(row.text) and not wording.is_known(row.text)
+    is_short = signs.is_name(row.text) or row.text in ("...", "…")
+    return not is_marked and is_short and not wording.is_known(row.text)
 
 
 def _is_button(row: Row, below: Row | None) -> bool:

@@ -14,10 +14,10 @@ _LONGEST = 200  # Characters in a placeholder.
 def mark(rows: list[Row]) -> None:
     """Skip the placeholders among the rows of a reply whose talk has been taken out."""
     has_items = any(row.is_item for row in rows)
-    heading = ""
+    heading = Row("", 0)
     for position, row in enumerate(rows):
         if row.style:
-            heading = row.text
+            heading = row
             continue
         if row.saved or row.is_verbatim or len(row.text) > _LONGEST:
             continue
@@ -27,7 +27,7 @@ def mark(rows: list[Row]) -> None:
             continue
         below = rows[position + 1] if position + 1 < len(rows) else None
         is_alone = is_first and _ends_section(below, has_items)
-        if _has_no_value(row, heading):
+        if _has_no_value(row, heading.text):
             row.skip = skips.NOTHING_KNOWN
         elif is_alone and _says_none(row, heading, stands_out=has_items and row.is_prose):
             row.skip = skips.NOTHING_STORED
@@ -68,7 +68,7 @@ def _is_unknown(value: str) -> bool:
     return bool(is_unstated) or vocabulary.UNKNOWN.is_all_of(value)
 
 
-def _says_none(row: Row, heading: str, *, stands_out: bool) -> bool:
+def _says_none(row: Row, heading: Row, *, stands_out: bool) -> bool:
     """Whether the only row of a section denies that there is anything. "No emoji" does not."""
     text = row.text
     if vocabulary.NONE.is_all_of(text) or _is_unknown(text) or _ONLY_A_DASH.fullmatch(text):
@@ -79,13 +79,18 @@ def _says_none(row: Row, heading: str, *, stands_out: bool) -> bool:
         return False
     weight = signs.of_words(text)
     names_heading = any(
-        len(word) > 3 and word[:6] in text.lower() for word in heading.lower().split()
+        len(word) > 3 and word[:6] in text.lower() for word in heading.text.lower().split()
     )
     if stands_out:
         is_command = categories.decide(text, None) == "instruction" and not weight
         return not is_command and bool(
             weight or names_heading or vocabulary.NONE.starts(text) or vocabulary.NONE.ends(text)
         )
+    is_prompted = (
+        heading.number or heading.text[:1].isdecimal() or categories.is_named(heading.text)
+    )
+    if is_prompted and names_heading and vocabulary.NONE.starts(text):
+        return True
     if weight >= signs.CLEAR:
         return (
             weight > signs.CLEAR or names_heading or size(text) <= 4 or vocabulary.MEMORY.ends(text)

@@ -35,11 +35,18 @@ def mark(rows: list[Row]) -> bool:
 
 def _denies(said: list[Row]) -> bool:
     """Whether a reply opens by saying "no" about memory, and has enough signs of talk in all."""
+    if _is_empty_state(said[-1].text):
+        return True
     is_apology = size(said[0].text) <= 8 and len(said) > 1 and said[1].is_prose and said[1].apart
     opening = " ".join(row.text[:600] for row in said[: 1 + is_apology])
     if not vocabulary.NONE.is_in(opening) or signs.of_words(opening) < signs.CLEAR:
         return False
     return sum(map(signs.weight, said)) >= signs.SURE
+
+
+def _is_empty_state(text: str) -> bool:
+    """Whether a line is what a page shows in place of its list, such as "No saved memories"."""
+    return size(text) <= 4 and vocabulary.NONE.is_in(text) and signs.of_words(text) > signs.SURE
 
 
 def _blocks(rows: list[Row]) -> list[tuple[Row | None, list[Row]]]:

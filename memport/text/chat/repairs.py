@@ -38,7 +38,8 @@ def lines_of(text: str) -> tuple[list[Line], list[Row]]:
             for number, line in lines
             for part in ([line] if line.startswith("  > ") else _SOFT_BREAK.split(line))
         ]
-    if any(map(_has_lost_breaks, lines)):
+    could_run_on = " [" in text or " ## " in text or " • " in text
+    if could_run_on and any(map(_has_lost_breaks, lines)):
         lines = [part for line in lines for part in _with_breaks(line)]
     return lines, aside
 

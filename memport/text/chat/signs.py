@@ -70,9 +70,9 @@ def is_name(text: str, most_words: int = 4) -> bool:
 def is_added_by_hand(row: Row) -> bool:
     """Whether a row starts as a person's addition does. A model starts with a capital."""
     text = row.text
-    if vocabulary.ADVICE.starts(text[:40]):
+    if vocabulary.ADVICE.starts(text):
         return False
-    return vocabulary.ADDED_START.starts(text[:40]) or (text[:1].islower() and size(text) > 2)
+    return vocabulary.ADDED_START.starts(text) or (text[:1].islower() and size(text) > 2)
 
 
 class Likeness:
@@ -85,8 +85,8 @@ class Likeness:
         self._openings = Counter(_opening(row.text) for row in sample)
 
     def changes_voice(self, row: Row) -> bool:
-        """Whether a row says "I" although the records, apart from two at their ends, do not."""
-        is_rare = self._first_person <= 2 and self._first_person < len(self._sample) - 1
+        """Whether a row says "I" although most of the records do not."""
+        is_rare = 2 * self._first_person <= len(self._sample)
         return is_rare and _is_first_person(row)
 
     def holds_for(self, row: Row) -> bool:
@@ -95,7 +95,7 @@ class Likeness:
         others = self._openings[_opening(row.text)] - (row in self._sample)
         is_shared = others >= max(2, len(self._sample) / 5)
         is_field = _FIELD_NAME.match(row.text)
-        return is_shared or (not is_field and vocabulary.RECORD_START.starts(row.text[:40]))
+        return is_shared or (not is_field and vocabulary.RECORD_START.starts(row.text))
 
 
 def _is_first_person(row: Row) -> bool:

@@ -31,6 +31,7 @@ class Splitter:
     def __init__(self, lines: list[Line], calendar: Calendar) -> None:
         self._lines, self._calendar = lines, calendar
         self._rows: list[Row] = []
+        self._stamps: dict[str, str | None] = {"unknown": None}  # The dates that have been read.
         self._quoted: list[Row] = []
         self.open_fence = ""  # The fence that wraps the memories, until it is closed.
         self._code_end = ""  # What closes the code or the key that is being read.
@@ -57,11 +58,15 @@ class Splitter:
 
     def _take_as_prompted(self, number: int, line: str) -> bool:
         match = _AS_PROMPTED.match(line)
-        saved = match and self._calendar.saved(match[1])
-        if not (match and (saved or match[1] == "unknown")) or "-----" in line:
+        if match is None or "-----" in line:
             return False
+        spelled = match[1]
+        if spelled not in self._stamps:
+            if not (date := self._calendar.saved(spelled)):
+                return False
+            self._stamps[spelled] = date
         row = self._add(line[match.end() :].rstrip(), number, line)
-        row.is_dated, row.saved, self._code_end = True, saved, ""
+        row.is_dated, row.saved, self._code_end = True, self._stamps[spelled], ""
         return True
 
     def _take(self, position: int, number: int, line: str) -> None:

@@ -93,8 +93,8 @@ class Calendar:
 
     def saved(self, spelled: str) -> str | None:
         """Return the date that a whole text spells, if a memory can have been saved then."""
-        date = self.parse(spelled)
-        return date if date and self.can_be_saved(date) else None
+        date = dates.parse(spelled) or self.parse(spelled)
+        return date if date and _EARLIEST <= date <= self._latest else None
 
     def labelled(self, text: str) -> str | None:
         """Return the date of a text such as "Saved on 3 May 2026", in any language."""

@@ -55,7 +55,8 @@ def _header_position(table: list[list[str]]) -> int | None:
     wide = (n for n, cells in enumerate(table[:HEADER_WITHIN]) if sum(map(bool, cells)) > 1)
     position = next(wide, 0)
     if len(table) < position + 2:
-        return None
+        is_all_names = table and len(table[-1]) > 1 and all(map(columns.is_known_name, table[-1]))
+        return len(table) - 1 if is_all_names else None
     names = [cell.strip("*") for cell in table[position] if cell]
     if not all(
         signs.is_name(name.rstrip("?"))

@@ -15,7 +15,7 @@ from memport.text.words import size
 
 _TIME = r"(?:[(\[_*]{0,2}\d[\d:./,+TZ -]{3,30}(?:[AP]M)?[)\]_*]{0,2})"
 _LABEL = pattern(
-    rf"(?P<hashes>#{{1,6}} )?(?:{_TIME} ?(?:- )?)?(?:[^\w\s*\[•|>#-]{{1,3}} ?)?(?P<bold>\*\*|\[)?"
+    rf"(?![-•] |\[[\w-]{{7,10}}\] - )(?P<hashes>#{{1,6}} )?(?:{_TIME} ?(?:- )?)?(?:[^\w\s*\[•|>#-]{{1,3}} ?)?(?P<bold>\*\*|\[)?"
     r"(?:[^\w\s*]{1,3} )?(?P<name>[^\W\d][^:：*()\[\]_,|—·]{0,27}?)(?:\*\*|\])?"
     rf"(?P<aside> \([^()]{{1,40}}\))?(?:[ ,|—·-]{{1,3}}(?P<time>{_TIME}))?"
     r"(?: ?(?P<colon>[:：])(?:\*\*)? ?(?P<rest>.*)|(?:\*\*)? *)$"
@@ -52,8 +52,7 @@ def split(lines: list[Line]) -> Turns:
 def _labels_by_form(lines: list[Line]) -> list[list[_Label]]:
     forms: dict[tuple[str | None, bool], list[_Label]] = defaultdict(list)
     for position, (_, line) in enumerate(lines):
-        is_possible = len(line) < _LONGEST_ALONE or ":" in line[:60] or "：" in line[:60]
-        if is_possible and (match := _LABEL.match(line)):
+        if _could_be_label(line) and (match := _LABEL.match(line)):
             label = _Label(
                 position,
                 match["name"].strip(),
@@ -63,6 +62,11 @@ def _labels_by_form(lines: list[Line]) -> list[list[_Label]]:
             forms[match["hashes"], bool(match["colon"])].append(label)
     # A form with a colon is the least likely to be there by chance.
     return [forms[form] for form in sorted(forms, key=lambda form: not form[1])]
+
+
+def _could_be_label(line: str) -> bool:
+    start = line[:_LONGEST_ALONE]
+    return ":" in start or "：" in start or (start == line and not line.endswith((".", "。")))
 
 
 def _is_assistant(name: str) -> bool:
