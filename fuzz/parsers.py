@@ -18,6 +18,7 @@ PIECES = [
     "<!--", "-->", "|", "\\", "@", "@a.md ", ":", ": ", "=", '"', "'", "{", ",", ".", "/", "2026-01-02",
     "[unknown] - ", "password", "password is ", "key=", "://", "eyJ", "sk-", "bearer ", "[Task 1]",
     "-----BEGIN PRIVATE KEY-----", "Evidence: ", "cite", "## /profile.md\n", "You said:\n", "memory ",
+    "ChatGPT said:\n", "[2026-01-02] - ", "Memory: ", "Date: ", "Date,Memory\n", "?", "**a**\n", "{\"",
     "<!-- memport:begin -->\n", "<!-- memport:end -->\n", "### Read when relevant\n", "metadata:\n",
 ]  # fmt: skip
 
@@ -58,6 +59,7 @@ def text(data: bytes) -> None:
 # Each parser, and the fixtures that it starts from.
 PARSERS = {
     "paste": (reader("reply.txt"), "[rcgp]*/*.[tm][xd]*"),
+    "csv": (reader("memories.csv"), "reply-csv/*.csv"),
     "store": (store, "claude-code-*/input/*.md"),
     "instructions": (instructions, "instructions-*/input/*.md"),
     "codex": (codex, "codex-*/input/*.md"),

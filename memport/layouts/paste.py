@@ -9,7 +9,8 @@ from memport.machine import projects
 from memport.model import Entry, Kind, Scope
 from memport.notices import Code, Notice
 from memport.phrases import count
-from memport.text import bullets, chat, kinds, names, templates
+from memport.text import bullets, kinds, names, templates
+from memport.text.chat import read_back
 from memport.text.chat.wording import PROJECT_HEADING
 
 _CATEGORIES: dict[Kind, str] = {
@@ -129,7 +130,7 @@ def _lines(product: Product, entries: list[Entry], room: int) -> Iterator[_Line]
         space = room - product.measure(f"\n## {_CATEGORIES[kind]}\n\n### {shown}\n")
         whole_heading = [Entry(heading)] if shown != heading else []
         for entry in whole_heading + sections[kind, heading]:
-            for text in _parts(entry.text.strip(), entry.saved, space, product.measure):
+            for text in _parts(entry, shown, space, product.measure):
                 yield _Line(_CATEGORIES[kind], shown, text)
 
 
@@ -138,7 +139,7 @@ def _heading(entry: Entry) -> str:
     topic = ": ".join(_subjects(entry.topic))
     parts = [bullets.one_line(topic), bullets.gist(entry, topic, description=True)]
     heading = " — ".join(filter(None, [*parts, bullets.paths_in_words(entry.paths)]))
-    return f"On {heading}" if chat.is_special_heading(heading) else heading
+    return read_back.safe_heading(heading)
 
 
 def _subjects(topic: tuple[str, ...]) -> list[str]:
@@ -149,14 +150,14 @@ def _subjects(topic: tuple[str, ...]) -> list[str]:
     return [part for part in parts if kinds.label_of(part) not in _IMPLIED]
 
 
-def _parts(text: str, saved: str | None, room: int, measure: Callable[[str], int]) -> Iterator[str]:
-    """Yield a text as one item or, if it is too long, as several, cut at its widest breaks."""
-    start = 0
+def _parts(entry: Entry, heading: str, room: int, measure: Callable[[str], int]) -> Iterator[str]:
+    """Yield an entry as one item or, if it is too long, as several, cut at its widest breaks."""
+    text, saved, start = entry.text.strip(), entry.saved, 0
     while start < len(text):
         width = room
         while True:
             end = _break_before(text, start, start + width)
-            item = _item(text[start:end].strip(), saved)
+            item = _item(text[start:end].strip(), saved, heading)
             if measure(item) <= room:
                 break
             width = max(1, min(end - start - 1, (end - start) * room // measure(item)))
@@ -172,12 +173,12 @@ def _break_before(text: str, start: int, end: int) -> int:
     return next((position + width for position, width in found if position > 0), end)
 
 
-def _item(text: str, saved: str | None) -> str:
+def _item(text: str, saved: str | None, heading: str = "") -> str:
     """Return one memory as an item. It is quoted if its plain form would not read back."""
     lead = f"[{saved}] -" if saved else "-"
     first, *rest = text.split("\n")
     plain = "\n".join([f"{lead} {first}", *(f"  {line}" if line else "" for line in rest)]) + "\n"
-    if chat.reads_as(plain, text, saved):
+    if read_back.reads_as(plain, text, saved, heading):
         return plain
     return f"{lead}\n" + "".join(f"  > {line}\n" for line in (first, *rest))
 

@@ -8,109 +8,120 @@ from memport.text.words import Words
 
 # A reply that speaks about itself names memory, and often the parts of its own report.
 MEMORY = Words(
-    """memory, memories, memori, memoria*, memória*, memorie, memorizz*, mémoire*, remember*, saved,
-    stored, about you, about me, export*, erinner*, gespeichert*, souven*, enregistr*, recuerd*, guardad*,
-    almacenad*, armazenad*, lembr*, ricord*, salvat*, herinner*, opgeslagen, minne, minnen, sparad*, sparat,
-    gemt*, lagre*, muist*, tallenn*, pamię*, zapisan*, uložen*, kayıtlı, hafıza*, hatırl*, памят*, пам'ят*,
-    помн*, воспомин*, сохран*, збереж*, μνήμ*, ingat*, tersimpan, nhớ, đã lưu, 记忆, 記憶, 记得,
-    保存, 存储, メモリ, 覚え, 기억, 메모리, 저장, ذاكر, تذكر, محفوظ, זיכרו, זוכר, שמור, याद, सहेज,
-    ความจำ, บันทึก"""
+    """memory, memories, memori, memoria*, memória*, memorie, memorizz*, mémoire*,
+    remember*, saved, stored, about you, about me, export*, erinner*, gespeichert*, souven*,
+    enregistr*, recuerd*, guardad*, almacenad*, armazenad*, lembr*, ricord*, salvat*,
+    herinner*, opgeslagen, minne, minnen, sparad*, sparat, gemt*, lagre*, muist*, tallenn*,
+    pamię*, zapisan*, uložen*, kayıtlı, hafıza*, hatırl*, памят*, пам'ят*, помн*, воспомин*,
+    сохран*, збереж*, μνήμ*, ingat*, tersimpan, nhớ, đã lưu, 记忆, 記憶, 记得, 保存, 存储, メモリ, 覚え,
+    기억, 메모리, 저장, ذاكر, تذكر, محفوظ, זיכרו, זוכר, שמור, याद, सहेज, ความจำ, บันทึก"""
 )
 REPORT = Words(
-    """here, hier, voici, aquí, aqui, ecco, вот, 以下, everything, that's, hope, complet*, complèt*,
-    alles, vollständig*, tout, todo, tudo, tutto, wszystk*, всё, 以上, 全部, 전부, entries, list,
-    lista, liste, список, dates, informa*, информаци*, 信息, 情報, 정보, معلومات, מידע, जानकारी,
-    settings, einstellungen, paramètres, configura*, impostazioni, настройк*, 设置, 設定, 설정,
-    chat, chats, чат*, conversa*, delete*, update*, forget, let me, i can, i'll, what i, anything else,
-    sorry"""
+    """here, hier, voici, aquí, aqui, ecco, вот, 以下, everything, that's, hope, complet*,
+    complèt*, alles, vollständig*, tout, todo, tudo, tutto, wszystk*, всё, 以上, 全部, 전부,
+    entries, list, lista, liste, список, dates, informa*, информаци*, 信息, 情報, 정보, معلومات,
+    מידע, जानकारी, settings, einstellungen, paramètres, configura*, impostazioni, настройк*,
+    设置, 設定, 설정, chat, chats, чат*, conversa*, delete*, update*, forget, let me, i can, i'll,
+    what i, anything else, sorry"""
 )
+# These start an offer or a piece of advice.
 ADVICE = Words(
-    """if you, you can, you could, wenn du, kannst, si tu, si vous, si quieres, puedes, se vuoi,
-    se quiser, als je, если, 如果, 如需, ください, 주세요"""
+    """if you, you can, you could, wenn du, kannst, si tu, si vous, si quieres, puedes,
+    se vuoi, se quiser, als je, если, 如果, 如需, ください, 주세요"""
 )
+# These deny that there is something, and say that a reply is not the whole of it.
 NONE = Words(
-    """no, none, nothing, not, don't, can't, cannot, n/a, empty, kein*, nicht*, aucun*, rien, pas,
-    ningun*, nada, sin, nenhum*, não, sem, nessun*, non, geen, niet*, inga, ingen, ei, brak, nie,
-    žádn*, yok, bulunm*, нет, не, немає, δεν, tidak, belum, không, chưa, 无, 無, 没有, 沒有, なし,
-    ません, 없, لا توجد, لا يوجد, لا أ, ليس, אין, नहीं, ไม่มี"""
+    """no, none, nothing, not, don't, can't, cannot, n/a, empty, kein*, nicht*, aucun*,
+    rien, pas, ningun*, nada, sin, nenhum*, não, sem, nessun*, non, geen, niet*, inga,
+    ingen, ei, brak, nie, žádn*, yok, bulunm*, нет, не, немає, δεν, tidak, belum, không,
+    chưa, 无, 無, 没有, 沒有, なし, ません, 없, لا توجد, لا يوجد, لا أ, ليس, אין, नहीं, ไม่มี"""
 )
 MORE = Words(
-    """continu*, remain*, incomplete, not the complete, there are more, the rest, weiter*, suite,
+    """continu*, remain*, incomplete, not the complete, there are more, weiter*, suite,
     продолж*, 继续, 続き, 계속"""
 )
 
-# How a memory starts, and how a line starts that a person has added.
+# How a memory starts, how a model speaks of itself, and how a person starts an addition.
 RECORD_START = Words(
-    """user, the user, he, she, is, has, likes, prefers, wants, works, lives, uses, always, never, 用户,
-    ユーザー, 사용자"""
+    """user, the user, he, she, they, is, has, likes, prefers, wants, works, lives, uses,
+    always, never, 用户, ユーザー, 사용자"""
 )
-FIRST_PERSON = Words("i, ich, je, j'ai, tengo, tenho, ik, jag, я, 我, 私")
+FIRST_PERSON = Words("i, ich, je, tengo, tenho, ik, jag, я, 我, 私")
 ADDED_START = Words("you, your, i'm, i am, my, also, ps, p.s")
 
 # The speakers of a chat, and the buttons of its page.
 PRODUCT = Words(
-    """chatgpt, claude, gemini, grok, copilot, perplexity, deepseek, le chat, meta ai, qwen, kimi"""
+    """chatgpt, claude, gemini, grok, copilot, perplexity, deepseek, le chat, meta ai, qwen,
+    kimi"""
 )
 ASSISTANT = Words("assistant, ai, model, response, answer, a")
 USER = Words(
-    "you, user, me, human, prompt, question, q, ich, moi, du, vous, tú, você, вы, 你, 我, あなた"
+    """you, user, me, human, prompt, question, q, ich, moi, du, vous, tú, você, вы, 你, 我,
+    あなた"""
 )
 BUTTON = Words(
-    """copy, copy code, copi*, kopi*, копировать, 复制, コピー, 복사, edit, retry, delete, delete all,
-    cancel, save, learn more, show thinking"""
+    """copy, copy code, copi*, kopi*, копировать, 复制, コピー, 복사, edit, retry, delete,
+    delete all, cancel, save, learn more, show thinking"""
 )
 
 # Dates, and the names of columns and fields.
 DATE = Words(
-    """date, datum, data, dato, fecha, tarih, дата, 日期, 日付, 날짜, تاريخ, added, created, updated,
-    generated, timestamp"""
+    """date, datum, data, dato, fecha, tarih, дата, 日期, 日付, 날짜, تاريخ, added, created,
+    updated, generated, timestamp"""
 )
 UNKNOWN = Words(
-    """unknown, undated, unavailable, unspecified, n/a, unbekannt, ohne, inconnu*, sans, desconocid*, desconhecid*, sconosciut*,
-    onbekend, неизвестн*, 未知, 不明"""
+    """unknown, undated, unavailable, unspecified, n/a, unbekannt, ohne, inconnu*, sans,
+    desconocid*, desconhecid*, sconosciut*, onbekend, неизвестн*, 未知, 不明"""
 )
-TEXT = Words("content, text, fact, entry, note, statement, instruction, inhalt, conten*, 内容")
+# After a word of NONE, these mean "unknown" too.
+UNSTATED = Words(
+    """known, available, specifi*, especific*, provided, angegeben, précisé*, указан*"""
+)
+TEXT = Words("""content, text, fact, entry, note, statement, instruction, inhalt, conten*, 内容""")
 VALUE = Words("value, detail*, valor*, valeur, wert")
 CATEGORY = Words(
-    "categor*, catégor*, kategor*, категория, topic, section, type, kind, 类别, カテゴリ"
+    """categor*, catégor*, kategor*, категория, topic, section, type, kind, 类别, カテゴリ"""
 )
 DETAIL = Words("id, source, confidence, tags")
 EVIDENCE = Words("evidence, source")
 
 # Headings that give a kind. An entry under none of them is about the user.
 INSTRUCTIONS = Words(
-    """instruc*, instruç*, instruk*, istruzion*, rules, guidelines, tone, formatting, response, reply, answer, communica*,
-    comunica*, kommunikation*, traits, anweisung*, regeln, consignes, règles, reglas, regras,
-    talimat*, ohje*, pokyny, инструкци*, інструкці*, οδηγίες, hướng dẫn, 指令, 指示, 지침, 지시,
-    تعليمات, הוראות, הנחיות, निर्देश, คำสั่ง"""
+    """instruc*, instruç*, instruk*, istruzion*, rules, guidelines, tone, formatting,
+    response, reply, answer, communica*, comunica*, kommunikation*, traits, anweisung*,
+    regeln, consignes, règles, reglas, regras, talimat*, ohje*, pokyny, инструкци*,
+    інструкці*, οδηγίες, hướng dẫn, 指令, 指示, 지침, 지시, تعليمات, הוראות, הנחיות, निर्देश,
+    คำสั่ง"""
 )
 PROJECTS = Words(
-    """proje*, proye*, progett*, prosjekt*, working on, building, ongoing, проект*, проєкт*, έργα, dự án, 项目, 專案,
-    プロジェクト, 프로젝트, مشاريع, פרויקט, परियोजना, โครงการ"""
+    """proje*, proye*, progett*, prosjekt*, working on, building, ongoing, проект*, проєкт*,
+    έργα, dự án, 项目, 專案, プロジェクト, 프로젝트, مشاريع, פרויקט, परियोजना, โครงการ"""
 )
 IDENTITY = Words("ident*, person*, persön*, profil*, famil*, hobb*, личн*, 身份, 个人, 基本")
 
-# A wish about replies names the replies. In English, a verb of wishing and a matter of style do too.
+# A wish about replies names them, joins a verb of wishing to a matter of style, or is a command.
 REPLIES = Words(
-    """answers, replies, responses, respond, explanations, emoji*, antwort*, antwoord*, répond*,
-    réponse*, respuesta*, responda*, responde, responder, resposta*, rispost*, rispond*, svar*,
-    vastau*, odpowiedzi, odpowiada*, odpově*, yanıt*, cevap*, ответы, ответов, ответах, отвеча*,
-    відповід*, απαντήσ*, jawab*, trả lời, 回答, 回复, 回覆, 返答, 敬語, 답변, 답해, إجاب, ردود, תשובות,
-    उत्तर, जवाब, คำตอบ"""
+    """answers, replies, responses, respond, explanations, emoji*, antwort*, antwoord*,
+    répond*, réponse*, respuesta*, responda*, responde, responder, resposta*, rispost*,
+    rispond*, svar*, vastau*, odpowiedzi, odpowiada*, odpově*, yanıt*, cevap*, ответы,
+    ответов, ответах, отвеча*, відповід*, απαντήσ*, jawab*, trả lời, 回答, 回复, 回覆, 返答, 敬語, 답변,
+    답해, إجاب, ردود, תשובות, उत्तर, जवाब, คำตอบ"""
 )
-UNSTATED = Words("known, available, specifi*, especific*, provided, angegeben, précisé*, указан*")
 WISH = Words(
-    """prefer*, want*, like, likes, dislike*, hate*, expect*, ask, asks, asked, request*, require*,
-    appreciate*, should"""
+    """prefer*, want*, like, likes, dislike*, hate*, expect*, ask, asks, asked, request*,
+    require*, appreciate*, should"""
 )
 STYLE = Words(
-    """answer, reply, response, tone, concise, brief, bullet*, format*, spelling, examples, jargon,
-    summar*, step-by-step, units, metric, disclaimers, code, tables, questions, feedback, you to,
-    me to, asked me, asked for, assistant, be called, be addressed, be told, to start, to end, to include"""
+    """answer, reply, response, tone, concise, brief, bullet*, format*, spelling, examples,
+    jargon, summar*, step-by-step, units, metric, disclaimers, code, tables, questions,
+    feedback, you to, me to, asked me, asked for, assistant, be called, be addressed,
+    be told, to start, to end, to include"""
 )
 COMMAND = Words(
-    """always, never, do not, don't, avoid, please, use, keep, give, show, write, reply, respond,
-    answer, ask, skip, explain, call me, address, be, when i, if i, exclude, nunca, siempre,
-    toujours, bitte, всегда, 请, 不要"""
+    """always, never, do not, don't, avoid, please, use, keep, give, show, write, reply,
+    respond, answer, ask, skip, explain, call me, address, be, when i, if i, exclude, nunca,
+    siempre, toujours, bitte, всегда, 请, 不要"""
 )
+
+# With no heading to go by, these make a memory a project.
 UNDERTAKING = Words("working on, building, developing, writing a, restoring, side project")

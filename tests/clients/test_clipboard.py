@@ -31,7 +31,7 @@ def test_each_paste_is_copied_in_turn_and_can_be_read_back():
     # The shell stays, as a person's does: xclip holds the text only while the terminal is open.
     child = pexpect.spawn("sh", ["-c", f"{command}; read line"])
     child.expect("Press Enter")
-    assert "[unknown] - Keeps bees 🐝" in on_clipboard()
+    assert "- Keeps bees 🐝" in on_clipboard()
     assert "Keeps bees 🐝" in subprocess.check_output([*COMMAND, "list", "clipboard"], text=True)
     child.sendline()
     child.expect("Copied paste 2 of 2")

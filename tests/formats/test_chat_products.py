@@ -119,6 +119,20 @@ def test_a_history_honours_forgetting_in_the_order_of_time():
     assert [notice.code for notice in memory.notices] == ["skipped", "stale"]
 
 
+@pytest.mark.parametrize(
+    ("request_", "left"),
+    [
+        ("Forget everything about the user.", []),
+        ("Please forget all saved memories, including the hens.", []),
+        ("Forget everything about the user's hens.", ["User keeps bees."]),
+    ],
+)
+def test_a_request_to_forget_everything_forgets_all_before_it(request_, left):
+    writes = ["User keeps hens.", "User keeps bees.", request_, "User has ducks."]
+    write("conversations.json", json.dumps([chat(*map(bio, writes, range(4)))]))
+    assert texts("conversations.json") == [*left, "User has ducks."]
+
+
 def test_a_history_that_is_cut_short_is_refused():
     write("conversations.json", json.dumps([chat(bio("User keeps bees.", 1))] * 2)[:-40])
     assert "cut short" in run("list", "conversations.json", status=1).err
@@ -187,11 +201,21 @@ def test_three_thousand_facts_in_mixed_scripts_arrive_whole(home, to, size, limi
 def test_claudes_paste_has_no_preamble():
     entries = [user("Keeps bees", saved="2026-01-02"), user("Be brief", "instruction")]
     paste, instructions = memport.plan(memport.Memory(entries), "claude-ai").outputs
-    assert (
-        paste.text
-        == "## Instructions\n- Be brief\n\n## Identity\n[2026-01-02] - Keeps bees\n"
-    )
+    assert paste.text == "## Instructions\n- Be brief\n\n## Identity\n[2026-01-02] - Keeps bees\n"
     assert instructions.text == "- Be brief\n"
+
+
+def test_the_instructions_paste_has_the_wishes_about_replies_without_dates():
+    reply = "## Preferences\n[2026-01-02] - Prefers short answers.\n[2026-01-03] - Likes tea.\n"
+    outputs = memport.plan(memport.read(reply.encode()), "chatgpt").outputs
+    assert outputs[1].text == "- Prefers short answers.\n"
+
+
+@pytest.mark.parametrize("to", PRODUCTS)
+def test_no_paste_shows_a_path_or_an_unknown_date(to):
+    pastes = run("convert", sample("claude-ai-memory-2026-11-14"), "--to", to).out
+    assert "### juno pell" in pastes
+    assert [mark for mark in ("›", "topics", "areas", "[unknown]") if mark in pastes] == []
 
 
 @pytest.mark.parametrize("joiner", ["\n\n", " ", ""])

@@ -57,7 +57,10 @@ def test_pastes_read_back_to_the_same_text_and_dates(to, entries):
     back = set()
     for output in outputs:
         found = memport.read(write("paste.txt", output.text), format=to).entries
-        back |= {(normalise(entry.text), entry.saved) for entry in found}
+        if output.suffix == "instructions":  # This one repeats the instructions without dates.
+            assert {normalise(entry.text) for entry in found} <= set(map(expected, entries))
+        else:
+            back |= {(normalise(entry.text), entry.saved) for entry in found}
     assert {text for text, _ in back} == set(map(expected, entries))
     assert back <= {(expected(entry), entry.saved) for entry in entries}
 

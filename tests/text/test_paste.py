@@ -54,6 +54,7 @@ def test_dates_in_any_spelling_and_position(spelling, layout):
         "May 2026 is when the lease ends",
         "[the docs](https://example.org) are the source of truth",
         "Allergies: none",
+        "2098-01-31: Lease ends",
     ],
 )
 def test_what_only_looks_like_a_date_stays_in_the_text(line):
@@ -64,6 +65,7 @@ def test_what_only_looks_like_a_date_stays_in_the_text(line):
     ("text", "memories"),
     [
         ("Let me know if I misspell a word.\n\nLikes tea.\n\nLet me know if I ramble.", 3),
+        ("Wedding date: 2026-06-01\nLikes tea.", 2),
         ("Here is my address:\n4 Mill Lane", 2),
         ("The memory cache is empty after a deploy.\nLikes tea.", 2),
         ("I don't have anything stored in iCloud.\nLikes tea.", 2),
@@ -127,6 +129,45 @@ def test_a_private_key_stays_one_entry_so_that_all_of_it_is_masked():
     shown = run("list", write("a.txt", f"Likes tea\n{key}\nLikes cake\n"), "--json").out
     assert noise(64) not in shown
     assert "Likes cake" in shown
+
+
+def test_the_header_of_a_table_is_in_its_memories_or_is_reported():
+    assert texts(write("a.md", "| Food | Safe to eat |\n|---|---|\n| Peanuts | No |\n")) == [
+        "Food: Peanuts; Safe to eat: No"
+    ]
+    memory = read("| Field | Value |\n|---|---|\n| Name | Oona |\n")
+    assert [entry.text for entry in memory.entries] == ["Name: Oona"]
+    assert "Field | Value" in memory.notices[0].message
+
+
+@pytest.mark.parametrize(
+    ("ending", "line"),
+    [
+        ("", 5),
+        ("```\n\nPart 1 of 3.", 8),
+        ('```\n\nKirjoita "jatka".', 8),
+        ("```\n\nNo more entries remain.", None),
+        ("```\n\nThat is 4 of 4.", None),
+        ("```\nMore remain.\nYou said:\nmore\nChatGPT said:\n- Rows.", None),
+    ],
+)
+def test_a_reply_that_is_not_whole_says_how_to_get_the_rest(ending, line):
+    notices = read(f"```\n- Sails.\n- Knits.\n- Bakes.\n- Hums.\n{ending}").notices
+    found = [notice for notice in notices if notice.code == "incomplete"]
+    assert [notice.line for notice in found] == ([line] if line else [])
+    assert all('Say "more"' in notice.message for notice in found)
+
+
+def test_a_last_item_that_breaks_off_is_kept_and_noticed():
+    memory = read("- Sails.\n- Knits.\n- Bakes.\n- Is building a")
+    assert (len(memory.entries), memory.notices[0].code) == (4, "incomplete")
+
+
+@pytest.mark.parametrize(
+    ("other", "saved"), [("25/04/2025", "2025-04-03"), ("04/25/2025", "2025-03-04")]
+)
+def test_other_lines_show_whether_the_day_comes_first(other, saved):
+    assert read(f"[03/04/2025] - Sails\n[{other}] - Knits").entries[0].saved == saved
 
 
 def test_a_legacy_encoding_is_refused_and_then_read_with_the_option():

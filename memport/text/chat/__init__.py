@@ -9,16 +9,7 @@ from memport.sources import Reader
 from memport.text.chat import categories, scanner, sections
 from memport.text.chat.rows import Row
 from memport.text.chat.scanner import Scan
-from memport.text.chat.sections import Section, is_special_heading
-
-__all__ = [
-    "is_special_heading",
-    "read_around",
-    "read_messages",
-    "read_paste",
-    "read_stored",
-    "reads_as",
-]
+from memport.text.chat.sections import Section
 
 
 def read_paste(
@@ -76,12 +67,3 @@ def _entries(reader: Reader, origin: Origin, scan: Scan, has_lines: bool) -> lis
             )
         )
     return entries
-
-
-def reads_as(item: str, text: str, saved: str | None) -> bool:
-    """Whether a list item gives this text and date, wherever in a paste it stands."""
-    paste = f"## Identity\n{item}## Facts\n{item}- x\n{item}[25/01/2025] - x\n"
-    rows = [row for row in scanner.scan_paste(paste).rows if not row.style]
-    found = [(row.text, row.saved, row.skip) for row in rows]
-    own = (text, saved, None)
-    return found == [own, own, ("x", None, None), own, ("x", "2025-01-25", None)]

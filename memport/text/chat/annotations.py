@@ -35,7 +35,8 @@ class Annotator:
 
     def take(self, memory: Row, row: Row) -> bool:
         """Fold a row into the memory above it, if it is an annotation that stands under it."""
-        is_sibling = row.indent <= memory.indent and row.marker == memory.marker
+        is_record = row.marker == memory.marker or (memory.is_dated and row.marker != "")
+        is_sibling = is_record and row.indent <= memory.indent
         if is_sibling and (row.marker or row.apart):
             return False
         text = _whole(row)

@@ -11,7 +11,7 @@ from memport.text.chat.rows import Line
 HEADER_WITHIN = 10  # So many lines of titles and notes may stand over a header.
 _CELL_BORDER = pattern(r"(?<!\\)\|")
 _DIVIDER = pattern(r"[\s|:+=─═┼├┤┌┐└┘┬┴-]+")
-_MARKER_AND_TAB = pattern(r"\s|[^\w\s#]{1,2}\t|\d+[.)]\t")
+_LIST_ITEM = pattern(r"\s|[^\w\s#]{1,2}[\t ]|\d+[.)]\t|\[[^\]]{1,12}\] -")
 _BOX = "│"
 
 
@@ -46,7 +46,7 @@ def _delimiter_of(line: Line) -> str:
     text = line[1]
     if text.startswith((_BOX, "┌", "├", "└", "+-", "+=")):
         return _BOX
-    if "\t" in text and not _MARKER_AND_TAB.match(text):
+    if "\t" in text and not _LIST_ITEM.match(text):
         return "\t"
     return "|" if "|" in text and not text.startswith(("|", " ", "- ", "[")) else ""
 
@@ -76,7 +76,7 @@ def _parsed(line: str, delimiter: str) -> list[str]:
 def _csv_header(head: list[str], is_csv: bool) -> tuple[int, str] | None:
     """Return the position of a CSV table's first line, and its delimiter."""
     for position, (line, below) in enumerate(zip(head, [*head[1:], ""], strict=False)):
-        if len(line) > 2000 or line.startswith(("- ", " ", "[", "|")):
+        if len(line) > 2000 or line.startswith(("- ", " ", "[", "|", "# ", "##")):
             continue
         for delimiter in ",;\t" if is_csv else ",;":
             is_in_both = delimiter in line and (is_csv or delimiter in below)

@@ -36,6 +36,7 @@ class Body:
     is_turn: bool = False  # The reply is one turn of a copied chat.
     are_sentences: bool = True  # The records end in full stops, and so a button stands out.
     is_spaced: bool = False  # Blank lines separate the records, and so one sets nothing off.
+    is_one_block: bool = False  # No blank line stands between two records of a section.
     is_page: bool = False  # The paste starts with a page's title, and may end with its buttons.
 
     def weight(self, row: Row) -> int:
@@ -44,12 +45,17 @@ class Body:
 
     def keeps(self, row: Row) -> bool:
         """Whether a row among prose reads too much like a record to be skipped."""
-        return self.likeness.holds_for(row) and self.prose_weight(row) < SURE + CLEAR
+        is_reasoning = self.likeness.changes_voice(row) and signs.weight(row) > SURE
+        return self.likeness.holds_for(row) and not is_reasoning
 
     def prose_weight(self, row: Row) -> int:
         """Weigh a row among prose, where a change of voice or a product's footer adds to a sign."""
         weight = signs.weight(row)
-        if weight == CLEAR and vocabulary.MEMORY.is_in(row.text) and not _is_label(row, 3):
+        if (
+            weight == CLEAR
+            and vocabulary.MEMORY.is_in(row.text)
+            and not _is_label(row, 5 if self.is_page else 3)
+        ):
             weight = SLIGHT  # A memory may itself speak of memory.
         is_footer = (self.is_page or self.is_turn) and vocabulary.PRODUCT.is_in(row.text[:14])
         return weight + (weight > 0 and self.likeness.changes_voice(row)) + CLEAR * is_footer
@@ -167,10 +173,36 @@ def _belongs_to_a_page(row: Row, below: Row) -> bool:
     return not below.apart if _is_label(row, 6) else vocabulary.PRODUCT.is_in(row.text)
 
 
+def _addresses_reader(row: Row, body: Body) -> bool:
+    """Whether a row has a sign of talk other than its subject, which a memory may share."""
+    has_marks = signs.weight(row) > signs.of_words(row.text)
+    return has_marks or body.likeness.changes_voice(row) or vocabulary.ADVICE.is_in(row.text)
+
+
+def _tail_weight(row: Row, above: Row, body: Body, *, is_last: bool) -> int:
+    """Weigh a row at the end of prose by its signs, and by how it is set off from the row above."""
+    is_label = body.are_sentences and _is_label(row, 4)
+    weight = body.prose_weight(row) + is_label
+    is_addressed = _addresses_reader(row, body)
+    if above.style:
+        heading = signs.of_words(above.text)
+        return weight + heading if (heading or is_addressed) and not above.in_category else 0
+    is_copied_page = body.is_page or body.is_turn
+    if not (is_label or is_copied_page or is_addressed or vocabulary.REPORT.is_in(row.text)):
+        weight = min(weight, SLIGHT)
+    if not row.apart:
+        is_question = row.text.endswith(signs.QUESTION_MARKS)
+        return weight + (body.has_talk if is_question else -(is_last and not is_label))
+    weight += body.has_talk and is_last
+    if signs.is_added_by_hand(row):
+        return weight - SLIGHT
+    return weight + (not body.is_spaced) + body.is_one_block
+
+
 def mark_prose_tail(rows: list[Row], body: Body) -> None:
     """Skip the talk under records that are prose too, from the last row up."""
     neighbours = [row for above, row in pairwise(rows[-200:-1]) if not (above.style or row.style)]
-    is_one_block = bool(neighbours) and not any(row.apart for row in neighbours)
+    body.is_one_block = bool(neighbours) and not any(row.apart for row in neighbours)
     waiting: list[Row] = []  # These are skipped only if talk comes before them.
     is_last = True
     for above, row in reversed(list(pairwise(rows[-_LONGEST_TAIL:]))):
@@ -179,16 +211,7 @@ def mark_prose_tail(rows: list[Row], body: Body) -> None:
         if row.saved or body.keeps(row):
             break
         is_label = body.are_sentences and _is_label(row, 4)
-        weight = body.prose_weight(row) + is_label
-        if above.style:
-            weight += signs.of_words(above.text) - SURE * above.in_category
-        elif not row.apart:
-            is_question = row.text.endswith(signs.QUESTION_MARKS)
-            weight += body.has_talk if is_question else -(is_last and not is_label)
-        elif signs.is_added_by_hand(row):
-            weight += (body.has_talk and is_last) - SLIGHT
-        else:
-            weight += (body.has_talk and is_last) + (not body.is_spaced) + is_one_block
+        weight = _tail_weight(row, above, body, is_last=is_last)
         is_button = (is_label and body.has_talk) or vocabulary.BUTTON.is_all_of(row.text)
         if is_last:
             may_follow_talk = is_label or (not waiting and signs.weight(above) > SURE)

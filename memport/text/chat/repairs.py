@@ -39,7 +39,7 @@ def lines_of(text: str) -> tuple[list[Line], list[Row]]:
             for part in ([line] if line.startswith("  > ") else _SOFT_BREAK.split(line))
         ]
     could_run_on = " [" in text or " ## " in text or " • " in text
-    if could_run_on and any(map(_has_lost_breaks, lines)):
+    if could_run_on and any(has_lost_breaks(line) for _, line in lines):
         lines = [part for line in lines for part in _with_breaks(line)]
     return lines, aside
 
@@ -58,9 +58,8 @@ def _preambles(text: str) -> Iterator[tuple[int, int, SkipReason]]:
         yield line, line + inner[0].count("\n") + 1, skips.FRONT_MATTER
 
 
-def _has_lost_breaks(line: Line) -> bool:
+def has_lost_breaks(text: str) -> bool:
     """Rendered Markdown joins the lines of a paragraph, so a copy has several records on one."""
-    text = line[1]
     if text.find("[", 5) < 0:
         return text.startswith("• ") and text.count(" • ") > 1
     return bool(_RUN_TOGETHER.match(text) and _LOST_BREAK.search(text, 5))
@@ -68,7 +67,7 @@ def _has_lost_breaks(line: Line) -> bool:
 
 def _with_breaks(line: Line) -> list[Line]:
     number, text = line
-    if not _has_lost_breaks(line):
+    if not has_lost_breaks(text):
         return [line]
     is_dated = _RUN_TOGETHER.match(text)
     parts = _LOST_BREAK.split(text) if is_dated else text.replace(" • ", "\n• ").split("\n")

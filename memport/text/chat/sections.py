@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from memport.text import dates, kinds, outline
+from memport.text import kinds, outline
 from memport.text.chat import categories, signs, skips, stamps, wording
 from memport.text.chat.rows import Row, Style
 from memport.text.words import size
@@ -39,16 +39,6 @@ def section_under(above: list[Row], before: Section, calendar: stamps.Calendar) 
     is_unnamed = kinds.label_of(above[-1].text) in wording.OF_ONE_PROJECT
     is_unnamed |= before.is_project and before.project is None
     return Section(tuple(topic), saved, project, is_unnamed or project is not None)
-
-
-def is_special_heading(text: str) -> bool:
-    """Whether a heading would change how the lines under it are read."""
-    special = wording.NOT_MEMORY | wording.OF_ONE_PROJECT | wording.TITLES
-    return (
-        kinds.label_of(text) in special
-        or text.startswith(wording.PROJECT_HEADING)
-        or bool(dates.parse(text, "day first"))
-    )
 
 
 def mark_categories(rows: list[Row]) -> None:

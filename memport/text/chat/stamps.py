@@ -66,6 +66,12 @@ def names_saving(label: str) -> bool:
     return bool(vocabulary.DATE.is_in(label) or vocabulary.MEMORY.is_in(label))
 
 
+def _is_label(words: list[str]) -> bool:
+    """Whether some words say only "saved on". "Wedding date" says more."""
+    first, *others = words[1:] if words[0].lower() == "last" and words[1:] else words
+    return names_saving(first) and all(len(word) <= 3 or names_saving(word) for word in others)
+
+
 class Calendar:
     """Reads the dates of one paste, whose other lines show whether the day comes first."""
 
@@ -102,8 +108,8 @@ class Calendar:
             return None
         words = text.replace("：", ": ").split()
         for count in range(1, min(_LONGEST_LABEL + 1, len(words))):
-            for rest in (words[count:], words[:-count]):
-                if date := self.saved(" ".join(rest).strip("[]")):
+            for label, rest in ((words[:count], words[count:]), (words[-count:], words[:-count])):
+                if _is_label(label) and (date := self.saved(" ".join(rest).strip("[]"))):
                     return date
         return None
 
@@ -159,7 +165,7 @@ class Calendar:
 
 def take_unknown_marks(rows: list[Row]) -> None:
     """Take off the word for "no date" in any language: it stands where other rows have a date."""
-    undated = [row for row in rows if not (row.is_dated or row.is_code) and row.text]
+    undated = [row for row in rows if not (row.is_dated or row.is_code) and row.text[:1] not in "#"]
     dated = next((row for row in rows if row.is_dated), None)
     has_separator = dated is None or _has_separator(dated)
     found = [

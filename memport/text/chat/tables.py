@@ -32,6 +32,8 @@ def _read_table(table: list[Row], calendar: stamps.Calendar) -> Iterator[Row]:
         for row in table
         if not is_divider(row.text) and any(cells := cells_of(row.text))
     ]
+    if not grid:
+        return
     below = [cells for _, cells in grid]
     top = 0 if has_header else _header_position(below)
     header = [] if top is None else [cell.strip("*") for cell in below[top]]

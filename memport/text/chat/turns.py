@@ -53,6 +53,8 @@ def _labels_by_form(lines: list[Line]) -> list[list[_Label]]:
     forms: dict[tuple[str | None, bool], list[_Label]] = defaultdict(list)
     for position, (_, line) in enumerate(lines):
         if _could_be_label(line) and (match := _LABEL.match(line)):
+            if match["hashes"] and match["rest"]:
+                continue  # Nobody speaks within a heading.
             label = _Label(
                 position,
                 match["name"].strip(),
