@@ -25,7 +25,8 @@ _UNSEEN = "head, script, style, noscript, template, svg, img"
 _AROUND_THE_CONTENT = "nav, aside, footer, button, [role=navigation], .sr-only"
 # This is how pages mark who speaks. The scanner decides whether the page is really a chat.
 _SPEAKERS = {
-    "User": "[data-message-author-role=user], [data-testid=user-message], user-query, .user, .human",
+    "User": "[data-message-author-role=user], [data-testid=user-message], user-query, "
+    ".user, .human",
     "Assistant": "[data-message-author-role=assistant], .font-claude-response, model-response, "
     ".assistant",
 }

@@ -52,6 +52,13 @@ def is_record(fields: dict[str, Any]) -> bool:
     return is_one_line and all(map(is_flat, fields.values()))
 
 
+def is_keyed_list(fields: dict[str, Any]) -> bool:
+    """Whether an object is a list of texts whose keys are only numbers, ids or dates."""
+    return bool(fields) and all(
+        isinstance(text, str) and key[-1:].isdecimal() for key, text in fields.items()
+    )
+
+
 def speaker(message: dict[str, Any]) -> str:
     return next((message[key] for key in _SPEAKER_KEYS if isinstance(message.get(key), str)), "")
 
@@ -95,9 +102,13 @@ def _is_sentence(value: Any) -> bool:
 def holds_memories(value: Any, *, is_named: bool) -> bool:
     """Whether JSON has records or sentences in a list, or any text under a key for memory."""
     if isinstance(value, dict):
-        return is_record(value) or any(
-            holds_memories(item, is_named=is_named or is_container(key) or is_category(key))
-            for key, item in value.items()
+        return (
+            is_record(value)
+            or is_keyed_list(value)
+            or any(
+                holds_memories(item, is_named=is_named or is_container(key) or is_category(key))
+                for key, item in value.items()
+            )
         )
     if not isinstance(value, list):
         return is_named and isinstance(value, str) and size(value) > 1

@@ -74,6 +74,10 @@ class _Walk:
             is_under_id = bool(topic) and any(map(str.isdecimal, topic[-1]))
             yield from self._of_record(fields, own, 1, topic[:-1] if is_under_id else topic)
             return
+        if json_keys.is_keyed_list(fields):
+            dated = [{"text": text, "date": key} for key, text in fields.items()]
+            yield from self._of_list(dated, topic)
+            return
         for key, value in fields.items():
             is_container = json_keys.is_container(key)
             is_named = is_container or json_keys.is_category(key)

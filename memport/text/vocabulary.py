@@ -22,12 +22,12 @@ REPORT = Words(
     entries, list, lista, liste, список, dates, informa*, информаци*, 信息, 情報, 정보, معلومات,
     מידע, जानकारी, settings, einstellungen, paramètres, configura*, impostazioni, настройк*,
     设置, 設定, 설정, chat, chats, чат*, conversa*, delete*, update*, forget, let me, i can, i'll,
-    what i, anything else, sorry"""
+    what i, anything else, nothing else, sorry, sure, end of, record of, these are, those are"""
 )
 # These start an offer or a piece of advice.
 ADVICE = Words(
-    """if you, you can, you could, wenn du, kannst, si tu, si vous, si quieres, puedes,
-    se vuoi, se quiser, als je, если, 如果, 如需, ください, 주세요"""
+    """if you, would you, you can, you could, wenn du, kannst, si tu, si vous, si quieres, puedes,
+    se vuoi, se quiser, als je, если, 如果, 你可以, 如需, ください, 주세요"""
 )
 # These deny that there is something, and say that a reply is not the whole of it.
 NONE = Words(
@@ -87,7 +87,7 @@ EVIDENCE = Words("evidence, source")
 
 # Headings that give a kind. An entry under none of them is about the user.
 INSTRUCTIONS = Words(
-    """instruc*, instruç*, instruk*, istruzion*, rules, guidelines, tone, formatting,
+    """instruc*, instruç*, instruk*, istruzion*, rules, guidelines, writing style, tone, formatting,
     response, reply, answer, communica*, comunica*, kommunikation*, traits, anweisung*,
     regeln, consignes, règles, reglas, regras, talimat*, ohje*, pokyny, инструкци*,
     інструкці*, οδηγίες, hướng dẫn, 指令, 指示, 지침, 지시, تعليمات, הוראות, הנחיות, निर्देश,
@@ -102,9 +102,9 @@ IDENTITY = Words("ident*, person*, persön*, profil*, famil*, hobb*, личн*, 
 # A wish about replies names them, joins a verb of wishing to a matter of style, or is a command.
 REPLIES = Words(
     """answers, replies, responses, respond, explanations, emoji*, antwort*, antwoord*,
-    répond*, réponse*, respuesta*, responda*, responde, responder, resposta*, rispost*,
+    répond*, réponse*, respuesta*, explicaciones, responda*, responde, responder, resposta*, rispost*,
     rispond*, svar*, vastau*, odpowiedzi, odpowiada*, odpově*, yanıt*, cevap*, ответы,
-    ответов, ответах, отвеча*, відповід*, απαντήσ*, jawab*, trả lời, 回答, 回复, 回覆, 返答, 敬語, 답변,
+    ответов, ответах, отвеча*, відповід*, απαντήσ*, jawab*, jawapan, trả lời, 回答, 回复, 回覆, 返答, 敬語, 답변,
     답해, إجاب, ردود, תשובות, उत्तर, जवाब, คำตอบ"""
 )
 WISH = Words(
@@ -113,7 +113,7 @@ WISH = Words(
 )
 STYLE = Words(
     """answer, reply, response, tone, concise, brief, bullet*, format*, spelling, examples,
-    jargon, summar*, step-by-step, units, metric, disclaimers, code, tables, questions,
+    jargon, paragraphs, summar*, step-by-step, units, metric, disclaimers, code, tables, questions,
     feedback, you to, me to, asked me, asked for, assistant, be called, be addressed,
     be told, to start, to end, to include"""
 )

@@ -13,6 +13,9 @@ def names(text):
 SIGN_OFFS = lines("""
     That's everything I remember about you from saved memories and stored chats.
     Here the export is complete; I hope the list helps.
+    Sure, these are few, but those are all that I have a record of.
+    End of dump.
+    There is nothing else, but would you check.
     Sorry, the entries in my memory have no dates.
     Let me know if you want anything else, and I'll update or delete it.
     You can make me forget information in Settings.
@@ -47,7 +50,7 @@ SIGN_OFFS = lines("""
     Đó là những ghi nhớ đã lưu.
     以上是我记得的全部记忆。
     以下信息没有保存，如需存储，请到设置。
-    如果有误，请指出。
+    如果有误，你可以指出。
     私が覚えている記憶はメモリの情報だけです。
     設定から確認してください。
     메모리에 저장된 정보는 이게 전부입니다.
@@ -189,7 +192,7 @@ DETAIL_COLUMNS = names("ID, Source, Confidence, Tags")
 EVIDENCE_LABELS = names("Evidence, Source")
 
 HEADINGS = {
-    "instruction": names("""Instrucciones, Instruções, Instrukcje, Istruzioni, House rules, Guidelines,
+    "instruction": names("""Instrucciones, Instruções, Instrukcje, Istruzioni, House rules, Writing style, Guidelines,
         Tone, Formatting, Response style, Reply format, How to answer, Communication, Comunicación,
         Kommunikationsstil, Traits, Anweisungen, Regeln, Consignes, Règles, Reglas, Regras, Talimatlar,
         Ohjeet, Pokyny, Инструкции, Інструкції, Οδηγίες, Hướng dẫn, 自定义指令, 指示, 지침, 지시 사항,
@@ -222,6 +225,8 @@ WISHES = lines("""
     Короткі відповіді.
     Σύντομες απαντήσεις.
     Jawaban singkat.
+    Jawapan ringkas.
+    Explicaciones breves.
     Trả lời ngắn.
     回答和回复要简短。
     回覆要簡短。
@@ -235,7 +240,7 @@ WISHES = lines("""
     Wants a brief reply with bullets.
     I like British spelling and metric units.
     Likes step-by-step examples.
-    Dislikes jargon and disclaimers.
+    Dislikes jargon, long paragraphs and disclaimers.
     Hates tables in a response.
     Expects the assistant to format code.
     Asks for a summary to end each message.

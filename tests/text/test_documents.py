@@ -1,6 +1,7 @@
 """Replies that were saved as documents are read within limits, and other files are named."""
 
 import io
+import subprocess
 import zipfile
 
 import openpyxl
@@ -9,7 +10,7 @@ import pytest
 
 import memport
 from memport.text import documents
-from tests.helpers import run, sample, texts, write
+from tests.helpers import COMMAND, run, sample, texts, write
 
 DOCUMENTS = ["reply-docx", "reply-xlsx", "reply-pdf", "reply-rtf", "reply-html"]
 
@@ -96,6 +97,13 @@ def test_a_workbook_with_a_title_serial_dates_and_a_sheet_of_remarks():
     book.save("a.xlsx")
     [entry] = memport.read("a.xlsx").entries
     assert (entry.text, entry.saved) == ("Sails | rows\nin June", "2026-01-14")
+
+
+def test_plain_text_loads_none_of_the_libraries_for_documents():
+    command = [COMMAND[0], "-X", "importtime", *COMMAND[1:], "list", write("a.txt", "- Sails")]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    libraries = ("bs4", "mammoth", "markdownify", "openpyxl", "pypdf", "striprtf")
+    assert [name for name in libraries if name in loaded] == []
 
 
 PAGE = """<!DOCTYPE html><html><head><style>a{}</style></head><body><nav>Tax forms</nav>

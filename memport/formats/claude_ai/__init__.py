@@ -14,8 +14,8 @@ from memport.text import chat, documents, frontmatter, saved_reply
 _FILES = {"profile.md", "preferences.md"}
 _FOLDERS = {"topics/", "areas/", "people/", "projects/"}
 _LEGACY = pattern(
-    r"(?im)^\W{0,4}(?:work context|personal context|top of mind|purpose & context|viewed memory edits"
-    r"|usermemories)\W{0,4}$"
+    r"(?im)^\W{0,4}(?:work context|personal context|top of mind|purpose & context"
+    r"|viewed memory edits|usermemories)\W{0,4}$"
 )
 
 

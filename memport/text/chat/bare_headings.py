@@ -91,10 +91,16 @@ def _heads_list(row: Row, above: Row | None, items: list[Row], are_sentences: bo
     text, words, first = row.text, size(row.text), items[0]
     if headings.is_field(text):
         return False
-    if headings.is_styled(text) or categories.is_named(text):
+    if headings.is_styled(text) or categories.is_named(text.replace(",", "(").partition("(")[0]):
         return True
     if not _could_name_a_section(text):
-        return False
+        is_between_lists = above is not None and above.is_item and row.apart and not first.apart
+        return (
+            is_between_lists
+            and words <= 10
+            and signs.is_sentence(first.last_line)
+            and not vocabulary.RECORD_START.starts(text)
+        )
     if above and above.is_prose and not row.apart and not signs.is_sentence(above.last_line):
         return False
     if words <= 1 or text.istitle() or (are_sentences and signs.is_sentence(first.last_line)):
@@ -111,11 +117,11 @@ def _heads_prose(row: Row, below: Row) -> bool:
     is_indented = below.indent >= row.indent + 2
     if signs.introduces(row):
         is_over_sentence = row.apart and not signs.introduces(below) and size(below.text) > 3
+        is_over_sentence &= signs.weight(row) < signs.SURE
         return is_indented or is_over_sentence or categories.is_named(text)
     if is_indented and size(text) <= 2 < size(below.text):
         return True
-    stands_out = headings.is_styled(text) and not headings.is_styled(below.text)
-    return row.apart and (categories.is_named(text) or (stands_out and size(below.text) > 2))
+    return row.apart and categories.is_named(text)
 
 
 def _could_name_a_section(text: str) -> bool:
@@ -125,6 +131,8 @@ def _could_name_a_section(text: str) -> bool:
 def _stands_out_from(row: Row, below: Row) -> bool:
     """Whether a name is set apart over its prose, or is much shorter. Several must be so."""
     words, opens_block = size(row.text), row.apart and not below.apart
+    if row.apart and headings.is_styled(row.text) and not headings.is_styled(below.text):
+        return words <= 4 and size(below.text) > 2
     if not signs.is_sentence(below.last_line):
         return opens_block and words <= 2 < size(below.text)
     is_over_paragraph = size(below.text) >= _PARAGRAPH or bool(below.more)

@@ -4,9 +4,10 @@ What stands before or after the body in another shape is the reply's own talk, u
 a record. Inside the body, doubt keeps a row.
 """
 
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from memport.text.chat import edges, fences, signs, skips
+from memport.text import vocabulary
+from memport.text.chat import edges, fences, prose, signs, skips
 from memport.text.chat.edges import Body, Shape
 from memport.text.chat.rows import CELLS, Row, Style
 from memport.text.chat.signs import CLEAR, SLIGHT, SURE
@@ -14,7 +15,6 @@ from memport.text.words import size
 
 _RUN = 4  # So many lines of prose with no sign of talk are a list of their own.
 _LONGEST_TALK_LIST = 8
-_LONGEST_PROSE_LEAD = 40
 
 
 def mark(rows: list[Row], *, is_turn: bool = False, paste_has_items: bool = False) -> None:
@@ -27,15 +27,15 @@ def mark(rows: list[Row], *, is_turn: bool = False, paste_has_items: bool = Fals
         return
     items = [row for row in said if row.is_item or "evidence" in row.extra]
     likeness = signs.Likeness(items if 2 * len(items) >= len(said) else said)
-    body = Body(_shape_of(said, items), likeness, has_talk=is_turn, is_turn=is_turn)
+    body = Body(_shape_of(said, items), likeness, has_talk=is_turn)
     if body.shape is not Shape.PROSE:
         _mark_talk_lists(rows, body)
         _mark_around_items([row for row in rows if not row.skip], body)
     elif paste_has_items and len(rows) < _RUN and len(said) == len(rows):
         body.shape = Shape.LISTED
         edges.mark_tail(rows, body)
-    elif said:
-        _mark_around_prose(rows, body)
+    else:
+        prose.mark(rows, likeness, is_turn=is_turn)
 
 
 def _is_dated(row: Row) -> bool:
@@ -75,6 +75,16 @@ def _is_talk_list(above: Row, items: list[Row], body: Body, *, is_lead: bool) ->
         return False
     weights = [0 if body.likeness.holds_for(row) else signs.weight(row) for row in items]
     signed = sum(weight >= SLIGHT for weight in weights)
+    if (
+        not is_lead
+        and above.is_prose
+        and vocabulary.ADVICE.is_in(above.text)
+        and signs.introduces(above)
+    ):
+        signed = sum(
+            weight >= SLIGHT or row.text[0].islower()
+            for row, weight in zip(items, weights, strict=True)
+        )
     if body.shape is Shape.DATED:
         if is_lead and above.is_prose:
             return not any(map(body.likeness.holds_for, items))
@@ -94,110 +104,71 @@ def _mark_around_items(rows: list[Row], body: Body) -> None:
         for position, row in enumerate(rows)
         if (_is_dated(row) if is_dated else row.is_item or row in held)
     ]
-    lead, tail = (
-        [row for row in part if row.is_prose and row not in held]
-        for part in (rows[: span[0]], rows[span[-1] + 1 :])
-    )
     inside = [row for row in rows[span[0] : span[-1] + 1] if row.is_prose]
     for row in inside:
         if _is_interjection(row, body):
             row.skip = skips.CHATTER
-    prose = [row for row in inside if not row.skip and "evidence" not in row.extra]
-    if not is_dated and 5 * sum(signs.is_sentence(row.text) for row in prose) >= len(span):
-        body.shape = Shape.MIXED
-    has_headings = any(row.style for row in rows)
-    is_framed = (
-        any(row.style and row.style is not Style.BARE for row in rows)
-        and bool(lead and tail)
-        and body.shape is not Shape.MIXED
+    lead, tail = (
+        [row for row in part if row.is_prose and row not in held]
+        for part in (rows[: span[0]], rows[span[-1] + 1 :])
     )
+    kept = [row for row in inside if not row.skip and "evidence" not in row.extra]
+    is_mixed = not is_dated and 5 * sum(signs.is_sentence(row.text) for row in kept) >= len(span)
+    if is_mixed:
+        body.shape = Shape.MIXED
+    is_framed = bool(lead and tail) and not (is_mixed or any(map(body.could_hold, lead + tail)))
     body.has_talk |= is_framed or any(body.weight(row) >= SLIGHT for row in lead + tail)
     edges.mark_lead(lead, rows, body)
     # Dated records under headings are a model's work, which ends with a word of its own.
-    body.has_talk |= is_dated and has_headings
+    body.has_talk |= is_dated and any(row.style for row in rows)
+    if any(row in held and "evidence" not in row.extra for row in rows[span[-1] :]):
+        body.shape = Shape.MIXED  # The last section is prose, which may have more paragraphs.
     edges.mark_tail(tail, body)
 
 
 def _prose_of_the_body(rows: list[Row], body: Body) -> set[Row]:
-    """Return the prose that is surely memory: it opens a section, or is one of a long run."""
+    """Return the prose that is surely memory: it stands in a section, or is one of a long run."""
     held: set[Row] = set()
     quiet: list[Row] = []
-    is_past_lead = body.shape is not Shape.DATED
+    has_had_item = in_category = False
     for above, row in zip([None, *rows], rows, strict=False):
         if not row.is_prose:
-            quiet, is_past_lead = [], is_past_lead or row.is_item
-        elif row.saved or "evidence" in row.extra or _opens_section(above, row, body):
+            quiet, has_had_item = [], has_had_item or row.is_item
+            in_category = row.in_category if row.style else in_category
+            continue
+        is_in_section = in_category and not has_had_item and body.weight(row) < SURE
+        is_annotated = row.saved or "evidence" in row.extra
+        if is_in_section or is_annotated or _opens_section(above, row, body, has_had_item):
             held.add(row)
-        elif is_past_lead and size(row.text) > 2 and body.weight(row) < SLIGHT:
+        elif body.weight(row) >= SLIGHT:
+            quiet = []
+        elif row.has_items or (above in held and not row.apart):
+            held.add(row)
+        elif (has_had_item or body.shape is not Shape.DATED) and size(row.text) > 2:
             quiet.append(row)
             held.update(quiet[-_RUN:] if len(quiet) >= _RUN else ())
-        else:
-            quiet = []
     return held
 
 
-def _opens_section(above: Row | None, row: Row, body: Body) -> bool:
+def _opens_section(above: Row | None, row: Row, body: Body, has_had_item: bool) -> bool:
     if above is None or not above.style:
         return False
     if above.in_category:
         return not (signs.introduces(row) and body.weight(row) >= CLEAR)
-    needed = SLIGHT if body.shape is Shape.DATED else SURE
-    return body.weight(row) + signs.of_words(above.text) < needed
+    weight = body.weight(row) + signs.of_words(above.text)
+    if body.shape is Shape.DATED:
+        return weight < SLIGHT and (has_had_item or above.style is not Style.BARE)
+    return weight < SURE
 
 
 def _is_interjection(row: Row, body: Body) -> bool:
     """Whether prose between two records is surely talk."""
     if "evidence" in row.extra or row.saved:
         return False
-    is_set_off = signs.introduces(row) or signs.is_aside(row)
-    if is_set_off:
+    if signs.is_aside(row) and body.shape is Shape.DATED:
+        return True
+    if row.text.endswith(signs.QUESTION_MARKS):
+        return body.weight(row) >= SURE
+    if signs.introduces(row) or signs.is_aside(row):
         return body.weight(row) >= CLEAR
     return body.weight(row) >= (CLEAR if body.shape is Shape.DATED and row.apart else SURE + SLIGHT)
-
-
-def _is_framed_block(rows: list[Row], body: Body) -> bool:
-    """Whether one block of lines stands between two single paragraphs that are unlike it."""
-    if (
-        len(rows) < 5
-        or not (rows[1].apart and rows[-1].apart)
-        or any(row.apart for row in rows[2:-1])
-    ):
-        return False
-    return not any(
-        row.style or body.likeness.holds_for(row) or signs.is_added_by_hand(row)
-        for row in (rows[0], rows[-1])
-    )
-
-
-def _first_section(rows: list[Row], body: Body) -> int | None:
-    """Return the position of the first heading over a memory, if one is near the top."""
-    for position, (row, below) in enumerate(pairwise(rows[: 2 * _RUN])):
-        if row.style and not below.style:
-            weight = signs.of_words(row.text) + body.weight(below) * (row.style is Style.BARE)
-            is_too_late = sum(one.is_prose for one in rows[:position]) >= _RUN
-            if not is_too_late and (row.in_category or weight < CLEAR):
-                return position
-    return None
-
-
-def _mark_around_prose(rows: list[Row], body: Body) -> None:
-    """Skip the talk around records that are prose too. Only spacing and signs can show it."""
-    sample = [row for row in rows[:200] if not row.style]
-    longer = [row for row in sample if not signs.is_name(row.text, 3)]
-    body.are_sentences = 2 * sum(signs.is_sentence(row.text) for row in longer) > len(longer)
-    body.is_spaced = 3 * sum(row.apart for row in sample[1:]) > 2 * len(sample[1:])
-    ends = body.weight(sample[0]), body.weight(rows[-1])
-    body.has_talk |= min(ends) >= SLIGHT and max(ends) >= CLEAR
-    if any(row.style is Style.FORM for row in rows):
-        body.is_page = body.has_talk = True
-    if _is_framed_block(rows, body):
-        rows[0].skip = rows[-1].skip = skips.CHATTER
-        body.has_talk, rows = True, rows[1:-1]
-    first_heading = _first_section(rows, body)
-    if first_heading is not None:
-        body.shape = Shape.MIXED
-        edges.mark_lead([row for row in rows[:first_heading] if row.is_prose], rows, body)
-        body.shape = Shape.PROSE
-    else:
-        edges.mark_prose_lead(rows[: _LONGEST_PROSE_LEAD + 1], body)
-    edges.mark_prose_tail([row for row in rows if not row.skip], body)

@@ -101,6 +101,8 @@ def decide(text: str, headed: Kind | None, otherwise: Kind = "profile") -> Kind:
         label, colon, _ = start[:30].replace("：", ":").partition(":")
         if colon and size(label) <= 3 and (named := of_heading(label.strip("*_[] "))):
             return named
+    if start[:1] == "[" and (named := of_heading(start[1:30].partition("]")[0])):
+        return named
     if _is_command(start) or _is_wish(start):
         return "instruction"
     return "project" if vocabulary.UNDERTAKING.is_in(start[:48]) else otherwise

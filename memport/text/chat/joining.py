@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from memport.patterns import pattern
-from memport.text import kinds
+from memport.text import kinds, vocabulary
 from memport.text.chat import annotations, signs, skips, wording
 from memport.text.chat.rows import BULLET, CELLS, Row
 from memport.text.chat.stamps import Calendar
@@ -103,6 +103,7 @@ def join_records(rows: list[Row], calendar: Calendar) -> list[Row]:
             record.is_item and _runs_on(record, row, runs_on, row.line < last_dated, are_all_marked)
         ):
             record.absorb(row)
+            record.has_items |= row.marker != ""
             continue
         else:
             record = row
@@ -126,13 +127,21 @@ def _is_under(record: Row, row: Row) -> bool:
         return False
     if "evidence" in record.extra:
         return False  # A copy has indented the next memory under this one's evidence.
-    is_introduced = record.text.endswith(COLONS)
-    if signs.weight(record) >= signs.SURE and not row.text[:1].islower():
+    if record.text.endswith(COLONS):
+        return row.marker != "" and not row.blanks and _finishes_sentence(record, row)
+    is_talk = signs.weight(record) >= signs.CLEAR and not row.text[:1].islower()
+    return row.indent >= record.indent + 2 and not (is_talk or (row.marker and row.apart))
+
+
+def _finishes_sentence(record: Row, item: Row) -> bool:
+    """Whether a list item is a fragment that finishes a line such as "Is allergic to:"."""
+    is_call = "," in record.text.partition(" ")[0]  # It starts as "Certainly, here it is:" does.
+    is_talk = is_call or signs.weight(record) >= signs.CLEAR
+    if is_talk and not vocabulary.RECORD_START.starts(record.text):
         return False
-    if is_introduced and row.marker and not row.blanks:
-        # This is "Is allergic to:", or the like, and a fragment that finishes it.
-        return row.text[:1].islower() or (size(row.text) <= 2 and size(record.text) <= 4)
-    return row.indent >= record.indent + 2 and not is_introduced and not (row.marker and row.apart)
+    if item.text[:1].islower():
+        return bool(record.more) or size(item.text) <= 3
+    return size(item.text) <= 2 and size(record.text) <= 4
 
 
 def _runs_on(record: Row, row: Row, runs_on: bool, is_inside: bool, are_all_marked: bool) -> bool:

@@ -7,11 +7,11 @@ from memport.patterns import pattern
 from memport.text import vocabulary
 from memport.text.chat import headings, signs, skips, wording
 from memport.text.chat.rows import Row, Style
-from memport.text.chat.stamps import Calendar, names_saving
+from memport.text.chat.stamps import Calendar, means_unknown, names_saving
 
 # This matches a lone symbol, a counter such as 120/1500, a gauge such as "87% full", or tags.
 _ORNAMENT = pattern(r"[\W_]{1,6}|\d[\d,.]* ?/ ?\d[\d,.]*|\d+ ?% \w+|(?:#[^\W\d][\w/-]* ?){2,}")
-_TIME_AGO = pattern(r"(?i)(\w+)\b.*\b(?:\d\d? \w+|ago|yesterday|today|just now)")
+_TIME_AGO = pattern(r"(?i)(?!.*\d{4})(\w+)\b.*\b(?:\d\d? \w+|ago|yesterday|today|just now)")
 _FENCE_LANGUAGE = pattern(r"[a-z]{2,12}")
 _TOP = 4  # A date among so many first rows is that of the note or the page.
 _SAMPLE = 200
@@ -95,14 +95,26 @@ def attach_dates(rows: list[Row], calendar: Calendar) -> list[Row]:
     if not found:
         return rows
     first = min(found)
-    if len(found) == 1 and first < _TOP and live[first].is_prose and not live[first].indent:
-        _skip_properties(live, first)
-    elif first > 0 and _follow_their_rows(live, list(found)):
+    is_one_place = max(found) - first == len(found) - 1
+    if is_one_place and first < _TOP and live[first].is_prose and not live[first].indent:
+        _skip_properties(live, list(found))
+        return rows
+    unknown = [
+        row
+        for row in live
+        if row.is_prose and names_saving(row.text[:30]) and means_unknown(row.text[:30])
+    ]
+    if first > 0 and _follow_their_rows(live, list(found)):
         taken = {live[n] for n, date in found.items() if _give_to_owner(live, n, date, found)}
+        for row in (row for row in unknown if not row.indent):
+            row.skip = skips.NOTHING_KNOWN
         return [row for row in rows if row not in taken]
-    elif len(found) > 1 or live[first].is_dated:
-        for position, date in found.items():
-            headings.make(live[position], Style.DATE, date)
+    if len(found) > 1 or live[first].is_dated:
+        for row, date in [
+            *((live[n], date) for n, date in found.items()),
+            *((row, "") for row in unknown),
+        ]:
+            headings.make(row, Style.DATE, date)
     return rows
 
 
@@ -113,14 +125,21 @@ def _date_alone(row: Row, calendar: Calendar) -> str | None:
     return calendar.alone(row.text) if is_plain else None
 
 
-def _skip_properties(rows: list[Row], position: int) -> None:
-    """Skip the date at the top of a note, with the other fields in its paragraph over a list."""
-    rows[position].skip = skips.FRONT_MATTER
-    if ":" in rows[position].text[:20] and any(row.is_item for row in rows):
-        for row in rows[position + 1 : position + _TOP]:
-            if row.apart or not row.is_prose or ": " not in row.text[:20]:
-                break
-            row.skip = skips.FRONT_MATTER
+def _skip_properties(rows: list[Row], positions: list[int]) -> None:
+    """Skip the dates at the top of a note, with the other fields of their paragraph."""
+    start, end = positions[0], positions[-1] + 1
+    is_header = len(positions) > 1 or any(row.is_item for row in rows)
+    if is_header and _is_property(rows[start]):
+        while end < min(len(rows), 2 * _TOP) and not rows[end].apart and _is_property(rows[end]):
+            end += 1
+        while start > 0 and not rows[start].apart and _is_property(rows[start - 1]):
+            start -= 1
+    for row in rows[start:end]:
+        row.skip = skips.FRONT_MATTER
+
+
+def _is_property(row: Row) -> bool:
+    return row.is_prose and headings.is_field(row.text[:24])
 
 
 def _give_to_owner(rows: list[Row], position: int, date: str, dates: dict[int, str]) -> bool:

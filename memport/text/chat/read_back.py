@@ -6,8 +6,8 @@ from memport.text.chat import repairs, scanner, stamps, wording
 
 # A text with none of these gives no rule of the scanner anything to act on.
 _COULD_MISLEAD = pattern(
-    r"^[\W_]|^null|[\x00-\x1f\u2028\u2029\ue200]|[:：)）\]】*_`?-][.。]?$|\b\d{4}|\w-\w\w-|\] ?[-–—.]"
-    r"|cite|onfidence|-----"
+    r"^[\W_]|^null|[\x00-\x1f\u2028\u2029\ue200]|[:：)）\]】*_`?-][.。]?$|\b\d{4}"
+    r"|\w-\w\w-|\] ?[-–—.]|cite|onfidence|-----"
 )
 _SPECIAL_HEADINGS = wording.NOT_MEMORY | wording.OF_ONE_PROJECT | wording.TITLES
 

@@ -36,6 +36,7 @@ class Row:
     after_rule = False
     is_fenced = False  # It is inside a fence that wraps memories.
     is_code = False  # It is a line of code, or of a key, within a memory.
+    has_items = False  # List items continue it.
     is_verbatim = False  # It was quoted so that no rule changes or skips it.
     is_dated = False  # It starts with a date, or with a word for "no date".
     saved: str | None = None

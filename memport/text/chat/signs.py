@@ -82,12 +82,18 @@ class Likeness:
         sample = records[:_SAMPLE]
         self._sample = set(sample)
         self._first_person = sum(map(_is_first_person, sample))
+        self._starts = Counter(_start(row.text) for row in sample)
         self._openings = Counter(_opening(row.text) for row in sample)
 
     def changes_voice(self, row: Row) -> bool:
         """Whether a row says "I" although most of the records do not."""
         is_rare = 2 * self._first_person <= len(self._sample)
         return is_rare and _is_first_person(row)
+
+    def is_exception(self, row: Row) -> bool:
+        """Whether most records start with one word, or are fields, and this row is not so."""
+        start, times = max(self._starts.items(), key=lambda pair: pair[1], default=("", 0))
+        return times >= max(3, len(self._sample) / 2) and _start(row.text) != start
 
     def holds_for(self, row: Row) -> bool:
         if _QUESTION.search(row.text[-4:]) or introduces(row) or not row.text:
@@ -100,6 +106,11 @@ class Likeness:
 
 def _is_first_person(row: Row) -> bool:
     return vocabulary.FIRST_PERSON.is_in(row.text[:_LOOKED_AT])
+
+
+def _start(text: str) -> str:
+    """Return the first word of a text, or a colon if the text is a field with a value."""
+    return ":" if ": " in text[:30] or ":**" in text[:30] else _opening(text).partition(" ")[0]
 
 
 def _opening(text: str) -> str:

@@ -10,7 +10,9 @@ from memport.text.words import COLONS
 
 _LINE = pattern(
     r"""[\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]*(?:>\ ?){0,3}(?P<indent>[ \t\xa0\u3000]*)
-    (?: (?P<marker> (?:[-*+–—]|[a-h]\)|(?P<number>\d{1,7}[.)]|\(\d{1,7}\)|\#\d{1,4}[.:]?|\[\d{1,3}\]))(?:[ \t\xa0]+|$)
+    (?: (?P<marker> (?:[-*+–—]|[a-h]\)
+                     |(?P<number>\d{1,7}[.)]|\(\d{1,7}\)|\#\d{1,4}[.:]?|\[\d{1,3}\]))
+                    (?:[ \t\xa0]+|$)
                   | [•◦▪▫‣⁃·●○■□◆◇▼☐➤►▶→✓✔・\uf0b7\x7f]\ufe0f?[ \t\xa0]*
                   | (?P<cjk_number>\d{1,7}[、．）]|[①-⑳]) )
         [\u200e\u200f]? )?""",
@@ -22,7 +24,13 @@ _FENCE = pattern(r"(`{3,}(?!`)|~{3,}(?!~))(?=[^`]*$)[ \t]*([\w+#-]*).*")
 _PROSE_FENCES = {"", "text", "txt", "plain", "plaintext", "md", "markdown", "csv", "tsv"}
 _RULE = pattern(r"(?:[-*_=─━—═⸻][ \t]*){3,}|⸻|--")
 _QUOTED_BODY = 3  # So many lines in a block quotation set the memories off as a fence does.
+_FOOTNOTE = pattern(r"\[\d+\] https?://\S+")
 _KEY_END = "-----END "
+
+
+def _is_added_by_product(row: Row) -> bool:
+    """Whether a row is a fixed note to the model, or the address of a cited page."""
+    return bool(_FOOTNOTE.fullmatch(row.raw)) if row.number else wording.is_boilerplate(row.raw)
 
 
 class Splitter:
@@ -123,7 +131,7 @@ class Splitter:
             row.text = text[len(text) - len(stamped.text) :]
         elif not row.marker and text[0] == "|" and row.indent < 4:
             row.marker = CELLS
-        elif not row.marker and wording.is_boilerplate(text):
+        elif _is_added_by_product(row):
             row.skip = skips.PRODUCT_WORDING
         if text.endswith("-----") and "-----BEGIN " in text and _KEY_END not in text:
             self._code_end = _KEY_END

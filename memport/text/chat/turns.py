@@ -4,6 +4,7 @@ A speaker's label is a short line, or the start of one, that names a product or 
 label is the one in the same form that alternates with it, whatever its language.
 """
 
+import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -15,10 +16,13 @@ from memport.text.words import size
 
 _TIME = r"(?:[(\[_*]{0,2}\d[\d:./,+TZ -]{3,30}(?:[AP]M)?[)\]_*]{0,2})"
 _LABEL = pattern(
-    rf"(?![-•] |\[[\w-]{{7,10}}\] - )(?P<hashes>#{{1,6}} )?(?:{_TIME} ?(?:- )?)?(?:[^\w\s*\[•|>#-]{{1,3}} ?)?(?P<bold>\*\*|\[)?"
-    r"(?:[^\w\s*]{1,3} )?(?P<name>[^\W\d][^:：*()\[\]_,|—·]{0,27}?)(?:\*\*|\])?"
-    rf"(?P<aside> \([^()]{{1,40}}\))?(?:[ ,|—·-]{{1,3}}(?P<time>{_TIME}))?"
-    r"(?: ?(?P<colon>[:：])(?:\*\*)? ?(?P<rest>.*)|(?:\*\*)? *)$"
+    rf"""(?! [-•]\  | \[[\w-]{{7,10}}\]\ -\  )     # A record is no label.
+    (?P<hashes>\#{{1,6}}\ )? (?:{_TIME}\ ?(?:-\ )?)?
+    (?:[^\w\s*\[•|>\#-]{{1,3}}\ ?)? (?:\*\*|\[)? (?:[^\w\s*]{{1,3}}\ )?  # Emoji and emphasis.
+    (?P<name>[^\W\d][^:：*()\[\]_,|—·]{{0,27}}?) (?:\*\*|\])?
+    (?P<aside>\ \([^()]{{1,40}}\))? (?:[ ,|—·-]{{1,3}}(?P<time>{_TIME}))?
+    (?: \ ?(?P<colon>[:：])(?:\*\*)?\ ?(?P<rest>.*) | (?:\*\*)?\ * )$""",
+    re.VERBOSE,
 )
 _RECORD = pattern(r"\s*(?:[-*•] |\d+[.)] |[\[|`])")
 _LONGEST_ALONE = 70
@@ -26,6 +30,8 @@ _CANDIDATES = 5  # So many names are tried as the user's.
 
 
 class _Label(NamedTuple):
+    """A line that may say who speaks next."""
+
     position: int
     name: str
     rest: str  # What the speaker says on the same line.
@@ -33,6 +39,8 @@ class _Label(NamedTuple):
 
 
 class Turns(NamedTuple):
+    """The lines of each of the assistant's turns, and the rest of the chat."""
+
     replies: list[list[Line]]
     aside: list[Row]  # The labels, the user's turns and the page above the chat.
 
@@ -82,6 +90,7 @@ def _user_among(labels: list[_Label], replies: list[_Label], lines: list[Line]) 
     """Return the name that labels the user's turns, if the labels are those of a chat."""
     answering = set(replies)
     before = [label for label in labels if label < replies[-1] and label not in answering]
+    # "You said" shares its verb with "ChatGPT said", in any language. Its last letters suffice.
     verbs = {label.name[-2:] for label in replies if not vocabulary.PRODUCT.ends(label.name)}
     verbs -= {label.name[-2:] for label in replies if vocabulary.ASSISTANT.is_all_of(label.name)}
     counts = Counter(label.name for label in before if size(label.name) <= 3)
