@@ -130,7 +130,7 @@ def _lines(product: Product, entries: list[Entry], room: int) -> Iterator[_Line]
         space = room - product.measure(f"\n## {_CATEGORIES[kind]}\n\n### {shown}\n")
         whole_heading = [Entry(heading)] if shown != heading else []
         for entry in whole_heading + sections[kind, heading]:
-            for text in _parts(entry, shown, space, product.measure):
+            for text in _parts(entry, shown or _CATEGORIES[kind], space, product.measure):
                 yield _Line(_CATEGORIES[kind], shown, text)
 
 

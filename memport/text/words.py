@@ -59,7 +59,7 @@ class Words:
         if text.isascii():
             found = self._ascii.findall(f" {text}".encode().translate(_ASCII_WORDS))
             return [word.decode() for word in found]
-        return self._spaced.findall(" " + _fold(text)) + self._joined.findall(text)
+        return self._spaced.findall(_spaced_part(text)) + self._joined.findall(text)
 
     def is_in(self, text: str) -> bool:
         """Whether a text holds any of the phrases."""
@@ -69,16 +69,16 @@ class Words:
             "\u2e80" <= text[0] <= "\ud7a3"
         ):  # Any word in East Asian text that has spaces around it is English.
             return bool(self._joined.search(text)) or self.is_in(
-                text.encode("ascii", "ignore").decode()
+                text.encode("ascii", "replace").decode()
             )
-        return bool(self._joined.search(text) or self._spaced.search(" " + _fold(text)))
+        return bool(self._joined.search(text) or self._spaced.search(_spaced_part(text)))
 
     def starts(self, text: str) -> bool:
         """Whether a text starts with one of the phrases."""
         start = text[:40].lstrip("*_([（ ")
         if start.isascii():
             return self._ascii.match(f" {start}".encode().translate(_ASCII_WORDS)) is not None
-        return bool(self._joined.match(start) or self._spaced.match(" " + _fold(start)))
+        return bool(self._joined.match(start) or self._spaced.match(_spaced_part(start)))
 
     def ends(self, text: str) -> bool:
         """Whether a text ends with one of the phrases, apart from punctuation."""
@@ -91,6 +91,14 @@ class Words:
 
 def _fold(text: str) -> str:
     return text.replace("İ", "i").lower().replace("’", "'").replace("\xa0", " ")
+
+
+def _spaced_part(text: str) -> str:
+    """Return a text after a space, with spaces for East Asian letters, which may touch a name."""
+    folded = " " + _fold(text)
+    if max(folded) < "\u2e80":
+        return folded
+    return "".join(char if char < "\u2e80" else " " for char in folded)
 
 
 def _any_of(phrases: list[str]) -> str:

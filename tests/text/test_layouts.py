@@ -60,6 +60,17 @@ def test_no_layout_loses_a_memory_and_marked_ones_give_nothing_else(language):
         assert found == memories or not marker or closes > opens, text
 
 
+@pytest.mark.parametrize("marker", ["- ", "[2026-01-02] "])
+@pytest.mark.parametrize("is_reply", [False, True])
+def test_plain_lines_among_marked_ones_are_kept(marker, is_reply):
+    said = ["Owns a lurcher.", "Married to Paulo.", "Wohnt in Kiel.", "Drives an old van."]
+    for marks in product((marker, ""), repeat=len(said)):
+        text = "\n".join(map(str.__add__, marks, said))
+        if is_reply:
+            text = f"Here's what I remember:\n\n{text}\n\nLet me know if you want changes."
+        assert [entry.text for entry in memport.read(text.encode()).entries] == said, text
+
+
 @pytest.mark.parametrize("marker", MARKERS[:-1])
 @pytest.mark.parametrize("position", range(3))
 def test_a_record_that_sounds_like_talk_is_kept(marker, position):

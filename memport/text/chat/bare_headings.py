@@ -31,11 +31,29 @@ def mark(rows: list[Row], positions: list[int]) -> None:
                 likely.append(row)
             elif size(text) <= 3 and signs.is_sentence(below.last_line):
                 possible.append(position)
+    _doubt_names_in_mixed_list(rows, positions)
     found = likely + [rows[n] for n in possible] * _is_regular(rows, possible)
     others = (row for row in rows if row.style is Style.BARE)
     if len(found) > 1 or (found and any(row.text.lower() not in wording.TITLES for row in others)):
         for row in found:
             headings.make(row, Style.BARE, row.text)
+
+
+def _doubt_names_in_mixed_list(rows: list[Row], positions: list[int]) -> None:
+    """Take unmarked headings back if lines just like them stand among the items as memories."""
+    doubtful, memories = [], 0
+    for position in positions:
+        row = rows[position]
+        beside = rows[max(position - 1, 0) : position + 2]
+        if row.indent or signs.weight(row) or not any(other.is_item for other in beside):
+            continue
+        is_sure = wording.is_known(row.text) or categories.of_heading(row.text)
+        if not row.style:
+            memories += 0 < position < len(rows) - 1 or not row.apart
+        elif row.raw.strip() == row.text and not (is_sure or headings.is_styled(row.text)):
+            doubtful.append(row)
+    for row in doubtful if 2 * memories >= len(doubtful) else ():
+        row.style, row.level = None, 0
 
 
 def _is_heading(rows: list[Row], position: int, are_sentences: bool) -> bool:

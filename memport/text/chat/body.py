@@ -13,6 +13,7 @@ from memport.text.chat.rows import CELLS, Row, Style
 from memport.text.chat.signs import CLEAR, SLIGHT, SURE
 from memport.text.words import size
 
+_SAMPLE = 200
 _RUN = 4  # So many lines of prose with no sign of talk are a list of their own.
 _LONGEST_TALK_LIST = 8
 
@@ -30,7 +31,7 @@ def mark(rows: list[Row], *, is_turn: bool = False, paste_has_items: bool = Fals
     body = Body(_shape_of(said, items), likeness, has_talk=is_turn)
     if body.shape is not Shape.PROSE:
         _mark_talk_lists(rows, body)
-        _mark_around_items([row for row in rows if not row.skip], body)
+        _mark_around_items([row for row in rows if not row.skip], body, is_turn)
     elif paste_has_items and len(rows) < _RUN and len(said) == len(rows):
         body.shape = Shape.LISTED
         edges.mark_tail(rows, body)
@@ -75,20 +76,13 @@ def _is_talk_list(above: Row, items: list[Row], body: Body, *, is_lead: bool) ->
         return False
     weights = [0 if body.likeness.holds_for(row) else signs.weight(row) for row in items]
     signed = sum(weight >= SLIGHT for weight in weights)
-    if (
-        not is_lead
-        and above.is_prose
-        and vocabulary.ADVICE.is_in(above.text)
-        and signs.introduces(above)
-    ):
-        signed = sum(
-            weight >= SLIGHT or row.text[0].islower()
-            for row, weight in zip(items, weights, strict=True)
-        )
+    is_offer = not is_lead and signs.introduces(above) and vocabulary.ADVICE.is_in(above.text)
+    if is_offer and all(row.text[0].islower() for row in items):
+        return True  # The items finish a sentence such as "Would you like me to:".
     if body.shape is Shape.DATED:
         if is_lead and above.is_prose:
             return not any(map(body.likeness.holds_for, items))
-        return 2 * signed >= len(items)
+        return 2 * signed >= len(items) and sum(weights) >= max(CLEAR, len(items))
     if above.style:
         clear = sum(weight >= CLEAR for weight in weights)
         is_own_voice = any(map(body.likeness.changes_voice, items)) or signs.of_words(above.text)
@@ -96,7 +90,7 @@ def _is_talk_list(above: Row, items: list[Row], body: Body, *, is_lead: bool) ->
     return signs.weight(above) >= SLIGHT and 2 * signed > len(items)
 
 
-def _mark_around_items(rows: list[Row], body: Body) -> None:
+def _mark_around_items(rows: list[Row], body: Body, is_turn: bool) -> None:
     held = _prose_of_the_body(rows, body)
     is_dated = body.shape is Shape.DATED
     span = [
@@ -104,26 +98,66 @@ def _mark_around_items(rows: list[Row], body: Body) -> None:
         for position, row in enumerate(rows)
         if (_is_dated(row) if is_dated else row.is_item or row in held)
     ]
-    inside = [row for row in rows[span[0] : span[-1] + 1] if row.is_prose]
+    first, last = span[0], span[-1]
+    inside = [row for row in rows[first : last + 1] if row.is_prose]
     for row in inside:
         if _is_interjection(row, body):
             row.skip = skips.CHATTER
+    kept = [row for row in inside if not row.skip and "evidence" not in row.extra]
+    if not is_turn:
+        quiet = [
+            row for row in rows[:_SAMPLE] if row.is_prose and _is_statement(row) and row not in held
+        ]
+        is_mixed = any(row not in held for row in kept) or len(quiet) > max(2, len(span))
+        held |= _clinging(rows, first, last, is_mixed=is_mixed)
     lead, tail = (
         [row for row in part if row.is_prose and row not in held]
-        for part in (rows[: span[0]], rows[span[-1] + 1 :])
+        for part in (rows[:first], rows[last + 1 :])
     )
-    kept = [row for row in inside if not row.skip and "evidence" not in row.extra]
-    is_mixed = not is_dated and 5 * sum(signs.is_sentence(row.text) for row in kept) >= len(span)
-    if is_mixed:
+    if not is_dated and 5 * sum(signs.is_sentence(row.text) for row in kept) >= len(span):
         body.shape = Shape.MIXED
-    is_framed = bool(lead and tail) and not (is_mixed or any(map(body.could_hold, lead + tail)))
-    body.has_talk |= is_framed or any(body.weight(row) >= SLIGHT for row in lead + tail)
+    elif lead and tail and tail[0].apart and not any(map(body.could_hold, lead + tail)):
+        body.has_talk = True  # Prose on both sides of a list frames it.
+    needed = SLIGHT if rows[first - 1].style else CLEAR
+    body.has_talk |= sum(max(body.weight(row), 0) for row in lead + tail) >= needed
     edges.mark_lead(lead, rows, body)
     # Dated records under headings are a model's work, which ends with a word of its own.
     body.has_talk |= is_dated and any(row.style for row in rows)
-    if any(row in held and "evidence" not in row.extra for row in rows[span[-1] :]):
+    if any(row in held and "evidence" not in row.extra for row in rows[last:]):
         body.shape = Shape.MIXED  # The last section is prose, which may have more paragraphs.
     edges.mark_tail(tail, body)
+
+
+def _clinging(rows: list[Row], first: int, last: int, *, is_mixed: bool) -> set[Row]:
+    """Return the plain lines at both ends of a list that belong to it, as in a person's notes.
+
+    They have its spacing. One alone may be talk, unless the list has other plain lines or the
+    talk is set apart beyond it.
+    """
+    is_spaced = all(row.apart for row in (rows[first + 1 : last + 1] or rows))
+    above = ((rows[n], rows[n + 1].apart) for n in reversed(range(first)))
+    below = ((row, row.apart) for row in rows[last + 1 :])
+    found: set[Row] = set()
+    for side in (above, below):
+        run: list[Row] = []
+        is_set_off = False
+        for row, is_apart in side:
+            is_set_off = is_apart and not is_spaced
+            if is_set_off or row.is_fenced != rows[first].is_fenced or not _is_plain(row):
+                break
+            run.append(row)
+        if is_mixed or is_set_off or sum(map(_is_statement, run)) > 1:
+            found.update(run)
+    return found
+
+
+def _is_statement(row: Row) -> bool:
+    return size(row.text) > 2 and signs.weight(row) < SLIGHT
+
+
+def _is_plain(row: Row) -> bool:
+    is_talk = signs.weight(row) >= CLEAR or signs.introduces(row) or row.after_rule
+    return row.is_prose and not is_talk
 
 
 def _prose_of_the_body(rows: list[Row], body: Body) -> set[Row]:

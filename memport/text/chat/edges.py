@@ -53,9 +53,11 @@ def mark_lead(lead: list[Row], rows: list[Row], body: Body) -> None:
         elif is_tight and signs.introduces(row) and weight < CLEAR and not below.is_dated:
             headings.make(row, Style.BARE, row.text)
             continue
+        elif is_introduced and (signs.is_sentence(row.text) or size(row.text) > 2):
+            needed = CLEAR
         elif body.shape is Shape.DATED:
-            needed = SLIGHT if is_tight and not body.has_talk and signs.is_sentence(row.text) else 0
-        elif (is_introduced or signs.is_added_by_hand(row)) and signs.is_sentence(row.text):
+            needed = 0 if body.has_talk or (len(lead) == 1 and not is_tight) else SLIGHT
+        elif signs.is_added_by_hand(row) and signs.is_sentence(row.text):
             needed = CLEAR
         elif signs.is_name(row.text) and not is_tight and ":" not in row.text:
             needed = 0

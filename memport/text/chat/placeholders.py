@@ -19,7 +19,7 @@ def mark(rows: list[Row]) -> None:
         if row.style:
             heading = row
             continue
-        if row.saved or row.is_verbatim or len(row.text) > _LONGEST:
+        if row.saved or row.is_verbatim or len(row.text) > _LONGEST or "\n" in row.text:
             continue
         text = row.text
         is_first = position > 0 and bool(rows[position - 1].style)

@@ -10,6 +10,7 @@ from memport.text.words import size
 
 _TITLE_WITHIN = 3  # Rows.
 _VAGUE_LABELS = ("notes", "summary")
+_MOST_TEMPLATES = 3  # A prompt shows its date template no more often than this.
 _STATEMENT = 5  # Words. A heading this long with nothing under it is a memory.
 
 
@@ -68,52 +69,39 @@ def mark_other_sections(rows: list[Row]) -> None:
 
 def mark_echoed_prompt(rows: list[Row]) -> None:
     """Skip the export prompt in a copied chat that has no labels. Its date template shows it."""
-    first = next(
-        (
-            n
-            for n, row in enumerate(rows)
-            if (row.saved or row.is_dated) and not stamps.is_template(row.raw)
-        ),
-        0,
-    )
-    templates = [
-        n for n in range(first) if stamps.is_template("\n".join([rows[n].raw, *rows[n].more]))
-    ]
-    if not 0 < len(templates) <= 3 or not any(
-        row.is_prose and signs.weight(row) >= signs.CLEAR for row in rows[: templates[0]]
-    ):
+    dated = (n for n, row in enumerate(rows) if row.saved or row.is_dated)
+    above = rows[: next((n for n in dated if not stamps.is_template(rows[n].raw)), 0)]
+    texts = ("\n".join([row.raw, *row.more]) for row in above)
+    templates = [n for n, text in enumerate(texts) if stamps.is_template(text)]
+    if not 0 < len(templates) <= _MOST_TEMPLATES:
         return
-    if not any(row.is_prose for row in rows[templates[-1] + 1 : first]):
-        return  # The reply itself has used the template for "no date".
-    end = max(n for n in range(first) if rows[n].is_prose)
-    for row in rows[: end + 1]:
-        row.skip = skips.OTHER_TURN
+    prose = [n for n, row in enumerate(above) if row.is_prose]
+    asks = any(signs.weight(rows[n]) >= signs.CLEAR for n in prose if n < templates[0])
+    # With no prose after it, the template is the reply's own word for "no date".
+    if asks and prose[-1] > templates[-1]:
+        for row in rows[: prose[-1] + 1]:
+            row.skip = skips.OTHER_TURN
+
+
+def _is_fixed(heading: Row) -> bool:
+    """Whether a heading is one that a product, a prompt or memport itself puts there."""
+    is_own = heading.text.startswith(wording.PROJECT_HEADING)
+    return is_own or heading.style is Style.FORM or wording.is_known(heading.text)
 
 
 def mark_title(rows: list[Row]) -> None:
     """Skip a heading that names the whole paste, so that it becomes no memory's topic."""
     for row, below in pairwise(rows[: _TITLE_WITHIN + 1]):
-        if row.is_item or row.text.startswith(wording.PROJECT_HEADING):
-            return
-        if not row.style:
+        if row.is_prose:
             continue
-        if (
-            row.style is Style.FORM
-            or wording.is_known(row.text)
-            or categories.of_heading(row.text) == "instruction"
-        ):
+        if row.is_item or _is_fixed(row) or categories.of_heading(row.text) == "instruction":
             return
-        is_only = not any(
-            other.style and other.level <= row.level and other.style == row.style
-            for other in rows
-            if other is not row
-        )
-        is_top = row.style is Style.HASHES and row.level == 1 and is_only
+        is_only = sum(other.style is row.style and other.level <= row.level for other in rows) == 1
+        is_top = is_only and row.level == 1
         is_over_more = bool(below.style) or below.is_fenced > row.is_fenced
         words = signs.of_words(row.text)
-        if (is_top and (is_over_more or words)) or (
-            words >= signs.CLEAR and (is_only or is_over_more)
-        ):
+        names_memory = words >= signs.CLEAR and (is_only or is_over_more)
+        if names_memory or (is_top and (is_over_more or words)):
             row.skip = outline.TITLE
         elif not is_top:
             return
@@ -121,38 +109,25 @@ def mark_title(rows: list[Row]) -> None:
 
 def mark_empty_headings(rows: list[Row]) -> None:
     """Report each heading with no memory under it, unless it is itself a memory in bold."""
-    with_content: set[Row] = set()
-    with_talk: set[Row] = set()
+    over_memory: set[Row] = set()
+    over_other: set[Row] = set()  # These have a heading or a skipped row under them.
     above: list[Row] = []
     found: list[Row] = []
-    is_new = False  # The headings above have had no memory yet.
     for row in rows:
         if row.style and not row.skip:
-            with_talk.update(heading for heading in above if heading.level < row.level)
-            above = [*(heading for heading in above if heading.level < row.level), row]
+            parents = [heading for heading in above if heading.level < row.level]
+            over_other.update(parents)
+            above = [*parents, row]
             found.append(row)
-            is_new = True
-        elif is_new and row.skip:
-            with_talk.update(above)
-        elif is_new:
-            with_content.update(above)
-            is_new = False
-    used_styles = {(row.style, row.level) for row in with_content}
+        elif above and above[-1] not in over_memory:
+            (over_other if row.skip else over_memory).update(above)
+    styles_in_use = {(row.style, row.level) for row in over_memory}
     for row in found:
-        if (
-            row in with_content
-            or not row.text
-            or wording.is_known(row.text)
-            or row.text.startswith(wording.PROJECT_HEADING)
-        ):
+        if row in over_memory or not row.text or _is_fixed(row):
             continue
-        least = _STATEMENT if (row.style, row.level) in used_styles else 3
-        if (
-            size(row.text) >= least
-            and row.level != 1
-            and row not in with_talk
-            and signs.of_words(row.text) < signs.CLEAR
-        ):
+        is_long = size(row.text) >= (_STATEMENT if (row.style, row.level) in styles_in_use else 3)
+        is_title = row.level == 1 or signs.of_words(row.text) >= signs.CLEAR
+        if is_long and not is_title and row not in over_other:
             row.style, row.level = None, 0
         else:
             row.skip = outline.EMPTY_HEADING
