@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import filterfalse
 
 SENTENCE_ENDS = tuple('.!?。！？;؟।۔…"”»」')
 COLONS = (":", "：")
@@ -25,9 +26,13 @@ def size(text: str) -> int:
     return max(words, east_asian // 2 + thai // 5)
 
 
+def _is_east_asian(text: str) -> bool:
+    return "\u2e80" <= text[:1] <= "\ud7a3"
+
+
 def _joins_words(phrase: str) -> bool:
     """Whether a phrase is in a script that has no spaces, or glues particles to its words."""
-    return "\u0590" <= phrase[0] < "\u1e00" or phrase[0] >= "\u2e80"
+    return "\u0590" <= phrase[0] < "\u1e00" or _is_east_asian(phrase)
 
 
 class Words:
@@ -38,7 +43,11 @@ class Words:
     """
 
     def __init__(self, listed: str) -> None:
-        self.phrases = [" ".join(phrase.split()) for phrase in listed.split(",")]
+        self._listed = listed
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        return [" ".join(phrase.split()) for phrase in self._listed.split(",")]
 
     @cached_property
     def _spaced(self) -> re.Pattern[str]:
@@ -65,20 +74,24 @@ class Words:
         """Whether a text holds any of the phrases."""
         if text.isascii():
             return self._ascii.search(f" {text}".encode().translate(_ASCII_WORDS)) is not None
-        if (
-            "\u2e80" <= text[0] <= "\ud7a3"
-        ):  # Any word in East Asian text that has spaces around it is English.
-            return bool(self._joined.search(text)) or self.is_in(
-                text.encode("ascii", "replace").decode()
-            )
+        if _is_east_asian(text):  # Any Latin word in such a text is taken to be English.
+            english = text.encode("ascii", "replace").decode()
+            return bool(self._joined.search(text)) or self.is_in(english)
         return bool(self._joined.search(text) or self._spaced.search(_spaced_part(text)))
+
+    def is_in_any(self, texts: list[str]) -> bool:
+        """Whether any of many texts holds a phrase. It is quicker than asking for each."""
+        east_asian = " ".join(filter(_is_east_asian, texts))
+        return self.is_in(east_asian) or self.is_in(" ".join(filterfalse(_is_east_asian, texts)))
 
     def starts(self, text: str) -> bool:
         """Whether a text starts with one of the phrases."""
         start = text[:40].lstrip("*_([（ ")
         if start.isascii():
             return self._ascii.match(f" {start}".encode().translate(_ASCII_WORDS)) is not None
-        return bool(self._joined.match(start) or self._spaced.match(_spaced_part(start)))
+        if _joins_words(start):
+            return self._joined.match(start) is not None
+        return self._spaced.match(_spaced_part(start)) is not None
 
     def ends(self, text: str) -> bool:
         """Whether a text ends with one of the phrases, apart from punctuation."""

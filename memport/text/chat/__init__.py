@@ -3,7 +3,7 @@
 `scanner.py` lists its steps, and `body.py` holds the rules that tell memories from talk.
 """
 
-from memport.model import Entry, Origin, normalise
+from memport.model import Entry, Origin, Scope, normalise
 from memport.notices import Code
 from memport.sources import Reader
 from memport.text.chat import categories, scanner, sections
@@ -39,31 +39,39 @@ def _entries(reader: Reader, origin: Origin, scan: Scan, has_lines: bool) -> lis
         reader.note(Code.INCOMPLETE, sign.message, origin.file, sign.line if has_lines else None)
     entries = []
     placed = categories.by_order([row for row in scan.rows if not row.skip])
-    section, above = Section(), list[Row]()
-    headed = None
-    for row in scan.rows:
-        line = row.line if has_lines else None
-        if row.skip:
-            if reader.skip(row.skip, row.text, origin.file, line) or not row.text:
-                continue
-        elif row.style:
-            above = [*(heading for heading in above if heading.level < row.level), row]
+    section, headed = Section(), None
+    for above, rows in _by_section(scan.rows):
+        if above:
             section = sections.section_under(above, section, scan.calendar)
             headed = categories.of_topic(tuple(heading.text for heading in above), placed)
-            continue
-        kind, topic = headed, section.topic
-        if row.category:
-            kind, topic = categories.of_heading(row.category) or headed, (*topic, row.category)
-        entries.append(
-            Entry(
+        scope: Scope = "project" if section.is_project else "user"
+        kinds = categories.decide_section(
+            rows, headed, "project" if section.is_project else "profile"
+        )
+        for row, kind in zip(rows, kinds, strict=True):
+            line = row.line if has_lines else None
+            if row.skip and (reader.skip(row.skip, row.text, origin.file, line) or not row.text):
+                continue
+            entry = Entry(
                 row.text,
-                categories.decide(row.text, kind, "project" if section.is_project else "profile"),
-                topic=topic,
-                scope="project" if section.is_project else "user",
+                kind,
+                topic=(*section.topic, row.category) if row.category else section.topic,
+                scope=scope,
                 project=section.project,
                 saved=row.saved or section.saved,
                 origin=Origin(origin.format, origin.file, line),
                 extra=row.extra,
             )
-        )
+            entries.append(entry)
     return entries
+
+
+def _by_section(rows: list[Row]) -> list[tuple[list[Row], list[Row]]]:
+    """Return the rows of each section, with the headings that it stands under."""
+    found: list[tuple[list[Row], list[Row]]] = [([], [])]
+    for row in rows:
+        if row.style and not row.skip:
+            found.append(([*(one for one in found[-1][0] if one.level < row.level), row], []))
+        else:
+            found[-1][1].append(row)
+    return found

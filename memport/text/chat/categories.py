@@ -7,7 +7,7 @@ from memport.model import Kind
 from memport.patterns import pattern
 from memport.text import kinds, vocabulary
 from memport.text.chat.rows import Row
-from memport.text.words import size
+from memport.text.words import Words, size
 
 # The kinds of the categories that export prompts ask for, in their order. "Preferences" has
 # none, since it holds both tastes and wishes about replies.
@@ -18,6 +18,13 @@ _GEMINI: _Order = ("profile", "profile", "profile", "project", "instruction")
 _EXPERIENCE = pattern(r"(?i)\w+ (?:been|had|married|visited)\b")  # "Never been abroad" is a fact.
 # "Wants to move" and "wants a dog" are plans, but "wants dates in ISO" is asked of the assistant.
 _WANTS_A_THING = pattern(r"(?i)\bwants? (?!to |an? |more |kids|children)")
+# Most memories have none of these words, which one search can show.
+_ANY_KIND = Words(
+    ",".join(
+        [*vocabulary.REPLIES.phrases, *vocabulary.WISH.phrases, *vocabulary.UNDERTAKING.phrases]
+    )
+)
+_RULE_STARTS = ("Always ", "Never ", "Do not ")
 _LOOKED_AT = 200
 
 
@@ -87,6 +94,18 @@ def of_topic(topic: tuple[str, ...], placed: dict[str, Kind] | None = None) -> K
     return next(filter(None, found), None)
 
 
+def decide_section(rows: list[Row], headed: Kind | None, otherwise: Kind) -> list[Kind]:
+    """Return the kind of each row under some headings that give `headed`."""
+    # One search of the whole section spares most rows a search of their own.
+    is_settled = headed != "profile" or not vocabulary.REPLIES.is_in_any([row.text for row in rows])
+    return [
+        headed
+        if headed and is_settled and not (row.category or row.text.startswith(_RULE_STARTS))
+        else decide(row.text, of_heading(row.category) or headed, otherwise)
+        for row in rows
+    ]
+
+
 def decide(text: str, headed: Kind | None, otherwise: Kind = "profile") -> Kind:
     """Return the kind of a text whose headings give `headed`.
 
@@ -103,7 +122,11 @@ def decide(text: str, headed: Kind | None, otherwise: Kind = "profile") -> Kind:
             return named
     if start[:1] == "[" and (named := of_heading(start[1:30].partition("]")[0])):
         return named
-    if _is_command(start) or _is_wish(start):
+    if _is_command(start):
+        return "instruction"
+    if not _ANY_KIND.is_in(start):
+        return otherwise
+    if _is_wish(start):
         return "instruction"
     return "project" if vocabulary.UNDERTAKING.is_in(start[:48]) else otherwise
 
@@ -114,7 +137,7 @@ def _is_command(text: str) -> bool:
 
 def _is_plain_wish(text: str) -> bool:
     """Whether a text is so clearly about replies that it overrules its heading."""
-    if text.startswith(("Always ", "Never ", "Do not ")):
+    if text.startswith(_RULE_STARTS):
         return _is_command(text)
     if not vocabulary.REPLIES.is_in(text):
         return False

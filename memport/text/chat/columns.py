@@ -28,6 +28,8 @@ class _Role(Enum):
 
 
 class _Column(NamedTuple):
+    """A column of a table, with the values of its first rows."""
+
     position: int
     name: str
     values: list[str]  # Those that are not empty.

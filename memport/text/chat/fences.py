@@ -12,12 +12,12 @@ _SAMPLE = 200
 
 def hold_the_body(rows: list[Row]) -> bool:
     """Whether the fences of a reply hold its records, and not just one small part of them."""
+    if any(row.is_fenced and row.is_dated for row in rows):
+        return True
     inside = [row for row in rows if row.is_fenced and not row.style]
     if not inside:
         return False
     outside = [row for row in rows if not (row.is_fenced or row.style)]
-    if any(row.is_dated for row in inside):
-        return True
     if any(row.is_item for row in inside) and not any(row.is_item for row in outside):
         return True
     return len(inside) > sum(signs.weight(row) < SLIGHT for row in outside[:_SAMPLE])

@@ -32,13 +32,13 @@ def lines_of(text: str) -> tuple[list[Line], list[Row]]:
     for start, end, reason in _preambles(text):
         aside += [skipped(line, reason) for line in lines[start:end] if line[1].strip("- \t")]
         lines[start:end] = [(number, "") for number, _ in lines[start:end]]
-    if any(mark in text for mark in "\v\u2028\u2029"):
+    if "\v" in text or (not text.isascii() and ("\u2028" in text or "\u2029" in text)):
         lines = [
             (number, part)
             for number, line in lines
             for part in ([line] if line.startswith("  > ") else _SOFT_BREAK.split(line))
         ]
-    could_run_on = " [" in text or " ## " in text or " • " in text
+    could_run_on = "•" in text or text.count("[") > text.count("\n[")
     if could_run_on and any(has_lost_breaks(line) for _, line in lines):
         lines = [part for line in lines for part in _with_breaks(line)]
     return lines, aside

@@ -37,6 +37,8 @@ class Scan(NamedTuple):
 
 
 class _Turn(NamedTuple):
+    """The rows of one reply, and whether it ends within a fence."""
+
     rows: list[Row]
     has_open_fence: bool
 
@@ -87,8 +89,8 @@ def _scan_replies(
     for rows, _ in read:
         sections.mark_echoed_prompt(_live(rows))
         sections.mark_title(_live(rows))
-        if not refusals.mark(_live(rows)):
-            placeholders.mark(_live(rows))
+        if not refusals.mark(live := _live(rows)):
+            placeholders.mark(live)
             body.mark(_without_empty_sections(rows), is_turn=is_chat, paste_has_items=has_items)
     rows = _finished((turn.rows for turn in read), aside, calendar)
     sign = unfinished.find(read[-1].rows, has_open_fence=read[-1].has_open_fence)

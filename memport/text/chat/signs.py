@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from memport.patterns import pattern
 from memport.text import vocabulary
@@ -79,11 +80,19 @@ class Likeness:
     """Tells whether a row reads like the records of a paste, by how it starts."""
 
     def __init__(self, records: Sequence[Row]) -> None:
-        sample = records[:_SAMPLE]
-        self._sample = set(sample)
-        self._first_person = sum(map(_is_first_person, sample))
-        self._starts = Counter(_start(row.text) for row in sample)
-        self._openings = Counter(_opening(row.text) for row in sample)
+        self._sample = set(records[:_SAMPLE])
+
+    @cached_property
+    def _first_person(self) -> int:
+        return sum(map(_is_first_person, self._sample))
+
+    @cached_property
+    def _starts(self) -> Counter[str]:
+        return Counter(sorted(_start(row.text) for row in self._sample))
+
+    @cached_property
+    def _openings(self) -> Counter[str]:
+        return Counter(_opening(row.text) for row in self._sample)
 
     def changes_voice(self, row: Row) -> bool:
         """Whether a row says "I" although most of the records do not."""

@@ -18,8 +18,6 @@ _LINE = pattern(
         [\u200e\u200f]? )?""",
     re.VERBOSE,
 )
-# Most lines of a large paste are like this, and need none of the other checks.
-_AS_PROMPTED = pattern(r"\[(\d{4}-\d\d-\d\d|unknown)\] - (?=[^\s-])")
 _FENCE = pattern(r"(`{3,}(?!`)|~{3,}(?!~))(?=[^`]*$)[ \t]*([\w+#-]*).*")
 _PROSE_FENCES = {"", "text", "txt", "plain", "plaintext", "md", "markdown", "csv", "tsv"}
 _RULE = pattern(r"(?:[-*_=─━—═⸻][ \t]*){3,}|⸻|--")
@@ -39,7 +37,7 @@ class Splitter:
     def __init__(self, lines: list[Line], calendar: Calendar) -> None:
         self._lines, self._calendar = lines, calendar
         self._rows: list[Row] = []
-        self._stamps: dict[str, str | None] = {"unknown": None}  # The dates that have been read.
+        self._stamps: dict[str, str | None] = {"[unknown": None}  # The dates that have been read.
         self._quoted: list[Row] = []
         self.open_fence = ""  # The fence that wraps the memories, until it is closed.
         self._code_end = ""  # What closes the code or the key that is being read.
@@ -65,16 +63,17 @@ class Splitter:
         return row
 
     def _take_as_prompted(self, number: int, line: str) -> bool:
-        match = _AS_PROMPTED.match(line)
-        if match is None or "-----" in line:
-            return False
-        spelled = match[1]
-        if spelled not in self._stamps:
-            if not (date := self._calendar.saved(spelled)):
+        """Take a line like `[2026-01-02] - text`. Most lines of a large paste need no more."""
+        stamp, _, text = line.partition("] - ")
+        if stamp not in self._stamps:
+            date = len(stamp) == 11 and stamp[0] == "[" and self._calendar.saved(stamp[1:])
+            if not date:
                 return False
-            self._stamps[spelled] = date
-        row = self._add(line[match.end() :].rstrip(), number, line)
-        row.is_dated, row.saved, self._code_end = True, self._stamps[spelled], ""
+            self._stamps[stamp] = date
+        if not text[:1].isalnum() or "-----" in text:
+            return False
+        row = self._add(text.rstrip(), number, line)
+        row.is_dated, row.saved, self._code_end = True, self._stamps[stamp], ""
         return True
 
     def _take(self, position: int, number: int, line: str) -> None:
