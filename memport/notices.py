@@ -18,6 +18,7 @@ class Code(StrEnum):
     UNREADABLE = "unreadable"
     DAMAGED = "damaged"
     INCOMPLETE = "incomplete"
+    GIT_CONFLICT = "git-conflict"
     BAD_BYTES = "bad-bytes"
     SEARCH_CUT = "search-cut"
     IMPORT = "import"

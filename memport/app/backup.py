@@ -1,7 +1,8 @@
 """Making a snapshot, unless nothing has changed since the last one."""
 
+import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,15 +13,19 @@ from memport.app.diff import Difference, diff
 from memport.app.memory import SourceMemory, gather
 from memport.app.read import SourceLike, read
 from memport.app.read_source import read_snapshot
-from memport.app.scan import read_every_store
+from memport.app.scan import gaps_in, read_every_store
+from memport.contract.workspace import Changes
 from memport.disk import files, snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot, SnapshotFile, SnapshotStore
 from memport.errors import NoMemoryError, SourceError
 from memport.formats import archive
 from memport.machine import Machine, PathLike
+from memport.merge.identity import Identities
 from memport.notices import Code, Notice
 from memport.secrets import mask
+from memport.sources import Reading, open_file
+from memport.sources.ledgers import LEDGER_FOLDER
 
 _ARCHIVE = "memory.json"
 
@@ -31,7 +36,7 @@ class BackupSummary(NamedTuple):
     format: str
     label: str
     entries: int
-    difference: Difference | None  # From its last snapshot; None if this is its first.
+    difference: Difference | None  # From its last snapshot; None if that is unknown.
 
 
 class Backup(NamedTuple):
@@ -43,7 +48,7 @@ class Backup(NamedTuple):
     @property
     def is_complete(self) -> bool:
         """Whether everything could be read. If not, the notices say what is missing."""
-        return not any(notice.code is Code.UNREADABLE for notice in self.notices)
+        return not any(notice.code in (Code.UNREADABLE, Code.SEARCH_CUT) for notice in self.notices)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -74,6 +79,7 @@ def backup(
     project: PathLike | None = None,
     user_level: bool = False,
     encoding: str | None = None,
+    allow_git: bool = False,
     machine: Machine | None = None,
 ) -> Backup:
     """Save the sources, or with none every store on this machine, in a dated folder in `folder`."""
@@ -87,29 +93,57 @@ def backup(
             encoding=encoding,
             machine=machine,
         )
-        found, notices = [one for one in memory.sources if one.entries], list[Notice]()
+        found, notices = (
+            [one for one in memory.sources if one.entries],
+            [notice for one in memory.sources for notice in gaps_in(one)],
+        )
     else:
         found, notices = read_every_store(machine, project)
     groups: dict[object, list[_Copy]] = defaultdict(list)
-    for copy in (_copy(machine, one) for one in found):
+    for copy in (copy for one in found for copy in _copies(machine, one)):
         notices += copy.notices
         if copy.content:
             groups[_identity(copy.saved)].append(copy)
+    if not groups and notices:
+        raise SourceError(": ".join(filter(None, [notices[0].file, notices[0].message])))
     if not groups:
         raise NoMemoryError("No memory found on this machine. Name a file, a folder or a zip.")
     place = machine.absolute(folder or snapshots.default_folder(machine))
-    with Journal(machine.state_folder).locked():
+    journal = Journal(machine.state_folder)
+    with journal.locked():
         history, faults = snapshots.history(place)
         notices += [Notice(Code.DAMAGED, fault) for fault in faults]
         compared = [_compare(machine, copies, history) for copies in groups.values()]
         summaries = [one.summary for one in compared]
         notices += [one.fault for one in compared if one.fault]
-        notices += [] if sources else _vanished(history, groups)
+        is_all_read = not any(notice.code is Code.UNREADABLE for notice in notices)
+        notices += _vanished(history, groups) if is_all_read and not sources else []
         latest = compared[0].same_in
         if latest and all(one.same_in is latest for one in compared):
             return Backup(latest.source.root or place, False, summaries, notices)
-        saved = [(copy.saved, copy.content) for copies in groups.values() for copy in copies]
-        return Backup(snapshots.write(machine, place, saved), True, summaries, notices)
+        identities, owner = Identities(machine), Changes()
+        identities.save_owner(owner)
+        journal.write_untracked(list(owner.values()))
+        saved = [
+            (_with_ids(copy, identities), copy.content)
+            for copies in groups.values()
+            for copy in copies
+        ]
+        is_hidden = not allow_git and machine.git.would_commit(place / "any" / snapshots.MANIFEST)
+        written = snapshots.write(machine, place, saved, hide_from_git=is_hidden)
+        if is_hidden:
+            message = (
+                "is in a repository, so git is told to ignore it; --allow-git lets git have it"
+            )
+            notices.append(Notice(Code.IN_GIT, message, mask(str(written))))
+        return Backup(written, True, summaries, notices)
+
+
+def _with_ids(copy: _Copy, identities: Identities) -> SnapshotStore:
+    """A store that is restored from this snapshot continues the one that was saved."""
+    info = copy.memory.info
+    ids = identities.every_private_id(info.format, info.place) if info.is_store else []
+    return replace(copy.saved, source_ids=tuple(ids))
 
 
 def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[Notice]:
@@ -127,6 +161,35 @@ def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[N
     ]
 
 
+def _copies(machine: Machine, memory: SourceMemory) -> Iterator[_Copy]:
+    """Yield a source's copy, and one for each file that it imports from somewhere else."""
+    source, detached = memory.source, memory.reading.detached_files
+    # The entries of a file above the source know only its name.
+    names = {
+        posixpath.basename(name) if name.startswith("../") else name: name for name in detached
+    }
+    by_file = defaultdict(list)
+    for entry in memory.entries:
+        by_file[names.get(entry.provenance.file_in_source) if entry.provenance else None].append(
+            entry
+        )
+    own = _copy(machine, replace(memory, entries=by_file[None]) if detached else memory)
+    apart = tuple(sorted(map(posixpath.basename, detached)))
+    yield own._replace(saved=replace(own.saved, files_saved_apart=apart))
+    if not (own.content and source.root):
+        return
+    for name in sorted(memory.reading.files.keys() & detached):
+        path = machine.absolute(source.root / name)
+        alone = replace(
+            memory,
+            source=open_file(path).but(user_level=source.user_level),
+            info=replace(memory.info, is_store=False),
+            reading=Reading(by_file[name], files={path.name: 0}, ledgers=()),
+            entries=by_file[name],
+        )
+        yield _copy(machine, alone)
+
+
 def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
     source, format = memory.source, memory.format
     live_store = None if memory.store else stores.store_at(machine, format, source)
@@ -142,10 +205,17 @@ def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
         saved = replace(saved, read_as=archive.FORMAT.name, focus=_ARCHIVE, files=described)
         return _Copy(memory, saved, {_ARCHIVE: data})
     content, described, notices = {}, {}, []
-    for name in format.files_to_back_up(source, memory.reading, machine):
+    personal = _personal_files(memory)
+    for name in _files_of(machine, memory):
         try:
             content[name] = source.data(name, limits.JSON_BYTES)
-            described[name] = SnapshotFile(files.checksum(content[name]) or "", source.mtime(name))
+            described[name] = SnapshotFile(
+                files.checksum(content[name]) or "",
+                source.mtime(name),
+                source.mode(name),
+                name in personal,
+                *_link_of(source.root, name),
+            )
         except SourceError as error:
             notices.append(Notice(Code.UNREADABLE, str(error)))
     saved = replace(
@@ -157,6 +227,48 @@ def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
         files=described,
     )
     return _Copy(memory, saved, content, notices)
+
+
+def _link_of(root: Path | None, name: str) -> tuple[str | None, bool]:
+    """Return the file of the store that another is a link to, and whether the link is symbolic."""
+    if root is None:
+        return None, False
+    path = root / name
+    if path.is_symlink():
+        real, top = path.resolve(), root.resolve()
+        return (real.relative_to(top).as_posix() if real.is_relative_to(top) else None), True
+    if path.stat().st_nlink > 1:
+        beside = (one for one in sorted(path.parent.iterdir()) if not one.is_symlink())
+        first = next(one for one in beside if one.samefile(path))
+        return (None if first == path else first.relative_to(root).as_posix()), False
+    return None, False
+
+
+def _personal_files(memory: SourceMemory) -> set[str]:
+    files = {
+        flag: {
+            one.provenance.file_in_source
+            for one in memory.entries
+            if one.provenance and one.personal is flag
+        }
+        for flag in (True, False)
+    }
+    return files[True] - files[False]
+
+
+def _files_of(machine: Machine, memory: SourceMemory) -> list[str]:
+    """Return a store's files, with its ledger."""
+    source, reading = memory.source, memory.reading
+    names = memory.format.files_to_back_up(source, reading, machine)
+    for place in reading.ledger_places(source) if names and memory.format.can_merge else ():
+        if own := place.files(source):
+            beside = (
+                place.folder + LEDGER_FOLDER + name for name in (".gitignore", ".gitattributes")
+            )
+            names += [*own, *filter(source.has, beside)]
+        if (place.folder or not source.named_file) and source.has(place.old_file):
+            names.append(place.old_file)
+    return list(dict.fromkeys(names))
 
 
 def _identity(saved: SnapshotStore) -> object:
@@ -192,6 +304,8 @@ def _compare(machine: Machine, copies: list[_Copy], history: list[Snapshot]) -> 
                 for saved in earlier:
                     snapshot.open(saved)  # This finds damage.
                 return _Comparison(summary._replace(difference=Difference([], [], [])), snapshot)
+            if not all(copy.memory.reading.is_whole for copy in copies):
+                break  # What could not be read would seem to have been forgotten.
             before = gather(read_snapshot(machine, snapshot._replace(stores=earlier)))
             return _Comparison(summary._replace(difference=diff(before, now)))
         except SourceError as error:

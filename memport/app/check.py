@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from memport import formats
-from memport.app import stores
+from memport.app import shared_stores, stores
+from memport.app.links import refuse_foreign_links
 from memport.app.memory import SourceMemory
 from memport.app.plan import Plan, in_order
 from memport.app.read import SourceLike, read
@@ -17,7 +18,6 @@ from memport.contract import Destination
 from memport.contract.workspace import Changes
 from memport.disk.journal import Journal
 from memport.machine import Machine, PathLike
-from memport.merge import identity
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.phrases import excerpt
@@ -30,7 +30,7 @@ _FIXES = {
     Code.DANGLING: "restore the file, or delete the link",
     Code.UNREADABLE: "make it readable, or move it out",
     Code.BAD_BYTES: "save the file as UTF-8",
-    Code.IMPORT: "correct the path, or write \\@ if it is no import",
+    Code.IMPORT: "correct the path, or write &#64; for an @ that is no import",
     Code.DAMAGED: "do as the message says",
 }
 
@@ -50,8 +50,13 @@ class Check:
         generation = Journal(self.machine.state_folder).generation()
         for memory in self.sources:
             source = memory.source
-            if source.root and not source.named_file and not memory.info.is_snapshot:
-                memory.format.mend(Destination(source.root, changes, self.machine, source.project))
+            if source.root and not memory.info.is_snapshot:
+                memory.format.mend(
+                    source,
+                    memory.reading,
+                    Destination(source.root, changes, self.machine, source.project),
+                )
+        refuse_foreign_links(self.machine, changes.values())
         return Plan(
             "check --fix",
             self.machine,
@@ -86,7 +91,10 @@ def check(
         for memory in checked
         for finding in _findings(machine, memory)
     )
-    return Check(list(dict.fromkeys(findings)), checked, machine)
+    faults = (
+        replace(fault, fix=_FIXES[fault.code]) for one in checked for fault in one.ledger_faults
+    )
+    return Check(list(dict.fromkeys([*findings, *faults])), checked, machine)
 
 
 def _own_stores(machine: Machine, folder: Path, user_level: bool) -> list[SourceMemory]:
@@ -101,11 +109,25 @@ def _own_stores(machine: Machine, folder: Path, user_level: bool) -> list[Source
 
 def _findings(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:
     for notice in memory.reading.notices:
-        if notice.code in _FIXES:
+        if notice.code in _FIXES or notice.code is Code.GIT_CONFLICT:
             yield replace(notice, fix=notice.fix or _FIXES[notice.code])
+    yield from filter(None, [shared_stores.finding(machine, memory)])
+    yield from memory.conflicts
+    yield from _restored_copies(memory)
     yield from memory.format.inspect(memory.source, machine)
     yield from _secrets(memory)
     yield from _repeats([entry for entry in memory.reading.entries if len(entry.text) >= _SHORTEST])
+
+
+def _restored_copies(memory: SourceMemory) -> Iterator[Notice]:
+    for name in memory.reading.files:
+        if not memory.format.copies_files_of(memory.format) and memory.source.has(
+            f"{name}.restored"
+        ):
+            message = f"is in conflict with the snapshot's version, {name}.restored"
+            yield Notice(
+                Code.CONFLICT, message, name, fix="take what you need from that, and delete it"
+            )
 
 
 def _secrets(memory: SourceMemory) -> Iterator[Notice]:
@@ -128,7 +150,9 @@ def _repeats(entries: list[Entry]) -> Iterator[Notice]:
     reported = set()
     for _, n, m in similar.pairs(texts, texts, _ALIKE):
         later, first = entries[max(n, m)], entries[min(n, m)]
-        is_same_scope = len({identity.key(one, by_project=True)[1] for one in (later, first)}) == 1
+        is_same_scope = (
+            len({(one.project_key, one.paths, one.subject) for one in (later, first)}) == 1
+        )
         is_same_figures = re.findall(r"\d+", later.text) == re.findall(r"\d+", first.text)
         if n != m and is_same_scope and is_same_figures and max(n, m) not in reported:
             reported.add(max(n, m))

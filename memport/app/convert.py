@@ -1,26 +1,22 @@
 """`plan`: the way from entries to files. They are selected, routed, masked and merged."""
 
-import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import partial
 
-from memport import formats, progress
-from memport.app import export, select, stores
+from memport import formats
+from memport.app import prepare, select, shared_stores, stores
+from memport.app.links import refuse_foreign_links
 from memport.app.memory import Memory
 from memport.app.options import Options
 from memport.app.plan import Plan, in_order
-from memport.app.route import Route, route
-from memport.contract import Destination, Format, Output
-from memport.contract.workspace import Changes
+from memport.app.route import route
+from memport.app.send import Sender
+from memport.contract import Format
 from memport.disk.journal import Journal
 from memport.errors import UsageError
 from memport.machine import Machine, PathLike
-from memport.merge import verify
-from memport.merge.candidate import Candidate, Policy, Result
-from memport.model import KINDS, Entry, Kind, normalise
-from memport.notices import Code, Notice
-from memport.phrases import count, excerpt
-from memport.text import dates
+from memport.merge.candidate import Candidate, Policy, Result, Side
+from memport.model import Entry, Kind, SourceInfo
 
 
 def plan(
@@ -41,6 +37,7 @@ def plan(
     declined: Collection[Entry] = (),
     prune: bool = False,
     readd: bool = False,
+    prefer: Side | None = None,
     include_personal: bool = False,
     keep_secrets: bool = False,
     machine: Machine | None = None,
@@ -60,116 +57,68 @@ def plan(
         filter=select.Filter(kinds, since, match, exclude, minus, only_projects),
         declined=declined,
         keep_secrets=keep_secrets,
-        policy=Policy(prune, readd, include_personal),
+        policy=policy_of(prune=prune, readd=readd, prefer=prefer),
+        include_personal=include_personal,
     )
     return _plan(memory, formats.named(to, "written"), dest, options)
+
+
+def policy_of(*, prune: bool = False, readd: bool = False, prefer: Side | None = None) -> Policy:
+    if prefer not in (None, "source", "target"):
+        raise UsageError(f"--prefer {prefer}: give source or target.")
+    return Policy(prune, readd, prefer)
 
 
 def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Options) -> Plan:
     machine = options.machine
     generation = Journal(machine.state_folder).generation()
-    left_out = select.reasons(machine, memory.entries, options.filter)
-    routing = route(_candidates(memory, options), format, dest, options)
-    results = {
-        number: Result(memory.entries[number], "held", reason)
-        for number, reason in {**routing.held, **left_out}.items()
+    entries, unchosen = shared_stores.with_chosen_projects(
+        machine, memory, options.filter.only_projects
+    )
+    holds = select.reasons(machine, entries, options.filter, prune=options.policy.prune)
+    if format.can_merge and not format.is_lossless():
+        holds = unchosen | holds
+    candidates = prepare.candidates_of(memory, options.declined, holds, entries)
+    sender = Sender(memory, options)
+    candidates, results = _without_moved_stores(candidates, sender.left_behind)
+    routing = route(candidates, memory.sources, format, dest, options)
+    results |= {
+        number: Result(
+            memory.entries[number], "held", holds[number].reason if number in holds else reason
+        )
+        for number, reason in routing.held.items()
     }
-    changes: Changes = {}
-    notices, pruned, outputs = list(memory.notices), list[Result](), list[Output]()
+    pruned, notices = list[Result](), list(memory.notices)
     for one_route, routed in routing.routes.items():
-        chosen = [one for one in routed if one.number not in left_out]
-        if not chosen:
-            continue
-        masked = _masked(chosen, one_route.format, memory, options)
-        if one_route.path and one_route.format.can_merge:
-            destination = Destination(one_route.path, changes, machine, one_route.project)
-            merged = verify.merge_into(
-                one_route.format, destination, masked, memory.sources, options.policy
-            )
-        else:
-            merged = export.plan_export(one_route, masked, options, changes)
+        merged = sender.send(one_route, routed)
         results |= merged.results
         pruned += merged.pruned
-        outputs += merged.outputs
         notices += merged.notices
-        notices += _masking_notices(chosen, masked, results)
-        notices += _export_notices(one_route, list(merged.results.values()), options)
+    changes = sender.changes
+    refuse_foreign_links(machine, changes.values())
+    if changes:
+        sender.continuity.identities.save_continued(changes)
     return Plan(
         f"convert to {format.name}",
         machine,
         [results[number] for number in range(len(memory.entries))] + pruned,
         in_order(changes),
         [notice.masked() for notice in notices],
-        outputs,
+        sender.outputs,
         is_live=any(one.project for one in routing.routes),
         generation=generation,
         plan_again=partial(_plan, memory, format, dest, options),
+        state_changes=sender.continuity.state_changes(has_changes=bool(changes)),
     )
 
 
-def _candidates(memory: Memory, options: Options) -> list[Candidate]:
-    declined = set(options.declined)
-    return [
-        Candidate(number, entry, _checked(entry, memory), bool(declined) and entry in declined)
-        for number, entry in enumerate(memory.entries)
-    ]
-
-
-def _checked(entry: Entry, memory: Memory) -> Entry:
-    """Refuse an entry that the caller has made wrongly, and repair half a surrogate pair."""
-    if memory.source_of(entry):
-        return entry
-    is_dated = entry.saved is None or re.fullmatch(dates.SAVED, entry.saved)
-    if not (entry.text.strip() and entry.kind in KINDS and is_dated):
-        raise UsageError(
-            f'The entry "{excerpt(entry.text)}" lacks text, or has a wrong kind or date.'
-        )
-    return entry.map_text(
-        lambda text: text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    )
-
-
-def _masked(
-    candidates: Sequence[Candidate], format: Format, memory: Memory, options: Options
-) -> Sequence[Candidate]:
-    """Return the candidates as they are to be written: with LF line ends, and without secrets."""
-    if format.is_lossless():
-        return candidates
-    ready = []
-    for one in progress.track(candidates, "entries checked for secrets"):
-        entry = (
-            one.entry.but(text=normalise(one.entry.text)) if "\r" in one.entry.text else one.entry
-        )
-        source = memory.source_of(one.original)
-        if not (options.keep_secrets or (source and format.copies_files_of(source.format))):
-            entry = entry.masked()
-        ready.append(one if entry is one.entry else one.with_entry(entry))
-    return ready
-
-
-def _masking_notices(
-    before: Sequence[Candidate], after: Sequence[Candidate], results: Mapping[int, Result]
-) -> Iterator[Notice]:
-    for plain, masked in zip(before, after, strict=True):
-        if masked is plain or results[plain.number].outcome in ("held", "present"):
-            continue
-        entry = masked.entry
-        if entry != plain.entry.but(text=normalise(plain.entry.text)):
-            name = excerpt(entry.title or entry.text, 40)
-            yield Notice(Code.MASKED, f'a secret in "{name}"', entry.origin.file, entry.origin.line)
-
-
-def _export_notices(route: Route, results: Sequence[Result], options: Options) -> Iterator[Notice]:
-    """Warn of an export that git would pick up, since an export holds personal entries too."""
-    format, path = route.format, route.path
-    if (
-        not (path and format.can_export and format.projects != "one")
-        or options.policy.include_personal
-    ):
-        return
-    personal = sum(one.entry.personal and one.outcome == "added" for one in results)
-    if (personal or format.is_lossless()) and options.machine.git.would_commit(path):
-        held = count(personal, "personal entry") if personal else "unmasked memory"
-        yield Notice(
-            Code.IN_GIT, f"holds {held}, and git would pick it up. Move or ignore it.", str(path)
-        )
+def _without_moved_stores(
+    candidates: list[Candidate], left_behind: Collection[SourceInfo]
+) -> tuple[list[Candidate], dict[int, Result]]:
+    """Return the candidates that go on, and the results of those that have a newer home."""
+    held = {
+        one.number: Result(one.original, "held", "its project has moved, and has a newer store")
+        for one in (candidates if left_behind else ())
+        if one.original.provenance and one.original.provenance.source in left_behind
+    }
+    return [one for one in candidates if one.number not in held], held

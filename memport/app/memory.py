@@ -22,6 +22,8 @@ class SourceMemory:
     reading: Reading  # What the format found.
     entries: Sequence[Entry]  # The same entries, with their provenance and hidden fields.
     store: Store | None = None  # The live store that it is, or that a snapshot saved.
+    ledger_faults: Sequence[Notice] = ()
+    conflicts: Sequence[Notice] = ()  # The ledger marks these as not yet settled.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +33,7 @@ class Memory:
     entries: Sequence[Entry]
     notices: Sequence[Notice] = ()
     sources: Sequence[SourceMemory] = ()
+    missing: Sequence[Store] = ()  # The live stores that were asked for and do not exist.
 
     def source_of(self, entry: Entry) -> SourceMemory | None:
         """Return the source that an entry was read from, unless it has been changed since."""
@@ -61,6 +64,7 @@ def gather(sources: Sequence[SourceMemory]) -> Memory:
         for one in sources
         for notice in one.reading.notices
     ]
+    notices += [notice for one in sources for notice in one.ledger_faults]
     return Memory(entries, notices, sources)
 
 

@@ -18,10 +18,16 @@ from memport.sources.tree import Listing
 class Stage(IntEnum):
     """The order of writing: no index ever names a file that is not there."""
 
+    IGNORE = 0  # git is told to ignore a file before that exists.
     FILE = 1
     LEDGER = 2
     INDEX = 3
     REMOVAL = 4
+
+
+class Link(NamedTuple):
+    to: str
+    is_symbolic: bool
 
 
 class Change(NamedTuple):
@@ -31,6 +37,10 @@ class Change(NamedTuple):
     stage: Stage = Stage.FILE
     private: bool = False  # Only its owner may read a new file.
     mtime: int | None = None
+    is_bookkeeping: bool = False  # It holds no memory, only what memport knows about some.
+    mode: int | None = None  # A file that comes back from a snapshot gets the mode that it had.
+    named_as: str | None = None  # The path before its links were resolved, if it has any.
+    link: Link | None = None  # A new file is made as a link to one that has its bytes.
 
     @property
     def action(self) -> str:
@@ -81,7 +91,9 @@ class Workspace(FolderTree):
         super().__init__(root, follows_links=True)
         if os.path.exists(root) and not os.path.isdir(root):
             raise TargetError(f"{root}: a file, where a folder is needed. Name another.")
-        self.source = Source(self, str(root), folder_name=self.root.name, is_live=True)
+        self.source = Source(
+            self, str(root), folder_name=self.root.name, is_live=True, is_destination=True
+        )
         self.private = private
         self.changes = changes
         self._on_disk: dict[str, bytes] = {}
@@ -149,7 +161,25 @@ class Workspace(FolderTree):
         else:
             before = self.source.data(name, limits.JSON_BYTES) if self.has(name) else None
         if data != before:
-            self.changes[path] = Change(path, before, data, stage, self.private, mtime)
+            named_as = None if path == self.path(name) else self.path(name)
+            self.changes[path] = Change(
+                path, before, data, stage, self.private, mtime, named_as=named_as
+            )
+
+    def put_back(
+        self, name: str, data: bytes, stage: Stage, mtime: int | None, mode: int | None
+    ) -> None:
+        """Write a file with the time and the mode that it once had."""
+        self.write(name, data, stage, mtime)
+        if change := self.changes.get(self.real(name)):
+            self.changes[change.path] = change._replace(mode=mode)
+
+    def write_bookkeeping(
+        self, name: str, data: bytes | None, stage: Stage, *, private: bool = True
+    ) -> None:
+        self.write(name, data, stage)
+        if change := self.changes.get(self.real(name)):
+            self.changes[change.path] = change._replace(private=private, is_bookkeeping=True)
 
     def copy(self, source: Source, name: str, to: str, stage: Stage = Stage.FILE) -> None:
         """Take a file byte for byte, with its mtime."""

@@ -1,8 +1,10 @@
 """What git makes of a folder."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 
@@ -36,16 +38,84 @@ class Git:
 
     def ignored(self, paths: Sequence[Path]) -> set[Path]:
         """Return those of the paths, all in one project, that git ignores."""
-        checkout = self.checkout_of(paths[0].parent)
+        checkout = self.checkout_of(Path(os.path.realpath(paths[0])).parent)
         if checkout is None:
             return set()
         real = {os.fsencode(os.path.realpath(path)): path for path in paths}
+        real = {
+            name: path
+            for name, path in real.items()
+            if Path(os.fsdecode(name)).is_relative_to(checkout)
+        }
         answer = self._run(checkout, "check-ignore", "-z", "--stdin", given=b"\0".join(real))
         return {real[name] for name in (answer or b"").split(b"\0") if name in real}
 
+    def tracked(self, paths: Sequence[Path]) -> set[Path]:
+        """Return those of the paths, all real and in one project, that git tracks."""
+        checkout = self.checkout_of(paths[0].parent) if paths else None
+        if checkout is None:
+            return set()
+        inside = [path for path in paths if path.is_relative_to(checkout)]
+        common = os.path.relpath(os.path.commonpath(inside), checkout) if inside else "."
+        listed = self._run(checkout, "--literal-pathspecs", "ls-files", "-z", "--", common) or b""
+        names = set(listed.split(b"\0"))
+        return {
+            path for path in inside if os.fsencode(path.relative_to(checkout).as_posix()) in names
+        }
+
+    def has_version(self, path: Path, data: bytes) -> bool:
+        """Whether git tracks a file, and can give back these bytes from its history."""
+        if not self.tracked([path]):
+            return False
+        name = self._run(path.parent, "hash-object", "--no-filters", "--stdin", given=data)
+        return (
+            bool(name)
+            and self._run(path.parent, "cat-file", "-e", os.fsdecode(name or b"").strip())
+            is not None
+        )
+
+    def stages(self, path: Path) -> tuple[bytes | None, ...]:
+        """Return the base, our version and theirs of a file in conflict. Each may be missing."""
+        return tuple(
+            self._run(path.parent, "cat-file", "blob", f":{stage}:./{path.name}") for stage in "123"
+        )
+
+    def would_add(self, paths: Iterable[Path]) -> list[Path]:
+        """Return the real paths that `git add` would take. If git cannot say, that is all."""
+        checkout_of = cache(self.checkout_of)
+        by_checkout, found = defaultdict(list), []
+        for path in paths:
+            if _has_other_names(path):
+                found.append(path)
+            elif (checkout := checkout_of(path.parent)) and ".git" not in path.relative_to(
+                checkout
+            ).parts:
+                by_checkout[checkout].append(path)
+        for checkout, inside in by_checkout.items():
+            if not _is_codex_baseline(checkout):
+                ignored = self.ignored(inside)
+                found += [path for path in inside if path not in ignored]
+        return found
+
     def would_commit(self, path: Path) -> bool:
-        """Whether `git add` would pick a file up. If git cannot say, it is assumed to."""
-        return self.checkout_of(path.parent) is not None and not self.ignored([path])
+        return bool(self.would_add([Path(os.path.realpath(path))]))
+
+    def cannot_ignore(self, path: Path) -> bool:
+        """Whether git would take a file whatever `info/exclude` says: it is tracked, or let in."""
+        if _has_other_names(path) or self.tracked([path]):
+            return True
+        checkout = self.checkout_of(path.parent)
+        said = checkout and self._run(
+            checkout, "check-ignore", "-v", "-z", "--stdin", given=os.fsencode(path)
+        )
+        return bool(said) and (said or b"").split(b"\0")[2].startswith(b"!")
+
+    def common_folder(self, checkout: Path) -> Path:
+        """Return the `.git` folder that a checkout uses, also from a worktree or a submodule."""
+        own = checkout / ".git"
+        if own.is_file():
+            own = (checkout / _line(own).removeprefix("gitdir:").strip()).resolve()
+        return (own / _line(own / "commondir")).resolve() if (own / "commondir").is_file() else own
 
     def _run(self, checkout: Path, *arguments: str, given: bytes = b"") -> bytes | None:
         """Return what git prints, or None if it fails or is not installed."""
@@ -66,5 +136,17 @@ class Git:
         return None if done.returncode else done.stdout
 
 
+def _has_other_names(path: Path) -> bool:
+    """Nothing tells where a hard link's other names are, so one may be in any repository."""
+    return os.path.isfile(path) and os.stat(path).st_nlink > 1
+
+
 def _line(file: Path) -> str:
     return os.fsdecode(file.read_bytes()).strip()
+
+
+def _is_codex_baseline(checkout: Path) -> bool:
+    """Codex makes its memory folder a repository only to see what has changed, and never pushes."""
+    return checkout.name in ("memories", "memories_v2") and any(
+        os.path.exists(checkout / name) for name in (".codex-baseline", "raw_memories.md")
+    )

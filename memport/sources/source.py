@@ -32,8 +32,11 @@ class Source:
     encoding: str | None = None
     keep_skipped: bool = False
     is_live: bool = False  # It is an assistant's own store, so its imports may lead out of it.
+    is_destination: bool = False  # It is being read in order to be written to.
     user_level: bool = False
     project: Path | None = None  # The folder on this machine whose live store it is.
+    # In a snapshot, a file that was imported from elsewhere is a source of its own.
+    files_saved_apart: frozenset[str] = frozenset()
 
     @property
     def root(self) -> Path | None:
@@ -84,6 +87,9 @@ class Source:
     def mtime(self, name: str) -> int | None:
         """Return when a file was last changed, in nanoseconds."""
         return self.tree.mtime(self.prefix + name)
+
+    def mode(self, name: str) -> int | None:
+        return self.tree.mode(self.prefix + name)
 
     def data(self, name: str, limit: int = limits.FILE_BYTES) -> bytes:
         """Return a file's bytes, or raise `FileError`."""

@@ -12,7 +12,7 @@ from tests.promises.entries import VARIED
 
 def test_the_index_is_written_last():
     paths = [os.path.basename(change.path) for change in convert(VARIED, "claude-code").changes]
-    assert paths[-2:] == [".memport.json", "MEMORY.md"]
+    assert (paths[-2].endswith(".jsonl"), paths[-1]) == (True, "MEMORY.md")
 
 
 def test_undo_names_the_run_and_refuses_a_file_that_has_changed(project):
@@ -20,10 +20,10 @@ def test_undo_names_the_run_and_refuses_a_file_that_has_changed(project):
     convert(VARIED, "agents-md")
     edit("AGENTS.md", "Mine", "Still mine")
     before = tree(project)
-    assert "AGENTS.md: changed since" in run("undo", status=1).err
+    assert "AGENTS.md: changed or moved since" in run("undo", status=1).err
     assert tree(project) == before
     assert "convert to agents-md" in run("undo", "--keep-changed").err
-    assert tree(project) == {"AGENTS.md": before["AGENTS.md"]}
+    assert tree(project, ledger=False) == {"AGENTS.md": before["AGENTS.md"]}
     assert "nothing to undo" in run("undo", status=1).err
 
 

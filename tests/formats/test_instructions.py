@@ -40,7 +40,7 @@ def test_the_block_reads_like_a_section(project):
     convert([*VARIED[:2], VARIED[7], VARIED[8]], "agents-md")
     assert (project / "AGENTS.md").read_text("utf-8") == (
         "<!-- memport:begin -->\n## Project memory\n\n"
-        "- Give depths in metres. (2026-03-04)\n- Ask \\@mara before a release.\n\n"
+        "- Give depths in metres. (2026-03-04)\n- Ask &#64;mara before a release.\n\n"
         "### Test against a real database\n\nIn short: no mocks for SQL\n\n"
         "Mocks hid a broken migration. Use `@pytest.fixture`.\n\n**Why:** it cost a day.\n\n"
         "### Read when relevant\n\nPaths start at the repository root.\n\n"
@@ -135,9 +135,9 @@ def test_what_a_person_wrote_in_the_block_stays_through_updates_and_pruning(home
     assert "<!-- my comment -->" in all_text(".")
 
 
-def test_teammates_with_the_same_path_on_two_machines_are_two_places(home, monkeypatch):
+def test_teammates_with_the_same_path_on_two_machines_are_two_sources(home):
     convert(make_store(home / "store", {"testing": "Ann's way"}), "agents-md")
-    monkeypatch.setattr("platform.node", lambda: "another-machine")
+    shutil.rmtree(home / ".config")
     plan = convert(make_store(home / "store", {"testing": "Bob's way"}), "agents-md", prune=True)
     assert outcomes(plan) == ["conflict"]
     assert str(home) not in all_text(".")

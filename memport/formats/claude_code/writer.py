@@ -4,18 +4,19 @@ import re
 from collections.abc import Mapping, Sequence
 
 from memport.contract import Destination, Edit, Located, Target
-from memport.contract.target import LEDGER
 from memport.contract.workspace import Stage, Workspace
 from memport.formats.claude_code import findings, reader
 from memport.formats.claude_code.index import EASY_LINES, MOST_LINES, MOST_UNITS, load_of
 from memport.layouts.block import marked as block
 from memport.layouts.budget import Budget, utf16_size
 from memport.layouts.folder.reader import IMPORTED, INDEX, TopicFolder
+from memport.layouts.folder.topic_files import stem_of
 from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, PlannedFile, TopicFolderWriter
 from memport.machine import claude
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.sources import Reader, Source
+from memport.sources.ledgers import is_ledger_file
 from memport.text import frontmatter, links, markdown, mentions
 from memport.text.names import CLIENT_FOLDERS
 
@@ -41,10 +42,7 @@ class AutoMemory(Target):
             )
 
     def is_public(self) -> bool:
-        path = self.destination.path
-        return not path.is_relative_to(
-            claude.config_folder(self.machine)
-        ) and self.machine.git.would_commit(path / INDEX)
+        return self.machine.git.would_commit(self.destination.path / INDEX)
 
     def advice(self) -> list[Notice]:
         notices = []
@@ -72,7 +70,7 @@ class AutoMemory(Target):
             to = name.removeprefix(folder)
             is_wanted = everything or not name.lower().endswith(".md")
             is_free = not self.workspace.has(to) or (to == INDEX and everything)
-            if is_wanted and is_free and to != LEDGER and store.has(name):
+            if is_wanted and is_free and not is_ledger_file(to) and store.has(name):
                 self.workspace.copy(store, name, to, Stage.INDEX if to == INDEX else Stage.FILE)
 
     def _hidden_by_a_new_index(self, removed: Sequence[Located]) -> list[PlannedFile]:
@@ -151,14 +149,23 @@ class AutoMemory(Target):
         [file] = links.targets(line)
         line = mentions.escape_everywhere(writer.sub_index_line(self._absolute(file)))
         self.project.draft(_RULE).append(line if self.project.has(_RULE) else _RULE_TOP + line)
-        self.project.write(claude.OVERFLOW_RULES + ".gitignore", b"*\n")
+        self.project.write(claude.OVERFLOW_RULES + ".gitignore", b"*\n", Stage.IGNORE)
         self.project.save_drafts()
         return True
 
     def list_unlisted(self) -> None:
         """Give each file that the index does not lead to a line there."""
         names = [name for name in self.topic_folder.unlisted if not name.startswith(CLIENT_FOLDERS)]
-        self._add(self._writer(Edit()), [], self._planned_files_of(names))
+        planned_files = self._planned_files_of(names)
+        if planned_files and self.is_public():  # The words of an ignored note stay out of git.
+            ignored = self.machine.git.ignored([self.destination.path / name for name in names])
+            planned_files = [
+                one._replace(entries=[Entry(one.file, title=stem_of(one.file))])
+                if self.destination.path / one.file in ignored
+                else one
+                for one in planned_files
+            ]
+        self._add(self._writer(Edit()), [], planned_files)
 
     def list_restored(self, old: Source, files: Mapping[str, str]) -> None:
         """List the files that came back from a saved store, by their old and new names."""
@@ -185,9 +192,7 @@ class AutoMemory(Target):
             for name, to in files.items()
             if name in as_it_was and to in unlisted and (name != to or name not in old.unlisted)
         }  # fmt: skip
-        have = {located.entry.id for located in self.located}
-        facts = [one.entry for one in old.located if one.file == INDEX and one.entry.id not in have]
-        self._add(self._writer(Edit()), facts, list(planned_files.values()))
+        self._add(self._writer(Edit()), [], list(planned_files.values()))
 
 
 def _heading_for(index: str) -> str:

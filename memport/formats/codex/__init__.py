@@ -1,6 +1,6 @@
 """Codex's memory folders, v1 and v2."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from memport.contract import (
@@ -59,6 +59,16 @@ class Codex(Format):
 
         return CodexHome(destination)
 
+    def store_place(self, path: Path, machine: Machine) -> Path:
+        path = machine.real(path)
+        roots = (up for up in (path, path.parent) if f"{up.name}/" in codex.ROOTS.values())
+        return next((root.parent for root in roots), path)
+
+    def relocated(self, name: str, data: bytes, moved: Mapping[str, str]) -> bytes:
+        from memport.formats.codex import pointers
+
+        return pointers.relocated(name, data, moved)
+
     def fullness(self, source: Source, machine: Machine) -> float:
         return _summary(source)[1] / _SUMMARY_BYTES
 
@@ -71,6 +81,14 @@ class Codex(Format):
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         return layout.files(source, reading)
+
+    def may_restore(self, name: str, *, is_own_place: bool) -> bool:
+        is_memory = is_own_place and name.startswith(tuple(codex.ROOTS.values()))
+        return (
+            is_memory
+            or name.endswith("/scope.json")
+            or super().may_restore(name, is_own_place=False)
+        )
 
     def restored_name(self, store: Source, name: str) -> str:
         """A second memory folder would hide the first, or be hidden by it."""

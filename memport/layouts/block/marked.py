@@ -4,7 +4,7 @@ It has three zones: facts as list items, notes under headings, and pointers to s
 Whatever a person has written there is a piece like any other, and stays as it is.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memport.contract import Located
@@ -12,7 +12,7 @@ from memport.layouts.folder import topic_files
 from memport.model import Entry, Origin
 from memport.patterns import pattern
 from memport.sources import Source
-from memport.text import bullets, frontmatter, kinds, markdown, mentions, outline
+from memport.text import bullets, frontmatter, git_markers, kinds, markdown, mentions, outline
 from memport.text.markdown import Block
 from memport.text.outline import Section, Topic
 
@@ -40,7 +40,7 @@ class Facts(NamedTuple):
 
 class Style(NamedTuple):
     format: str
-    escapes_at: bool
+    had_backslashes: bool  # Its blocks of version 1 have a backslash before each `@`.
     title: str = "Project memory"
     preface: str = FROM_ROOT
 
@@ -69,6 +69,22 @@ def find(source: Source, name: str, text: str, found: list[Block]) -> tuple[int,
         "line, and try again."
     )
     raise source.error(name, "memport's markers are damaged", advice, line + 1)
+
+
+def marker_lines(lines: Sequence[str]) -> tuple[int, int] | None:
+    """Return the lines from the first marker to the last, without parsing what is between."""
+    found = [n for n, line in enumerate(lines) if "memport:" in line and _MARKER.fullmatch(line)]
+    return (found[0], found[-1] + 1) if len(found) > 1 else None
+
+
+def conflicted_span(text: str) -> tuple[int, int] | None:
+    """Return the lines of the block and of the git conflicts that touch it, if any do."""
+    hunks = list(git_markers.hunks(text))
+    block = marker_lines(text.split("\n")) if hunks else None
+    touching = [one for one in hunks if block and one.start < block[1] and one.end > block[0]]
+    if not (block and touching):
+        return None
+    return min(block[0], touching[0].start), max(block[1], touching[-1].end)
 
 
 def refuse_unclosed(source: Source, name: str, text: str, found: list[Block]) -> None:
@@ -164,13 +180,38 @@ class MarkedBlock:
         self.located.append(Located(entry, self.name, first.start, last.end))
 
     def _text(self, text: str) -> str:
-        return mentions.unescape(text) if self.style.escapes_at else text
+        return mentions.unescape(text, with_backslashes=self.style.had_backslashes)
 
     def _caption(self, text: str) -> str:
-        return mentions.unescape_everywhere(text) if self.style.escapes_at else text
+        return mentions.unescape_everywhere(text, with_backslashes=self.style.had_backslashes)
 
     def escape_caption(self, text: str) -> str:
-        return mentions.escape_everywhere(text) if self.style.escapes_at else text
+        return mentions.escape_everywhere(text)
+
+    def risky_lines(self) -> list[int]:
+        """Return the first line of each piece that an earlier memport left open to importing.
+
+        Where that escaped every `@`, a bare one in prose is a person's own import.
+        """
+        return [
+            start
+            for start, piece in self.pieces.items()
+            if mentions.may_import(piece.text)
+            if not self.style.had_backslashes
+            or "\\@" in piece.text
+            or mentions.may_import(mentions.escape(piece.text))
+        ]
+
+    def respell(self) -> None:
+        """Escape the `@` in those pieces in today's way. Each still reads back the same."""
+        for start in self.risky_lines():
+            piece = self.pieces[start]
+            is_caption = piece in self.pointers
+            lines = piece.text.split("\n")
+            count = len(lines) if is_caption else _caption_lines(lines)
+            captions = [self.escape_caption(self._caption(line)) for line in lines[:count]]
+            rest = [mentions.escape(self._text("\n".join(lines[count:])))] if lines[count:] else []
+            piece.text = "\n".join([*captions, *rest])
 
     def replace(self, start: int, end: int, text: str) -> str:
         piece = self.pieces[start]
@@ -178,7 +219,7 @@ class MarkedBlock:
         return old
 
     def piece_for(self, entry: Entry) -> Piece:
-        text = mentions.escape(entry.text) if self.style.escapes_at else entry.text
+        text = mentions.escape(entry.text)
         if not entry.is_note:
             qualified = bullets.qualify(text.strip(), entry.saved, entry.paths)
             return Piece(bullets.item(qualified), is_item=True, path=_shown(entry.topic))
@@ -211,14 +252,24 @@ class MarkedBlock:
             if after[: len(part)] != part
         ]
 
-    def add(self, piece: Piece) -> None:
-        if not piece.is_item:
+    def append(self, piece: Piece, *, is_fact: bool) -> None:
+        """Put a piece at the end of its zone, whatever stands before it."""
+        if is_fact:
+            self._facts_under(piece.path).append(piece)
+        else:
             after = next((note.path for note in reversed(self.notes) if note.text), ())
             self.notes += [*self._parents(piece.path, after), piece]
+
+    def _facts_under(self, topic: Topic) -> list[Piece]:
+        if all(facts.topic != topic for facts in self.facts):
+            self.facts.append(Facts(topic, []))
+        return next(facts.pieces for facts in self.facts if facts.topic == topic)
+
+    def add(self, piece: Piece) -> None:
+        if not piece.is_item:
+            self.append(piece, is_fact=False)
             return
-        if all(facts.topic != piece.path for facts in self.facts):
-            self.facts.append(Facts(piece.path, []))
-        pieces = next(facts.pieces for facts in self.facts if facts.topic == piece.path)
+        pieces = self._facts_under(piece.path)
         # Not after a person's paragraph, which might then read as its label.
         place = next((n for n in range(len(pieces), 0, -1) if pieces[n - 1].is_item), 0)
         while place < len(pieces) and pieces[place].text[:1].isspace():
@@ -258,6 +309,13 @@ class MarkedBlock:
             elif piece.text and (is_parent or not (piece.is_bare_parent and piece.path in emptied)):
                 kept.append(piece)
         return kept[::-1]
+
+
+def _caption_lines(lines: Sequence[str]) -> int:
+    """Return how many of a piece's first lines are its heading and its summary."""
+    if not lines[0].startswith("#"):
+        return 0
+    return 3 if lines[2:] and lines[2].startswith(_GIST) else 1
 
 
 def _shown(topic: Topic) -> Topic:

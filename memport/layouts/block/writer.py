@@ -1,7 +1,6 @@
 """Deciding what stands in the block and what goes to side files, within a budget."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NamedTuple
 
 from memport.contract import Edit, Located
 from memport.contract.workspace import Workspace
@@ -10,27 +9,23 @@ from memport.layouts.budget import Budget, utf8_size
 from memport.layouts.folder.reader import TopicFolder
 from memport.layouts.folder.writer import IndexFile, PlannedFile, TopicFolderWriter
 from memport.model import Entry
-from memport.text import markdown
-from memport.text.mentions import ImportRule
+from memport.text import markdown, mentions
 
 BLOCK_LINES = 200
 _NEVER_INLINE = ("heading", "rule", "html", "comment")
 
 
-class BlockLimits(NamedTuple):
-    size: int  # Bytes for the whole block.
-    imports: ImportRule  # What the clients that load the file would take for an import.
-
-
 class Inliner:
     """Puts entries in a block as far as they fit, and writes the block to its file."""
 
-    def __init__(self, block: MarkedBlock, workspace: Workspace, limits: BlockLimits) -> None:
-        self.block, self.imports = block, limits.imports
+    def __init__(self, block: MarkedBlock, workspace: Workspace, size: int) -> None:
+        """`size` is the number of bytes that the whole block may have."""
+        self.block = block
         self.draft = workspace.draft(block.name)
         self._as_read = str(block)
-        self.budget = Budget(BLOCK_LINES, limits.size, utf8_size, self.draft.newline)
-        self.budget.take(self._as_read, "\n")
+        self.budget = Budget(BLOCK_LINES, size, utf8_size, self.draft.newline)
+        block.respell()
+        self.budget.take(str(block), "\n")
 
     def remove(self, located: Located) -> None:
         self.budget.give(self.block.replace(located.start, located.start + 1, ""))
@@ -50,8 +45,10 @@ class Inliner:
     def _piece(self, entry: Entry) -> Piece | None:
         """The entry as it would stand in the block, if it stays text and reads back the same."""
         found = markdown.blocks(entry.text)
-        if "memport:" in entry.text.lower() or any(
-            block.kind in _NEVER_INLINE or markdown.unclosed(block) for block in found
+        if (
+            "memport:" in entry.text.lower()
+            or "<<<<<<<" in entry.text
+            or any(block.kind in _NEVER_INLINE or markdown.unclosed(block) for block in found)
         ):
             return None
         piece = self.block.piece_for(entry)
@@ -60,7 +57,7 @@ class Inliner:
         text = str(alone)
         back.read(text.split("\n"), markdown.blocks(text), lambda _: False)
         is_same = [located.entry.id for located in back.located] == [entry.id]
-        return piece if is_same and not self.imports(text) else None
+        return piece if is_same and not mentions.may_import(text) else None
 
     def inline(
         self, planned_files: Sequence[PlannedFile], line: Callable[[PlannedFile], str]
@@ -133,7 +130,7 @@ class Layout:
         host = IndexFile(block.name, block, inliner.budget, link, block.escape_caption)
         self.inliner, self.budget, self.edit = inliner, inliner.budget, edit
         self.writer = TopicFolderWriter(
-            topic_folder, workspace, edit, host, topic_folder.pointers, reserved
+            topic_folder, workspace, edit, host, _open_to_more(topic_folder, edit), reserved
         )
 
     def place(self) -> None:
@@ -201,6 +198,12 @@ class Layout:
         self.inliner.point(filter(None, map(self._line, pointed)))
         unlisted = [planned for planned in tail if not planned.is_listed]
         self.inliner.point(self.writer.overflow(unlisted, int(not self.writer.has_sub_index())))
+
+
+def _open_to_more(topic_folder: TopicFolder, edit: Edit) -> set[str]:
+    """Return the side files that may be added to. One that has a teammate's facts is theirs."""
+    others = {one.file for one in topic_folder.located if one not in edit.movable}
+    return topic_folder.pointers.keys() - (others & topic_folder.groups.keys())
 
 
 def _priority(planned: PlannedFile) -> tuple[bool, int]:
