@@ -63,6 +63,12 @@ def plan(
     return _plan(memory, formats.named(to, "written"), dest, options)
 
 
+def plan_whole(machine: Machine, memory: Memory, format: Format) -> Plan:
+    """Plan to hand all of a memory over in a format, which need not be a registered one."""
+    options = Options(machine, stores.project_folder(machine, None), select.Filter(), Policy())
+    return _plan(memory, format, None, options)
+
+
 def policy_of(*, prune: bool = False, readd: bool = False, prefer: Side | None = None) -> Policy:
     if prefer not in (None, "source", "target"):
         raise UsageError(f"--prefer {prefer}: give source or target.")

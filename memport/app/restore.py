@@ -19,6 +19,7 @@ from memport.disk import snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot, SnapshotStore
 from memport.errors import SourceError, TargetError
+from memport.formats.chats import ANY_CHAT
 from memport.machine import Machine, PathLike, projects
 from memport.merge.candidate import Policy, Result, Side
 from memport.notices import Notice
@@ -99,7 +100,9 @@ def _plan(
 def _hand_over(machine: Machine, snapshot: Snapshot, memory: SourceMemory) -> Plan:
     """A chat product has no files to put back, only a paste to import."""
     if memory.format.can_export:
-        return convert.plan(gather([memory]), memory.format.name, machine=machine)
+        return convert.plan_whole(machine, gather([memory]), memory.format)
+    if not memory.format.can_merge:
+        return convert.plan_whole(machine, gather([memory]), ANY_CHAT)
     command = f"memport convert {shlex.quote(snapshot.source.label)} --to FORMAT"
     reason = f"it has no place of its own; `{command}` takes it"
     return Plan("", machine, [Result(entry, "held", reason) for entry in memory.entries])

@@ -103,7 +103,7 @@ def _with_project_names(
     scopes = format.scopes_that_need_a_project() or (
         ("project",) if options.is_project_named else ()
     )
-    if not scopes:
+    if not (scopes or (options.user_level and not format.can_merge)):
         return candidates
     here = str(options.machine.git.main_checkout(options.folder))
 

@@ -1,12 +1,14 @@
 import click
 
 import memport
-from memport.cli import options, terminal
+from memport.cli import inputs, options, terminal
+from memport.errors import MemportError
 
 
 @click.command("prompt")
 @click.argument("product", type=options.FormatName("prompted"), metavar="PRODUCT")
-def command(product: str) -> None:
+@click.option("--copy", is_flag=True, help="Put it on the clipboard instead.")
+def command(product: str, copy: bool) -> None:
     """Print the text that makes a chat product list its memory.
 
     PRODUCT is chatgpt, claude-ai, gemini, grok or perplexity.
@@ -16,6 +18,11 @@ def command(product: str) -> None:
       memport prompt chatgpt
     """
     prompt = memport.prompt(product)
-    terminal.hand_over(prompt.text)
-    terminal.say(f"\n{prompt.advice}", bold=True)
+    if not copy:
+        terminal.hand_over(prompt.text)
+    elif not inputs.copy_to_clipboard(prompt.text):
+        raise MemportError(
+            "There is no clipboard here. Install xclip or wl-clipboard, or leave out --copy."
+        )
+    terminal.say(f"Copied. {prompt.advice}" if copy else f"\n{prompt.advice}", bold=True)
     terminal.say("Save the reply in a file, then run `memport list FILE` to see what it holds.")

@@ -7,6 +7,7 @@ from memport.contract import Format, Machine, Reader, Reading, Shape, Source
 from memport.layouts import paste
 from memport.layouts.budget import utf8_size
 from memport.text import saved_reply
+from memport.text.chat import wording
 
 _PASTE_BYTES = 30_000  # Neither product states a limit.
 _BY_A_MODEL = "exact wording, since a model does the import"
@@ -50,7 +51,7 @@ class Gemini(_Product, paste.PasteFormat):
         limit=_PASTE_BYTES,
         measure=utf8_size,
         where="Gemini: Settings > Import memory, then Add memory",
-        project_where='a Gem or a chat for "{project}", not the import',
+        project_where="a Gem or a chat for the project {project}, not the import",
         instructions_limit=1_500,
         instructions_where="Gemini: Settings > Instructions for Gemini",
         drops="Gemini rewords what it imports, and may leave out what it finds sensitive.",
@@ -67,7 +68,7 @@ class Grok(_Product, paste.PasteFormat):
         limit=_PASTE_BYTES,
         measure=utf8_size,
         where="Grok: Start Import, then Add to Memory",
-        project_where='the instructions or a chat of the project "{project}", not the import',
+        project_where="the instructions or a chat of the project {project}, not the import",
         instructions_limit=1_500,
         instructions_where="Grok: Settings > Customize",
         drops="Grok rewords what it imports, and may leave some of it out.",
@@ -81,4 +82,22 @@ class Perplexity(_Product):
     prompt_advice = "Paste this into a new Perplexity thread. It has no memory export."
 
 
+class AnyChat(paste.PasteFormat):
+    """The paste for memory that no known product takes back. It is not a format to choose."""
+
+    name = "a chat"
+    summary = "A message for any assistant"
+    product = paste.Product(
+        limit=_PASTE_BYTES,
+        measure=utf8_size,
+        where="the assistant's memory import, or a chat with it",
+        project_where="a chat in the project {project}",
+        instructions_limit=1_500,
+        instructions_where="the assistant's custom instructions",
+        drops="The assistant decides what to save, and may merge or reword memories.",
+        request=wording.SAVE_REQUEST,
+    )
+
+
+ANY_CHAT = AnyChat()
 GEMINI, GROK, PERPLEXITY, TEXT = Gemini(), Grok(), Perplexity(), Text()

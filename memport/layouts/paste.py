@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memport.contract import Export, Format, Output, Prompt
 from memport.machine import projects
-from memport.model import Entry, Kind, Scope
+from memport.model import Entry, Kind
 from memport.notices import Code, Notice
 from memport.phrases import count
 from memport.text import bullets, kinds, names, templates
@@ -29,6 +29,9 @@ _IMPLIED = {
     "project",
     "projects",
     "reference",
+    "index",
+    "files",
+    "other files",
 }
 _FOLDERS = ("topics", "areas", "people")  # A file name follows each of these in a topic.
 _LONGEST_HEADING = 300
@@ -76,7 +79,7 @@ def export(product: Product, entries: Sequence[Entry]) -> Export:
         notices.append(Notice(Code.FIELD_FULL, message))
     for project, its_own in by_project.items():
         name = bullets.one_line(projects.short_name(project or "") or "this project")[:100]
-        where = product.project_where.format(project=name)
+        where = product.project_where.format(project=f'"{name}"' if project else "that it is for")
         suffix = names.slug(name, "project") if len(by_project) > 1 or own else ""
         outputs += [Output(text, suffix, where) for text in _pastes(product, its_own, name)]
     notices.append(Notice(Code.LIKELY_DROPPED, product.drops))
@@ -139,13 +142,13 @@ def _heading(entry: Entry) -> str:
     topic = ": ".join(_subjects(entry.topic))
     parts = [bullets.one_line(topic), bullets.gist(entry, topic, description=True)]
     heading = " — ".join(filter(None, [*parts, bullets.paths_in_words(entry.paths)]))
-    return read_back.safe_heading(heading)
+    return read_back.safe_heading(heading.replace(bullets.TOPIC_SEPARATOR, ": "))
 
 
 def _subjects(topic: tuple[str, ...]) -> list[str]:
     """Return a topic in ordinary words, without the folders and file names that it came from."""
     if len(topic) > 1 and topic[0] in _FOLDERS:
-        topic = (topic[1].replace("-", " "), *topic[2:])
+        topic = (topic[1].replace("-", " ").replace("_", " "), *topic[2:])
     parts = (part for heading in topic for part in heading.split(bullets.TOPIC_SEPARATOR))
     return [part for part in parts if kinds.label_of(part) not in _IMPLIED]
 
@@ -190,9 +193,6 @@ class ChatFormat(Format):
 
     def prompt(self) -> Prompt:
         return Prompt(templates.render("prompt.j2", product=self.name), self.prompt_advice)
-
-    def scopes_that_need_a_project(self) -> tuple[Scope, ...]:
-        return ("project",)
 
 
 class PasteFormat(ChatFormat):
