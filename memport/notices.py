@@ -45,6 +45,7 @@ class Code(StrEnum):
     FIELD_FULL = "field-full"
     FORGOTTEN = "forgotten"
     KEPT = "kept"
+    NO_MATCH = "no-match"
 
     # The user has something to do next.
     LIKELY_DROPPED = "likely-dropped"

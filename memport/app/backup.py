@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from memport import limits
 from memport.app import stores
 from memport.app.diff import Difference, diff
+from memport.app.export_date import exported_on
 from memport.app.memory import SourceMemory, gather
 from memport.app.read import SourceLike, read
 from memport.app.read_source import read_snapshot
@@ -24,7 +25,7 @@ from memport.machine import Machine, PathLike
 from memport.merge.identity import Identities
 from memport.notices import Code, Notice
 from memport.secrets import mask
-from memport.sources import Reading, open_file
+from memport.sources import Reading, Source, open_file
 from memport.sources.ledgers import LEDGER_FOLDER
 
 _ARCHIVE = "memory.json"
@@ -120,7 +121,7 @@ def backup(
         notices += _vanished(history, groups) if is_all_read and not sources else []
         latest = compared[0].same_in
         if latest and all(one.same_in is latest for one in compared):
-            return Backup(latest.source.root or place, False, summaries, notices)
+            return Backup(latest.root or place, False, summaries, notices)
         identities, owner = Identities(machine), Changes()
         identities.save_owner(owner)
         journal.write_untracked(list(owner.values()))
@@ -194,7 +195,12 @@ def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
     source, format = memory.source, memory.format
     live_store = None if memory.store else stores.store_at(machine, format, source)
     saved = SnapshotStore(
-        format.name, mask(source.label), read_as=format.name, entries=len(memory.entries)
+        format.name,
+        mask(source.label),
+        read_as=format.name,
+        entries=len(memory.entries),
+        exported=exported_on(memory),
+        is_incomplete=any(notice.code is Code.INCOMPLETE for notice in memory.reading.notices),
     )
     if store := memory.store or live_store:
         is_live = source.is_live or bool(live_store)
@@ -286,27 +292,40 @@ def _fingerprint(stores: Sequence[SnapshotStore]) -> list[tuple[str, str]]:
 
 class _Comparison(NamedTuple):
     summary: BackupSummary
-    same_in: Snapshot | None = None  # The last snapshot of the source, if that holds the same.
+    same_in: Source | None = None  # The last snapshot of the source, if that holds the same.
     fault: Notice | None = None
 
 
+def _snapshots_before(copies: list[_Copy], history: list[Snapshot]) -> list[Snapshot]:
+    """Return a source's part of each snapshot that is not from a later day, the latest first."""
+    identity = _identity(copies[0].saved)
+    day = max(copy.saved.exported or "" for copy in copies)
+    parts = (
+        one._replace(stores=[saved for saved in one.stores if _identity(saved) == identity])
+        for one in history
+    )
+    before = [one for one in parts if one.stores and (not day or one.day <= day)]
+    return sorted(before, key=lambda one: (one.day, one.created), reverse=True)
+
+
 def _compare(machine: Machine, copies: list[_Copy], history: list[Snapshot]) -> _Comparison:
-    """Compare a source with its last snapshot."""
+    """Compare a source with the snapshot that comes before it."""
     first = copies[0].saved
     now = gather([copy.memory for copy in copies])
     summary = BackupSummary(first.format, first.label, len(now.entries), None)
-    for snapshot in reversed(history):
-        earlier = [saved for saved in snapshot.stores if _identity(saved) == _identity(first)]
-        if not earlier:
-            continue
+    for snapshot in _snapshots_before(copies, history):
+        earlier = snapshot.stores
         try:
             if _fingerprint(earlier) == _fingerprint([copy.saved for copy in copies]):
                 for saved in earlier:
                     snapshot.open(saved)  # This finds damage.
-                return _Comparison(summary._replace(difference=Difference([], [], [])), snapshot)
+                same = summary._replace(difference=Difference([], [], []))
+                return _Comparison(same, snapshot.source)
             if not all(copy.memory.reading.is_whole for copy in copies):
                 break  # What could not be read would seem to have been forgotten.
-            before = gather(read_snapshot(machine, snapshot._replace(stores=earlier)))
+            if any(saved.is_incomplete for saved in earlier):
+                continue  # What it lacks may have been forgotten since the one before it.
+            before = gather(read_snapshot(machine, snapshot))
             return _Comparison(summary._replace(difference=diff(before, now)))
         except SourceError as error:
             return _Comparison(summary, fault=Notice(Code.DAMAGED, str(error)))

@@ -32,6 +32,7 @@ _FIXES = {
     Code.BAD_BYTES: "save the file as UTF-8",
     Code.IMPORT: "correct the path, or write &#64; for an @ that is no import",
     Code.DAMAGED: "do as the message says",
+    Code.INCOMPLETE: "do as the message says",
 }
 
 

@@ -16,12 +16,13 @@ class SnapshotSummary:
     created: str
     entries: int
     formats: list[str]
+    as_of: str  # The day whose memory it shows. For an export, that is the export's own date.
 
 
 @dataclass(frozen=True)
 class History:
     folder: Path
-    snapshots: list[SnapshotSummary]  # The oldest comes first.
+    snapshots: list[SnapshotSummary]  # The oldest memory comes first.
     notices: list[Notice]  # There is one for each snapshot that does not open.
 
     def as_json(self) -> dict[str, Any]:
@@ -39,6 +40,7 @@ def history(folder: PathLike | None = None, *, machine: Machine | None = None) -
             snapshot.created,
             sum(store.entries for store in snapshot.stores),
             sorted({store.format for store in snapshot.stores}),
+            snapshot.day,
         )
         for snapshot in found
     ]

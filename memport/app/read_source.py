@@ -238,8 +238,19 @@ def read_snapshot(machine: Machine, snapshot: Snapshot) -> list[SourceMemory]:
             read_source(machine, saved_as, snapshot.open(saved), name, store, ignored),
             format=format,
         )
+        if saved.is_incomplete:
+            memory = _marked_incomplete(memory)
         found.append(as_copies_from(memory, saved.source_ids[0]) if saved.source_ids else memory)
     return found
+
+
+def _marked_incomplete(memory: SourceMemory) -> SourceMemory:
+    """A reply that was saved as its entries alone no longer shows that it was cut off."""
+    if not memory.reading.is_whole:
+        return memory
+    notice = Notice(Code.INCOMPLETE, "this snapshot is of a reply that was not whole")
+    reading = replace(memory.reading, notices=[*memory.reading.notices, notice])
+    return replace(memory, reading=reading)
 
 
 def as_copies_from(memory: SourceMemory, store_id: str) -> SourceMemory:

@@ -72,7 +72,7 @@ def gaps_in(memory: SourceMemory) -> list[Notice]:
     return [
         replace(notice, file=memory.source.where(notice.file)).masked()
         for notice in memory.reading.notices
-        if notice.code in (Code.UNREADABLE, Code.SEARCH_CUT)
+        if notice.code in (Code.UNREADABLE, Code.SEARCH_CUT, Code.INCOMPLETE)
     ]
 
 

@@ -81,10 +81,10 @@ def _show_history(folder: str | None, as_json: bool) -> None:
         terminal.show_json(history.as_json())
     elif history.snapshots:
         rows = [
-            (Path(one.path).name, f"{one.entries:,}", ", ".join(one.formats))
+            (Path(one.path).name, one.as_of, f"{one.entries:,}", ", ".join(one.formats))
             for one in history.snapshots
         ]
-        show_table(("Snapshot", "Entries", "Of"), rows)
+        show_table(("Snapshot", "As of", "Entries", "Of"), rows)
     number = count(len(history.snapshots), "snapshot")
     terminal.say(f"{number} in {terminal.short(history.folder)}", bold=True)
     for notice in history.notices:

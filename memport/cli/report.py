@@ -26,7 +26,9 @@ _SUMMARIES = {
     Code.SKIPPED: ("line", "skipped as no memory (--keep-skipped keeps them)"),
     Code.MASKED: ("entry", "with a secret masked (--keep-secrets keeps it)"),
 }
-_LAST = (Code.LIKELY_DROPPED, Code.STAGED, Code.NEXT, Code.AFTERWARDS)
+# These mean that the result is not what it seems, so they come last, in colour, and are never cut.
+_WARNINGS = {Code.NO_MATCH: "Warning", Code.INCOMPLETE: "INCOMPLETE"}
+_LAST = (Code.LIKELY_DROPPED, Code.STAGED, Code.NEXT, Code.AFTERWARDS, *_WARNINGS)
 _FEW = 3
 
 
@@ -93,8 +95,10 @@ def show_notices(notices: Sequence[Notice], *, verbose: bool) -> None:
         groups[notice.code].append(notice)
     for code in sorted(groups, key=lambda code: _LAST.index(code) if code in _LAST else -1):
         lines = [_line(notice) for notice in dict.fromkeys(groups[code])]
-        most = len(lines) if verbose or code is Code.NEXT else _FEW
-        if code in _SUMMARIES:
+        most = len(lines) if verbose or code in (Code.NEXT, *_WARNINGS) else _FEW
+        if code in _WARNINGS:
+            say("\n".join(f"{_WARNINGS[code]}: {line}" for line in lines), fg="yellow", bold=True)
+        elif code in _SUMMARIES:
             noun, what = _SUMMARIES[code]
             say(f"{count(len(groups[code]), noun)} {what}:")
             say("\n".join(f"  {line}" for line in lines[:most]), dim=True)

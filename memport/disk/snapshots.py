@@ -54,6 +54,8 @@ class SnapshotStore:
     files: Mapping[str, SnapshotFile] = field(default_factory=dict)
     source_ids: tuple[str, ...] = ()  # The store's own id, and those of the ones that it continues.
     files_saved_apart: tuple[str, ...] = ()  # It imports these, and each is a store of its own.
+    exported: str | None = None  # The day that an export or a reply is from, if it tells.
+    is_incomplete: bool = False  # It is a reply that was cut off, which its entries do not show.
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,14 @@ class Snapshot(NamedTuple):
     created: str
     home: str
     stores: list[SnapshotStore]
+
+    def day_of(self, saved: SnapshotStore) -> str:
+        """Return the day whose memory a store shows, which may be long before it was saved."""
+        return saved.exported or self.created[:10]
+
+    @property
+    def day(self) -> str:
+        return max(map(self.day_of, self.stores), default=self.created[:10])
 
     def open(self, saved: SnapshotStore) -> Source:
         """Return a store's files, once each has been found to match its checksum."""
@@ -140,7 +150,7 @@ def history(folder: Path) -> tuple[list[Snapshot], list[str]]:
             found.append(load(open_folder(manifest.parent)))
         except SourceError as error:
             faults.append(str(error))
-    return sorted(found, key=lambda snapshot: snapshot.created), faults
+    return sorted(found, key=lambda snapshot: (snapshot.day, snapshot.created)), faults
 
 
 def write(

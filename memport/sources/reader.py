@@ -17,7 +17,7 @@ from memport.sources.ledgers import EmbeddedLedger, LedgerPlace
 from memport.sources.source import Source
 
 _UNSEARCHED = {"node_modules/", "venv/", "site-packages/", "__pycache__/"}
-_GAPS = (Code.UNREADABLE, Code.DAMAGED, Code.GIT_CONFLICT, Code.SEARCH_CUT)
+_GAPS = (Code.UNREADABLE, Code.DAMAGED, Code.GIT_CONFLICT, Code.SEARCH_CUT, Code.INCOMPLETE)
 
 
 @dataclass(frozen=True)
