@@ -11,6 +11,7 @@ from memport.app.options import Options
 from memport.app.plan import Plan, in_order
 from memport.app.route import route
 from memport.app.send import Sender
+from memport.app.turned_down import with_refusals
 from memport.contract import Format
 from memport.disk.journal import Journal
 from memport.errors import UsageError
@@ -33,6 +34,7 @@ def plan(
     since: str | None = None,
     match: Collection[str] = (),
     exclude: Collection[str] = (),
+    exclude_sensitive: bool = False,
     minus: Memory | None = None,
     declined: Collection[Entry] = (),
     prune: bool = False,
@@ -54,7 +56,7 @@ def plan(
         user_level=user_level,
         each_project=each_project,
         map=map,
-        filter=select.Filter(kinds, since, match, exclude, minus, only_projects),
+        filter=select.Filter(kinds, since, match, exclude, minus, only_projects, exclude_sensitive),
         declined=declined,
         keep_secrets=keep_secrets,
         policy=policy_of(prune=prune, readd=readd, prefer=prefer),
@@ -87,14 +89,16 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
     candidates = prepare.candidates_of(memory, options.declined, holds, entries)
     sender = Sender(memory, options)
     candidates, results = _without_moved_stores(candidates, sender.left_behind)
-    routing = route(candidates, memory.sources, format, dest, options)
+    identities, readd = sender.continuity.identities, options.policy.readd
+    offered = with_refusals(candidates, memory, format, identities, sender.changes, readd=readd)
+    routing = route(offered, memory.sources, format, dest, options)
     results |= {
         number: Result(
             memory.entries[number], "held", holds[number].reason if number in holds else reason
         )
         for number, reason in routing.held.items()
     }
-    pruned, notices = list[Result](), list(memory.notices)
+    pruned, notices = list[Result](), [*memory.notices, *select.notices(entries, options.filter)]
     for one_route, routed in routing.routes.items():
         merged = sender.send(one_route, routed)
         results |= merged.results

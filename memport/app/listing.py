@@ -25,12 +25,11 @@ class EntryList:
 def list_entries(
     memory: Memory, wanted: select.Filter | None = None, *, machine: Machine | None = None
 ) -> EntryList:
-    left_out = select.reasons(
-        machine or Machine.current(), memory.entries, wanted or select.Filter()
-    )
+    wanted = wanted or select.Filter()
+    left_out = select.reasons(machine or Machine.current(), memory.entries, wanted)
     return EntryList(
         [entry.masked() for number, entry in enumerate(memory.entries) if number not in left_out],
         len(memory.entries),
         list(dict.fromkeys(one.format.name for one in memory.sources)),
-        list(memory.notices),
+        [*memory.notices, *select.notices(memory.entries, wanted)],
     )

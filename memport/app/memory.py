@@ -42,6 +42,15 @@ class Memory:
             return source if as_read is entry or as_read == entry else None
         return None
 
+    @property
+    def gaps(self) -> list[Notice]:
+        """What could not be read. With any of these, an entry that is missing may not be gone."""
+        return [
+            replace(notice, file=one.source.where(notice.file)).masked()
+            for one in self.sources
+            for notice in one.reading.gaps
+        ]
+
     @cached_property
     def _sources_by_info(self) -> dict[SourceInfo, SourceMemory]:
         return {source.info: source for source in self.sources}

@@ -1,8 +1,9 @@
 """Choosing entries: by kind, date, wording, project, or what another source lacks."""
 
 import re
+import shlex
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from memport.app.memory import Memory
@@ -10,11 +11,15 @@ from memport.errors import UsageError
 from memport.machine import Machine, projects
 from memport.merge.candidate import Hold
 from memport.model import KINDS, Entry, Kind, normalise
+from memport.notices import Code, Notice
+from memport.patterns import pattern
 from memport.phrases import name_some
 from memport.secrets import mask
-from memport.text import dates
+from memport.text import bullets, dates
+from memport.text.gist import gist
 
-_EXCLUDE = "--exclude"
+_EXCLUDE, _EXCLUDE_SENSITIVE = "--exclude", "--exclude-sensitive"
+_UNESCAPED_PLUSES = pattern(r"(?<!\\)\+\+")  # They are meant as in "C++".
 Test = Callable[[Entry], bool]
 
 
@@ -28,6 +33,7 @@ class Filter:
     exclude: Collection[str] = ()
     minus: Memory | None = None
     only_projects: Collection[str] = ()
+    exclude_sensitive: bool = False
 
     def __post_init__(self) -> None:
         # One string is one value, and not a collection of letters.
@@ -43,18 +49,39 @@ def reasons(
     found: dict[int, Hold] = {}
     for option, passes in _tests(machine, entries, choice):
         # --exclude says that an entry should not be there. The others only narrow one run.
-        hold = Hold(f"left out by {option}", counts_as_gone=prune and option == _EXCLUDE)
+        hold = Hold(
+            f"left out by {option}",
+            counts_as_gone=prune and option in (_EXCLUDE, _EXCLUDE_SENSITIVE),
+        )
         for number, entry in enumerate(entries):
             if number not in found and not passes(entry):
                 found[number] = hold
     return found
 
 
+def notices(entries: Sequence[Entry], choice: Filter) -> Iterator[Notice]:
+    """Yield a warning for each pattern that matches nothing, and for a gap in `minus`."""
+    for option, patterns in (("--match", choice.match), (_EXCLUDE, choice.exclude)):
+        for one in patterns:
+            if not any(map(_mentions([one]), entries)):
+                yield Notice(
+                    Code.NO_MATCH, f"{option} {shlex.quote(one)} matches no entry"
+                ).masked()
+    if choice.exclude_sensitive:
+        message = "--exclude-sensitive goes by English wording and can miss, so read what is left"
+        yield Notice(Code.AFTERWARDS, message)
+    if choice.minus:
+        yield from choice.minus.gaps
+
+
 def _tests(machine: Machine, entries: Sequence[Entry], choice: Filter) -> list[tuple[str, Test]]:
     tests: list[tuple[str, Test]] = []
     if choice.exclude:
-        is_excluded = _mentions(choice.exclude)
-        tests.append((_EXCLUDE, lambda entry: not is_excluded(entry)))
+        tests.append((_EXCLUDE, _all_but(entries, _mentions(choice.exclude))))
+    if choice.exclude_sensitive:
+        from memport.app.privacy import sensitive
+
+        tests.append((_EXCLUDE_SENSITIVE, _all_but(entries, lambda entry: bool(sensitive(entry)))))
     if choice.only_projects:
         wanted = _projects_named(machine, entries, choice.only_projects)
         tests.append(("--only-project", lambda entry: entry.project_key in wanted))
@@ -76,6 +103,22 @@ def _tests(machine: Machine, entries: Sequence[Entry], choice: Filter) -> list[t
     return tests
 
 
+def _all_but(entries: Sequence[Entry], is_unwanted: Test) -> Test:
+    """Return a test that fails the unwanted entries, and their near-duplicates with them."""
+
+    def key(entry: Entry) -> object:
+        return gist(entry.text), entry.project_key, entry.paths, entry.subject
+
+    unwanted = {key(entry) for entry in entries if not entry.is_note and is_unwanted(entry)}
+    # Under a heading of its own, the same wording may be about something else.
+    return lambda entry: (
+        not (
+            is_unwanted(entry)
+            or (unwanted and not bullets.subject(entry.topic) and key(entry) in unwanted)
+        )
+    )
+
+
 def _projects_named(machine: Machine, entries: Sequence[Entry], names: Iterable[str]) -> set[str]:
     every = sorted({entry.project for entry in entries if entry.project})
     wanted: set[str] = set()
@@ -91,12 +134,12 @@ def _projects_named(machine: Machine, entries: Sequence[Entry], names: Iterable[
 
 def _mentions(patterns: Iterable[str]) -> Test:
     rules = []
-    for pattern in patterns:
+    for one in patterns:
         try:
-            rules.append(re.compile(pattern.replace("++", r"\+\+"), re.IGNORECASE))  # As in C++.
+            rules.append(re.compile(_UNESCAPED_PLUSES.sub(r"\\+\\+", one), re.IGNORECASE))
         except re.error as error:
             raise UsageError(
-                f"{pattern}: not a regular expression ({error}). Put \\ before special characters."
+                f"{one}: not a regular expression ({error}). Put \\ before special characters."
             ) from error
 
     def mentions(entry: Entry) -> bool:

@@ -12,7 +12,7 @@ from memport.phrases import count
 from memport.text import bullets
 
 _LINES_AN_ENTRY = 3
-_FILTERS = ("kinds", "since", "match", "exclude", "minus", "only_projects")
+_FILTERS = ("kinds", "since", "match", "exclude", "exclude_sensitive", "minus", "only_projects")
 
 
 @click.command("list")

@@ -137,6 +137,11 @@ reading = _together(
     click.option("--match", multiple=True, metavar="REGEX", help="Take only entries that match."),
     click.option("--exclude", multiple=True, metavar="REGEX", help="Leave out entries that match."),
     click.option(
+        "--exclude-sensitive",
+        is_flag=True,
+        help="Leave out what looks sensitive, such as health or pay.",
+    ),
+    click.option(
         "--minus",
         multiple=True,
         metavar="SOURCE",

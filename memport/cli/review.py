@@ -2,28 +2,23 @@
 
 import shutil
 import sys
-from collections import defaultdict
 
 import click
 
 import memport
 from memport.cli import terminal
+from memport.cli.table import wrapped
 from memport.errors import MemportError
-from memport.machine import projects
 from memport.model import Entry
-from memport.phrases import excerpt
-from memport.secrets import mask
+
+_INDENT = " " * 5  # The checklist's pointer and box take this much.
 
 
 def review(plan: memport.Plan, stdin_is_used: bool) -> list[Entry]:
     """Return the entries that are turned down."""
-    groups: dict[str, list[Entry]] = defaultdict(list)
-    for entry, outcome, _ in plan.results:
-        if outcome in ("added", "updated", "conflict"):
-            project = f"{projects.short_name(entry.project)}: " if entry.project else ""
-            groups[project + (entry.topic[0] if entry.topic else entry.kind.capitalize())].append(
-                entry
-            )
+    from memport.app.review import to_review
+
+    groups = to_review(plan)
     if not groups:
         return []
     if not terminal.can_ask(stdin_is_used=stdin_is_used):
@@ -33,19 +28,17 @@ def review(plan: memport.Plan, stdin_is_used: bool) -> list[Entry]:
     import questionary
     from prompt_toolkit.output import create_output
 
-    from memport.app.privacy import sensitive
-
     entries: list[Entry] = []
     choices: list[questionary.Choice] = []
-    width = shutil.get_terminal_size().columns - 8
-    for name, group in groups.items():
-        choices.append(questionary.Separator(terminal.harmless(mask(name))))
-        for entry in group:
-            mark = f"[{found}] " if (found := sensitive(entry)) else ""
-            line = mark + excerpt(
-                ": ".join(filter(None, [entry.title, entry.text])), width - len(mark)
+    width = max(shutil.get_terminal_size().columns - len(_INDENT) - 1, 20)
+    for heading, items in groups.items():
+        choices.append(questionary.Separator(terminal.harmless(heading)))
+        for entry, label in items:
+            paragraphs = terminal.harmless(label).expandtabs(4).split("\n")
+            lines = (line for paragraph in paragraphs for line in wrapped(paragraph, width, None))
+            choices.append(
+                questionary.Choice(f"\n{_INDENT}".join(lines), len(entries), checked=True)
             )
-            choices.append(questionary.Choice(terminal.harmless(line), len(entries), checked=True))
             entries.append(entry)
     kept = questionary.checkbox(
         "Which entries should be written?",

@@ -27,9 +27,9 @@ def show_table(
     lines = []
     for number, row in enumerate(table):
         if len(row) == 1:
-            lines += ["", *(styled(line, bold=True) for line in _wrapped(row[0], whole, None))]
+            lines += ["", *(styled(line, bold=True) for line in wrapped(row[0], whole, None))]
             continue
-        cells = (_wrapped(cell, width, most_lines) for cell, width in zip(row, widths, strict=True))
+        cells = (wrapped(cell, width, most_lines) for cell, width in zip(row, widths, strict=True))
         for parts in zip_longest(*cells, fillvalue=""):
             padded = (
                 part + " " * (width - cell_len(part))
@@ -40,7 +40,7 @@ def show_table(
     click.echo("\n".join(lines))
 
 
-def _wrapped(text: str, width: int, most_lines: int | None) -> list[str]:
+def wrapped(text: str, width: int, most_lines: int | None) -> list[str]:
     if len(text) <= width and text.isascii():
         return [text]
     lines = list(islice(_lines(text, width), most_lines and most_lines + 1))

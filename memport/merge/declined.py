@@ -59,7 +59,9 @@ def decide_export(
     stepping = Stepping(
         ancestry, replace(policy, prune=False), lambda _: Access.NEVER, records, hides_fields=False
     )
-    settled = settle(givers, Relating((), records, ancestry), stepping, set)
+    settled = settle(
+        givers, Relating((), records, ancestry), stepping, set, keeps_every_wording=is_lossless
+    )
     dropped = {record for step in settled.steps for record in step.drops}
     kept = [record for record in records if record not in dropped]
     kept += [record for step in settled.steps for record in step.keeps]

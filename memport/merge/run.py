@@ -82,7 +82,13 @@ class TargetMerge:
             relating.records,
             hides_fields=not self.format.is_lossless(),
         )
-        settled = settle(givers, relating, stepping, cache(self._own_files))
+        settled = settle(
+            givers,
+            relating,
+            stepping,
+            cache(self._own_files),
+            keeps_every_wording=self.format.is_lossless(),
+        )
         changes, before = self.destination.changes, dict(self.destination.changes)
         while unfit := self._write(offered, settled, relating.records):
             settled = settled.without(unfit, self.target.no_room)

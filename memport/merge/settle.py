@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from memport.merge.candidate import Result
 from memport.merge.decide import Since
 from memport.merge.ledger.record import Record, State
+from memport.merge.near_duplicates import without_near_duplicates
 from memport.merge.offer import Offer, OfferingSource
 from memport.merge.relate import Case, Relating
 from memport.merge.steps import Step, Stepping, unwritten
@@ -71,6 +72,8 @@ def settle(
     relating: Relating,
     stepping: Stepping,
     target_files: Callable[[], Collection[str]],
+    *,
+    keeps_every_wording: bool,
 ) -> Settled:
     """Decide every offer and every record of the sources. `target_files` are real paths."""
     steps: list[Step] = []
@@ -91,7 +94,11 @@ def settle(
     sharers: dict[Step, list[Record]] = {}
     if len(givers) > 1:
         steps = list(_adding_once(steps, repeats, sharers))
-    return Settled(list(_agreeing(steps)), repeats, sharers, own_already)
+    steps = list(_agreeing(steps))
+    if not keeps_every_wording:
+        steps, nearly = without_near_duplicates(steps, relating.presents, relating.ancestry)
+        repeats |= nearly
+    return Settled(steps, repeats, sharers, own_already)
 
 
 def _is_reflection(

@@ -14,7 +14,7 @@ from memport.merge.relate import Basis, Case
 from memport.model import Entry, Outcome, digest
 from memport.secrets import MASK
 
-_DECLINED = "turned down in --review; --readd brings it back"
+DECLINED = "turned down in --review; --readd brings it back"
 _LEFT_OUT = {
     Basis.RECORD: "removed in the target; --readd brings it back",
     Basis.CORRECTED: "another source has corrected it; --readd sets it beside that as a conflict",
@@ -90,7 +90,7 @@ class Stepping:
             declined = record.but(
                 state=State.DECLINED, sketch=self.signer.sketch(case.offer.entry.text)
             )
-            return replace(unwritten(case, _DECLINED), keeps=[declined])
+            return replace(unwritten(case, DECLINED), keeps=[declined])
         return step
 
     def _is_contested_here(self, case: Case, offer: Offer) -> bool:
@@ -284,7 +284,7 @@ class Stepping:
 
     def _leave_out(self, case: Case, offer: Offer) -> Step:
         reason = _EDITED if case.present and case.basis is Basis.RECORD else _LEFT_OUT[case.basis]
-        step = Step(case, "held", _DECLINED if case.is_declined else reason)
+        step = Step(case, "held", DECLINED if case.is_declined else reason)
         record = case.record
         if record is None or case.basis is not Basis.RECORD:
             return step

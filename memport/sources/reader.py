@@ -43,9 +43,13 @@ class Reading:
         return [LedgerPlace("", source.named_file or "")] if self.ledgers is None else self.ledgers
 
     @property
+    def gaps(self) -> list[Notice]:
+        return [notice for notice in self.notices if notice.code in _GAPS]
+
+    @property
     def is_whole(self) -> bool:
         """Whether everything could be read, so that an entry which is missing is really gone."""
-        return not any(notice.code in _GAPS for notice in self.notices)
+        return not self.gaps
 
 
 class Reader:

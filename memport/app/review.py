@@ -1,0 +1,40 @@
+"""`--review`: the entries that a plan would write, in the order in which to show them."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from memport.app.plan import Plan
+from memport.app.privacy import sensitive
+from memport.machine import projects
+from memport.model import Entry
+from memport.secrets import mask
+from memport.text import bullets
+
+_SENSITIVE = "Looks sensitive"
+
+
+class ReviewItem(NamedTuple):
+    entry: Entry  # It is not masked, so that it can be given to `plan` as `declined`.
+    label: str  # All of its wording, masked, after its date and why it looks sensitive.
+
+
+def to_review(plan: Plan) -> dict[str, list[ReviewItem]]:
+    """Return the entries by their headings. Those that look sensitive come first."""
+    groups: dict[str, list[ReviewItem]] = defaultdict(list, {_SENSITIVE: []})
+    for entry, outcome, _ in plan.results:
+        if outcome not in ("added", "updated", "conflict"):
+            continue
+        shown, found = entry.masked(), sensitive(entry)
+        captions = bullets.gist(shown, "", description=shown.is_note)
+        marks = [f"[{found}]" if found else "", shown.saved]
+        # Such an entry is shown apart from its heading, which may say whom it is about.
+        if found and (shown.project or shown.topic):
+            marks.append(f"({_heading(shown)})")
+        label = " ".join(filter(None, [*marks, captions and f"{captions}:", shown.text]))
+        groups[_SENSITIVE if found else _heading(shown)].append(ReviewItem(entry, label))
+    return {heading: items for heading, items in groups.items() if items}
+
+
+def _heading(entry: Entry) -> str:
+    project = f"{projects.short_name(entry.project)}: " if entry.project else ""
+    return mask(project + (bullets.TOPIC_SEPARATOR.join(entry.topic) or entry.kind.capitalize()))
