@@ -1,6 +1,7 @@
 """`plan`: the way from entries to files. They are selected, routed, masked and merged."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from memport import formats
@@ -83,10 +84,11 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
     entries, unchosen = shared_stores.with_chosen_projects(
         machine, memory, options.filter.only_projects
     )
-    holds = select.reasons(machine, entries, options.filter, prune=options.policy.prune)
+    holds, parts = select.choose(machine, entries, options.filter, prune=options.policy.prune)
     if format.can_merge and not format.is_lossless():
         holds = unchosen | holds
-    candidates = prepare.candidates_of(memory, options.declined, holds, entries)
+    chosen = replace(memory, entries=_with_parts(memory.entries, parts)) if parts else memory
+    candidates = prepare.candidates_of(chosen, options.declined, holds, _with_parts(entries, parts))
     sender = Sender(memory, options)
     candidates, results = _without_moved_stores(candidates, sender.left_behind)
     identities, readd = sender.continuity.identities, options.policy.readd
@@ -94,7 +96,7 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
     routing = route(offered, memory.sources, format, dest, options)
     results |= {
         number: Result(
-            memory.entries[number], "held", holds[number].reason if number in holds else reason
+            chosen.entries[number], "held", holds[number].reason if number in holds else reason
         )
         for number, reason in routing.held.items()
     }
@@ -120,6 +122,10 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
         plan_again=partial(_plan, memory, format, dest, options),
         state_changes=sender.continuity.state_changes(has_changes=bool(changes)),
     )
+
+
+def _with_parts(entries: Sequence[Entry], parts: Mapping[int, Entry]) -> Sequence[Entry]:
+    return [parts.get(number, entry) for number, entry in enumerate(entries)] if parts else entries
 
 
 def _without_moved_stores(

@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memport.app import select
+from memport.app import forgotten
+from memport.app.forgotten import Loss, Side
 from memport.app.memory import Memory, gather
 from memport.contract import Store
 from memport.machine import projects
 from memport.merge.ledger.record import NOTHING
 from memport.merge.match import Matching
 from memport.model import Entry
+from memport.notices import Code, Notice
 from memport.secrets import MASK
 from memport.text import similar
 
@@ -21,36 +23,55 @@ _WORD = r"[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+|\s+|."
 
 
 class Difference(NamedTuple):
-    """All its entries are masked."""
+    """All its entries are masked. The first three compare wording, and the next two meaning."""
 
     added: list[Entry]
     removed: list[Entry]
     changed: list[tuple[Entry, Entry]]
+    forgotten: Sequence[Loss] = ()  # What the old side says, and the new one says nowhere.
+    learned: Sequence[Loss] = ()  # The same, the other way round.
+    notices: Sequence[Notice] = ()  # What either side lacks. A gap is never called forgotten.
 
     @property
     def sizes(self) -> tuple[int, int, int]:
         return len(self.added), len(self.removed), len(self.changed)
+
+    @property
+    def reworded(self) -> tuple[list[Entry], list[Entry]]:
+        """The removed and the added entries that are not simply forgotten or learned."""
+        gone, come = (
+            {one.entry for one in losses if one.is_all} for losses in (self.forgotten, self.learned)
+        )
+        return (
+            [entry for entry in self.removed if entry not in gone],
+            [entry for entry in self.added if entry not in come],
+        )
+
+    @property
+    def length(self) -> int:
+        """How many things there are to show a person."""
+        return sum(map(len, (self.forgotten, self.learned, self.changed, *self.reworded)))
 
     def __bool__(self) -> bool:
         return any(self.sizes)
 
     def as_json(self) -> dict[str, Any]:
         return {
+            "forgotten": [one.as_json() for one in self.forgotten],
+            "learned": [one.as_json() for one in self.learned],
             "added": [entry.as_json() for entry in self.added],
             "removed": [entry.as_json() for entry in self.removed],
             "changed": [{"old": old.as_json(), "new": new.as_json()} for old, new in self.changed],
+            "notices": [notice.as_json() for notice in self.notices],
         }
 
 
 def diff(old: Memory, new: Memory) -> Difference:
     """Compare two sources of any formats. An edited entry is paired with what it was."""
+    empty = [one for side in (old, new) for one in side.notices if one.code is Code.NO_MEMORY]
     old, new = _narrowed(old, new), _narrowed(new, old)
-    in_new, in_old = (
-        select.contains(new.entries, old.entries),
-        select.contains(old.entries, new.entries),
-    )
-    removed = [entry.masked() for entry in old.entries if not in_new(entry)]
-    added = [entry.masked() for entry in new.entries if not in_old(entry)]
+    before, after = forgotten.sides(old.entries, new.entries)
+    removed, added = list(before.own.values()), list(after.own.values())
     matching = Matching(
         range(len(removed)), range(len(added)), lambda _: NOTHING, lambda _: NOTHING
     )
@@ -61,7 +82,14 @@ def diff(old: Memory, new: Memory) -> Difference:
         [entry for n, entry in enumerate(added) if n not in pairs],
         [entry for n, entry in enumerate(removed) if n not in paired],
         [(removed[pairs[n]], added[n]) for n in sorted(pairs)] + list(_recaptioned(old, new)),
+        [] if new.gaps else _losses(before, after),
+        [] if old.gaps else _losses(after, before),
+        [*empty, *old.gaps, *new.gaps],
     )
+
+
+def _losses(side: Side, other: Side) -> list[Loss]:
+    return [loss for losses in forgotten.lost(side, other).values() for loss in losses]
 
 
 def _narrowed(memory: Memory, other: Memory) -> Memory:

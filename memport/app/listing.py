@@ -26,9 +26,9 @@ def list_entries(
     memory: Memory, wanted: select.Filter | None = None, *, machine: Machine | None = None
 ) -> EntryList:
     wanted = wanted or select.Filter()
-    left_out = select.reasons(machine or Machine.current(), memory.entries, wanted)
+    holds, parts = select.choose(machine or Machine.current(), memory.entries, wanted)
     return EntryList(
-        [entry.masked() for number, entry in enumerate(memory.entries) if number not in left_out],
+        [parts.get(n, entry).masked() for n, entry in enumerate(memory.entries) if n not in holds],
         len(memory.entries),
         list(dict.fromkeys(one.format.name for one in memory.sources)),
         [*memory.notices, *select.notices(memory.entries, wanted)],

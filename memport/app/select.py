@@ -2,19 +2,18 @@
 
 import re
 import shlex
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from memport.app.memory import Memory
 from memport.errors import UsageError
 from memport.machine import Machine, projects
 from memport.merge.candidate import Hold
-from memport.model import KINDS, Entry, Kind, normalise
+from memport.model import KINDS, Entry, Kind
 from memport.notices import Code, Notice
 from memport.patterns import pattern
 from memport.phrases import name_some
-from memport.secrets import mask
 from memport.text import bullets, dates
 from memport.text.gist import gist
 
@@ -42,10 +41,30 @@ class Filter:
                 object.__setattr__(self, name, (value,))
 
 
-def reasons(
+class Selection(NamedTuple):
+    """What a filter makes of some entries, by their positions."""
+
+    holds: dict[int, Hold]  # Why an entry is left out.
+    parts: dict[int, Entry]  # What stands in for an entry of which `minus` lacks only a part.
+
+
+def choose(
     machine: Machine, entries: Sequence[Entry], choice: Filter, *, prune: bool = False
+) -> Selection:
+    holds = _reasons(machine, entries, choice, prune)
+    if choice.minus is None:
+        return Selection(holds, {})
+    from memport.app.forgotten import remainder
+
+    left = remainder(entries, choice.minus.entries)
+    parts = {n: part for n, part in left.items() if n not in holds and part is not entries[n]}
+    there = {n: Hold("left out by --minus") for n in range(len(entries)) if n not in left}
+    return Selection(there | holds, parts)
+
+
+def _reasons(
+    machine: Machine, entries: Sequence[Entry], choice: Filter, prune: bool
 ) -> dict[int, Hold]:
-    """Return why each entry that the filter leaves out is left out, by the entry's position."""
     found: dict[int, Hold] = {}
     for option, passes in _tests(machine, entries, choice):
         # --exclude says that an entry should not be there. The others only narrow one run.
@@ -97,9 +116,6 @@ def _tests(machine: Machine, entries: Sequence[Entry], choice: Filter) -> list[t
         tests.append(("--since", lambda entry: (saved := entry.saved or "") >= since[: len(saved)]))
     if choice.match:
         tests.append(("--match", _mentions(choice.match)))
-    if choice.minus:
-        has = contains(choice.minus.entries, entries)
-        tests.append(("--minus", lambda entry: not has(entry)))
     return tests
 
 
@@ -149,47 +165,3 @@ def _mentions(patterns: Iterable[str]) -> Test:
         return any(rule.search(text) for text in wording for rule in rules)
 
     return mentions
-
-
-def contains(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
-    """Return a test for whether `entries` hold one of `others`.
-
-    Formats name projects differently, so only a project's short name counts, and not even that
-    if each side has just one project.
-    """
-    with_key: dict[object, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        with_key[_key(entry)].append(entry)
-    named_here = {_short_project(entry) for entry in entries} - {None, ""}
-    named_there = {_short_project(entry) for entry in others} - {None, ""}
-    is_one_project = len(named_here) <= 1 and len(named_there) <= 1
-
-    def holds(entry: Entry) -> bool:
-        alike = with_key.get(_key(entry), ())
-        found = {_short_project(one) for one in alike if not _differ_in_secrets(one, entry)}
-        if not found:
-            return False
-        project = _short_project(entry)
-        if project in found or "" in found or project == "":
-            return True
-        return project not in named_here and (
-            not named_here or (is_one_project and project is not None)
-        )
-
-    return holds
-
-
-def _differ_in_secrets(one: Entry, other: Entry) -> bool:
-    """Two texts with one id differ at most in their secrets. A mask may stand for either."""
-    if one.text == other.text or normalise(one.text) == normalise(other.text):
-        return False
-    return mask(one.text) != one.text and mask(other.text) != other.text
-
-
-def _short_project(entry: Entry) -> str | None:
-    project = entry.project_key
-    return project and projects.short_name(project)
-
-
-def _key(entry: Entry) -> object:
-    return entry.id, entry.paths, entry.subject

@@ -67,11 +67,13 @@ def command(
 
 def _show_difference(source: BackupSummary, verbose: bool) -> None:
     if found := source.difference:
-        sizes = "{:,} learned, {:,} forgotten, {:,} changed".format(*found.sizes)
+        changed = len(found.changed) + len(found.reworded[0])
+        learned, forgotten = len(found.learned), len(found.forgotten)
+        sizes = f"{learned:,} learned, {forgotten:,} forgotten, {changed:,} changed"
         terminal.say(f"{source.format}, {terminal.short(source.label)}: {sizes}")
         lines = lines_of(found, None if verbose else _FEW)
         click.echo("\n".join(f"  {line}" for line in lines), err=True)
-        if len(lines) < sum(found.sizes):
+        if len(lines) < found.length:
             terminal.say("  and more; -v shows all", dim=True)
 
 

@@ -5,12 +5,12 @@ import click
 
 import memport
 from memport.app.diff import Difference, word_changes, wording
+from memport.app.forgotten import Loss
 from memport.cli import inputs, options, terminal
 from memport.cli.report import show_notices
 from memport.cli.terminal import styled
 from memport.model import Entry
-from memport.notices import Code
-from memport.phrases import excerpt
+from memport.phrases import count, excerpt
 
 _WIDTH = 300
 _CONTEXT = 60
@@ -23,9 +23,11 @@ _CONTEXT = 60
 @options.encoding
 @options.as_json
 def command(old: str, new: str, as_json: bool, **how: Any) -> None:
-    """Show what was added, removed and changed between two sources.
+    """Show what was forgotten, learned and changed between two sources.
 
-    They may be of different formats. It exits with 1 if they differ.
+    They may be of different formats. It exits with 1 if they differ. A line starts with - if it
+    is forgotten, + if it is learned, and ~ if it is edited. Other entries that only the old or
+    the new source has in these words start with < or >.
 
     \b
     Example:
@@ -40,20 +42,43 @@ def command(old: str, new: str, as_json: bool, **how: Any) -> None:
         terminal.show_json(found.as_json())
     elif found:
         click.echo("\n".join(lines_of(found)))
-    terminal.say("{:,} added, {:,} removed, {:,} changed".format(*found.sizes), bold=True)
-    gaps = (notice for side in sides for notice in side.notices)
-    show_notices(
-        [one for one in gaps if one.code in (Code.NO_MEMORY, Code.UNREADABLE)], verbose=False
-    )
+    lost = f"{count(len(found.forgotten), 'statement')} forgotten; " if found.forgotten else ""
+    terminal.say(lost + "{:,} added, {:,} removed, {:,} changed".format(*found.sizes), bold=True)
+    show_notices(found.notices, verbose=False)
     sys.exit(1 if found else 0)
 
 
 def lines_of(found: Difference, most: int | None = None) -> list[str]:
+    """Return what is gone, then what is new, then what is reworded: at most `most` of each."""
+    before, after = found.reworded
     return [
-        *(styled(f"- {_line(entry)}", fg="red") for entry in found.removed[:most]),
-        *(styled(f"+ {_line(entry)}", fg="green") for entry in found.added[:most]),
+        *(_statement("-", one, "red") for one in found.forgotten[:most]),
+        *(_statement("+", one, "green") for one in found.learned[:most]),
         *(_word_by_word(old, new) for old, new in found.changed[:most]),
+        *(styled(f"< {_line(entry)}", dim=True) for entry in before[:most]),
+        *(styled(f"> {_line(entry)}", dim=True) for entry in after[:most]),
     ]
+
+
+def _statement(sign: str, loss: Loss, colour: str) -> str:
+    """Show a sentence whole, and mark the part of it that only one side has."""
+    if loss.is_all:
+        return styled(f"{sign} {_line(loss.entry)}", fg=colour)
+    text, shown = loss.entry.text.replace("\n", " "), 0
+    line = styled(f"{sign} {_title(loss.entry)}", fg=colour)
+    for start, end in loss.parts:
+        line += _context(text[shown:start]) + _marked(sign, text[start:end])
+        shown = end
+    return line + _context(text[shown:])
+
+
+def _context(words: str) -> str:
+    is_long = len(words) > 3 * _CONTEXT
+    return styled(f"{words[:_CONTEXT]} … {words[-_CONTEXT:]}" if is_long else words)
+
+
+def _marked(sign: str, words: str) -> str:
+    return styled(f"[-{words}-]", fg="red") if sign == "-" else styled(f"{{+{words}+}}", fg="green")
 
 
 def _title(entry: Entry) -> str:
@@ -68,14 +93,5 @@ def _word_by_word(old: Entry, new: Entry) -> str:
     line = styled(f"~ {_title(new)}")
     for sign, words in word_changes(wording(old, new), wording(new, old)):
         words = words.replace("\n", " ")
-        if sign == "=":
-            line += styled(
-                f"{words[:_CONTEXT]} … {words[-_CONTEXT:]}" if len(words) > 3 * _CONTEXT else words
-            )
-        else:
-            line += (
-                styled(f"[-{words}-]", fg="red")
-                if sign == "-"
-                else styled(f"{{+{words}+}}", fg="green")
-            )
+        line += _context(words) if sign == "=" else _marked(sign, words)
     return line + styled(" (a secret differs)") if wording(old, new) == wording(new, old) else line

@@ -146,7 +146,7 @@ reading = _together(
         multiple=True,
         metavar="SOURCE",
         shell_complete=complete_source,
-        help="Leave out what another source has.",
+        help="Take only what another source no longer says.",
     ),
     encoding,
     click.option("--keep-skipped", is_flag=True, help="Keep lines that look like chatter."),

@@ -35,7 +35,7 @@ def gist(text: str) -> str:
         return text
     words = _PUNCTUATION.sub("", _without_subject(text.replace("’", "'"))).split()
     kept = (word for word in words if word not in _ARTICLES)
-    folded = (word.lower() if word[0].isalpha() and word.istitle() else word for word in kept)
+    folded = (word[0].lower() + word[1:] for word in kept)
     return " ".join(_SHORT_FORMS.get(word, word) for word in folded) or text
 
 

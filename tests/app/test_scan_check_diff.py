@@ -153,7 +153,7 @@ def test_diff_pairs_edits_and_shows_them_word_by_word():
         "~ Lives in [-Oslo-]{+Bergen+} with two cats",
         "~ 価格は小数点以下[-二-]{+三+}桁で書く",
     ]
-    assert ran.err == "1 added, 2 removed, 2 changed\n"
+    assert ran.err == "2 statements forgotten; 1 added, 2 removed, 2 changed\n"
 
 
 def test_a_rewritten_note_and_a_new_hook_are_changes(home):
@@ -161,6 +161,8 @@ def test_a_rewritten_note_and_a_new_hook_are_changes(home):
     index = make_store(home / "new", {"a": "Quite unlike it", "b": "Same"}) / "MEMORY.md"
     index.write_text(index.read_text("utf-8").replace("hook of b", "hook of bee"), "utf-8")
     assert run("diff", home / "old", home / "new", status=1).out.splitlines() == [
+        "- A: One thing",
+        "+ A: Quite unlike it",
         "~ A: [-One thing-]{+Quite unlike it+}",
         "~ B: hook of [-b-]{+bee+} Same",
     ]

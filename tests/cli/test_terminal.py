@@ -39,7 +39,7 @@ def test_a_live_store_is_written_only_after_a_yes(project, answer, status):
 
 def test_what_is_turned_down_stays_turned_down_even_from_standard_input():
     child = start("convert - --to claude-code --review", feed="cat facts.txt |")
-    child.expect("Hobbies.*Health.*asthma")
+    child.expect("asthma.*Hobbies.*oboe")
     child.send("asth ")
     child.send(ENTER)
     child.expect("2 to add, 1 held.*Write this?")
@@ -54,7 +54,7 @@ def test_what_is_turned_down_stays_turned_down_even_from_standard_input():
 def test_what_is_turned_down_stays_out_of_later_pastes():
     child = start("convert facts.txt --to grok --review > paste.txt")
     child.expect("asthma")
-    child.send(f"{DOWN} {ENTER}")
+    child.send(f"{DOWN}{DOWN} {ENTER}")
     assert finish(child) == 0
     assert texts("paste.txt") == ["Keeps bees", "Has asthma"]
     assert "oboe" not in run("convert", "facts.txt", "--to", "grok").out
@@ -73,7 +73,15 @@ def test_ctrl_c_writes_nothing_and_gives_no_traceback(project, option, shown):
 def test_a_review_marks_what_looks_sensitive_and_says_that_it_is_a_hint():
     write("facts.txt", "- Keeps bees\n- I was diagnosed with asthma.\n")
     child = start("convert facts.txt --to grok --review")
-    child.expect(r"can miss.*Keeps bees.*\[health\] I was diagnosed")
+    child.expect(r"can miss.*\[health\] I was diagnosed.*Keeps bees")
+    child.send(ENTER)
+    assert finish(child) == 0
+
+
+def test_a_review_wraps_a_long_entry_and_shows_its_date():
+    write("facts.txt", f"[2026-01-02] - Keeps bees{' and hens' * 30} in Leeds\n")
+    child = start("convert facts.txt --to grok --review")
+    child.expect(r"2026-01-02 Keeps bees.*in\s+Leeds")
     child.send(ENTER)
     assert finish(child) == 0
 

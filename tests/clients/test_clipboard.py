@@ -36,3 +36,9 @@ def test_each_paste_is_copied_in_turn_and_can_be_read_back():
     child.sendline()
     child.expect("Copied paste 2 of 2")
     assert on_clipboard() == "- Never use slang\n"
+
+
+def test_a_prompt_is_copied():
+    child = pexpect.spawn("sh", ["-c", f"{shlex.join(COMMAND)} prompt grok --copy; read line"])
+    child.expect("Copied")
+    assert on_clipboard() == subprocess.check_output([*COMMAND, "prompt", "grok"], text=True)
