@@ -65,7 +65,7 @@ def lost(old: Side, new: Side) -> dict[int, list[Loss]]:
         fresh = [one for one in after if one.text not in same]
         kept = [one for one in after if one.text in same]
         kept += [one for m in news if m not in new.own for one in new.statements(m)]
-        parts.update(zip(changed, losses(changed, fresh, kept), strict=True))
+        parts |= losses(changed, fresh, kept)
     found = {n: list(_losses_of(entry, old.statements(n), parts)) for n, entry in old.own.items()}
     return {n: its_losses for n, its_losses in found.items() if its_losses}
 

@@ -7,7 +7,7 @@ missing, and no new words stand where they stood.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from memport.text import similar
@@ -40,9 +40,18 @@ class Statement:
         return _keys(self.terms)
 
     @cached_property
+    def wording(self) -> frozenset[str]:
+        """The terms that a mere polish leaves as they are."""
+        return frozenset(term.keys[0] for term in self.terms if term.weight != VAGUE)
+
+    @cached_property
+    def phrases(self) -> set[str]:
+        return _phrases(self.terms)
+
+    @cached_property
     def keys_in_place(self) -> set[str]:
         """A heading may name what another version says in the sentence itself."""
-        return self.keys | _keys(terms_of(self.headings)) if self.headings else self.keys
+        return self.keys | _keys_of(self.headings) if self.headings else self.keys
 
     @cached_property
     def clauses(self) -> list[list[Term]]:
@@ -59,44 +68,56 @@ class Statement:
 
 def losses(
     old: Sequence[Statement], new: Sequence[Statement], kept: Sequence[Statement]
-) -> list[list[Span]]:
-    """Return the lost parts of each old statement.
+) -> dict[Statement, list[Span]]:
+    """Return the old statements that have lost something, each with the parts that are lost.
 
     `old` and `new` are those that only one side has, and `kept` are those that both have.
     """
+    # Most edits keep every word that matters, which is quick to see.
+    wordings = {one.wording for one in new if one.wording}
+    changed = [one for one in old if one.wording not in wordings]
+    if not changed:
+        return {}
     words = _Vocabulary(old, new)
-    near = _candidates([clause for one in old for clause in one.clauses], new)
-    found = []
-    for one in old:
+    near = _candidates([clause for one in changed for clause in one.clauses], new)
+    found = {}
+    for one in changed:
         alike = {new[n]: None for _ in one.clauses for n in next(near)}
-        found.append(
-            _Comparison(one, alike, words).lost_parts() if one.terms else [(0, len(one.text))]
-        )
-    doubtful = [n for n, parts in enumerate(found) if parts]
-    if doubtful and kept:
-        for n, others in zip(
-            doubtful, _candidates([old[n].terms for n in doubtful], kept), strict=True
+        if not one.terms:
+            found[one] = [(0, len(one.text))]
+        elif not any(one.keys <= other.keys for other in alike) and (
+            parts := _Comparison(one, alike, words).lost_parts()
         ):
-            if any(_says_all_of(kept[m], old[n]) for m in others):
-                found[n] = []
-    return found
+            found[one] = parts
+    if not found:
+        return {}
+    # Only statements that share a term with a lost one need to be looked at closely.
+    keys = set[str]().union(*(one.keys for one in found))
+    kept = [one for one in kept if not keys.isdisjoint(one.keys)]
+    repeats = _candidates([one.terms for one in found], kept)
+    return {
+        one: parts
+        for (one, parts), others in zip(found.items(), repeats, strict=True)
+        if not any(_says_all_of(kept[m], one) for m in others)
+    }
 
 
 def _candidates(
     parts: Sequence[Sequence[Term]], statements: Sequence[Statement]
 ) -> Iterator[Sequence[int]]:
-    """Pairs of terms count too, since in a large memory no single word is rare."""
+    """Yield, for each part of a statement, the positions of those that share its rarest terms."""
+    return similar.candidates(list(map(_phrases, parts)), [one.phrases for one in statements])
 
-    def tokens(terms: Sequence[Term]) -> set[str]:
-        firsts = [term.keys[0] for term in terms]
-        return _keys(terms).union(map(str.__add__, firsts, firsts[1:]))
 
-    return similar.candidates(list(map(tokens, parts)), [tokens(one.terms) for one in statements])
+def _phrases(terms: Sequence[Term]) -> set[str]:
+    """Runs of three terms count too, since in a large memory no single word is rare."""
+    firsts = [term.keys[0] for term in terms]
+    return _keys(terms).union(map("".join, zip(firsts, firsts[1:], firsts[2:], strict=False)))
 
 
 def _says_all_of(kept: Statement, old: Statement) -> bool:
     """A statement that was there before accounts for its own words. It can only absorb a repeat."""
-    if kept.subject != old.subject and not _keys(terms_of(old.subject)) <= kept.keys_in_place:
+    if kept.subject != old.subject and not _keys_of(old.subject) <= kept.keys_in_place:
         return False
     telling = [term for term in old.terms if term.weight != VAGUE] or old.terms
     return all(not kept.keys_in_place.isdisjoint(term.keys) for term in telling)
@@ -104,6 +125,11 @@ def _says_all_of(kept: Statement, old: Statement) -> bool:
 
 def _keys(terms: Iterable[Term]) -> set[str]:
     return {key for term in terms for key in term.keys}
+
+
+@lru_cache(maxsize=1024)
+def _keys_of(headings: str) -> frozenset[str]:
+    return frozenset(_keys(terms_of(headings)))
 
 
 class _Vocabulary:

@@ -7,6 +7,7 @@ from memport.text.statements import common_words
 
 Span = tuple[int, int]
 
+_LONGEST = 1_000  # Characters. Longer text is no sentence, and would be slow to compare as one.
 # A line break that only wraps a paragraph is no boundary.
 _BLOCK_BREAK = r"\n(?:[ \t]*\n|(?=[ \t]*(?:[-*+•>|#`]|\d{1,3}[.)] )))"
 _SENTENCE_BREAK = pattern(
@@ -47,8 +48,13 @@ def _goes_on(text: str, stop: int, after: int) -> bool:
 
 def _trimmed(part: str) -> Iterator[str]:
     lead = _LINE_START.match(part)
-    if sentence := part[lead.end() if lead else 0 :].rstrip():
-        yield sentence
+    start, end = lead.end() if lead else 0, len(part.rstrip())
+    while end - start > _LONGEST:
+        cut = part.rfind(" ", start + _LONGEST // 2, start + _LONGEST) + 1 or start + _LONGEST
+        yield part[start:cut].rstrip()
+        start = cut
+    if start < end:
+        yield part[start:end]
 
 
 def clauses(sentence: str) -> list[Span]:
