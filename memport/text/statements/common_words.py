@@ -48,18 +48,24 @@ VAGUE = """like love enjoy prefer favor favour favorite favourite want wish hope
     look seek sought explore consider think thought find found ask request discuss mention say said
     tell told show help include involve focus spend spent hold held serve handle manage lead led
     call name known base maintain follow share value appreciate tend remain stay become became
-    pursue engage prepare finish complete decide choose chose settle turn bring brought add
+    pursue engage finish complete decide choose chose settle turn bring brought add
     play own eat read watch listen attend practice practise suggest recommend propose describe
+    deal dealt cover conversation chat apply prepare
     currently current recently recent previously earlier formerly former lately now still already
     presently originally initially often usually regularly typically generally mostly mainly main
     primarily primary especially particularly actively active frequently occasionally sometimes
-    always heavily strongly ongoing upcoming first next last past new old long good great big large
-    small major key several various multiple keen avid interest interested passionate fan
+    always heavily strongly ongoing upcoming first next last past new old long good great big large largest biggest far
+       small major key several various multiple keen avid interest interested passionate fan
     thing way time day year month week part area topic matter role position project task effort
     goal priority attention concern experience background approach option lot bit kind type
     free spare outside side personal professional professionally hobby pastime activity
     additionally meanwhile separately otherwise together ahead back away ago later prior
-    person people someone something company firm right able busy deep deeply"""
+    person people someone something company job firm right able busy deep deeply
+    arbeitet wohnt lebt möchte will nutzt verbringt viel zeit bevorzugt macht früher davor hilfe
+    travaille habite vit veut souhaite utilise préfère prépare fait temps auparavant aide
+    trabaja vive quiere usa utiliza prefiere preparando sabe hace tiempo antes lugar ayuda
+    trabalha mora quer prefere faz lavora abita vuole preferisce
+    работает живёт хочет использует предпочитает занимается время раньше"""
 
 # The words of each group stand for one another.
 SYNONYMS = """answer reply response respond, brief short concise succinct terse,
@@ -69,10 +75,13 @@ SYNONYMS = """answer reply response respond, brief short concise succinct terse,
     trip travel visit vacation holiday, flat apartment, bike bicycle cycle cycling cyclist,
     film movie, cut reduce lower, fix repair debug troubleshoot resolve, grow grew raise,
     compare evaluate weigh assess, research investigate, talk presentation, avoid dislike hate,
-    daily nightly, yearly annual, doctor physician, shop store, colleague coworker"""
+    daily nightly, yearly annual, doctor physician, shop store, colleague coworker, phd doctorate,
+    cost price, worry concern anxious, customer client"""
 
-NUMBERS = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen twenty"""
+# The groups count up from two.
+NUMBERS = """two twice zwei deux, three third drei trois tres, four fourth vier quatre cuatro,
+    five fifth fünf cinq cinco, six sixth sechs seis, seven, eight, nine, ten, eleven, twelve,
+    thirteen, fourteen, fifteen, sixteen, seventeen, eighteen, nineteen, twenty"""
 
 # In a sentence with one of these, every noun has a capital, so a capital does not show a name.
 GERMAN = "der die das und ist mit ein eine einen einem für von im auf zu hat sie nicht"

@@ -8,7 +8,7 @@ missing, and no new words stand where they stood.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from memport.text import similar
 from memport.text.statements.sentences import Span, clauses
@@ -153,6 +153,9 @@ class _Vocabulary:
     def is_rare_in_new(self, term: Term) -> bool:
         return any(0 < self.in_new[key] <= _RARE for key in term.keys)
 
+    def is_unique(self, term: Term) -> bool:
+        return self.in_old[term.keys[0]] == self.in_new[term.keys[0]] == 1
+
     def is_scarcer(self, term: Term) -> bool:
         """Whether some old statement must have lost a term, though another may have kept it."""
         return all(self.in_new[key] < self.in_old[key] for key in term.keys)
@@ -178,11 +181,18 @@ class _Comparison:
             if left.isdisjoint(shared):
                 continue
             self.related.append(one)
-            if len(shared) > 1 and sum(map(self.weights.__getitem__, shared)) >= _FIRM:
+            if self._is_firm(shared):
                 self.firm.append(one)
             left.difference_update(shared)
             if not left or len(self.related) == _MOST_COUNTERPARTS:
                 return
+
+    def _is_firm(self, shared: list[Term]) -> bool:
+        if len(shared) > 1 and sum(map(self.weights.__getitem__, shared)) >= _FIRM:
+            return True
+        # One word is enough if no other statement has it, unless it is half of what is said.
+        is_long = _telling(self.old.terms) >= _LONG_GAP
+        return is_long and any(term.weight >= 1 and self.words.is_unique(term) for term in shared)
 
     def _evidence(self) -> dict[Term, float]:
         """Return the terms that are still there, each with how much that tells."""
@@ -213,8 +223,8 @@ class _Comparison:
         gaps = {n: gap for n, clause in enumerate(self.old.clauses) if (gap := self._gap(clause))}
         # New words first make up for those that are missing from the clauses that survive.
         reworded = set(self.weights).difference(*gaps.values())
-        spare = _telling(term for one in self.firm for term in one.terms if self.words.is_new(term))
-        spare -= _telling(term for term in reworded if term not in self.found)
+        spare = _extent(term for one in self.firm for term in one.terms if self.words.is_new(term))
+        spare -= _extent(term for term in reworded if term not in self.found)
         parts = []
         for n, clause in enumerate(self.old.clauses):
             least = _LEAST_LOSS if gaps.get(n) is clause else _LEAST_LOSS_WITHIN
@@ -227,14 +237,18 @@ class _Comparison:
         return _joined(parts, self.old)
 
     def _gap(self, clause: list[Term]) -> list[Term]:
-        """Return a clause that is mostly missing, or else its longest run of missing terms."""
+        """Return a clause that is mostly missing, or else the missing terms at one end of it."""
         if self._is_mostly_missing([clause]):
-            return clause
-        runs = (
-            list(run) for is_there, run in groupby(clause, self.found.__contains__) if not is_there
-        )
-        longest: list[Term] = max(runs, key=_telling, default=[])
+            # One word that opens a sentence is only the verb of what follows, as in "Lives with".
+            is_opening = clause == self.old.terms[:1] != self.old.terms
+            return [] if is_opening and self.firm and clause[0].sort is Sort.WORD else clause
+        # What is missing between two words that stay is their connection, put another way.
+        ends = (list(takewhile(self._is_gone, terms)) for terms in (clause, reversed(clause)))
+        longest = sorted(max(ends, key=_telling), key=lambda term: term.start)
         return longest if _telling(longest) >= _LONG_GAP else []
+
+    def _is_gone(self, term: Term) -> bool:
+        return term not in self.found
 
     def _is_mostly_missing(self, clauses: Iterable[list[Term]]) -> bool:
         there = gone = 0.0
@@ -311,6 +325,11 @@ def _is_in(term: Term, keys: set[str]) -> bool:
 def _telling(terms: Iterable[Term]) -> float:
     """Return the weight of some terms, without the vague words among them."""
     return sum(min(term.weight, 1) for term in terms if term.weight != VAGUE)
+
+
+def _extent(terms: Iterable[Term]) -> float:
+    """Return about how many words some terms are."""
+    return sum(1 if term.weight == VAGUE else min(term.weight, 1) for term in terms)
 
 
 def _joined(parts: list[Span], old: Statement) -> list[Span]:

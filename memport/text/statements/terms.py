@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from memport.patterns import pattern
+from memport.text import vocabulary
 from memport.text.statements import common_words
 
 
@@ -91,11 +92,12 @@ def _word(text: str, may_be_name: bool) -> tuple[tuple[str, ...], str, float, So
         return (number,), "", 1.0, Sort.NUMBER
     stem = _stem(word)
     root = stem if len(stem) >= _SHORTEST_ROOT or _is_korean(stem) else ""
-    if is_name:
-        return (stem,), root, _TELLING, Sort.NAME
     base = _base(word)
     keys = (stem, _synonyms()[base]) if base in _synonyms() else (stem,)
-    is_vague = base in _vague() or bool(_ADVERB.search(word))
+    if is_name and not vocabulary.PRODUCT.is_all_of(word):
+        return keys, root, _TELLING, Sort.NAME
+    # A summary names its assistant only to say that a subject came up.
+    is_vague = is_name or base in _vague() or bool(_ADVERB.search(word))
     is_short = len(word) < 3 and not _is_korean(word)
     return keys, root, VAGUE if is_vague else _SHORT if is_short else 1.0, Sort.WORD
 
@@ -143,4 +145,5 @@ def _synonyms() -> dict[str, str]:
 
 @cache
 def _numbers() -> dict[str, str]:
-    return {word: str(value) for value, word in enumerate(common_words.NUMBERS.split(), 2)}
+    groups = enumerate(common_words.NUMBERS.split(","), 2)
+    return {word: str(value) for value, group in groups for word in group.split()}
