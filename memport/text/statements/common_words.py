@@ -76,10 +76,10 @@ SYNONYMS = """answer reply response respond, brief short concise succinct terse,
     film movie, cut reduce lower, fix repair debug troubleshoot resolve, grow grew raise,
     compare evaluate weigh assess, research investigate, talk presentation, avoid dislike hate,
     daily nightly, yearly annual, doctor physician, shop store, colleague coworker, phd doctorate,
-    cost price, worry concern anxious, customer client"""
+    cost price, worry concern anxious, customer client, family household, phone mobile"""
 
 # The groups count up from two.
-NUMBERS = """two twice zwei deux, three third drei trois tres, four fourth vier quatre cuatro,
+NUMBERS = """two zwei deux, three third drei trois tres, four fourth vier quatre cuatro,
     five fifth fünf cinq cinco, six sixth sechs seis, seven, eight, nine, ten, eleven, twelve,
     thirteen, fourteen, fifteen, sixteen, seventeen, eighteen, nineteen, twenty"""
 

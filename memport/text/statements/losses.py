@@ -8,8 +8,10 @@ missing, and no new words stand where they stood.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
+from typing import NamedTuple
 
+from memport.patterns import pattern
 from memport.text import similar
 from memport.text.statements.sentences import Span, clauses
 from memport.text.statements.terms import VAGUE, Sort, Term, folded, terms_of
@@ -19,10 +21,12 @@ _LEAST_LOSS = 0.9  # So much weight must be missing, beyond what new words make 
 _LONG_GAP, _LEAST_LOSS_WITHIN = 3, 2  # These hold for a gap within a clause that survives.
 _REPLACES = 0.7  # A new word in the same place makes up for this share of its own weight.
 _ACCOUNTED_FOR = 0.3  # A word tells this much if another old statement explains why it is there.
+_UNIQUE = 2  # A word tells this much if each side has it just once.
 _RARE = 3  # A term is rare if no more statements than this have it.
 _COMMON_SHARE, _COMMON_WEIGHT = 0.2, 0.2  # The user's own name is in many statements.
 _FIRM = 1.5  # Statements that share this much weight, in several terms, are about the same thing.
 _MOST_COUNTERPARTS = 4
+_WITH = pattern(r" (?:with|mit|avec|con|com|met|med) ")
 
 
 class Statement:
@@ -154,11 +158,18 @@ class _Vocabulary:
         return any(0 < self.in_new[key] <= _RARE for key in term.keys)
 
     def is_unique(self, term: Term) -> bool:
-        return self.in_old[term.keys[0]] == self.in_new[term.keys[0]] == 1
+        return any(self.in_old[key] == self.in_new[key] == 1 for key in term.keys)
 
     def is_scarcer(self, term: Term) -> bool:
         """Whether some old statement must have lost a term, though another may have kept it."""
         return all(self.in_new[key] < self.in_old[key] for key in term.keys)
+
+
+class _Gap(NamedTuple):
+    """Terms of a clause that may be a loss."""
+
+    terms: list[Term]
+    least_loss: float
 
 
 class _Comparison:
@@ -200,6 +211,9 @@ class _Comparison:
         found = {term: weight for term, weight in self.weights.items() if _is_in(term, firm)}
         if len(found) == len(self.weights):
             return found
+        for term in found:
+            if term.sort is Sort.WORD and self.words.is_unique(term):
+                found[term] *= _UNIQUE
         keys = set[str]().union(*(one.keys_in_place for one in self.related))
         text = folded(" ".join(one.text for one in self.related))
         roots = {term.root for one in self.related for term in one.terms if self._may_join(term)}
@@ -220,32 +234,49 @@ class _Comparison:
     def lost_parts(self) -> list[Span]:
         if len(self.found) == len(self.weights):
             return []
-        gaps = {n: gap for n, clause in enumerate(self.old.clauses) if (gap := self._gap(clause))}
+        clauses = self.old.clauses
+        gaps = {
+            n: gap
+            for n, (clause, following) in enumerate(zip(clauses, [*clauses[1:], []], strict=True))
+            if (gap := self._gap(clause, following))
+        }
         # New words first make up for those that are missing from the clauses that survive.
-        reworded = set(self.weights).difference(*gaps.values())
+        reworded = set(self.weights).difference(*(gap.terms for gap in gaps.values()))
         spare = _extent(term for one in self.firm for term in one.terms if self.words.is_new(term))
         spare -= _extent(term for term in reworded if term not in self.found)
         parts = []
-        for n, clause in enumerate(self.old.clauses):
-            least = _LEAST_LOSS if gaps.get(n) is clause else _LEAST_LOSS_WITHIN
-            if n in gaps and self._loss(gaps[n], max(spare, 0) / len(gaps)) >= least:
-                parts.append((gaps[n][0].start, gaps[n][-1].end))
+        for n, clause in enumerate(clauses):
+            gap = gaps.get(n)
+            if gap and self._loss(gap.terms, max(spare, 0) / len(gaps)) >= gap.least_loss:
+                parts.append((gap.terms[0].start, gap.terms[-1].end))
             elif details := [term for term in clause if self._is_lost_detail(term)]:
                 parts.append((details[0].start, details[-1].end))
         if parts and not self.firm and self._is_mostly_missing(self.old.clauses):
             return [(0, len(self.old.text))]
         return _joined(parts, self.old)
 
-    def _gap(self, clause: list[Term]) -> list[Term]:
+    def _gap(self, clause: list[Term], following: list[Term]) -> _Gap | None:
         """Return a clause that is mostly missing, or else the missing terms at one end of it."""
         if self._is_mostly_missing([clause]):
-            # One word that opens a sentence is only the verb of what follows, as in "Lives with".
-            is_opening = clause == self.old.terms[:1] != self.old.terms
-            return [] if is_opening and self.firm and clause[0].sort is Sort.WORD else clause
+            # A single word before "with" is only the verb of what follows, as in "Lives with".
+            is_verb = len(clause) == 1 and _WITH.match(self.old.text, clause[0].end)
+            return None if is_verb and self.firm else _Gap(clause, _LEAST_LOSS)
         # What is missing between two words that stay is their connection, put another way.
-        ends = (list(takewhile(self._is_gone, terms)) for terms in (clause, reversed(clause)))
-        longest = sorted(max(ends, key=_telling), key=lambda term: term.start)
-        return longest if _telling(longest) >= _LONG_GAP else []
+        head = list(takewhile(self._is_gone, clause))
+        tail = list(takewhile(self._is_gone, reversed(clause)))[::-1]
+        # The first item of a list shares its clause with the verb, as in "teaches yoga and tango".
+        if tail and following and self._are_neighbours(clause[-len(tail) - 1], following[0]):
+            return _Gap(tail, _LEAST_LOSS)
+        longest = max(head, tail, key=_telling)
+        return _Gap(longest, _LEAST_LOSS_WITHIN) if _telling(longest) >= _LONG_GAP else None
+
+    def _are_neighbours(self, first: Term, second: Term) -> bool:
+        """Whether two terms now stand side by side, so that what stood between them is dropped."""
+        return any(
+            first.keys[0] in one.keys and second.keys[0] in other.keys
+            for statement in self.firm
+            for one, other in pairwise(statement.terms)
+        )
 
     def _is_gone(self, term: Term) -> bool:
         return term not in self.found
