@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from memport.app import presence
 from memport.app.presence import Project
 from memport.model import Entry
-from memport.text.statements.losses import Statement, losses
+from memport.text.statements.losses import losses
 from memport.text.statements.sentences import Span, is_prose, sentences
+from memport.text.statements.statement import Statement
 
 
 class Loss(NamedTuple):

@@ -101,6 +101,11 @@ def test_a_fact_that_was_said_twice_is_not_forgotten_with_its_repeat():
     assert forgotten(["Keeps bees on the roof", "Keeps bees"], ["Keeps bees on the roof"]) == []
 
 
+def test_a_sentence_ends_at_a_letter_but_not_at_an_abbreviation():
+    kept, lost = "Writes C.", "He sees Dr. Okafor about migraines, e.g. in May."
+    assert forgotten([f"{kept} {lost}"], [kept]) == [lost]
+
+
 def test_a_heading_can_take_over_a_name():
     new = Entry("Plays the harp", topic=("people", "juno-pell"))
     assert forgotten(["Juno Pell is a harp player"], [new]) == []

@@ -50,7 +50,7 @@ VAGUE = """like love enjoy prefer favor favour favorite favourite want wish hope
     call name known base maintain follow share value appreciate tend remain stay become became
     pursue engage finish complete decide choose chose settle turn bring brought add
     play own eat read watch listen attend practice practise suggest recommend propose describe
-    deal dealt cover conversation chat apply prepare
+    feel deal dealt cover conversation chat apply prepare
     currently current recently recent previously earlier formerly former lately now still already
     presently originally initially often usually regularly typically generally mostly mainly main
     primarily primary especially particularly actively active frequently occasionally sometimes

@@ -1,73 +1,12 @@
-"""The rules that tell a lost statement from one that was reworded, moved or corrected.
+"""Finding, in linear time, the few new statements that each old one must be compared with."""
 
-A rewording swaps words for others, and keeps most names, numbers and nouns. A loss takes words
-away and puts nothing in their place. So a clause is lost if most of its distinctive words are
-missing, and no new words stand where they stood.
-"""
+from collections.abc import Iterator, Sequence
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import groupby, pairwise, takewhile
-from typing import NamedTuple
-
-from memport.patterns import pattern
 from memport.text import similar
-from memport.text.statements.sentences import Span, clauses
-from memport.text.statements.terms import VAGUE, Sort, Term, folded, terms_of
-
-_MOST_MISSING = 0.65  # This share of a clause's weight must be missing.
-_LEAST_LOSS = 0.9  # So much weight must be missing, beyond what new words make up for.
-_LONG_GAP, _LEAST_LOSS_WITHIN = 3, 2  # These hold for a gap within a clause that survives.
-_REPLACES = 0.7  # A new word in the same place makes up for this share of its own weight.
-_ACCOUNTED_FOR = 0.3  # A word tells this much if another old statement explains why it is there.
-_UNIQUE = 2  # A word tells this much if each side has it just once.
-_RARE = 3  # A term is rare if no more statements than this have it.
-_COMMON_SHARE, _COMMON_WEIGHT = 0.2, 0.2  # The user's own name is in many statements.
-_FIRM = 1.5  # Statements that share this much weight, in several terms, are about the same thing.
-_MOST_COUNTERPARTS = 4
-_WITH = pattern(r" (?:with|mit|avec|con|com|met|med) ")
-
-
-class Statement:
-    """A sentence. Its `subject` says whom or what it is about, and `headings` where it stands."""
-
-    def __init__(self, text: str, subject: str = "", headings: str = "") -> None:
-        self.text, self.subject, self.headings = text, subject, headings
-
-    @cached_property
-    def terms(self) -> list[Term]:
-        return terms_of(self.text)
-
-    @cached_property
-    def keys(self) -> set[str]:
-        return _keys(self.terms)
-
-    @cached_property
-    def wording(self) -> frozenset[str]:
-        """The terms that a mere polish leaves as they are."""
-        return frozenset(term.keys[0] for term in self.terms if term.weight != VAGUE)
-
-    @cached_property
-    def phrases(self) -> set[str]:
-        return _phrases(self.terms)
-
-    @cached_property
-    def keys_in_place(self) -> set[str]:
-        """A heading may name what another version says in the sentence itself."""
-        return self.keys | _keys_of(self.headings) if self.headings else self.keys
-
-    @cached_property
-    def clauses(self) -> list[list[Term]]:
-        terms, found = iter(self.terms), []
-        term = next(terms, None)
-        for _, end in clauses(self.text):
-            inside = []
-            while term and term.start < end:
-                inside.append(term)
-                term = next(terms, None)
-            found.append(inside)
-        return list(filter(None, found))
+from memport.text.statements.comparison import Comparison, Vocabulary
+from memport.text.statements.sentences import Span
+from memport.text.statements.statement import Statement, keys_in, phrases_of
+from memport.text.statements.terms import VAGUE, Term
 
 
 def losses(
@@ -82,7 +21,7 @@ def losses(
     changed = [one for one in old if one.wording not in wordings]
     if not changed:
         return {}
-    words = _Vocabulary(old, new)
+    words = Vocabulary(old, new)
     near = _candidates([clause for one in changed for clause in one.clauses], new)
     found = {}
     for one in changed:
@@ -90,7 +29,7 @@ def losses(
         if not one.terms:
             found[one] = [(0, len(one.text))]
         elif not any(one.keys <= other.keys for other in alike) and (
-            parts := _Comparison(one, alike, words).lost_parts()
+            parts := Comparison(one, alike, words).lost_parts()
         ):
             found[one] = parts
     if not found:
@@ -110,267 +49,12 @@ def _candidates(
     parts: Sequence[Sequence[Term]], statements: Sequence[Statement]
 ) -> Iterator[Sequence[int]]:
     """Yield, for each part of a statement, the positions of those that share its rarest terms."""
-    return similar.candidates(list(map(_phrases, parts)), [one.phrases for one in statements])
-
-
-def _phrases(terms: Sequence[Term]) -> set[str]:
-    """Runs of three terms count too, since in a large memory no single word is rare."""
-    firsts = [term.keys[0] for term in terms]
-    return _keys(terms).union(map("".join, zip(firsts, firsts[1:], firsts[2:], strict=False)))
+    return similar.candidates(list(map(phrases_of, parts)), [one.phrases for one in statements])
 
 
 def _says_all_of(kept: Statement, old: Statement) -> bool:
     """A statement that was there before accounts for its own words. It can only absorb a repeat."""
-    if kept.subject != old.subject and not _keys_of(old.subject) <= kept.keys_in_place:
+    if kept.subject != old.subject and not keys_in(old.subject) <= kept.keys_in_place:
         return False
     telling = [term for term in old.terms if term.weight != VAGUE] or old.terms
     return all(not kept.keys_in_place.isdisjoint(term.keys) for term in telling)
-
-
-def _keys(terms: Iterable[Term]) -> set[str]:
-    return {key for term in terms for key in term.keys}
-
-
-@lru_cache(maxsize=1024)
-def _keys_of(headings: str) -> frozenset[str]:
-    return frozenset(_keys(terms_of(headings)))
-
-
-class _Vocabulary:
-    """How many of the statements on each side have each term."""
-
-    def __init__(self, old: Sequence[Statement], new: Sequence[Statement]) -> None:
-        self.in_old = Counter(key for one in old for key in one.keys)
-        self.in_new = Counter(key for one in new for key in one.keys_in_place)
-        often = max(_RARE, _COMMON_SHARE * len(old))
-        self._common = {
-            key for key, number in self.in_old.items() if number > often and key in self.in_new
-        }
-
-    def weight(self, term: Term) -> float:
-        return min(term.weight, _COMMON_WEIGHT) if term.keys[0] in self._common else term.weight
-
-    def is_new(self, term: Term) -> bool:
-        """Whether a new statement's term is more than the old side accounts for."""
-        return all(self.in_new[key] > self.in_old[key] for key in term.keys)
-
-    def is_rare_in_new(self, term: Term) -> bool:
-        return any(0 < self.in_new[key] <= _RARE for key in term.keys)
-
-    def is_unique(self, term: Term) -> bool:
-        return any(self.in_old[key] == self.in_new[key] == 1 for key in term.keys)
-
-    def is_scarcer(self, term: Term) -> bool:
-        """Whether some old statement must have lost a term, though another may have kept it."""
-        return all(self.in_new[key] < self.in_old[key] for key in term.keys)
-
-
-class _Gap(NamedTuple):
-    """Terms of a clause that may be a loss."""
-
-    terms: list[Term]
-    least_loss: float
-
-
-class _Comparison:
-    """One old statement, and the new ones that are most like it."""
-
-    def __init__(self, old: Statement, near: Iterable[Statement], words: _Vocabulary) -> None:
-        self.old, self.words = old, words
-        self.weights = {term: words.weight(term) for term in old.terms}
-        self.related: list[Statement] = []
-        self.firm: list[Statement] = []  # These are surely about the same thing.
-        self._relate(near)
-        self.found = self._evidence()
-
-    def _relate(self, near: Iterable[Statement]) -> None:
-        """Choose the new statements that explain most of the old one, each for another part."""
-        left = set(self.old.terms)
-        ranked = sorted(near, key=lambda one: -len(self.old.keys & one.keys_in_place))
-        for one in ranked[: 2 * _MOST_COUNTERPARTS]:
-            shared = [term for term in self.old.terms if _is_in(term, one.keys_in_place)]
-            if left.isdisjoint(shared):
-                continue
-            self.related.append(one)
-            if self._is_firm(shared):
-                self.firm.append(one)
-            left.difference_update(shared)
-            if not left or len(self.related) == _MOST_COUNTERPARTS:
-                return
-
-    def _is_firm(self, shared: list[Term]) -> bool:
-        if len(shared) > 1 and sum(map(self.weights.__getitem__, shared)) >= _FIRM:
-            return True
-        # One word is enough if no other statement has it, unless it is half of what is said.
-        is_long = _telling(self.old.terms) >= _LONG_GAP
-        return is_long and any(term.weight >= 1 and self.words.is_unique(term) for term in shared)
-
-    def _evidence(self) -> dict[Term, float]:
-        """Return the terms that are still there, each with how much that tells."""
-        firm = set[str]().union(*(one.keys_in_place for one in self.firm))
-        found = {term: weight for term, weight in self.weights.items() if _is_in(term, firm)}
-        if len(found) == len(self.weights):
-            return found
-        for term in found:
-            if term.sort is Sort.WORD and self.words.is_unique(term):
-                found[term] *= _UNIQUE
-        keys = set[str]().union(*(one.keys_in_place for one in self.related))
-        text = folded(" ".join(one.text for one in self.related))
-        roots = {term.root for one in self.related for term in one.terms if self._may_join(term)}
-        for term, weight in self.weights.items():
-            if term in found:
-                continue
-            if _is_in(term, keys) or self.words.is_rare_in_new(term):
-                found[term] = weight * (_ACCOUNTED_FOR if self.words.is_scarcer(term) else 1)
-            elif term.root and term.root in text:  # It has become a part of a compound.
-                found[term] = weight
-            elif any(root in folded(self.old.text[term.start : term.end]) for root in roots):
-                found[term] = weight
-        return found
-
-    def _may_join(self, term: Term) -> bool:
-        return bool(term.root) and self.words.is_new(term)
-
-    def lost_parts(self) -> list[Span]:
-        if len(self.found) == len(self.weights):
-            return []
-        clauses = self.old.clauses
-        gaps = {
-            n: gap
-            for n, (clause, following) in enumerate(zip(clauses, [*clauses[1:], []], strict=True))
-            if (gap := self._gap(clause, following))
-        }
-        # New words first make up for those that are missing from the clauses that survive.
-        reworded = set(self.weights).difference(*(gap.terms for gap in gaps.values()))
-        spare = _extent(term for one in self.firm for term in one.terms if self.words.is_new(term))
-        spare -= _extent(term for term in reworded if term not in self.found)
-        parts = []
-        for n, clause in enumerate(clauses):
-            gap = gaps.get(n)
-            if gap and self._loss(gap.terms, max(spare, 0) / len(gaps)) >= gap.least_loss:
-                parts.append((gap.terms[0].start, gap.terms[-1].end))
-            elif details := [term for term in clause if self._is_lost_detail(term)]:
-                parts.append((details[0].start, details[-1].end))
-        if parts and not self.firm and self._is_mostly_missing(self.old.clauses):
-            return [(0, len(self.old.text))]
-        return _joined(parts, self.old)
-
-    def _gap(self, clause: list[Term], following: list[Term]) -> _Gap | None:
-        """Return a clause that is mostly missing, or else the missing terms at one end of it."""
-        if self._is_mostly_missing([clause]):
-            # A single word before "with" is only the verb of what follows, as in "Lives with".
-            is_verb = len(clause) == 1 and _WITH.match(self.old.text, clause[0].end)
-            return None if is_verb and self.firm else _Gap(clause, _LEAST_LOSS)
-        # What is missing between two words that stay is their connection, put another way.
-        head = list(takewhile(self._is_gone, clause))
-        tail = list(takewhile(self._is_gone, reversed(clause)))[::-1]
-        # The first item of a list shares its clause with the verb, as in "teaches yoga and tango".
-        if tail and following and self._are_neighbours(clause[-len(tail) - 1], following[0]):
-            return _Gap(tail, _LEAST_LOSS)
-        longest = max(head, tail, key=_telling)
-        return _Gap(longest, _LEAST_LOSS_WITHIN) if _telling(longest) >= _LONG_GAP else None
-
-    def _are_neighbours(self, first: Term, second: Term) -> bool:
-        """Whether two terms now stand side by side, so that what stood between them is dropped."""
-        return any(
-            first.keys[0] in one.keys and second.keys[0] in other.keys
-            for statement in self.firm
-            for one, other in pairwise(statement.terms)
-        )
-
-    def _is_gone(self, term: Term) -> bool:
-        return term not in self.found
-
-    def _is_mostly_missing(self, clauses: Iterable[list[Term]]) -> bool:
-        there = gone = 0.0
-        for clause in clauses:
-            for term in clause:
-                # A clause mostly starts with its verb, which many facts share.
-                is_sure = self.firm and term in self.found
-                share = 0.5 if term is clause[0] and term.sort is Sort.WORD and not is_sure else 1
-                if term in self.found:
-                    there += share * self.found[term]
-                else:
-                    gone += share * self.weights[term]
-        return gone >= _MOST_MISSING * (gone + there)
-
-    def _loss(self, gap: list[Term], spare: float) -> float:
-        """Return the weight that a gap has lost, less what new words in its place make up for."""
-        gone = [term for term in gap if term not in self.found and not self._is_corrected(term)]
-        if not self.firm:
-            # With nothing like it on the other side, even a vague statement is gone.
-            return _LEAST_LOSS if gone and not self.found else sum(term.weight for term in gone)
-        new_clauses = (
-            clause
-            for one in self.firm
-            for clause in one.clauses
-            if all(self.words.is_new(term) or term.weight == VAGUE for term in clause)
-        )
-        replacement = max(map(_telling, [self._new_terms_beside(gap, self.firm), *new_clauses]))
-        return sum(term.weight for term in gone) - _REPLACES * min(replacement, spare)
-
-    def _new_terms_beside(self, gap: list[Term], others: list[Statement]) -> set[Term]:
-        """Return the new terms that follow the word before a gap, or lead up to the one after."""
-        gone = [term for term in gap if term not in self.found] or gap
-        there = [term for term in self.old.terms if term in self.found]
-        before = next((term for term in reversed(there) if term.start < gone[0].start), None)
-        after = next((term for term in there if term.start > gone[-1].start), None)
-        beside: set[Term] = set()
-        for other in others:
-            runs = [list(run) for _, run in groupby(other.terms, self.words.is_new)]
-            for n, run in enumerate(runs):
-                follows = before and n > 0 and before.keys[0] in runs[n - 1][-1].keys
-                leads = after and n + 1 < len(runs) and after.keys[0] in runs[n + 1][0].keys
-                if (follows or leads) and self.words.is_new(run[0]):
-                    beside.update(run)
-        return beside
-
-    def _is_lost_detail(self, term: Term) -> bool:
-        """A name or a figure has no other wording, so it is a loss by itself."""
-        is_detail = term.sort is not Sort.WORD and term.weight > 1
-        return is_detail and term not in self.found and not self._is_corrected(term)
-
-    def _is_corrected(self, detail: Term) -> bool:
-        """Whether another name or number has taken the place of one, or abbreviates it."""
-        if detail.sort is Sort.WORD or not (others := self.firm or self._alike()):
-            return False
-        if any(term.sort is detail.sort for term in self._new_terms_beside([detail], others)):
-            return True
-        return any(
-            detail.sort is Sort.NUMBER or term.keys[0][0] == detail.keys[0][0]
-            for other in others
-            for term in other.terms
-            if term.sort is detail.sort and self.words.is_new(term)
-        )
-
-    def _alike(self) -> list[Statement]:
-        """Return the statements with all the old one's ordinary words, as in "Lives in Oslo"."""
-        words = [term for term in self.old.terms if term.sort is Sort.WORD and term.weight >= 1]
-        return [one for one in self.related if words and all(_is_in(w, one.keys) for w in words)]
-
-
-def _is_in(term: Term, keys: set[str]) -> bool:
-    return not keys.isdisjoint(term.keys)
-
-
-def _telling(terms: Iterable[Term]) -> float:
-    """Return the weight of some terms, without the vague words among them."""
-    return sum(min(term.weight, 1) for term in terms if term.weight != VAGUE)
-
-
-def _extent(terms: Iterable[Term]) -> float:
-    """Return about how many words some terms are."""
-    return sum(1 if term.weight == VAGUE else min(term.weight, 1) for term in terms)
-
-
-def _joined(parts: list[Span], old: Statement) -> list[Span]:
-    """Join the parts that no term stands between. If that leaves none out, all is lost."""
-    starts = {term.start: n for n, term in enumerate(old.terms)}
-    ends = {term.end: n for n, term in enumerate(old.terms)}
-    joined: list[Span] = []
-    for start, end in parts:
-        if joined and starts[start] == ends[joined[-1][1]] + 1:
-            start = joined.pop()[0]
-        joined.append((start, end))
-    is_all = joined == [(old.terms[0].start, old.terms[-1].end)]
-    return [(0, len(old.text))] if is_all else joined

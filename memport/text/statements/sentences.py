@@ -19,6 +19,8 @@ _STRUCTURE = pattern(rf"{_BLOCK_BREAK}|```")
 _ABBREVIATION = pattern(
     r"(?i)(?:^|[\s(.])(?:[^\W\d]|dr|dra|mr|mrs|ms|prof|st|sr|sra|mme|vs|approx|ca|bzw|no|nr|ул)$"
 )
+_OPENING = pattern(r"(?:He|She|They|His|Her|Their|The|It|This|User)\b")
+_NUMBERING = pattern(r"(?:^|\n) *\d{1,3}$")
 _LINE_START = pattern(r"\s*(?:(?:[-*+•]|\d{1,3}[.)]) +)?")
 _CLAUSE_BREAK = pattern(
     rf"""(?x) [,;:](?=\s) | [()（），、；：،—|] | \s[–-]\s | 以及|并且|而且|[和及]
@@ -38,11 +40,12 @@ def sentences(text: str) -> Iterator[str]:
 
 
 def _goes_on(text: str, stop: int, after: int) -> bool:
-    """Whether a full stop only ends an abbreviation, an ordinal or the number of an item."""
+    """Whether a full stop only ends an abbreviation, or the number of an item."""
     before = text[max(stop - 8, 0) : stop]
-    is_ordinal = before[-1:].isdigit() and not before[-3:].isdigit() and "." not in before[-3:]
-    is_numbering = is_ordinal and before.rstrip("0123456789").rstrip(" ")[-1:] in ("", "\n")
+    is_numbering = bool(_NUMBERING.search(before))
     is_abbreviation = text[stop] == "." and bool(_ABBREVIATION.search(before))
+    if is_abbreviation and _OPENING.match(text, after):  # As in "Writes C. He is new to Rust."
+        return False
     return text[after : after + 1].islower() or is_abbreviation or is_numbering
 
 
