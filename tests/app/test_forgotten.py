@@ -5,6 +5,8 @@ import re
 import zipfile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import memport
 from memport import Entry
@@ -85,6 +87,8 @@ def test_a_correction_or_another_spelling_is_not_forgotten(old, new):
         (["Teaches yoga and chemistry in Hull"], ["Teaches chemistry in Hull"]),
         (["Is a vegetarian and a nurse in Hull"], ["Is a nurse in Hull"]),
         (["Is a nurse in Hull and is pregnant"], ["Works as a nurse in Hull"]),
+        (["Project Atlas uses Redis"], ["Project Atlas ships on Fridays"]),
+        (["Since 2018, farms in Hull"], ["Farms in Hull with 200 ewes"]),
         (["Uses Python, Rust and Go"], ["Uses Python, Go and Zig"]),
         (["Ana lives in York", "Ana works in Hull", "Bo lives in Hull", "Bo works in York"], None),
         ([Entry("Likes tea", topic=("people", name)) for name in ("ana", "bo")], None),
@@ -104,6 +108,31 @@ def test_a_fact_that_was_said_twice_is_not_forgotten_with_its_repeat():
 def test_a_sentence_ends_at_a_letter_but_not_at_an_abbreviation():
     kept, lost = "Writes C.", "He sees Dr. Okafor about migraines, e.g. in May."
     assert forgotten([f"{kept} {lost}"], [kept]) == [lost]
+
+
+PIECES = [
+    "Ana",
+    "bees",
+    "keeps",
+    "3",
+    "and",
+    "with",
+    "。",
+    "花生",
+    "ทะเล",
+    "ـ",
+    "İ",
+    "\u0301",
+    "약",
+]
+TEXT = st.lists(st.sampled_from([*PIECES, " ", " ", ", ", ". ", "\n", "- "]), max_size=30)
+TEXTS = st.lists(TEXT.map("".join).filter(str.strip), max_size=4)
+
+
+@given(TEXTS, TEXTS)
+def test_whatever_is_forgotten_is_a_part_of_the_old_wording(old, new):
+    assert all(any(lost in text for text in old) for lost in forgotten(old, new))
+    assert forgotten(old, [*new, *old]) == []
 
 
 def test_a_heading_can_take_over_a_name():

@@ -14,8 +14,8 @@ GRAMMAR = """a an the this that these those it its he she they his her hers thei
     about after before during since until through across around between among within without per
     via than then so or nor if when whenever because though although also too both either each
     every all any some such other another own same very more most much many few there here what
-    how whether whose whom not no s t ll ve re up out off well rather instead toward towards just only
-    herself himself themselves one
+    how whether whose whom not no s t ll ve re up out off well rather instead toward towards
+    just only herself himself themselves one
     der die das den dem des ein eine einen einem einer eines er sie es ihr ihre ihren ihrem ihrer
     sein seine seinen seinem seiner ist sind war hat haben hatte wird werden wurde von vom zu zum
     zur im auf für bei beim aus nach über unter als auch sich nicht dass oder wie seit vor noch
@@ -44,23 +44,23 @@ GRAMMAR = """a an the this that these those it its he she they his her hers thei
 # These verbs, adverbs and vague nouns carry a fact, but are seldom the fact itself.
 VAGUE = """like love enjoy prefer favor favour favorite favourite want wish hope aim plan intend
     need use using rely make made get got take took keep kept go goes going went come came give
-    gave put set run ran work build built create develop start begin began begun continue try
-    look seek sought explore consider think thought find found ask request discuss mention say said
-    tell told show help include involve focus spend spent hold held serve handle manage lead led
-    call name known base maintain follow share value appreciate tend remain stay become became
-    pursue engage finish complete decide choose chose settle turn bring brought add
-    play own eat read watch listen attend practice practise suggest recommend propose describe
-    feel deal dealt cover conversation chat apply prepare
-    currently current recently recent previously earlier formerly former lately now still already
-    presently originally initially often usually regularly typically generally mostly mainly main
-    primarily primary especially particularly actively active frequently occasionally sometimes
-    always heavily strongly ongoing upcoming first next last past new old long good great big large largest biggest far
-       small major key several various multiple keen avid interest interested passionate fan
-    thing way time day year month week part area topic matter role position project task effort
-    goal priority attention concern experience background approach option lot bit kind type
-    free spare outside side personal professional professionally hobby pastime activity
-    additionally meanwhile separately otherwise together ahead back away ago later prior
-    person people someone something company job firm right able busy deep deeply
+    gave put set run ran work build built create develop start begin began begun continue try look
+    seek sought explore consider think thought find found ask request discuss mention say said tell
+    told show help include involve focus spend spent hold held serve handle manage lead led call
+    name known base maintain follow share value appreciate tend remain stay become became pursue
+    engage finish complete decide choose chose settle turn bring brought add play own eat read
+    watch listen attend practice practise suggest recommend propose describe feel deal dealt cover
+    conversation chat apply prepare currently current recently recent previously earlier formerly
+    former lately now still already presently originally initially often usually regularly
+    typically generally mostly mainly main primarily primary especially particularly actively
+    active frequently occasionally sometimes always heavily strongly ongoing upcoming first next
+    last past new old long good great big large largest biggest far small major key several various
+    multiple keen avid interest interested passionate fan thing way time day year month week part
+    area topic matter role position project task effort goal priority attention concern experience
+    background approach option lot bit kind type free spare outside side personal professional
+    professionally hobby pastime activity additionally meanwhile separately otherwise together
+    ahead back away ago later prior person people someone something company job firm right able
+    busy deep deeply
     arbeitet wohnt lebt möchte will nutzt verbringt viel zeit bevorzugt macht früher davor hilfe
     travaille habite vit veut souhaite utilise préfère prépare fait temps auparavant aide
     trabaja vive quiere usa utiliza prefiere preparando sabe hace tiempo antes lugar ayuda

@@ -114,9 +114,10 @@ class Comparison:
                 continue
             if _is_in(term, keys) or self.words.is_rare_in_new(term):
                 found[term] = weight * (_ACCOUNTED_FOR if self.words.is_scarcer(term) else 1)
-            elif term.root and term.root in text:  # It has become a part of a compound.
-                found[term] = weight
-            elif any(root in folded(self.old.text[term.start : term.end]) for root in roots):
+                continue
+            # A compound may have been formed, or taken apart.
+            word = folded(self.old.text[term.start : term.end])
+            if (term.root and term.root in text) or any(root in word for root in roots):
                 found[term] = weight
         return found
 
@@ -226,10 +227,16 @@ class Comparison:
         """Whether another name or number has taken the place of one, or abbreviates it."""
         if detail.sort is Sort.WORD or not (others := self.firm or self._alike()):
             return False
-        if any(term.sort is detail.sort for term in self._new_terms_beside([detail], others)):
+        beside = self._new_terms_beside([detail], others)
+        # With more new words than the old one has lost, the new statement says something else.
+        gone = list(filter(self._is_gone, self.old.terms))
+        if any(term.sort is detail.sort for term in beside) and _telling(beside) <= _telling(gone):
             return True
+        # A number elsewhere in the sentence is its correction only if what it counts is there.
+        clause = next((clause for clause in self.old.clauses if detail in clause), [])
+        is_counted = detail.sort is Sort.NUMBER and not all(map(self._is_gone, clause))
         return any(
-            detail.sort is Sort.NUMBER or term.keys[0][0] == detail.keys[0][0]
+            is_counted or (detail.sort is Sort.NAME and term.keys[0][0] == detail.keys[0][0])
             for other in others
             for term in other.terms
             if term.sort is detail.sort and self.words.is_new(term)
