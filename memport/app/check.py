@@ -1,4 +1,4 @@
-"""What does not load, dangles, repeats or holds a secret."""
+"""`check` finds what does not load, dangles, repeats or holds a secret."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from memport import formats
-from memport.app import shared_stores, stores
+from memport.app import linked_files, shared_stores, stores
 from memport.app.links import refuse_foreign_links
 from memport.app.memory import SourceMemory
 from memport.app.plan import Plan, in_order
@@ -38,6 +38,8 @@ _FIXES = {
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """The findings about some stores, and the means to mend those that memport can."""
+
     findings: list[Notice]  # Each has a `fix`.
     sources: Sequence[SourceMemory]
     machine: Machine
@@ -116,6 +118,7 @@ def _findings(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:
     yield from memory.conflicts
     yield from _restored_copies(memory)
     yield from memory.format.inspect(memory.source, machine)
+    yield from linked_files.dangling(machine, memory)
     yield from _secrets(memory)
     yield from _repeats([entry for entry in memory.reading.entries if len(entry.text) >= _SHORTEST])
 
@@ -147,6 +150,7 @@ def _secrets(memory: SourceMemory) -> Iterator[Notice]:
 
 
 def _repeats(entries: list[Entry]) -> Iterator[Notice]:
+    """Yield a finding for each text that nearly repeats one with the same scope and numbers."""
     texts = [entry.text for entry in entries]
     reported = set()
     for _, n, m in similar.pairs(texts, texts, _ALIKE):

@@ -1,4 +1,4 @@
-"""`restore`: putting back what a snapshot has and this machine lacks."""
+"""`restore` puts back what a snapshot has and this machine lacks."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -98,7 +98,7 @@ def _plan(
 
 
 def _hand_over(machine: Machine, snapshot: Snapshot, memory: SourceMemory) -> Plan:
-    """A chat product has no files to put back, only a paste to import."""
+    """Plan the paste for a chat product, which has no files to put back."""
     if memory.format.can_export:
         return convert.plan_whole(machine, gather([memory]), memory.format)
     if not memory.format.can_merge:
@@ -115,7 +115,7 @@ def _destination(
     mapping: Mapping[str, str],
     changes: Changes,
 ) -> Destination | None:
-    """Where a store belongs on this machine. A live one is looked up anew, as its client would."""
+    """Return where a store belongs here. A live one is looked up anew, as its client would."""
     assert saved.path
     path = Path(projects.remap(saved.path, mapping))
     project = saved.project and projects.remap(saved.project, mapping)
@@ -127,7 +127,8 @@ def _destination(
             return None
         elif project is None and not saved.focus and not _is_mapped(machine, saved.path, mapping):
             found = format.locator.find(machine, machine.home, True)
-            path = found[0].path if found else path
+            # An older snapshot may hold only a part of the user's folder.
+            path = found[0].path if found and path.parent != found[0].path else path
     return Destination(path, changes, machine, folder) if path.is_absolute() else None
 
 

@@ -130,7 +130,7 @@ def _all_but(entries: Sequence[Entry], is_unwanted: Test) -> Test:
     return lambda entry: (
         not (
             is_unwanted(entry)
-            or (unwanted and not bullets.subject(entry.topic) and key(entry) in unwanted)
+            or (unwanted and not bullets.own_headings(entry.topic) and key(entry) in unwanted)
         )
     )
 

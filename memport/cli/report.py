@@ -1,4 +1,4 @@
-"""The report for a person: counts first, like notices grouped, the next step last."""
+"""This module prints a report: counts first, like notices grouped, and the next step last."""
 
 import os
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ from memport.notices import Code, Notice
 from memport.phrases import count, excerpt
 from memport.secrets import mask
 
-_OUTCOMES: dict[Outcome, tuple[str, str]] = {  # Once done, and while only planned.
+_OUTCOMES: dict[Outcome, tuple[str, str]] = {  # The wording when done, and when only planned.
     "added": ("added", "to add"),
     "updated": ("updated", "to update"),
     "present": ("already there", "already there"),
@@ -21,6 +21,7 @@ _OUTCOMES: dict[Outcome, tuple[str, str]] = {  # Once done, and while only plann
     "held": ("held", "held"),
     "pruned": ("pruned", "to prune"),
 }
+_CHANGING: tuple[Outcome, ...] = ("added", "updated", "pruned")
 _PLANNED = {"created": "create", "changed": "change", "removed": "remove"}
 _SUMMARIES = {
     Code.SKIPPED: ("line", "skipped as no memory (--keep-skipped keeps them)"),
@@ -30,9 +31,11 @@ _SUMMARIES = {
 _WARNINGS = {Code.NO_MATCH: "Warning", Code.INCOMPLETE: "INCOMPLETE"}
 _LAST = (Code.LIKELY_DROPPED, Code.STAGED, Code.NEXT, Code.AFTERWARDS, *_WARNINGS)
 _FEW = 3
+_MOST_NAMES = 25
 
 
-def report(plan: Plan, *, is_done: bool, verbose: bool) -> None:
+def report(plan: Plan, *, is_done: bool, verbose: bool, with_names: bool = False) -> None:
+    """`with_names` lists the entries that change, as a person needs before saying yes."""
     counts = plan.counts
     if plan.results:
         parts = [
@@ -45,6 +48,12 @@ def report(plan: Plan, *, is_done: bool, verbose: bool) -> None:
         )
     for entry, outcome, _ in plan.results if verbose else ():
         say(f"  {outcome:8} {excerpt(entry.title or entry.text, 68)}")
+    for outcome in _CHANGING if with_names and not verbose else ():
+        if entries := [one.entry for one in plan.results if one.outcome == outcome]:
+            say(f"{_OUTCOMES[outcome][1].capitalize()}:")
+            show_names(entries, _MOST_NAMES)
+    if with_names and not verbose and plan.results and plan.memory_changes:
+        say("Files:")
     show_files(plan, is_done=is_done, verbose=verbose)
     reasons = Counter(
         (one.outcome, one.reason)

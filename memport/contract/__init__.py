@@ -1,10 +1,13 @@
-"""What a format implements, and everything that it needs to do so.
+"""This package has what a format implements, and everything that it needs to do so.
 
-This package is public: a format in another package imports nothing else from memport.
+It is public: a format in another package imports nothing else from memport. `docs/architecture.md`
+shows a whole format.
 """
 
 from memport.contract.export import Export, Output, Prompt
+from memport.contract.file_target import FileTarget
 from memport.contract.format import Format, Shape
+from memport.contract.link_root import LinkRoot
 from memport.contract.locator import Locator, Store
 from memport.contract.target import Access, Destination, Edit, Located, Target
 from memport.contract.workspace import Stage, Workspace
@@ -23,8 +26,10 @@ __all__ = [
     "EmbeddedLedger",
     "Entry",
     "Export",
+    "FileTarget",
     "Format",
     "LedgerPlace",
+    "LinkRoot",
     "Located",
     "Locator",
     "Machine",

@@ -1,4 +1,4 @@
-"""How a format finds the live stores that its assistant keeps on a machine."""
+"""A locator finds the live stores that one assistant keeps on a machine."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -15,6 +15,7 @@ class Store(NamedTuple):
     project: str | None = None
     user_level: bool = False
     agent: str | None = None  # The subagent whose memory it is.
+    has_files: bool = False  # The locator has seen files there, which `detect` may not know.
 
 
 class Locator:

@@ -1,4 +1,4 @@
-"""What the merge and a writable format say to each other."""
+"""These are the values that the merge and a writable format exchange."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -8,6 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from memport.contract.link_root import LinkRoot
 from memport.contract.workspace import Changes, Workspace
 from memport.machine import Machine
 from memport.model import Entry, Provenance
@@ -67,6 +68,11 @@ class Edit:
     remove: Sequence[Located] = ()
     # The target may move these copies of memport's to make room. Each has all of its fields.
     movable: Mapping[Located, Entry] = field(default_factory=dict)
+    # These are all of the target's copies, each with all of its fields.
+    copies: Mapping[Located, Entry] = field(default_factory=dict)
+    # This says where the source now has each entry that the target has too.
+    provenances: Mapping[Located, Provenance] = field(default_factory=dict)
+    link_root: LinkRoot | None = None  # Where the links in the new entries start.
     # These are all the copies that nobody has edited, teammates' too. Move one only for safety.
     untouched: Collection[Located] = ()
     # Whether memport wrote a file that nothing points to any more, so that it may be used again.
@@ -75,6 +81,12 @@ class Edit:
     original_files: Mapping[Provenance, OriginalFile] = field(default_factory=dict)
     whole_store: Source | None = None  # The source, if every entry of it is being taken.
     ledger: EmbeddedLedger | None = None  # This is for a target that has an `embedded_ledger`.
+
+    def applied_to(self, located: Sequence[Located]) -> list[Entry]:
+        """Return a target's entries after the edit: updates in their places, new ones last."""
+        removed = set(self.remove)
+        kept = (self.replace.get(one, one.entry) for one in located if one not in removed)
+        return [*kept, *self.add]
 
     def split(
         self, part_of: Callable[[Located], Part], part_for: Callable[[Entry], Part]
@@ -109,7 +121,7 @@ class Target(ABC):
 
     workspace: Workspace
     located: Sequence[Located]
-    ledger = LedgerPlace()  # A target that is one file gives the file's name as the key.
+    ledger = LedgerPlace()  # Targets that share a workspace's folder need a `key` each.
     embedded_ledger: EmbeddedLedger | None = None  # This is set if the file holds its own ledger.
     no_room = "the target cannot hold it word for word"  # Why an entry that was left out is held.
 
@@ -130,6 +142,7 @@ class Target(ABC):
         return False
 
     def ledger_source(self) -> Source:
+        """Return the source in which the ledger is looked for, and that its errors name."""
         return self.workspace.source
 
     def advice(self) -> list[Notice]:
@@ -142,5 +155,5 @@ def entries_of(located: Sequence[Located]) -> list[Entry]:
 
 
 def positions_outside(located: Sequence[Located]) -> set[int]:
-    """Return what `Reading.outside` is for the same entries."""
+    """Return the positions of the entries that memport may not change freely."""
     return {n for n, one in enumerate(located) if one.access is not Access.FREE}

@@ -1,4 +1,4 @@
-"""memport's own lossless archive: `{"memport": 1, "entries": [...]}`."""
+"""This format is memport's own archive: `{"memport": 1, "entries": [...]}`."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from memport.contract import Edit, EmbeddedLedger, Machine, Reader, Reading, Shape, Source
-from memport.layouts.single_file import OldFile, SingleFileFormat, changes_of
+from memport.layouts.single_file import OldFile, SingleFileFormat
 from memport.model import Entry
 from memport.patterns import pattern
 from memport.text.checked import checked
@@ -30,6 +30,8 @@ def dump(entries: Iterable[Entry], ledger: EmbeddedLedger | None = None) -> byte
 
 
 class Archive(SingleFileFormat):
+    """Keeps every field and secret of each entry, and holds its own ledger."""
+
     name = "memport"
     summary = "memport's own archive, in JSON"
     checked_against = "its JSON Schema"
@@ -58,9 +60,7 @@ class Archive(SingleFileFormat):
         return reader.finish(map(schemas.entry_of, archive["entries"]), embedded_ledger=ledger)
 
     def dump(self, edit: Edit, old: OldFile | None) -> bytes:
-        changed = changes_of(edit)
-        kept = (changed.get(one, one.entry) for one in (old.located if old else ()))
-        return dump([*filter(None, kept), *edit.add], edit.ledger)
+        return dump(edit.applied_to(old.located if old else ()), edit.ledger)
 
 
 FORMAT = Archive()

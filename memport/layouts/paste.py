@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from memport.contract import Export, Format, Output, Prompt
@@ -9,7 +10,7 @@ from memport.machine import projects
 from memport.model import Entry, Kind
 from memport.notices import Code, Notice
 from memport.phrases import count
-from memport.text import bullets, kinds, names, templates
+from memport.text import bullets, conditions, markdown, names, outline, templates
 from memport.text.chat import read_back
 from memport.text.chat.wording import PROJECT_HEADING
 
@@ -18,20 +19,6 @@ _CATEGORIES: dict[Kind, str] = {
     "profile": "Identity",
     "project": "Projects",
     "reference": "Reference",
-}
-# Headings that say no more than the category does.
-_IMPLIED = {
-    "instructions",
-    "feedback",
-    "identity",
-    "profile",
-    "user",
-    "project",
-    "projects",
-    "reference",
-    "index",
-    "files",
-    "other files",
 }
 _FOLDERS = ("topics", "areas", "people")  # A file name follows each of these in a topic.
 _LONGEST_HEADING = 300
@@ -67,7 +54,11 @@ def export(product: Product, entries: Sequence[Entry]) -> Export:
     own = by_project.pop(None, [])
     outputs = [Output(text, "", product.where) for text in _pastes(product, own, "")]
     notices = []
-    instructions = [entry for entry in own if entry.kind == "instruction" and not entry.paths]
+    instructions = [
+        entry
+        for entry in own
+        if entry.kind == "instruction" and not (entry.paths or conditions.of(entry))
+    ]
     fitting = _instructions(product, instructions)
     if fitting:
         outputs.append(Output("".join(fitting), "instructions", product.instructions_where))
@@ -150,17 +141,23 @@ def _subjects(topic: tuple[str, ...]) -> list[str]:
     if len(topic) > 1 and topic[0] in _FOLDERS:
         topic = (topic[1].replace("-", " ").replace("_", " "), *topic[2:])
     parts = (part for heading in topic for part in heading.split(bullets.TOPIC_SEPARATOR))
-    return [part for part in parts if kinds.label_of(part) not in _IMPLIED]
+    return [part for part in bullets.subject(tuple(parts)) if part != "index"]
 
 
 def _parts(entry: Entry, heading: str, room: int, measure: Callable[[str], int]) -> Iterator[str]:
-    """Yield an entry as one item or, if it is too long, as several, cut at its widest breaks."""
+    """Yield an entry as one item or, if it is too long, as several, cut at its widest breaks.
+
+    A part that starts within a list or a table repeats the lead-in or the header.
+    """
     text, saved, start = entry.text.strip(), entry.saved, 0
+    found = cache(lambda: markdown.blocks(text))
     while start < len(text):
         width = room
+        again = outline.lead_in_at(found(), text.count("\n", 0, start)) if start else ""
+        again = again if measure(again) < room // 3 else ""
         while True:
             end = _break_before(text, start, start + width)
-            item = _item(text[start:end].strip(), saved, heading)
+            item = _item(again + text[start:end].strip(), saved, heading)
             if measure(item) <= room:
                 break
             width = max(1, min(end - start - 1, (end - start) * room // measure(item)))

@@ -38,7 +38,7 @@ def without_near_duplicates(
     repeats: dict[Offer, Offer] = {}
     there: set[Step] = set()
     for step, offer in sorted(adding.items(), key=lambda pair: _lacks(pair[1].entry)):
-        headings = bullets.subject(offer.entry.topic)
+        headings = bullets.own_headings(offer.entry.topic)
         alike = leaders[_key(offer.candidate.original, offer.signature)]
         # "Likes tea" under two people's names is two facts.
         leader = next((one for one in alike if headings in ((), one.headings)), None)
@@ -72,11 +72,11 @@ def _decided(
     for step in steps:
         leaving |= {step.replaces, step.removes}
         if (offer := step.case.offer) and step.outcome and not offer.candidate.hold:
-            leader = _Leader(bullets.subject(offer.entry.topic), offer)
+            leader = _Leader(bullets.own_headings(offer.entry.topic), offer)
             leaders[_key(offer.candidate.original, offer.signature)].append(leader)
     for present in presents:
         if present not in leaving:
-            leader = _Leader(bullets.subject(present.entry.topic), None)
+            leader = _Leader(bullets.own_headings(present.entry.topic), None)
             leaders[_key(present.entry, ancestry.comparable(present))].append(leader)
     return leaders
 
@@ -87,4 +87,4 @@ def _key(entry: Entry, signature: Signature) -> object:
 
 def _lacks(entry: Entry) -> tuple[bool, bool]:
     """Of two wordings, the one that has a heading or a date tells more, so it leads."""
-    return not bullets.subject(entry.topic), not entry.saved
+    return not bullets.own_headings(entry.topic), not entry.saved

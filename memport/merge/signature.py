@@ -1,4 +1,4 @@
-"""The hashes by which an entry is recognised in a later run.
+"""This module makes the hashes by which an entry is recognised in a later run.
 
 Ledgers store them, so a change to what any of them covers needs a migration.
 """
@@ -12,6 +12,7 @@ from memport.model import Entry, digest, mask_cached
 from memport.patterns import pattern
 from memport.secrets import mask
 from memport.text.canonical import canonical
+from memport.text.relative_links import with_names_only
 
 # In a script without spaces, each character counts as a word.
 _WORD = pattern(r"[\u0e00-\u0eff\u2e80-\u9fff]|[^\W_\u0e00-\u0eff\u2e80-\u9fff]+")
@@ -44,7 +45,7 @@ class Signature(NamedTuple):
         )
 
     def has_same_text(self, other: "Signature") -> bool:
-        """If either side's secret is unknown, as in a fresh clone, the masked texts decide."""
+        """Whether the texts agree. If a secret is unknown, as in a fresh clone, masks decide."""
         is_other_secret = self.secret and other.secret and self.secret != other.secret
         return self.text == other.text and not is_other_secret
 
@@ -60,6 +61,8 @@ class Signer:
         self.key_id = self.keyed("the key's own name")
         self.text_hash = cache(lambda text: digest(canonical(text)))
         self.masked_text_hash = cache(lambda text: self.text_hash(mask(text)))
+        # This one is the same for a text in any folder, however its links must be spelled there.
+        self.portable_hash = cache(lambda text: self.masked_text_hash(with_names_only(text)))
         self.short_hash = cache(_short_hash)
         self._heading_hash = cache(_heading_hash)
         self._word_code = cache(self._code_of)
@@ -102,7 +105,11 @@ class Signer:
         return digest(self._heading_hash((file, *entry.topic, entry.title)))[:12]
 
     def sketch(self, text: str) -> str:
-        """Return a short code for each word, from which only the key's owner can tell likeness."""
+        """Return a short keyed code for each word.
+
+        Two sketches show how alike their texts are, so a ledger can recognise an edit without
+        holding any text.
+        """
         words = _WORD.findall(text[:_SKETCHED_CHARACTERS].lower())
         return self._label_code(text) + "".join(map(self._word_code, words))
 
@@ -130,7 +137,7 @@ def _heading_hash(headings: tuple[str, ...]) -> str:
 
 
 def _caption(text: str) -> str:
-    """markdownlint takes the closing punctuation off a heading."""
+    """Return a title or heading without closing punctuation, which markdownlint takes off."""
     return canonical(text).rstrip(".,;:!")
 
 

@@ -1,4 +1,4 @@
-"""Spelling out each decision: what is written, what is reported, and what the ledger then holds."""
+"""This module spells out each action: what is written, what is reported, and what is recorded."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from memport.contract.target import Access
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Policy
+from memport.merge.case import Basis, Case
 from memport.merge.decide import Action, Since, decide
-from memport.merge.ledger.record import NOTHING, Record, State, hidden_fields
+from memport.merge.ledger.record import NOTHING, Record, State
 from memport.merge.link import Present
 from memport.merge.offer import Offer
-from memport.merge.relate import Basis, Case
-from memport.model import Entry, Outcome, digest
+from memport.merge.recording import Recorder
+from memport.model import Entry, Outcome
 from memport.secrets import MASK
 
 DECLINED = "turned down in --review; --readd brings it back"
@@ -32,7 +33,7 @@ _EARLIER_KEPT = 8  # A record remembers so many of the texts that its copy has r
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """All that one decision takes."""
+    """Everything that is done about one case: to the target, in the report and in the ledger."""
 
     case: Case
     outcome: Outcome | None = None  # It is None if there is no offer to report on.
@@ -41,8 +42,8 @@ class Step:
     replaces: Present | None = None  # The entry is written in place of this one.
     removes: Present | None = None
     written_record: Record | None = None  # Its `copy` is filled in once the entry has read back.
-    drops: Sequence[Record] = ()
-    keeps: Sequence[Record] = ()
+    drops: Sequence[Record] = ()  # These records leave the ledger.
+    keeps: Sequence[Record] = ()  # These records enter it as they are.
     is_stale: bool = False  # Its copy could be pruned, and is not.
     is_barred: bool = False  # The source still has the entry, but it may no longer go here.
 
@@ -65,10 +66,11 @@ class Stepping:
         hides_fields: bool,
     ) -> None:
         self.ancestry, self.signer, self.policy = ancestry, ancestry.signer, policy
-        self._access_of, self._hides_fields = access_of, hides_fields
-        self._lineages = {(record.source_id, record.lineage_id) for record in records}
+        self._access_of = access_of
+        self._recorder = Recorder(ancestry, records, hides_fields=hides_fields)
 
     def step(self, case: Case) -> Step:
+        """Return the step for a case. Holds and open conflicts come before the decision."""
         if case.offer is None:
             return self._for_lost_entry(case, decide(case.source, case.copy, self.policy))
         if hold := case.offer.candidate.hold:
@@ -86,7 +88,7 @@ class Stepping:
                 else step
             )
         if step.writes and case.offer.candidate.is_declined:
-            record = self._new_record(case, case.offer, is_another=True)
+            record = self._recorder.new(case, case.offer, is_another=True)
             declined = record.but(
                 state=State.DECLINED, sketch=self.signer.sketch(case.offer.entry.text)
             )
@@ -94,7 +96,7 @@ class Stepping:
         return step
 
     def _is_contested_here(self, case: Case, offer: Offer) -> bool:
-        """Whether the source holds a conflict with this target. It is settled there, and once."""
+        """Whether the source has an open conflict with this target, to be settled in the source."""
         provenance = offer.candidate.original.provenance
         is_party = provenance is not None and provenance.in_conflict_with in self.ancestry.here
         return is_party and not (self.policy.prefer or self.policy.readd)
@@ -122,7 +124,7 @@ class Stepping:
         return self._conflict(case, offer, present)
 
     def _may_update(self, offer: Offer, present: Present) -> bool:
-        """A person's prose is not replaced unasked, and nor is a secret by its mask."""
+        """Whether an update needs no option. It does to replace a person's prose, or a secret."""
         if self._access_of(present) is not Access.FREE:
             return False
         new = offer.entry
@@ -134,7 +136,7 @@ class Stepping:
     # Steps that write
 
     def _add(self, case: Case, offer: Offer, outcome: Outcome, reason: str | None = None) -> Step:
-        record = self._new_record(case, offer)
+        record = self._recorder.new(case, offer)
         drops = [case.record] if case.record else ()
         return Step(case, outcome, reason, offer.entry, written_record=record, drops=drops)
 
@@ -157,13 +159,14 @@ class Stepping:
         step = replace(self._add(case, offer, "updated"), replaces=present)
         record = step.written_record
         assert record
-        if self._access_of(present) is not Access.FREE:  # A person's prose does not become a copy.
+        if self._access_of(present) is not Access.FREE:  # A person's prose stays theirs.
             return replace(step, written_record=None)
         texts = (self.signer.masked_text_hash(present.as_read.text), *record.earlier)
         earlier = [text for text in dict.fromkeys(texts) if text != offer.version]
         return replace(step, written_record=record.but(earlier=tuple(earlier[:_EARLIER_KEPT])))
 
     def _conflict(self, case: Case, offer: Offer, present: Present) -> Step:
+        """Add the offer beside the target's version, and record that version as its rival."""
         is_fixed = self._access_of(present) is Access.NEVER
         step = self._add(case, offer, "conflict", _FIXED if is_fixed else _CONFLICT)
         assert step.written_record
@@ -175,13 +178,7 @@ class Stepping:
             copy=present.signature._replace(text=rival.copy.text),
             sketch=self.signer.sketch(present.as_read.text),
         )
-        return replace(step, keeps=[self._without_secret_hash(rival, present)])
-
-    def _without_secret_hash(self, record: Record, present: Present) -> Record:
-        masked = present.as_read.masked()
-        return record.but(
-            masked_copy=None if masked is present.as_read else self.signer.sign(masked)
-        )
+        return replace(step, keeps=[self._recorder.with_masked_copy(rival, present)])
 
     def _in_conflict(
         self, case: Case, offer: Offer, record: Record, rival_record: Record, rival: Present
@@ -196,7 +193,7 @@ class Stepping:
             step = self._for_offer(case, offer)
             return replace(step, drops=[*step.drops, *drops[1:]])
         says_it_now = (
-            self.signer.masked_text_hash(offer.entry.text) == self.ancestry.comparable(rival).text
+            self.signer.portable_hash(offer.entry.text) == self.ancestry.comparable(rival).text
         )
         if case.present is None or says_it_now or self.policy.prefer == "target":
             step = self._prefer_target(case, offer, rival)
@@ -213,6 +210,7 @@ class Stepping:
     # Steps that change only the ledger
 
     def _already_there(self, case: Case, offer: Offer, present: Present) -> Step:
+        """Report an offer as present, and record that its source relies on a copy if it does."""
         record, giver = case.record, case.giver
         is_fixed = self._access_of(present) is not Access.FREE
         if case.basis is Basis.WAY_BACK or is_fixed or not giver.is_known:
@@ -232,55 +230,16 @@ class Stepping:
         is_itself = bool(giver.ids.every & self.ancestry.here)
         if record or not (others and giver.info.is_store) or is_upstream or is_itself:
             return Step(case, "present")
-        return Step(case, "present", keeps=[self.shared_record(case, offer, present)])
-
-    def shared_record(self, case: Case, offer: Offer, present: Present) -> Record:
-        record = self._new_record(case, offer).but(state=State.SHARED, copy=present.signature)
-        return self._without_secret_hash(record, present)
+        return Step(case, "present", keeps=[self._recorder.shared(case, offer, present)])
 
     def _rebased(
         self, case: Case, offer: Offer, record: Record, present: Present, state: State
     ) -> Step:
-        """Bring a record up to date with a copy that has the offered text."""
-        is_new = (
-            record.source[:-1] != offer.signature[:-1] or record.copy.text != present.signature.text
-        )
-        copy = record.copy._replace(text=present.signature.text)
-        # A fresh clone has no private lines, and gets them here.
-        fields = record.hidden_fields
-        if (
-            state is State.COPY
-            and "origin" not in fields
-            and self._hides_fields
-            and copy.says_the_same(present.signature)
-        ):
-            fields = hidden_fields(offer.entry, present.as_read)
-        sketch = self._sketch(case, offer) if is_new or not record.sketch else record.sketch
-        is_current = (
-            record.source_id,
-            record.state,
-            record.hidden_fields,
-            record.sketch,
-            record.old_keys,
-        ) == (
-            offer.source_id,
-            state,
-            fields,
-            sketch,
-            (),
-        ) and record.source.secret == offer.signature.secret
-        if is_current and not is_new:
+        new = self._recorder.rebased(case, offer, record, present, state)
+        if new is None:
             return Step(case, "present")
-        new = self._new_record(case, offer).but(
-            copy=copy,
-            state=state,
-            sketch=sketch or record.sketch,
-            hidden_fields=fields,
-        )
         assert case.record
-        return Step(
-            case, "present", drops=[case.record], keeps=[self._without_secret_hash(new, present)]
-        )
+        return Step(case, "present", drops=[case.record], keeps=[new])
 
     def _leave_out(self, case: Case, offer: Offer) -> Step:
         reason = _EDITED if case.present and case.basis is Basis.RECORD else _LEFT_OUT[case.basis]
@@ -288,21 +247,7 @@ class Stepping:
         record = case.record
         if record is None or case.basis is not Basis.RECORD:
             return step
-        # The record follows the source, so that it knows the next edit too. But it keeps the
-        # version that was written, in case the copy turns up again, and no text of a lost copy.
-        is_written = case.source is Since.EDITED and not case.is_declined
-        source = (
-            offer.signature._replace(text=record.source.text, secret=record.source.secret)
-            if is_written
-            else offer.signature
-        )
-        followed = record.but(source_id=offer.source_id, source=source, old_keys=())
-        if case.present is None:
-            followed = followed.but(
-                hidden_fields={}, copy=record.masked_copy or record.copy, masked_copy=None
-            )
-        if case.giver.info.is_store and case.present is None:
-            followed = followed.but(sketch=self.signer.sketch(offer.entry.text))
+        followed = self._recorder.left_out(case, offer, record)
         return (
             step
             if followed.is_spelled_as(record)
@@ -310,9 +255,9 @@ class Stepping:
         )
 
     def _prefer_target(self, case: Case, offer: Offer, winner: Present) -> Step:
-        """The target's version counts from now on as an edit of the source's."""
+        """Hold the offer, and record the target's version as a person's edit of its copy."""
         copy = winner.signature._replace(text=self.signer.masked_text_hash(offer.entry.text))
-        record = self._new_record(case, offer).but(
+        record = self._recorder.new(case, offer).but(
             copy=copy, sketch=self.signer.sketch(winner.as_read.text)
         )
         if own := next(
@@ -325,6 +270,7 @@ class Stepping:
         return Step(case, "held", _TARGET_PREFERRED, drops=drops, keeps=[record])
 
     def _for_lost_entry(self, case: Case, action: Action) -> Step:
+        """Prune, report or forget the copy of a lost entry. One that others rely on stays."""
         record, present, giver = case.record, case.present, case.giver
         assert record
         drops = [record, *(one for one, _ in case.rivals)]
@@ -344,38 +290,3 @@ class Stepping:
         if action is Action.REMOVE:
             return Step(case, removes=present, drops=drops)
         return Step(case, is_stale=True)
-
-    # Records
-
-    def _new_record(self, case: Case, offer: Offer, *, is_another: bool = False) -> Record:
-        """Return the record of an offer, in the lineage of the one that it replaces if any."""
-        lineage, old = offer.lineage, None if is_another else case.record
-        relative = case.present.lineage if case.present and case.basis is not Basis.NAME else None
-        if old:
-            lineage_id = old.lineage_id
-        else:
-            is_inherited = relative and not is_another and case.basis is Basis.LINEAGE
-            lineage_id = self._unused(
-                offer.source_id, relative.id if relative and is_inherited else offer.lineage_id
-            )
-        home = lineage.home if lineage and lineage.home not in case.giver.ids.every else ""
-        hops = self.ancestry.hops_to_keep(case.giver, offer)
-        return Record(
-            offer.source_id,
-            lineage_id,
-            offer.signature,
-            home=home,
-            hops=hops,
-            sketch=self._sketch(case, offer),
-            earlier=tuple(one for one in old.earlier if one != offer.version) if old else (),
-        )
-
-    def _unused(self, source_id: str, lineage_id: str) -> str:
-        while (source_id, lineage_id) in self._lineages:
-            lineage_id = digest(lineage_id)[:12]
-        self._lineages.add((source_id, lineage_id))
-        return lineage_id
-
-    def _sketch(self, case: Case, offer: Offer) -> str:
-        is_needed = case.giver.info.is_store and not offer.signature.name
-        return self.signer.sketch(offer.entry.text) if is_needed else ""

@@ -1,4 +1,4 @@
-"""Rendering an edit and reading it back, before anything is written."""
+"""This module reads the planned files back, so that nothing is written that would lose an entry."""
 
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
@@ -13,7 +13,7 @@ from memport.merge.signature import Signature, Signer
 from memport.merge.steps import Step
 from memport.model import Entry, normalise
 from memport.phrases import excerpt
-from memport.text import links
+from memport.text import links, relative_links
 
 
 class ReadBack(NamedTuple):
@@ -30,7 +30,7 @@ def read_back(
     signatures: dict[object, Signature] = {
         one: _word_for_word(one.entry, signer) for one in target.located
     }
-    signatures |= {one: one.signature._replace(text=normalise(one.as_read.text)) for one in staying}
+    signatures |= {one: one.signature._replace(text=_wording(one.as_read)) for one in staying}
     signatures |= {step: _word_for_word(step.writes, signer) for step in writing if step.writes}
     sign = signatures.__getitem__
     # What has not moved goes first, so that a new entry with the same text cannot take its place.
@@ -50,11 +50,18 @@ def read_back(
 
 
 def _word_for_word(entry: Entry, signer: Signer) -> Signature:
-    return signer.sign(entry, text=normalise(entry.text))
+    return signer.sign(entry, text=_wording(entry))
+
+
+def _wording(entry: Entry) -> str:
+    """A target spells the paths in links from its own folders, so those may differ."""
+    return relative_links.without_paths(normalise(entry.text))
 
 
 def _refuse_to_hide(target: Target, entry: Entry) -> None:
-    # A dangling link may have got its file, and a bold line may now head a list.
+    """Raise `TargetError` for an entry that was there before, and no longer reads back."""
+    # Two kinds of line rightly stop being entries: a broken link whose file now exists, and a
+    # bold line that has become the heading of a list.
     if not (entry.text.startswith("**") or links.pointers(entry.text, str)):
         place = target.workspace.source.where(entry.origin.file, entry.origin.line)
         cause = f'writing here would hide "{excerpt(entry.text)}"'

@@ -1,4 +1,4 @@
-"""One pass over a source, and what it found."""
+"""A `Reader` makes one pass over a source, and a `Reading` is what it found."""
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -80,6 +80,7 @@ class Reader:
         line: int | None = None,
         fix: str | None = None,
     ) -> None:
+        """Tell the user something about a file, or about the source. Secrets are masked."""
         self._notices.append(Notice(code, message, name, line, fix).masked())
 
     def skip(self, reason: SkipReason, text: str, name: str | None, line: int | None) -> bool:
@@ -119,6 +120,11 @@ class Reader:
 
     def search(self, is_wanted: Callable[[str], bool]) -> Iterator[str]:
         """Find files by name in a project, nearest first, past hidden and vendored folders."""
+        for parent, children in self.walk():
+            yield from (parent + name for name in children if name[-1] != "/" and is_wanted(name))
+
+    def walk(self) -> Iterator[tuple[str, Sequence[str]]]:
+        """Yield each folder that `search` looks in, with the names in it."""
         folders = deque([""])
         for _ in range(limits.FOLDERS_SEARCHED):
             if not folders:
@@ -127,11 +133,9 @@ class Reader:
             children = self.children(parent)
             if parent and (".git/" in children or ".git" in children):
                 continue  # This is another project.
+            yield parent, children
             for child in children:
-                if child[-1] != "/":
-                    if is_wanted(child):
-                        yield parent + child
-                elif child[0] != "." and child not in _UNSEARCHED:
+                if child[-1] == "/" and child[0] != "." and child not in _UNSEARCHED:
                     folders.append(parent + child)
         message = f"only the nearest {limits.FOLDERS_SEARCHED:,} folders were searched"
         self.note(Code.SEARCH_CUT, message)

@@ -1,4 +1,4 @@
-"""A source: a file, folder, zip or paste that memory is read from."""
+"""A source is a file, folder, zip or paste that memory is read from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -33,6 +33,7 @@ class Source:
     keep_skipped: bool = False
     is_live: bool = False  # It is an assistant's own store, so its imports may lead out of it.
     is_destination: bool = False  # It is being read in order to be written to.
+    is_snapshot: bool = False  # It is a saved store, which has only the files that were read.
     user_level: bool = False
     project: Path | None = None  # The folder on this machine whose live store it is.
     # In a snapshot, a file that was imported from elsewhere is a source of its own.
@@ -144,4 +145,5 @@ class Source:
     def error(
         self, name: str | None, cause: str, advice: str = "", line: int | None = None
     ) -> FileError:
+        """Return the error to raise about a file, or with no name about the source itself."""
         return FileError(self.where(name, line), cause, advice)

@@ -78,6 +78,12 @@ def test_of_two_wordings_the_one_with_a_heading_or_a_date_goes_out():
     assert pasted("a.txt", "b.txt") == ["Lives in Leeds", "Likes tea.", "likes tea"]
 
 
+def test_a_products_own_headings_do_not_tell_two_wordings_apart():
+    write("a.txt", "## Career\n- Is a nurse\n")
+    write("b.txt", "## Model Set Context\n- User is a nurse.\n")
+    assert pasted("a.txt", "b.txt") == ["Is a nurse"]
+
+
 def test_a_near_duplicate_follows_the_copy_in_later_runs(home):
     reply, saved = two_files()
     store = home / "store"

@@ -1,4 +1,4 @@
-"""Memory recovered from a ChatGPT chat history, which is streamed since it reaches gigabytes."""
+"""This module recovers memory from a ChatGPT chat history, which is streamed for its size."""
 
 import codecs
 import re

@@ -1,4 +1,4 @@
-"""The JSON behind ChatGPT's screens: saved memories, custom instructions, the memory summary."""
+"""This module reads ChatGPT's JSON of saved memories, custom instructions and the summary."""
 
 from collections.abc import Iterator
 from typing import Any
