@@ -17,6 +17,7 @@ class Code(StrEnum):
     NO_MEMORY = "no-memory"
     UNREADABLE = "unreadable"
     DAMAGED = "damaged"
+    INCOMPLETE = "incomplete"
     GIT_CONFLICT = "git-conflict"
     BAD_BYTES = "bad-bytes"
     SEARCH_CUT = "search-cut"
@@ -45,6 +46,7 @@ class Code(StrEnum):
     FIELD_FULL = "field-full"
     FORGOTTEN = "forgotten"
     KEPT = "kept"
+    NO_MATCH = "no-match"
 
     # The user has something to do next.
     LIKELY_DROPPED = "likely-dropped"

@@ -1,6 +1,7 @@
 """`plan` leads from entries to files. The entries are selected, routed, masked and merged."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from memport import formats
@@ -11,6 +12,7 @@ from memport.app.options import Options
 from memport.app.plan import Plan, in_order
 from memport.app.route import route
 from memport.app.send import Sender
+from memport.app.turned_down import with_refusals
 from memport.contract import Format
 from memport.disk.journal import Journal
 from memport.errors import UsageError
@@ -33,6 +35,7 @@ def plan(
     since: str | None = None,
     match: Collection[str] = (),
     exclude: Collection[str] = (),
+    exclude_sensitive: bool = False,
     minus: Memory | None = None,
     declined: Collection[Entry] = (),
     prune: bool = False,
@@ -54,13 +57,19 @@ def plan(
         user_level=user_level,
         each_project=each_project,
         map=map,
-        filter=select.Filter(kinds, since, match, exclude, minus, only_projects),
+        filter=select.Filter(kinds, since, match, exclude, minus, only_projects, exclude_sensitive),
         declined=declined,
         keep_secrets=keep_secrets,
         policy=policy_of(prune=prune, readd=readd, prefer=prefer),
         include_personal=include_personal,
     )
     return _plan(memory, formats.named(to, "written"), dest, options)
+
+
+def plan_whole(machine: Machine, memory: Memory, format: Format) -> Plan:
+    """Plan to hand all of a memory over in a format, which need not be a registered one."""
+    options = Options(machine, stores.project_folder(machine, None), select.Filter(), Policy())
+    return _plan(memory, format, None, options)
 
 
 def policy_of(*, prune: bool = False, readd: bool = False, prefer: Side | None = None) -> Policy:
@@ -75,20 +84,23 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
     entries, unchosen = shared_stores.with_chosen_projects(
         machine, memory, options.filter.only_projects
     )
-    holds = select.reasons(machine, entries, options.filter, prune=options.policy.prune)
+    holds, parts = select.choose(machine, entries, options.filter, prune=options.policy.prune)
     if format.can_merge and not format.is_lossless():
         holds = unchosen | holds
-    candidates = prepare.candidates_of(memory, options.declined, holds, entries)
+    chosen = replace(memory, entries=_with_parts(memory.entries, parts)) if parts else memory
+    candidates = prepare.candidates_of(chosen, options.declined, holds, _with_parts(entries, parts))
     sender = Sender(memory, options)
     candidates, results = _without_moved_stores(candidates, sender.left_behind)
-    routing = route(candidates, memory.sources, format, dest, options)
+    identities, readd = sender.continuity.identities, options.policy.readd
+    offered = with_refusals(candidates, memory, format, identities, sender.changes, readd=readd)
+    routing = route(offered, memory.sources, format, dest, options)
     results |= {
         number: Result(
-            memory.entries[number], "held", holds[number].reason if number in holds else reason
+            chosen.entries[number], "held", holds[number].reason if number in holds else reason
         )
         for number, reason in routing.held.items()
     }
-    pruned, notices = list[Result](), list(memory.notices)
+    pruned, notices = list[Result](), [*memory.notices, *select.notices(entries, options.filter)]
     for one_route, routed in routing.routes.items():
         merged = sender.send(one_route, routed)
         results |= merged.results
@@ -110,6 +122,10 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
         plan_again=partial(_plan, memory, format, dest, options),
         state_changes=sender.continuity.state_changes(has_changes=bool(changes)),
     )
+
+
+def _with_parts(entries: Sequence[Entry], parts: Mapping[int, Entry]) -> Sequence[Entry]:
+    return [parts.get(number, entry) for number, entry in enumerate(entries)] if parts else entries
 
 
 def _without_moved_stores(

@@ -1,20 +1,24 @@
 """Choosing entries: by kind, date, wording, project, or what another source lacks."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+import shlex
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from memport.app.memory import Memory
 from memport.errors import UsageError
 from memport.machine import Machine, projects
 from memport.merge.candidate import Hold
-from memport.model import KINDS, Entry, Kind, normalise
+from memport.model import KINDS, Entry, Kind
+from memport.notices import Code, Notice
+from memport.patterns import pattern
 from memport.phrases import name_some
-from memport.secrets import mask
-from memport.text import dates
+from memport.text import bullets, dates
+from memport.text.gist import gist
 
-_EXCLUDE = "--exclude"
+_EXCLUDE, _EXCLUDE_SENSITIVE = "--exclude", "--exclude-sensitive"
+_UNESCAPED_PLUSES = pattern(r"(?<!\\)\+\+")  # They are meant as in "C++".
 Test = Callable[[Entry], bool]
 
 
@@ -28,6 +32,7 @@ class Filter:
     exclude: Collection[str] = ()
     minus: Memory | None = None
     only_projects: Collection[str] = ()
+    exclude_sensitive: bool = False
 
     def __post_init__(self) -> None:
         # One string is one value, and not a collection of letters.
@@ -36,25 +41,66 @@ class Filter:
                 object.__setattr__(self, name, (value,))
 
 
-def reasons(
+class Selection(NamedTuple):
+    """What a filter makes of some entries, by their positions."""
+
+    holds: dict[int, Hold]  # Why an entry is left out.
+    parts: dict[int, Entry]  # What stands in for an entry of which `minus` lacks only a part.
+
+
+def choose(
     machine: Machine, entries: Sequence[Entry], choice: Filter, *, prune: bool = False
+) -> Selection:
+    holds = _reasons(machine, entries, choice, prune)
+    if choice.minus is None:
+        return Selection(holds, {})
+    from memport.app.forgotten import remainder
+
+    left = remainder(entries, choice.minus.entries)
+    parts = {n: part for n, part in left.items() if n not in holds and part is not entries[n]}
+    there = {n: Hold("left out by --minus") for n in range(len(entries)) if n not in left}
+    return Selection(there | holds, parts)
+
+
+def _reasons(
+    machine: Machine, entries: Sequence[Entry], choice: Filter, prune: bool
 ) -> dict[int, Hold]:
-    """Return why each entry that the filter leaves out is left out, by the entry's position."""
     found: dict[int, Hold] = {}
     for option, passes in _tests(machine, entries, choice):
         # --exclude says that an entry should not be there. The others only narrow one run.
-        hold = Hold(f"left out by {option}", counts_as_gone=prune and option == _EXCLUDE)
+        hold = Hold(
+            f"left out by {option}",
+            counts_as_gone=prune and option in (_EXCLUDE, _EXCLUDE_SENSITIVE),
+        )
         for number, entry in enumerate(entries):
             if number not in found and not passes(entry):
                 found[number] = hold
     return found
 
 
+def notices(entries: Sequence[Entry], choice: Filter) -> Iterator[Notice]:
+    """Yield a warning for each pattern that matches nothing, and for a gap in `minus`."""
+    for option, patterns in (("--match", choice.match), (_EXCLUDE, choice.exclude)):
+        for one in patterns:
+            if not any(map(_mentions([one]), entries)):
+                yield Notice(
+                    Code.NO_MATCH, f"{option} {shlex.quote(one)} matches no entry"
+                ).masked()
+    if choice.exclude_sensitive:
+        message = "--exclude-sensitive goes by English wording and can miss, so read what is left"
+        yield Notice(Code.AFTERWARDS, message)
+    if choice.minus:
+        yield from choice.minus.gaps
+
+
 def _tests(machine: Machine, entries: Sequence[Entry], choice: Filter) -> list[tuple[str, Test]]:
     tests: list[tuple[str, Test]] = []
     if choice.exclude:
-        is_excluded = _mentions(choice.exclude)
-        tests.append((_EXCLUDE, lambda entry: not is_excluded(entry)))
+        tests.append((_EXCLUDE, _all_but(entries, _mentions(choice.exclude))))
+    if choice.exclude_sensitive:
+        from memport.app.privacy import sensitive
+
+        tests.append((_EXCLUDE_SENSITIVE, _all_but(entries, lambda entry: bool(sensitive(entry)))))
     if choice.only_projects:
         wanted = _projects_named(machine, entries, choice.only_projects)
         tests.append(("--only-project", lambda entry: entry.project_key in wanted))
@@ -70,10 +116,23 @@ def _tests(machine: Machine, entries: Sequence[Entry], choice: Filter) -> list[t
         tests.append(("--since", lambda entry: (saved := entry.saved or "") >= since[: len(saved)]))
     if choice.match:
         tests.append(("--match", _mentions(choice.match)))
-    if choice.minus:
-        has = contains(choice.minus.entries, entries)
-        tests.append(("--minus", lambda entry: not has(entry)))
     return tests
+
+
+def _all_but(entries: Sequence[Entry], is_unwanted: Test) -> Test:
+    """Return a test that fails the unwanted entries, and their near-duplicates with them."""
+
+    def key(entry: Entry) -> object:
+        return gist(entry.text), entry.project_key, entry.paths, entry.subject
+
+    unwanted = {key(entry) for entry in entries if not entry.is_note and is_unwanted(entry)}
+    # Under a heading of its own, the same wording may be about something else.
+    return lambda entry: (
+        not (
+            is_unwanted(entry)
+            or (unwanted and not bullets.own_headings(entry.topic) and key(entry) in unwanted)
+        )
+    )
 
 
 def _projects_named(machine: Machine, entries: Sequence[Entry], names: Iterable[str]) -> set[str]:
@@ -91,12 +150,12 @@ def _projects_named(machine: Machine, entries: Sequence[Entry], names: Iterable[
 
 def _mentions(patterns: Iterable[str]) -> Test:
     rules = []
-    for pattern in patterns:
+    for one in patterns:
         try:
-            rules.append(re.compile(pattern.replace("++", r"\+\+"), re.IGNORECASE))  # As in C++.
+            rules.append(re.compile(_UNESCAPED_PLUSES.sub(r"\\+\\+", one), re.IGNORECASE))
         except re.error as error:
             raise UsageError(
-                f"{pattern}: not a regular expression ({error}). Put \\ before special characters."
+                f"{one}: not a regular expression ({error}). Put \\ before special characters."
             ) from error
 
     def mentions(entry: Entry) -> bool:
@@ -106,47 +165,3 @@ def _mentions(patterns: Iterable[str]) -> Test:
         return any(rule.search(text) for text in wording for rule in rules)
 
     return mentions
-
-
-def contains(entries: Sequence[Entry], others: Sequence[Entry]) -> Test:
-    """Return a test for whether `entries` hold one of `others`.
-
-    Formats name projects differently, so only a project's short name counts, and not even that
-    if each side has just one project.
-    """
-    with_key: dict[object, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        with_key[_key(entry)].append(entry)
-    named_here = {_short_project(entry) for entry in entries} - {None, ""}
-    named_there = {_short_project(entry) for entry in others} - {None, ""}
-    is_one_project = len(named_here) <= 1 and len(named_there) <= 1
-
-    def holds(entry: Entry) -> bool:
-        alike = with_key.get(_key(entry), ())
-        found = {_short_project(one) for one in alike if not _differ_in_secrets(one, entry)}
-        if not found:
-            return False
-        project = _short_project(entry)
-        if project in found or "" in found or project == "":
-            return True
-        return project not in named_here and (
-            not named_here or (is_one_project and project is not None)
-        )
-
-    return holds
-
-
-def _differ_in_secrets(one: Entry, other: Entry) -> bool:
-    """Two texts with one id differ at most in their secrets. A mask may stand for either."""
-    if one.text == other.text or normalise(one.text) == normalise(other.text):
-        return False
-    return mask(one.text) != one.text and mask(other.text) != other.text
-
-
-def _short_project(entry: Entry) -> str | None:
-    project = entry.project_key
-    return project and projects.short_name(project)
-
-
-def _key(entry: Entry) -> object:
-    return entry.id, entry.paths, entry.subject

@@ -69,11 +69,13 @@ def command(
 
 def _show_difference(source: BackupSummary, verbose: bool) -> None:
     if found := source.difference:
-        sizes = "{:,} learned, {:,} forgotten, {:,} changed".format(*found.sizes)
+        changed = len(found.changed) + len(found.reworded[0])
+        learned, forgotten = len(found.learned), len(found.forgotten)
+        sizes = f"{learned:,} learned, {forgotten:,} forgotten, {changed:,} changed"
         terminal.say(f"{source.format}, {terminal.short(source.label)}: {sizes}")
         lines = lines_of(found, None if verbose else _FEW)
         click.echo("\n".join(f"  {line}" for line in lines), err=True)
-        if len(lines) < sum(found.sizes):
+        if len(lines) < found.length:
             terminal.say("  and more; -v shows all", dim=True)
 
 
@@ -83,10 +85,10 @@ def _show_history(folder: str | None, as_json: bool) -> None:
         terminal.show_json(history.as_json())
     elif history.snapshots:
         rows = [
-            (Path(one.path).name, f"{one.entries:,}", ", ".join(one.formats))
+            (Path(one.path).name, one.as_of, f"{one.entries:,}", ", ".join(one.formats))
             for one in history.snapshots
         ]
-        show_table(("Snapshot", "Entries", "Of"), rows)
+        show_table(("Snapshot", "As of", "Entries", "Of"), rows)
     number = count(len(history.snapshots), "snapshot")
     terminal.say(f"{number} in {terminal.short(history.folder)}", bold=True)
     for notice in history.notices:

@@ -139,11 +139,16 @@ reading = _together(
     click.option("--match", multiple=True, metavar="REGEX", help="Take only entries that match."),
     click.option("--exclude", multiple=True, metavar="REGEX", help="Leave out entries that match."),
     click.option(
+        "--exclude-sensitive",
+        is_flag=True,
+        help="Leave out what looks sensitive, such as health or pay.",
+    ),
+    click.option(
         "--minus",
         multiple=True,
         metavar="SOURCE",
         shell_complete=complete_source,
-        help="Leave out what another source has.",
+        help="Take only what another source no longer says.",
     ),
     encoding,
     click.option("--keep-skipped", is_flag=True, help="Keep lines that look like chatter."),

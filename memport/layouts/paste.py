@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from memport.contract import Export, Format, Output, Prompt
 from memport.machine import projects
-from memport.model import Entry, Kind, Scope
+from memport.model import Entry, Kind
 from memport.notices import Code, Notice
 from memport.phrases import count
-from memport.text import bullets, chat, conditions, markdown, names, outline, templates
+from memport.text import bullets, conditions, markdown, names, outline, templates
+from memport.text.chat import read_back
 from memport.text.chat.wording import PROJECT_HEADING
 
 _CATEGORIES: dict[Kind, str] = {
@@ -19,28 +20,34 @@ _CATEGORIES: dict[Kind, str] = {
     "project": "Projects",
     "reference": "Reference",
 }
+_FOLDERS = ("topics", "areas", "people")  # A file name follows each of these in a topic.
 _LONGEST_HEADING = 300
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
 
 
 class Product(NamedTuple):
-    limit: int  # For one paste.
-    measure: Callable[[str], int]
+    """How much a chat product takes in, and where the user puts it."""
+
+    limit: int  # The size of the largest paste.
+    measure: Callable[[str], int]  # It gives a text's size as the product counts it.
     where: str
     project_where: str
     instructions_limit: int
     instructions_where: str
-    drops: str
+    drops: str  # A warning of what the product is likely to leave out.
     request: str = ""  # What a paste must ask for, where it goes into a chat.
 
 
 class _Line(NamedTuple):
+    """An item of a paste, and the headings that it stands under."""
+
     category: str
     heading: str
     text: str
 
 
 def export(product: Product, entries: Sequence[Entry]) -> Export:
+    """Return the pastes for the user's memory, for the instructions field and for each project."""
     by_project: dict[str | None, list[Entry]] = defaultdict(list)
     for entry in entries:
         by_project[(entry.project or "") if entry.scope == "project" else None].append(entry)
@@ -63,7 +70,7 @@ def export(product: Product, entries: Sequence[Entry]) -> Export:
         notices.append(Notice(Code.FIELD_FULL, message))
     for project, its_own in by_project.items():
         name = bullets.one_line(projects.short_name(project or "") or "this project")[:100]
-        where = product.project_where.format(project=name)
+        where = product.project_where.format(project=f'"{name}"' if project else "that it is for")
         suffix = names.slug(name, "project") if len(by_project) > 1 or own else ""
         outputs += [Output(text, suffix, where) for text in _pastes(product, its_own, name)]
     notices.append(Notice(Code.LIKELY_DROPPED, product.drops))
@@ -74,12 +81,11 @@ def export(product: Product, entries: Sequence[Entry]) -> Export:
 
 
 def _instructions(product: Product, entries: list[Entry]) -> list[str]:
+    """Return the items that fit the instructions field. A date would only use up its room."""
     lines, room = [], product.instructions_limit
     for entry in entries:
         if len(entry.text) < room:
-            line = _item(
-                entry.text.strip(), entry.saved, f"- [{entry.saved}] " if entry.saved else "- "
-            )
+            line = _item(entry.text.strip(), None)
             if product.measure(line) <= room:
                 lines.append(line)
                 room -= product.measure(line)
@@ -118,32 +124,40 @@ def _lines(product: Product, entries: list[Entry], room: int) -> Iterator[_Line]
         space = room - product.measure(f"\n## {_CATEGORIES[kind]}\n\n### {shown}\n")
         whole_heading = [Entry(heading)] if shown != heading else []
         for entry in whole_heading + sections[kind, heading]:
-            for text in _parts(entry.text.strip(), entry.saved, space, product.measure):
+            for text in _parts(entry, shown or _CATEGORIES[kind], space, product.measure):
                 yield _Line(_CATEGORIES[kind], shown, text)
 
 
 def _heading(entry: Entry) -> str:
-    """A paste has no fields, so all that an entry says beside its text goes over it."""
-    topic = bullets.TOPIC_SEPARATOR.join(bullets.subject(entry.topic))
+    """Return what an entry says beside its text, as a heading, since a paste has no fields."""
+    topic = ": ".join(_subjects(entry.topic))
     parts = [bullets.one_line(topic), bullets.gist(entry, topic, description=True)]
     heading = " — ".join(filter(None, [*parts, bullets.paths_in_words(entry.paths)]))
-    return f"On {heading}" if chat.is_special_heading(heading) else heading
+    return read_back.safe_heading(heading.replace(bullets.TOPIC_SEPARATOR, ": "))
 
 
-def _parts(text: str, saved: str | None, room: int, measure: Callable[[str], int]) -> Iterator[str]:
-    """An entry as one item or, if it is too long, several, cut at the widest break there is.
+def _subjects(topic: tuple[str, ...]) -> list[str]:
+    """Return a topic in ordinary words, without the folders and file names that it came from."""
+    if len(topic) > 1 and topic[0] in _FOLDERS:
+        topic = (topic[1].replace("-", " ").replace("_", " "), *topic[2:])
+    parts = (part for heading in topic for part in heading.split(bullets.TOPIC_SEPARATOR))
+    return [part for part in bullets.subject(tuple(parts)) if part != "index"]
+
+
+def _parts(entry: Entry, heading: str, room: int, measure: Callable[[str], int]) -> Iterator[str]:
+    """Yield an entry as one item or, if it is too long, as several, cut at its widest breaks.
 
     A part that starts within a list or a table repeats the lead-in or the header.
     """
-    lead = f"[{saved or 'unknown'}] - "
-    start, found = 0, cache(lambda: markdown.blocks(text))
+    text, saved, start = entry.text.strip(), entry.saved, 0
+    found = cache(lambda: markdown.blocks(text))
     while start < len(text):
         width = room
         again = outline.lead_in_at(found(), text.count("\n", 0, start)) if start else ""
         again = again if measure(again) < room // 3 else ""
         while True:
             end = _break_before(text, start, start + width)
-            item = _item(again + text[start:end].strip(), saved, lead)
+            item = _item(again + text[start:end].strip(), saved, heading)
             if measure(item) <= room:
                 break
             width = max(1, min(end - start - 1, (end - start) * room // measure(item)))
@@ -159,13 +173,14 @@ def _break_before(text: str, start: int, end: int) -> int:
     return next((position + width for position, width in found if position > 0), end)
 
 
-def _item(text: str, saved: str | None, lead: str) -> str:
-    """One memory. If the scanner would read its plain form otherwise, it is quoted."""
+def _item(text: str, saved: str | None, heading: str = "") -> str:
+    """Return one memory as an item. It is quoted if its plain form would not read back."""
+    lead = f"[{saved}] -" if saved else "-"
     first, *rest = text.split("\n")
-    plain = "\n".join([lead + first, *(f"  {line}" if line else "" for line in rest)]) + "\n"
-    if chat.reads_as(plain, text, saved):
+    plain = "\n".join([f"{lead} {first}", *(f"  {line}" if line else "" for line in rest)]) + "\n"
+    if read_back.reads_as(plain, text, saved, heading):
         return plain
-    return f"[{saved or 'unknown'}] -\n" + "".join(f"  > {line}\n" for line in (first, *rest))
+    return f"{lead}\n" + "".join(f"  > {line}\n" for line in (first, *rest))
 
 
 class ChatFormat(Format):
@@ -175,9 +190,6 @@ class ChatFormat(Format):
 
     def prompt(self) -> Prompt:
         return Prompt(templates.render("prompt.j2", product=self.name), self.prompt_advice)
-
-    def scopes_that_need_a_project(self) -> tuple[Scope, ...]:
-        return ("project",)
 
 
 class PasteFormat(ChatFormat):

@@ -62,7 +62,13 @@ class TargetMerge:
             relating.records,
             hides_fields=not self.format.is_lossless(),
         )
-        settled = settle(givers, relating, stepping, cache(self._own_files))
+        settled = settle(
+            givers,
+            relating,
+            stepping,
+            cache(self._own_files),
+            keeps_every_wording=self.format.is_lossless(),
+        )
         changes, before = self.destination.changes, dict(self.destination.changes)
         writer = self._writer(relating.presents)
         while unfit := writer.write(offered, settled, relating.records):

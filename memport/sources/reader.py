@@ -17,7 +17,7 @@ from memport.sources.ledgers import EmbeddedLedger, LedgerPlace
 from memport.sources.source import Source
 
 _UNSEARCHED = {"node_modules/", "venv/", "site-packages/", "__pycache__/"}
-_GAPS = (Code.UNREADABLE, Code.DAMAGED, Code.GIT_CONFLICT, Code.SEARCH_CUT)
+_GAPS = (Code.UNREADABLE, Code.DAMAGED, Code.GIT_CONFLICT, Code.SEARCH_CUT, Code.INCOMPLETE)
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,13 @@ class Reading:
         return [LedgerPlace("", source.named_file or "")] if self.ledgers is None else self.ledgers
 
     @property
+    def gaps(self) -> list[Notice]:
+        return [notice for notice in self.notices if notice.code in _GAPS]
+
+    @property
     def is_whole(self) -> bool:
         """Whether everything could be read, so that an entry which is missing is really gone."""
-        return not any(notice.code in _GAPS for notice in self.notices)
+        return not self.gaps
 
 
 class Reader:

@@ -72,6 +72,11 @@ def subject(topic: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(heading for heading in topic if not kinds.is_implied(heading))
 
 
+def own_headings(topic: tuple[str, ...]) -> tuple[str, ...]:
+    """Return a topic without the headings that a product puts over anyone's memories."""
+    return tuple(heading for heading in topic if not kinds.is_label(heading))
+
+
 def label_of(note: Entry) -> str | None:
     """Return what an index called a note, unless that is its title or only the name of its file."""
     label = note.extra.get("label")
