@@ -1,0 +1,164 @@
+"""This module turns what has changed in a store since the base into versions."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from memport.layouts.folder.pieces import Found, Piece
+from memport.layouts.folder.reader import INDEX
+from memport.merge.candidate import Policy
+from memport.merge.decide import Action, Since, decide
+from memport.merge.machines.versions import History, Version, content_hash, text_hash
+from memport.merge.match import Matching
+from memport.merge.signature import Signature, Signer
+from memport.model import digest
+from memport.secrets import mask
+
+_SIGNER = Signer("sketches that stay on this machine")
+
+
+class Held(NamedTuple):
+    """The base of one piece: the version that the last run left in the store. It has no text."""
+
+    id: str
+    lineage: str
+    rank: str
+    order: float
+    signature: Signature
+    sketch: str
+    is_rival: bool
+    conflict: str  # All the versions of one conflict share it.
+
+
+def signature_of(piece: Piece, name: str) -> Signature:
+    """Return the hashes by which the matcher knows a piece. `name` is the one in the store."""
+    place = "" if piece.file else digest("\n".join([piece.lines[0].host, *piece.lines[0].headings]))
+    return Signature(
+        text=text_hash(piece.text or piece.body),
+        details=content_hash(piece),
+        name=name and digest(name),
+        heading=place,
+        project=piece.role,
+        file=piece.file and digest(piece.file),
+    )
+
+
+def sketch_of(piece: Piece) -> str:
+    return _SIGNER.sketch(piece.body.lstrip("-*+ "))
+
+
+def held_as(version: Version, found: Found, conflict: str) -> Held:
+    signature = signature_of(found.piece, found.name)
+    return Held(*version[:4], signature, sketch_of(found.piece), bool(found.mark), conflict)
+
+
+def send(
+    found: Sequence[Found], base: Sequence[Held] | None, history: History
+) -> dict[Found, Version]:
+    """Add a store's changes to the history, and return the version that each piece is."""
+    if base is None:
+        return _join(found, history)
+    signatures = {one: signature_of(one.piece, one.name) for one in found}
+    matching = (
+        Matching(base, found, lambda held: held.signature, signatures.__getitem__)
+        .by_key(lambda held: held.signature.details, lambda one: signatures[one].details)
+        .by_key(lambda held: _in_file(held.signature), lambda one: _in_file(signatures[one]))
+        .by_name()
+        .by_text()
+        .by_likeness(lambda held: held.sketch, lambda one: sketch_of(one.piece))
+    )
+    pairs = matching.pairs
+    edited = {
+        one
+        for one, held in pairs.items()
+        if held.signature.details != signatures[one].details or _is_parted(held, one)
+    }
+    # What is kept of a conflict is said again, or two machines that each delete the other's choice
+    # would lose both. So is the head of a list that has grown, to outlive the list's deletion.
+    settled = {held.conflict for held in matching.old} - {""}
+    grown = {line.host for one in (*edited, *matching.new) for line in one.piece.lines} - {INDEX}
+    edited |= {
+        one
+        for one, held in pairs.items()
+        if history.is_live(held.id) and held.conflict in settled
+        or (one.piece.role == "head" and one.name in grown)
+    }
+    orders = _orders(found, {one: held.order for one, held in pairs.items()})
+    lineages = {version.lineage for version in history.live()}
+
+    def action_for(held: Held | None, in_store: Since) -> Action:
+        in_folder = Since.EDITED if held and held.lineage in lineages else Since.GONE
+        in_folder = Since.SAME if held and history.is_live(held.id) else in_folder
+        # An edit outlives a deletion, as `--readd` makes it do in a conversion.
+        return decide(in_store, in_folder, Policy(prune=True, readd=in_store is Since.EDITED))
+
+    versions = {}
+    for one in found:
+        held = pairs.get(one)
+        since = Since.NEW if held is None else Since.EDITED if one in edited else Since.SAME
+        if held and action_for(held, since) in (Action.KEEP, Action.LEAVE_OUT):
+            # If the folder has lost the version, the store still has its text.
+            versions[one] = history.get(held.id) or history.add(
+                Version(*held[:4], one.piece.map_text(mask))
+            )
+        else:
+            versions[one] = _issue(one, held, orders[one], history)
+    for held in matching.old:
+        if action_for(held, Since.GONE) is Action.REMOVE:
+            history.retire(held.id)
+    return versions
+
+
+def _in_file(signature: Signature) -> object:
+    return signature.file and (signature.file, signature.text)
+
+
+def _is_parted(held: Held, found: Found) -> bool:
+    """Whether a person has chosen to keep both versions, by renaming one or unmarking it."""
+    is_renamed = held.signature.file != (found.piece.file and digest(found.piece.file))
+    return bool(held.conflict) and (is_renamed or (held.is_rival and not found.mark))
+
+
+def _issue(found: Found, held: Held | None, order: float, history: History) -> Version:
+    piece = found.piece.map_text(mask)
+    if held is None:
+        return history.issue(piece, order)
+    history.retire(held.id)
+    return history.issue(
+        piece,
+        order,
+        after=held.id,
+        lineage="" if _is_parted(held, found) else held.lineage,
+        # Two rivals must not change places while a person works on one.
+        rank=held.rank if held.conflict else "",
+    )
+
+
+def _join(found: Sequence[Found], history: History) -> dict[Found, Version]:
+    """With no base, a piece is the version that says the same, or else one of unknown age."""
+    masked = {one: one.piece.map_text(mask) for one in found}
+    live = {version.id.partition("-")[0]: version for version in history.live()}
+    known = {one: same for one in found if (same := live.get(content_hash(masked[one])))}
+    orders = _orders(found, {one: version.order for one, version in known.items()})
+    return {one: known.get(one) or history.issue_found(masked[one], orders[one]) for one in found}
+
+
+def _orders(found: Sequence[Found], known: dict[Found, float]) -> dict[Found, float]:
+    """Give each new piece a number between those of its neighbours.
+
+    Pieces that are added together get numbers that are close, so that what another machine adds in
+    the same place does not come between a list's lead-in and its items.
+    """
+    orders = dict(known)
+    for _, in_host in groupby(found, lambda one: one.piece.lines and one.piece.lines[0].host):
+        runs = [list(run) for _, run in groupby(in_host, known.__contains__)]
+        for number, run in enumerate(runs):
+            if run[0] in known:
+                continue
+            after = known[runs[number + 1][0]] if number + 1 < len(runs) else None
+            low = known[runs[number - 1][-1]] if number else (after or 0) - 1
+            room = after - low if after is not None and after > low else 1
+            share = int(content_hash(run[0].piece.map_text(mask))[:4], 16) / 2**17
+            for place, one in enumerate(run):
+                orders[one] = low + room * (0.25 + share + place / len(run) / 2**10)
+    return orders
