@@ -35,6 +35,9 @@ if TYPE_CHECKING:
     from memport.app.restore import restore
     from memport.app.scan import scan
     from memport.app.select import Filter
+    from memport.app.sync.manage import add_route, remove_route
+    from memport.app.sync.routes import ConvertRoute, FolderRoute
+    from memport.app.sync.run import sync
     from memport.app.undo import last_run, undo
     from memport.machine import Machine
     from memport.sources import NamedBytes
@@ -55,6 +58,11 @@ else:
         "scan": "app.scan",
         "last_run": "app.undo",
         "undo": "app.undo",
+        "add_route": "app.sync.manage",
+        "remove_route": "app.sync.manage",
+        "ConvertRoute": "app.sync.routes",
+        "FolderRoute": "app.sync.routes",
+        "sync": "app.sync.run",
         "Filter": "app.select",
         "Machine": "machine",
         "Memory": "app.memory",
@@ -74,8 +82,10 @@ else:
 __version__ = "0.1.0"
 
 __all__ = [
+    "ConvertRoute",
     "Entry",
     "Filter",
+    "FolderRoute",
     "Machine",
     "Memory",
     "MemportError",
@@ -89,6 +99,7 @@ __all__ = [
     "TargetError",
     "UsageError",
     "WriteError",
+    "add_route",
     "apply",
     "backup",
     "check",
@@ -100,7 +111,9 @@ __all__ = [
     "plan",
     "prompt",
     "read",
+    "remove_route",
     "restore",
     "scan",
+    "sync",
     "undo",
 ]

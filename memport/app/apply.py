@@ -18,7 +18,7 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
     """
     journal, approved = Journal(plan.machine.state_folder), plan
     is_current = plan.generation == journal.generation() and not journal.is_interrupted()
-    if is_current and not (plan.changes or plan.state_changes):
+    if is_current and not (plan.changes or plan.state_changes or plan.after_writing):
         return plan
     with journal.locked():
         journal.recover()
@@ -29,6 +29,8 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
                     raise PlanChangedError(plan)
             try:
                 journal.write_untracked(plan.state_changes)
+                if plan.before_writing:
+                    plan.before_writing()
                 if plan.changes:
                     project = plan.machine.project_root(plan.machine.working_folder)
                     journal.write(plan.changes, plan.title, str(project))
@@ -36,6 +38,8 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
             except FileChanged:
                 if attempt == _ATTEMPTS:
                     raise
+        if plan.after_writing:
+            plan.after_writing()
     return plan
 
 

@@ -79,7 +79,12 @@ def policy_of(*, prune: bool = False, readd: bool = False, prefer: Side | None =
 
 
 def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Options) -> Plan:
-    machine = options.machine
+    return plan_with(Sender(memory, options), format, dest)
+
+
+def plan_with(sender: Sender, format: Format, dest: PathLike | None) -> Plan:
+    """Plan a sender's memory. The plan also has the changes that the sender began with."""
+    memory, options, machine = sender.memory, sender.options, sender.machine
     generation = Journal(machine.state_folder).generation()
     entries, unchosen = shared_stores.with_chosen_projects(
         machine, memory, options.filter.only_projects
@@ -89,7 +94,6 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
         holds = unchosen | holds
     chosen = replace(memory, entries=_with_parts(memory.entries, parts)) if parts else memory
     candidates = prepare.candidates_of(chosen, options.declined, holds, _with_parts(entries, parts))
-    sender = Sender(memory, options)
     candidates, results = _without_moved_stores(candidates, sender.left_behind)
     identities, readd = sender.continuity.identities, options.policy.readd
     offered = with_refusals(candidates, memory, format, identities, sender.changes, readd=readd)

@@ -30,6 +30,9 @@ class Plan:
     generation: str = ""  # The state of the journal when the plan was made.
     plan_again: Callable[[], "Plan"] | None = None
     state_changes: Sequence[Change] = ()  # These are memport's own notes, which `undo` leaves.
+    # `apply` calls these under its lock.
+    before_writing: Callable[[], None] | None = None
+    after_writing: Callable[[], None] | None = None
 
     def __repr__(self) -> str:
         return f"<Plan {self.title!r}: {dict(self.counts)}, {len(self.changes)} files>"

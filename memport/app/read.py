@@ -1,8 +1,8 @@
 """`read` leads from what the user named to entries. Each source is opened, detected and read."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
@@ -12,6 +12,7 @@ from memport.app import stores
 from memport.app.memory import Memory, SourceMemory, gather
 from memport.app.read_source import read_snapshot, read_source, read_store
 from memport.contract import Format, Store
+from memport.contract.workspace import Changes, is_planned, open_planned, will_exist
 from memport.disk import snapshots
 from memport.errors import NoMemoryError, SourceError, UsageError
 from memport.machine import Machine, PathLike
@@ -34,6 +35,8 @@ class _Request:
     each_project: bool
     encoding: str | None
     keep_skipped: bool
+    planned: Changes = field(default_factory=dict)
+    more_projects: Collection[Path] = ()
 
 
 class _MissingStore(NoMemoryError):
@@ -64,10 +67,7 @@ def read(
     """
     if not sources:
         raise UsageError("Name at least one source.")
-    if encoding and not _is_encoding(encoding):
-        raise UsageError(
-            f"There is no encoding named {encoding}. Try windows-1252, gbk or shift_jis."
-        )
+    _check_encoding(encoding)
     machine = machine or Machine.current()
     request = _Request(machine, format, project, user_level, each_project, encoding, keep_skipped)
     found: list[SourceMemory] = []
@@ -88,10 +88,56 @@ def read(
     return Memory(memory.entries, [*memory.notices, *notices], memory.sources, missing)
 
 
-def _is_encoding(label: str) -> bool:
+def read_planned(
+    names: Sequence[str],
+    machine: Machine,
+    planned: Changes,
+    *,
+    more_projects: Collection[Path],
+    format: str | None,
+    user_level: bool,
+    each_project: bool,
+    encoding: str | None,
+    keep_skipped: bool,
+) -> Memory:
+    """Read sources as they will be after some changes. One that is missing is only a notice."""
+    _check_encoding(encoding)
+    request = _Request(
+        machine,
+        format,
+        None,
+        user_level,
+        each_project,
+        encoding,
+        keep_skipped,
+        planned,
+        more_projects,
+    )
+    found: list[SourceMemory] = []
+    notices = []
+    for name in dict.fromkeys(names):
+        try:
+            if _format_meant(machine, name) or will_exist(machine.absolute(name), planned):
+                found += _read_one(name, request)
+            else:
+                notices.append(skipped(name))
+        except _MissingStore as error:
+            notices.append(skipped(error.stores[0].path))
+        except NoMemoryError as error:
+            notices.append(Notice(Code.NO_MEMORY, str(error)))
+    memory = gather(found)
+    return Memory(memory.entries, [*memory.notices, *notices], memory.sources)
+
+
+def skipped(path: PathLike) -> Notice:
+    return Notice(Code.NO_MEMORY, "is missing, so it is skipped and nothing is removed", str(path))
+
+
+def _check_encoding(label: str | None) -> None:
     import webencodings
 
-    return webencodings.lookup(label) is not None
+    if label and webencodings.lookup(label) is None:
+        raise UsageError(f"There is no encoding named {label}. Try windows-1252, gbk or shift_jis.")
 
 
 def no_memory_error(memory: SourceMemory, notices: Sequence[Notice]) -> SourceError:
@@ -129,7 +175,11 @@ def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
         progress.say(f"reading {given}")
         path = snapshots.find(machine, given)
         is_as_typed = path == machine.working_folder / given
-        source = open_path(path, str(Path(given)) if is_as_typed else None)
+        label = str(Path(given) if is_as_typed else path)
+        if is_planned(path, request.planned):
+            source = open_planned(path, request.planned).but(label=label)
+        else:
+            source = open_path(path, label)
         place = str(machine.real(given))
         if (
             source.named_file is None
@@ -171,20 +221,23 @@ def _read_live(format: Format, request: _Request) -> list[SourceMemory]:
     folder = stores.project_folder(machine, request.project)
     format = stores.at_level(format, request.user_level)
     if request.each_project and format.projects == "one":
-        meant = [
-            store
-            for store in stores.find_all(machine, folder, [format]).raise_faults()
-            if not store.agent
-        ]
+        every = stores.find_all(machine, folder, [format], request.planned, request.more_projects)
+        meant = [store for store in every.raise_faults() if not store.agent]
     else:
         meant = format.locator.find(machine, folder, request.user_level) if format.locator else []
     if not meant:
         raise NoMemoryError(f"{format.name} has no store on this machine. {_how_to_get(format)}")
-    existing = [store for store in meant if os.path.exists(store.path)]
+    existing = [store for store in meant if will_exist(store.path, request.planned)]
     if not existing:
         raise _MissingStore(meant)
     return [
-        read_store(machine, store, encoding=request.encoding, keep_skipped=request.keep_skipped)
+        read_store(
+            machine,
+            store,
+            encoding=request.encoding,
+            keep_skipped=request.keep_skipped,
+            planned=request.planned,
+        )
         for store in existing
     ]
 

@@ -14,6 +14,7 @@ from memport import formats
 from memport.app.memory import SourceMemory
 from memport.contract import Format, Store
 from memport.contract.format import read_checked
+from memport.contract.workspace import Changes, open_planned
 from memport.disk.snapshots import Snapshot
 from memport.machine import Machine
 from memport.merge.identity import Identities
@@ -25,7 +26,7 @@ from memport.merge.signature import Signer
 from memport.model import Entry, Lineage, Provenance, SourceInfo, digest
 from memport.notices import Code, Notice
 from memport.phrases import excerpt
-from memport.sources import Reading, Source, open_path
+from memport.sources import Reading, Source
 from memport.text.about_user import is_about_the_user
 
 _SETTLE = "convert again with --prefer source or --prefer target, or delete one of the two"
@@ -211,11 +212,16 @@ def _conflict_finding(copy: Present, rival: Present) -> Notice:
 
 
 def read_store(
-    machine: Machine, store: Store, *, encoding: str | None = None, keep_skipped: bool = False
+    machine: Machine,
+    store: Store,
+    *,
+    encoding: str | None = None,
+    keep_skipped: bool = False,
+    planned: Changes | None = None,
 ) -> SourceMemory:
-    """Read a live store."""
+    """Read a live store, as it will be once the `planned` changes are written."""
     is_here = store.project and os.path.isabs(store.project) and os.path.isdir(store.project)
-    source = open_path(store.path, is_live=True).but(
+    source = open_planned(store.path, planned or {}, is_live=True).but(
         encoding=encoding,
         keep_skipped=keep_skipped,
         user_level=store.user_level,

@@ -27,6 +27,7 @@ class Route(NamedTuple):
     format: Format
     path: Path | None  # It is None for standard output.
     project: Path | None = None  # It is set for a live store.
+    is_user_level: bool = False
 
 
 class Routing(NamedTuple):
@@ -74,7 +75,7 @@ def _route_to(
         and format.locator
         and (path := format.locator.destination(machine, folder, user_level))
     ):
-        return Route(format, path, folder)
+        return Route(format, path, folder, user_level)
     if not format.can_export:
         raise UsageError(f"{format.name} cannot go to standard output. Name a place with -o.")
     return Route(format, None)

@@ -27,11 +27,18 @@ _IGNORED = (
 class Sender:
     """Gathers the changes and the outputs of one plan."""
 
-    def __init__(self, memory: Memory, options: Options) -> None:
+    def __init__(
+        self,
+        memory: Memory,
+        options: Options,
+        changes: Changes | None = None,
+        continuity: Continuity | None = None,
+    ) -> None:
+        """Conversions that make one plan together share their `changes` and `continuity`."""
         self.memory, self.options, self.machine = memory, options, options.machine
-        self.changes: Changes = {}
+        self.changes: Changes = {} if changes is None else changes
         self.outputs: list[Output] = []
-        self.continuity = Continuity(options.machine)
+        self.continuity = continuity or Continuity(options.machine)
         self.continuity.note_sources(memory)
         self.left_behind = self.continuity.left_behind(memory)
 

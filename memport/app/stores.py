@@ -1,15 +1,16 @@
 """This module finds the live stores on a machine, by asking each format's locator."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from memport import formats
+from memport import formats, watch
 from memport.contract import Format, Store
+from memport.contract.workspace import Changes, is_planned, open_planned
 from memport.errors import MemportError, UsageError
 from memport.machine import Machine, PathLike, projects
-from memport.sources import Source, open_path, refuse_undecodable
+from memport.sources import Source, refuse_undecodable
 
 
 class FoundStores(NamedTuple):
@@ -47,9 +48,18 @@ def known_projects(machine: Machine, folder: Path) -> list[Path]:
     return [root for root in roots if root != machine.real(machine.home)]
 
 
-def find_all(machine: Machine, folder: Path, wanted: Iterable[Format]) -> FoundStores:
-    """Find each store of some formats once, for the user and for every known project."""
-    known = known_projects(machine, folder)
+def find_all(
+    machine: Machine,
+    folder: Path,
+    wanted: Iterable[Format],
+    planned: Changes | None = None,
+    more_projects: Collection[Path] = (),
+) -> FoundStores:
+    """Find each store of some formats once, for the user and for every known project.
+
+    A store counts as there if the `planned` changes make it.
+    """
+    known = list(dict.fromkeys([*known_projects(machine, folder), *sorted(more_projects)]))
     candidates: list[Store] = []
     faults: list[MemportError] = []
     for locator in (format.locator for format in wanted if format.locator):
@@ -63,7 +73,7 @@ def find_all(machine: Machine, folder: Path, wanted: Iterable[Format]) -> FoundS
     for store in candidates:
         place = (store.format, os.path.realpath(store.path))
         if place not in found:
-            if exists(store):
+            if exists(store, planned):
                 found[place] = store
         elif _is_another_projects(found[place], store):
             found[place] = store._replace(project=None)
@@ -87,15 +97,17 @@ def store_at(machine: Machine, format: Format, source: Source) -> Store | None:
     return None
 
 
-def exists(store: Store) -> bool:
+def exists(store: Store, planned: Changes | None = None) -> bool:
     """Whether a store is there. A project's own folder counts only if it has the format's files."""
+    watch.presence(store.path)
     try:
         os.stat(store.path)
     except PermissionError:
         return True  # Reading it will say that it cannot be read.
     except (OSError, ValueError):
-        return os.path.islink(store.path)  # Its disk may not be there, which reading will say.
+        # A link's disk may not be there, which reading will say.
+        return os.path.islink(store.path) or is_planned(store.path, planned or {})
     is_project = store.project is not None and store.path == Path(store.project)
     if store.has_files or not (is_project and os.access(store.path, os.R_OK)):
         return True
-    return formats.named(store.format, "read").detect(open_path(store.path))
+    return formats.named(store.format, "read").detect(open_planned(store.path, planned or {}))

@@ -17,6 +17,7 @@ from memport.secrets import mask
 
 COMMANDS = (
     "convert",
+    "sync",
     "list",
     "prompt",
     "scan",

@@ -33,10 +33,7 @@ from memport.notices import Code
 @click.option("--prune", is_flag=True, help="Remove untouched entries that the source has lost.")
 @click.option("--readd", is_flag=True, help="Bring back entries that were deleted or turned down.")
 @options.prefer
-@click.option(
-    "--include-personal", is_flag=True, help="Allow personal entries in files that git picks up."
-)
-@click.option("--keep-secrets", is_flag=True, help="Do not mask secrets.")
+@options.privacy
 @options.writing
 def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
     """Read memory and add it to another format.

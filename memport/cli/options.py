@@ -153,6 +153,14 @@ reading = _together(
     encoding,
     click.option("--keep-skipped", is_flag=True, help="Keep lines that look like chatter."),
 )
+privacy = _together(
+    click.option(
+        "--include-personal",
+        is_flag=True,
+        help="Allow personal entries in files that git picks up.",
+    ),
+    click.option("--keep-secrets", is_flag=True, help="Do not mask secrets."),
+)
 writing = _together(
     click.option(
         "-n", "--dry-run", is_flag=True, help="Show the report and the diff; write nothing."

@@ -8,9 +8,9 @@ from enum import IntEnum
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from memport import limits
+from memport import limits, watch
 from memport.errors import TargetError
-from memport.sources import Source
+from memport.sources import Source, open_path
 from memport.sources.folder import FolderTree
 from memport.sources.tree import Listing
 
@@ -54,6 +54,20 @@ class Change(NamedTuple):
 Changes = dict[str, Change]
 
 
+def is_planned(path: Path, changes: Changes) -> bool:
+    """Whether some changes touch a file, or anything in a folder."""
+    if not changes:
+        return False
+    real = os.path.realpath(path)
+    inside = os.path.join(real, "")
+    return real in changes or any(name.startswith(inside) for name in changes)
+
+
+def will_exist(path: Path, changes: Changes) -> bool:
+    watch.presence(path)
+    return os.path.exists(path) or is_planned(path, changes)
+
+
 class Draft:
     """Edits to some lines of a file. All other bytes stay, and new lines end as the first does."""
 
@@ -91,9 +105,11 @@ class Workspace(FolderTree):
     Read it through `source`, and plan changes with `write`, `remove` and `draft`.
     """
 
-    def __init__(self, root: Path, changes: Changes, *, private: bool = True) -> None:
+    def __init__(
+        self, root: Path, changes: Changes, *, private: bool = True, follows_links: bool = True
+    ) -> None:
         """If `private`, only their owner may read the files that are created."""
-        super().__init__(root, follows_links=True)
+        super().__init__(root, follows_links=follows_links)
         if os.path.exists(root) and not os.path.isdir(root):
             raise TargetError(f"{root}: a file, where a folder is needed. Name another.")
         self.source = Source(
@@ -134,6 +150,7 @@ class Workspace(FolderTree):
     def has(self, name: str) -> bool:
         change = self.changes.get(self.real(name)) if self.changes and "\0" not in name else None
         if change:
+            watch.file(self.path(name))
             return change.after is not None
         # Another run may create the file meanwhile, but one plan must see one state of it.
         if name not in self._exists:
@@ -147,6 +164,7 @@ class Workspace(FolderTree):
     def read(self, name: str, limit: int) -> bytes | None:
         path = self.real(name)
         if path in self.changes:
+            watch.file(self.path(name))
             return self.changes[path].after or b""
         if path not in self._on_disk:
             data = super().read(name, limit)
@@ -220,3 +238,13 @@ class Workspace(FolderTree):
             if (data := bytes(draft)) or self.has(name):
                 self.write(name, data, draft.stage)
         self._drafts.clear()
+
+
+def open_planned(path: Path, changes: Changes, *, is_live: bool = False) -> Source:
+    """Open a file or a folder for reading, as it will be once some changes are written."""
+    is_file = os.path.isfile(path) or os.path.realpath(path) in changes
+    if not is_planned(path.parent if is_file else path, changes) and not (is_live and changes):
+        return open_path(path, is_live=is_live)
+    tree = Workspace(path.parent if is_file else path, changes, follows_links=is_live)
+    tree.named_file = path.name if is_file else None
+    return Source(tree, str(path), tree.named_file, tree.root.name, is_live=is_live)

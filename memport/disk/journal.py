@@ -74,13 +74,16 @@ class Journal:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Hold the lock. Any `OSError` inside becomes a `WriteError`."""
+        """Hold the lock, which a thread may take again. An `OSError` becomes a `WriteError`."""
         from filelock import FileLock, Timeout
 
         try:
             files.make_private_folder(self.state_folder)
             with FileLock(
-                self.state_folder / "lock", timeout=_LOCK_SECONDS, mode=files.PRIVATE_FILE
+                self.state_folder / "lock",
+                timeout=_LOCK_SECONDS,
+                mode=files.PRIVATE_FILE,
+                is_singleton=True,
             ):
                 yield
         except Timeout as error:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from memport import watch
 from memport.machine.git import Git
 
 PathLike = str | os.PathLike[str]
@@ -26,6 +27,8 @@ class Machine:
     config_home: Path
     data_home: Path
     state_home: Path
+    # An id that is not saved yet is made from this, so that it is one id throughout a run.
+    seed: bytes = field(default_factory=lambda: os.urandom(16), repr=False)
 
     @classmethod
     def current(cls) -> "Machine":
@@ -88,4 +91,7 @@ class Machine:
     def folder_of(self, project: str) -> Path | None:
         """Return the folder that a project's name means, if it is a path on this machine."""
         path = self.expand_home(project)
-        return self.real(path) if os.path.isabs(path) and os.path.isdir(path) else None
+        if not os.path.isabs(path):
+            return None
+        watch.presence(path)
+        return self.real(path) if os.path.isdir(path) else None

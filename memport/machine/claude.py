@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from memport import watch
 from memport.errors import TargetError
 from memport.machine import Machine, projects
 from memport.machine.claude_settings import (
@@ -131,6 +132,7 @@ def project_folders(machine: Machine) -> dict[Path, str | None]:
     listed = {projects.encode(path): path for path in listed_projects(machine)}
     found = {}
     for root in memory_roots(machine):
+        watch.folder(root / "projects")
         for folder in sorted((root / "projects").glob("*/")):
             found[folder] = listed.get(folder.name) or next(_confirmed(folder), None)
     return found

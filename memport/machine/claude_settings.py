@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from memport import watch
 from memport.errors import TargetError
 from memport.machine import Machine
 from memport.machine.settings import read_settings
@@ -46,6 +47,7 @@ def managed_folder(machine: Machine) -> Path:
 def managed_files(machine: Machine) -> list[Path]:
     """Return an organisation's settings files, the one that wins first."""
     folder = managed_folder(machine)
+    watch.folder(folder / "managed-settings.d")
     drop_ins = sorted(folder.glob("managed-settings.d/[!.]*.json"), reverse=True)
     return [*drop_ins, folder / "managed-settings.json"]
 
@@ -95,6 +97,7 @@ def state_file(machine: Machine) -> Path:
 def state(machine: Machine) -> dict[str, Any]:
     """Return what the client has noted for itself, or nothing if that cannot be read."""
     file = state_file(machine)
+    watch.keys(file, "env", "projects")  # The rest changes in every session.
     try:
         status = os.stat(file)
     except OSError:
@@ -105,6 +108,6 @@ def state(machine: Machine) -> dict[str, Any]:
 @lru_cache(maxsize=1)
 def _read_state(file: Path, mtime: int, size: int) -> dict[str, Any]:
     """The file can have megabytes and is needed for every project, so each version is read once."""
-    with suppress(TargetError):
+    with suppress(TargetError), watch.watching({}):
         return read_settings(file)
     return {}

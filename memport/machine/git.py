@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from memport import watch
+
 
 @dataclass(frozen=True, eq=False)
 class Git:
@@ -17,7 +19,11 @@ class Git:
     def checkout_of(self, folder: Path) -> Path | None:
         """Return the nearest folder with a `.git`. As for the clients, the marker is enough."""
         folder = Path(os.path.realpath(folder))
-        return next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), None)
+        for up in (folder, *folder.parents):
+            watch.presence(marker := os.path.join(up, ".git"))
+            if os.path.exists(marker):
+                return up
+        return None
 
     def project_root(self, folder: Path) -> Path:
         """Return the checkout that a folder is in, or else the folder itself."""
@@ -47,8 +53,17 @@ class Git:
             for name, path in real.items()
             if Path(os.fsdecode(name)).is_relative_to(checkout)
         }
+        self._watch_rules(checkout, real.values())
         answer = self._run(checkout, "check-ignore", "-z", "--stdin", given=b"\0".join(real))
         return {real[name] for name in (answer or b"").split(b"\0") if name in real}
+
+    def _watch_rules(self, checkout: Path, paths: Iterable[Path]) -> None:
+        watch.file(checkout / ".git/info/exclude")
+        for folder in {
+            up for parent in {path.parent for path in paths} for up in (parent, *parent.parents)
+        }:
+            if folder.is_relative_to(checkout):
+                watch.file(folder / ".gitignore")
 
     def tracked(self, paths: Sequence[Path]) -> set[Path]:
         """Return those of the paths, all real and in one project, that git tracks."""

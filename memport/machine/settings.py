@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from memport import watch
 from memport.errors import FileError, TargetError
 from memport.patterns import pattern
 from memport.sources import Reader, open_file
@@ -13,6 +14,7 @@ _STRING_OR_COMMENT = pattern(r'("(?:[^"\\]|\\.)*")|//.*|/\*[\s\S]*?\*/')
 
 def read_settings(file: Path, *, has_comments: bool = False) -> dict[str, Any]:
     """Return a file's settings. A broken file is an error, as it may decide where memory lives."""
+    watch.file(file)
     if not os.path.isfile(file):
         return {}
     source = open_file(file)

@@ -74,3 +74,4 @@ class Merged(NamedTuple):
     results: dict[int, Result]  # By the candidate's number.
     pruned: Sequence[Result] = ()
     notices: Sequence[Notice] = ()
+    held_before: Sequence[Entry] = ()  # What the target held when it was opened.

@@ -12,9 +12,11 @@ A store that was moved or restored "continues" the earlier one, and takes over i
 
 import os
 from collections.abc import Iterable
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from memport import watch
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
 from memport.machine import Machine
@@ -43,7 +45,7 @@ class Identities:
         self._folder = machine.config_home / "memport"
         saved = self._read(_OWNER).strip()
         self.is_owner_saved = bool(saved)
-        self.owner = saved or os.urandom(16).hex()
+        self.owner = saved or sha256(machine.seed + os.fsencode(self._folder)).hexdigest()[:32]
         self.signer = Signer(self.owner)
         lines = (line.split() for line in self._read(_CONTINUED).splitlines())
         self._continued = {ids[0]: ids[1:] for ids in lines if ids}
@@ -51,6 +53,7 @@ class Identities:
 
     def _read(self, name: str) -> str:
         file = self._folder / name
+        watch.file(file)
         return file.read_text("utf-8-sig", "replace") if os.path.isfile(file) else ""
 
     def private_id(self, format: str, place: str) -> str:

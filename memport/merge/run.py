@@ -1,12 +1,12 @@
 """This module merges into one target. It relates the offers, decides, and plans the writing."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
 from memport import progress
 from memport.contract import Access, Destination, Format
 from memport.contract.target import positions_outside
+from memport.contract.workspace import will_exist
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Merged, Offered, Policy
 from memport.merge.identity import Identities
@@ -46,7 +46,7 @@ class TargetMerge:
         )
         if self.ledger.faults:
             raise self.ledger.faults[0]
-        self._exists = bool(self._entries) or os.path.exists(destination.path)
+        self._exists = bool(self._entries) or will_exist(destination.path, destination.changes)
 
     def run(self, offered: Offered, policy: Policy) -> Merged:
         """Decide each candidate, and add to the destination's changes what that takes.
@@ -81,6 +81,7 @@ class TargetMerge:
             settled.results(),
             settled.pruned(),
             [*writer.final.advice(), *_stale_notices(settled.steps)],
+            self._entries,
         )
 
     def _writer(self, presents: Sequence[Present]) -> TargetWriter:

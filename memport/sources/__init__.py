@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import IO
 
-from memport import limits
+from memport import limits, watch
 from memport.errors import FileError
 from memport.sources import file_types
 from memport.sources.bytes import BytesTree, NamedBytes
@@ -36,6 +36,7 @@ def open_path(path: Path, label: str | None = None, *, is_live: bool = False) ->
     refuse_undecodable(path)
     if os.path.isdir(path):
         return open_folder(path, is_live=is_live).but(label=label)
+    watch.file(path)
     try:
         with path.open("rb") as file:
             if not path.is_file():  # It is a pipe, as from `<(command)`.

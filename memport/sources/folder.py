@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 from typing import IO
 
+from memport import watch
 from memport.notices import Code, Notice
 from memport.sources.tree import Listing, Tree, is_clutter, is_safe_name
 
@@ -26,7 +27,7 @@ class FolderTree(Tree):
         self, root: Path, *, follows_links: bool = False, named_file: str | None = None
     ) -> None:
         self.root = Path(os.path.abspath(root))
-        self._follows_links, self._named_file = follows_links, named_file
+        self._follows_links, self.named_file = follows_links, named_file
         self._base = os.path.join(self.root, "")
         self._real_base = os.path.join(os.path.realpath(root), "")
         self._listings: dict[str, Listing] = {}
@@ -43,6 +44,7 @@ class FolderTree(Tree):
     def _list(self, folder: str) -> Listing:
         if folder and not self._is_inside(folder.rstrip("/")):
             return Listing()
+        watch.folder(self.path(folder))
         try:
             with os.scandir(self.path(folder)) as found:
                 items = [item for item in found if not is_clutter(item.name)]
@@ -76,17 +78,19 @@ class FolderTree(Tree):
         return name + "/" if not loops and self._is_inside(folder + name) else None
 
     def _is_inside(self, name: str) -> bool:
-        if self._follows_links or name == self._named_file:
+        if self._follows_links or name == self.named_file:
             return "\0" not in name
         return is_safe_name(name) and os.path.realpath(self.path(name)).startswith(self._real_base)
 
     def has(self, name: str) -> bool:
         if name in self._plain_files:
             return True
+        watch.presence(self.path(name))
         return self._is_inside(name) and os.path.isfile(self.path(name))
 
     def _readable_path(self, name: str) -> str:
         path = self.path(name)
+        watch.file(path)
         if name not in self._plain_files:
             if not self._is_inside(name):
                 raise OSError(errno.EACCES, "A link leads outside the source")

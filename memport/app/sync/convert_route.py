@@ -1,0 +1,147 @@
+"""A convert route is a saved `convert` that prunes, planned over what other routes have planned."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from memport import formats
+from memport.app import select, stores
+from memport.app.convert import plan_with
+from memport.app.memory import Memory
+from memport.app.options import Options
+from memport.app.read import read_planned, skipped
+from memport.app.route import Route
+from memport.app.send import Sender
+from memport.app.sync.guard import Removal
+from memport.app.sync.routes import ConvertRoute
+from memport.app.sync.shared import Arrival, Contribution, Shared
+from memport.errors import UsageError
+from memport.merge.candidate import Candidate, Merged, Policy
+from memport.notices import Code
+
+
+def directions(route: ConvertRoute) -> list[ConvertRoute]:
+    """Return the one or two conversions that a route is."""
+    there = replace(route, both_ways=False)
+    if not route.both_ways:
+        return [there]
+    source, *others = route.sources
+    live = formats.find(source)
+    if others or not (back_to := source if live else route.format):
+        raise UsageError("--both-ways takes one source: a live store, or a path with --from.")
+    back = replace(
+        there,
+        sources=(route.dest or route.to,),
+        format=route.to if route.dest else None,
+        to=back_to,
+        dest=None if live else source,
+        encoding=None,
+    )
+    return [there, back]
+
+
+def plan(route: ConvertRoute, shared: Shared) -> Contribution:
+    """Plan one direction of a route."""
+    machine = shared.machine
+    project = route.project and machine.expand_home(route.project)
+    if project and not machine.folder_of(project):
+        return Contribution(notices=[skipped(project)])
+    folder = stores.project_folder(machine, project)
+    machine = replace(machine, working_folder=folder)
+
+    def read(names: Sequence[str], format: str | None) -> Memory:
+        return read_planned(
+            [machine.expand_home(name) for name in names],
+            machine,
+            shared.changes,
+            more_projects=shared.projects,
+            format=format,
+            user_level=route.user_level,
+            each_project=route.each_project,
+            encoding=route.encoding,
+            keep_skipped=route.keep_skipped,
+        )
+
+    memory = read(route.sources, route.format)
+    minus = read(route.minus, None) if route.minus else None
+    if not memory.sources:
+        return Contribution(notices=memory.notices)
+    options = Options(
+        machine,
+        folder,
+        select.Filter(
+            route.kinds,
+            route.since,
+            route.match,
+            route.exclude,
+            minus,
+            route.only_projects,
+            route.exclude_sensitive,
+        ),
+        Policy(prune=True, prefer=shared.prefer),
+        is_project_named=bool(project),
+        user_level=route.user_level,
+        each_project=route.each_project,
+        map=route.map,
+        include_personal=route.include_personal,
+        keep_secrets=route.keep_secrets,
+    )
+    format = formats.named(route.to, "written")
+    dest = route.dest and machine.expand_home(route.dest)
+    made = plan_with(_GuardedSender(memory, options, shared), format, dest)
+    # The guard has its own word for what it kept, and advice is only for a route that wrote.
+    has_written = any(one.outcome in ("added", "updated") for one in made.results)
+    unwanted = (Code.STALE,) if has_written else (Code.STALE, Code.STAGED)
+    return Contribution(made.results, [one for one in made.notices if one.code not in unwanted])
+
+
+class _GuardedSender(Sender):
+    """Sends as `convert` does, but removes only what the guard allows."""
+
+    def __init__(self, memory: Memory, options: Options, shared: Shared) -> None:
+        super().__init__(memory, options, shared.changes, shared.continuity)
+        self.shared = shared
+
+    def send(self, route: Route, candidates: Sequence[Candidate]) -> Merged:
+        if not (route.path and route.format.can_merge):
+            raise UsageError(
+                f"A route needs a store that memport can read back and keep up to date. "
+                f"Name a file with -o, or use `memport convert` for {route.format.name}."
+            )
+        earlier, options = dict(self.changes), self.options
+        merged = super().send(route, candidates)
+        if merged.pruned and not self.shared.guard.allows(*_removals(route, route.path, merged)):
+            self.changes.clear()
+            self.changes.update(earlier)
+            self.options = replace(options, policy=replace(options.policy, prune=False))
+            merged = super().send(route, candidates)
+            self.options = options
+        if route.project:
+            self._note_arrivals(route, route.project, candidates, merged)
+        return merged
+
+    def _note_arrivals(
+        self, route: Route, folder: Path, candidates: Sequence[Candidate], merged: Merged
+    ) -> None:
+        for one in candidates:
+            if merged.results[one.number].outcome not in ("added", "updated"):
+                continue
+            project: Path | None = None if route.is_user_level else folder
+            if route.format.projects != "one":
+                named = one.entry.project_key
+                project = self.machine.folder_of(named) if named else None
+                if named and not project:
+                    continue
+            self.shared.projects.update([project] if project else [])
+            self.shared.arrivals.append(Arrival(route.format.name, project, one.entry.masked()))
+
+
+def _removals(route: Route, path: Path, merged: Merged) -> list[Removal]:
+    """Count a store whole, and where it holds many projects, each one's part too."""
+    whole = Removal(path, len(merged.pruned), len(merged.held_before))
+    if route.format.projects == "one":
+        return [whole]
+    gone = [one.entry.project for one in merged.pruned]
+    held = [entry.project for entry in merged.held_before]
+    parts = (one for one in dict.fromkeys(gone) if one)
+    return [whole, *(Removal(path, gone.count(one), held.count(one), one) for one in parts)]

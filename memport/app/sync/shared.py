@@ -1,0 +1,67 @@
+"""What the routes of one sync share, and what each kind of route gives back.
+
+A kind of route is one function, `plan(route, shared) -> Contribution`, named in `run.py`. It:
+
+- reads through `shared.read_store` or a `Workspace(folder, shared.changes)`, which show the disk
+  with all that is planned so far;
+- plans its files in `shared.changes`, and what `undo` must leave in `shared.state_changes`;
+- asks `shared.guard.allows(Removal(...))` before it plans to remove entries from a store;
+- calls `watch.file`, `watch.folder` or `watch.presence` before it looks at the disk in any other
+  way. Sources and workspaces do that themselves. A route is left out while none of that changes;
+- raises `MemportError` or `OSError` if it fails. All that it planned is then dropped.
+
+The function is called again whenever another route has planned a file that it depends on, until no
+route has more to do. So it must plan nothing new when it sees its own changes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from memport.app.continuity import Continuity
+from memport.app.memory import SourceMemory
+from memport.app.read_source import read_store
+from memport.app.sync.guard import Guard
+from memport.contract import Store
+from memport.contract.workspace import Changes
+from memport.machine import Machine
+from memport.merge.candidate import Result, Side
+from memport.model import Entry
+from memport.notices import Notice
+
+
+class Arrival(NamedTuple):
+    """An entry that a run adds to a live store, or updates there."""
+
+    format: str
+    project: Path | None  # It is None for what applies everywhere.
+    entry: Entry
+
+
+class Contribution(NamedTuple):
+    """What one call for a route has to report.
+
+    Of all the calls, every added, updated and pruned result is kept. The other results, and the
+    notices, are those of the last call.
+    """
+
+    results: Sequence[Result] = ()
+    notices: Sequence[Notice] = ()
+
+
+@dataclass(eq=False)
+class Shared:
+    machine: Machine
+    continuity: Continuity  # Its `identities` are the ones to use. It is saved with the plan.
+    guard: Guard
+    prefer: Side | None = None
+    changes: Changes = field(default_factory=dict)
+    state_changes: Changes = field(default_factory=dict)
+    # A route adds each project that it writes a store for, since no locator may know it yet.
+    projects: set[Path] = field(default_factory=set)
+    arrivals: list[Arrival] = field(default_factory=list)
+
+    def read_store(self, store: Store) -> SourceMemory:
+        """Read a live store as it will be once all that is planned so far is written."""
+        return read_store(self.machine, store, planned=self.changes)

@@ -1,0 +1,112 @@
+"""This module notes what a piece of work looks at, so that it need not be done again unchanged.
+
+Code that looks at the disk calls `file`, `folder`, `presence` or `keys` first. While a `Watch` is
+open, each call stamps its subject. A stamp is taken before the look, so a change in between is
+seen as a change the next time.
+"""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from hashlib import sha256
+from typing import Any
+
+import orjson
+
+# A subject is one of these letters, and then a path or a name.
+FILE, FOLDER, PRESENCE, KEYS, VARIABLE = "fdpk$"
+Stamps = dict[str, str]
+_Path = str | os.PathLike[str]
+_open: ContextVar[Stamps | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def watching(stamps: Stamps) -> Iterator[None]:
+    """Add to `stamps` all that is looked at inside."""
+    token = _open.set(stamps)
+    try:
+        yield
+    finally:
+        _open.reset(token)
+
+
+def file(path: _Path) -> None:
+    """The work depends on a file's content, or on there being none."""
+    _note(FILE, path)
+
+
+def folder(path: _Path) -> None:
+    """The work depends on the names in a folder, or on there being none."""
+    _note(FOLDER, path)
+
+
+def presence(path: _Path) -> None:
+    """The work depends only on whether something is at a path."""
+    _note(PRESENCE, path)
+
+
+def keys(path: _Path, *names: str) -> None:
+    """The work depends on the names and texts under some keys of a JSON file that changes often."""
+    _note(KEYS, "\0".join([os.fspath(path), *names]))
+
+
+def _note(kind: str, name: _Path, environment: Mapping[str, str] = {}) -> None:
+    stamps = _open.get()
+    if stamps is not None and (subject := kind + os.fspath(name)) not in stamps:
+        stamps[subject] = stamp(subject, environment)
+
+
+class Environment(dict[str, str]):
+    """Variables that are noted when one is asked for by name."""
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        if _open.get() is not None and name in self:
+            _note(VARIABLE, name, {name: self[name]})
+        else:
+            _note(VARIABLE, name)
+        return super().get(name, default)
+
+
+def stamp(subject: str, environment: Mapping[str, str]) -> str:
+    """Return a short text that changes when its subject does. It is empty if there is none."""
+    kind, name = subject[0], subject[1:]
+    try:
+        if kind == FILE:
+            status = os.stat(name)
+            return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        if kind == FOLDER:
+            return stamp_of_names(os.listdir(name))
+        if kind == PRESENCE:
+            return "there" if os.path.exists(name) else ""
+        if kind == KEYS:
+            return _stamp_of_keys(*name.split("\0"))
+    except PermissionError:
+        return "refused"
+    except (OSError, ValueError):
+        return ""
+    return _hash(environment[name]) if name in environment else ""
+
+
+def stamp_of_names(names: Iterable[str]) -> str:
+    return _hash("/".join(sorted(names)))
+
+
+def _stamp_of_keys(path: str, *names: str) -> str:
+    with open(path, "rb") as stream:
+        content = orjson.loads(stream.read())
+    tables = [content.get(name) for name in names] if isinstance(content, dict) else []
+    outlines = [
+        [(key, None if isinstance(value, dict) else value) for key, value in table.items()]
+        for table in tables
+        if isinstance(table, dict)
+    ]
+    return _hash(repr(outlines))
+
+
+def _hash(text: str) -> str:
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
+
+
+def is_unchanged(stamps: Mapping[str, str], environment: Mapping[str, str]) -> bool:
+    return all(stamp(subject, environment) == known for subject, known in stamps.items())
