@@ -11,7 +11,7 @@ def folded(text: str) -> bytes:
 
     The hashes of erased text are made from this, so a change needs a migration.
     """
-    text = text.replace("\\", "").replace("*", "").replace("`", "")
+    text = text.replace("&#64;", "@").replace("\\", "").replace("*", "").replace("`", "")
     words = unicodedata.normalize("NFC", text.casefold()).split()
     return " ".join(words).encode("utf-8", "replace")
 
