@@ -115,13 +115,29 @@ STYLE = Words(
     """answer, reply, response, tone, concise, brief, bullet*, format*, spelling, examples,
     jargon, paragraphs, summar*, step-by-step, units, metric, disclaimers, code, tables, questions,
     feedback, you to, me to, asked me, asked for, assistant, be called, be addressed,
-    be told, to start, to end, to include"""
+    be told, instructions, options, to start, to end, to include"""
+)
+# These ask something of whoever listens, whatever follows them.
+REQUEST = Words(
+    """told me to, told me not, asked me to, asked me not, que le, que te, que no, que use,
+    que eu, pediste, pidió, pediu, vuole che, vuoi che, preferisce che, veut que, veux que,
+    souhaite que, souhaite être, demandé de, gebeten, soll, sollen, wil dat, wilt dat, vill att,
+    prosi*, проси*, чтобы я, щоб я, 希望我, 要求, ほしい"""
 )
 COMMAND = Words(
     """always, never, do not, don't, avoid, please, use, keep, give, show, write, reply,
-    respond, answer, ask, skip, explain, call me, address, be, when i, if i, exclude, nunca,
+    respond, answer, ask, skip, explain, call me, address, be, when i, if i, exclude, stop,
+    nunca,
     siempre, toujours, bitte, всегда, 请, 不要"""
 )
 
 # With no heading to go by, these make a memory a project.
-UNDERTAKING = Words("working on, building, developing, writing a, restoring, side project")
+UNDERTAKING = Words(
+    """side project, deadline, due, plans to, prepar*, prépar*, vorbereit*, bereitet, bereitest,
+    voorbereid*, bereidt, förbered*, przygotow*, připrav*, hazırla*, готови*, готує*, plant, planst,
+    planea*, planeja*, planerar, planuje*, планир*, планує*, organis*, organiz*, організ*, организ*,
+    baut, baust, bouwt, bygger, buduje*, строи*, schreibt, schreibst, schrijft, skriver, écrit,
+    écris, rédige*, pisze*, пише*, arbeitet an, arbeitest an, werkt aan, travaille sur,
+    travailles sur, pracuje nad, работает над, работаете над, 正在, 准备, 準備, 计划, 計画, 計劃, 予定,
+    준비, 계획, 진행 중, يعمل على, تعمل على, حالي, يخطط, تخطط, מתכנ, तैयारी, sedang, đang, กำลัง"""
+)

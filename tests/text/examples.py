@@ -274,6 +274,37 @@ WISHES = lines("""
     When I say go, start.
     If I ramble, say so.
     Exclude the bakery job.
+    "Stop praising me."
+    When editing, keep my voice.
+    Likes instructions with options.
+    You told me to be blunt, and told me not to pad.
+    You asked me to cite, and asked me not to guess.
+    Quiere que le hable de usted.
+    Prefieres que te tutee y que no divague.
+    Pediste que use ejemplos.
+    Pidió brevedad.
+    Pediu que eu cite fontes.
+    Vuole che citi le fonti.
+    Vuoi che sia breve.
+    Preferisce che usi il tu.
+    Veut que je cite mes sources.
+    Tu veux que je sois bref.
+    Souhaite que je tutoie.
+    Souhaite être tutoyée.
+    Tu m'as demandé de citer.
+    Hat um Kürze gebeten.
+    Code soll kommentiert sein.
+    Quellen sollen genannt werden.
+    Wil dat ik bronnen noem.
+    Je wilt dat ik kort ben.
+    Vill att jag citerar.
+    Prosi o źródła.
+    Просит указывать источники.
+    Хочет, чтобы я был краток.
+    Хоче, щоб я був стислим.
+    希望我注明出处。
+    要求注明出处。
+    出典を示してほしい。
     Nunca uses anglicismos.
     Siempre cita fuentes.
     Toujours citer les sources.
@@ -289,4 +320,71 @@ UNDERTAKINGS = lines("""
     Is writing a novel.
     Restoring a tram.
     Has a side project in Rust.
+    You're saving up for a kiln.
+    Estás montando un taller.
+    The thesis deadline is in May.
+    Has a grant report due in May.
+    Plans to sail to Faro.
+    Prepara un examen.
+    Prépare un concours.
+    Ist in der Vorbereitung auf den Meister.
+    Bereitet einen Umzug vor.
+    Du bereitest ein Fest vor.
+    Is bezig met de voorbereiding van een reis.
+    Bereidt een reis voor.
+    Förbereder en resa.
+    Przygotowuje się do matury.
+    Připravuje výstavu.
+    Sınava hazırlanıyor.
+    Готовится к экзамену.
+    Готується до іспиту.
+    Plant eine Reise.
+    Du planst eine Reise.
+    Planea un viaje.
+    Planeja uma viagem.
+    Planerar en resa.
+    Planuje remont.
+    Планирует переезд.
+    Планує переїзд.
+    Organisiert ein Fest.
+    Organiza una feria.
+    Організовує ярмарок.
+    Организует ярмарку.
+    Baut ein Boot.
+    Du baust ein Boot.
+    Bouwt een boot.
+    Bygger en bastu.
+    Buduje dom.
+    Строит баню.
+    Schreibt einen Roman.
+    Du schreibst einen Roman.
+    Schrijft een roman.
+    Skriver en roman.
+    Écrit un roman.
+    Tu écris un roman.
+    Rédige une thèse.
+    Pisze powieść.
+    Пишет роман.
+    Arbeitet an einer App.
+    Du arbeitest an einer App.
+    Werkt aan een app.
+    Travaille sur une appli.
+    Tu travailles sur une appli.
+    Pracuje nad grą.
+    Работает над игрой.
+    Вы работаете над игрой.
+    正在准备考试，计划明年出国。
+    試験の準備と旅行の計画がある。
+    計劃明年搬家。
+    来月引っ越す予定。
+    시험 준비와 여행 계획이 진행 중.
+    يعمل على تطبيق حاليًا.
+    تعمل على رواية.
+    يخطط لرحلة.
+    تخطط لرحلة.
+    מתכננת טיול.
+    परीक्षा की तैयारी।
+    Sedang menulis buku.
+    Đang viết sách.
+    กำลังเขียนหนังสือ
 """)

@@ -27,7 +27,7 @@ EXAMPLES_OF = {
     ("INSTRUCTIONS",): examples.HEADINGS["instruction"],
     ("PROJECTS",): examples.HEADINGS["project"],
     ("IDENTITY",): examples.HEADINGS["profile"],
-    ("REPLIES", "WISH", "STYLE", "COMMAND"): examples.WISHES,
+    ("REPLIES", "WISH", "STYLE", "REQUEST", "COMMAND"): examples.WISHES,
     ("UNDERTAKING",): examples.UNDERTAKINGS,
 }
 LIST = "- Sails.\n- Knits.\n"

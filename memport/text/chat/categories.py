@@ -18,11 +18,22 @@ _GEMINI: _Order = ("profile", "profile", "profile", "project", "instruction")
 _EXPERIENCE = pattern(r"(?i)\w+ (?:been|had|married|visited)\b")  # "Never been abroad" is a fact.
 # "Wants to move" and "wants a dog" are plans, but "wants dates in ISO" is asked of the assistant.
 _WANTS_A_THING = pattern(r"(?i)\bwants? (?!to |an? |more |kids|children)")
+# "When editing, keep my voice" has no subject after its comma.
+_IN_A_CASE = pattern(
+    r"(?:When(?:ever)?|For) [^,]{3,80}, (?!(?:the|an?|s?he|they|I|you|it|user)\b)[a-z]+(?<!s) "
+)
+# What someone is doing is a project, unless the verb only tells how they live.
+_UNDER_WAY = pattern(
+    r"""(?ix) (?: ^\W{0,6} | (?:\b(?:is|are|am|been|currently)|['’](?:re|m|s))
+            \ (?:(?:also|now|still|\w+ly)\ )? )
+          (?! (?:be|liv|us|tak|feel|rais|car|deal|struggl|recover|expect|\w*th|dur|lean)ing
+            | working\ (?!on|toward|through) | (?:morn|even)ing )
+          [a-z]{3,}ing\ (?:an?|the|his|her|their|my|your|for|on|to|up|off|together|toward\w?|\d)\b
+    | \b(?:est[áa]s?|estoy|estou|st[ao]i?)\ \w{2,}[aei]ndo\b"""
+)
 # Most memories have none of these words, which one search can show.
 _ANY_KIND = Words(
-    ",".join(
-        [*vocabulary.REPLIES.phrases, *vocabulary.WISH.phrases, *vocabulary.UNDERTAKING.phrases]
-    )
+    ",".join([*vocabulary.REPLIES.phrases, *vocabulary.WISH.phrases, *vocabulary.REQUEST.phrases])
 )
 _RULE_STARTS = ("Always ", "Never ", "Do not ")
 _LOOKED_AT = 200
@@ -124,15 +135,17 @@ def decide(text: str, headed: Kind | None, otherwise: Kind = "profile") -> Kind:
         return named
     if _is_command(start):
         return "instruction"
-    if not _ANY_KIND.is_in(start):
-        return otherwise
-    if _is_wish(start):
+    if _ANY_KIND.is_in(start) and _is_wish(start):
         return "instruction"
-    return "project" if vocabulary.UNDERTAKING.is_in(start[:48]) else otherwise
+    is_under_way = _UNDER_WAY.search(start, 0, 60) or vocabulary.UNDERTAKING.is_in(start[:70])
+    return "project" if is_under_way else otherwise
 
 
 def _is_command(text: str) -> bool:
-    return vocabulary.COMMAND.starts(text) and not _EXPERIENCE.match(text)
+    text = text.lstrip('"“')
+    return bool(
+        vocabulary.COMMAND.starts(text) or _IN_A_CASE.match(text)
+    ) and not _EXPERIENCE.match(text)
 
 
 def _is_plain_wish(text: str) -> bool:
@@ -145,7 +158,7 @@ def _is_plain_wish(text: str) -> bool:
 
 
 def _is_wish(text: str) -> bool:
-    if vocabulary.REPLIES.is_in(text):
+    if vocabulary.REPLIES.is_in(text) or vocabulary.REQUEST.is_in(text[:60]):
         return True
     return vocabulary.WISH.is_in(text) and (
         bool(_WANTS_A_THING.search(text, 0, 40))

@@ -12,6 +12,9 @@ from memport.text.chat.stamps import Calendar, means_unknown, names_saving
 # This matches a lone symbol, a counter such as 120/1500, a gauge such as "87% full", or tags.
 _ORNAMENT = pattern(r"[\W_]{1,6}|\d[\d,.]* ?/ ?\d[\d,.]*|\d+ ?% \w+|(?:#[^\W\d][\w/-]* ?){2,}")
 _TIME_AGO = pattern(r"(?i)(?!.*\d{4})(\w+)\b.*\b(?:\d\d? \w+|ago|yesterday|today|just now)")
+_THINKING_TIME = pattern(
+    r"(?:Thought|Reasoned|Worked) for (?:\d+ ?m\w* )?(?:\d+|a few|a couple of) ?s\w*"
+)
 _FENCE_LANGUAGE = pattern(r"[a-z]{2,12}")
 _TOP = 4  # A date among so many first rows is that of the note or the page.
 _SAMPLE = 200
@@ -50,8 +53,10 @@ def _is_button(row: Row, below: Row | None) -> bool:
     if (ago := _TIME_AGO.fullmatch(row.text)) and names_saving(ago[1]):
         return True
     heads_code = below is not None and (below.is_item or below.text.startswith("#"))
-    return vocabulary.BUTTON.is_all_of(row.text) or (
-        heads_code and vocabulary.BUTTON.is_in(row.text)
+    return (
+        bool(_THINKING_TIME.fullmatch(row.text))
+        or vocabulary.BUTTON.is_all_of(row.text)
+        or (heads_code and vocabulary.BUTTON.is_in(row.text))
     )
 
 

@@ -7,7 +7,7 @@ from memport.text import vocabulary
 from memport.text.chat import signs, skips
 from memport.text.chat.rows import Row
 
-_ADVICE = 'Say "more" in the same chat, save that reply too, and name both files.'
+_ADVICE = 'Say "more" in the same chat, and add the next reply to the end of this one.'
 _CUT_OFF = f"this reply seems to be cut off. {_ADVICE}"
 _MORE_REMAINS = f"this reply says that more memories remain. {_ADVICE}"
 
