@@ -47,6 +47,7 @@ class Code(StrEnum):
     FORGOTTEN = "forgotten"
     KEPT = "kept"
     NO_MATCH = "no-match"
+    WAITING = "waiting"
 
     # The user has something to do next.
     LIKELY_DROPPED = "likely-dropped"

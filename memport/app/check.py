@@ -10,6 +10,7 @@ from typing import Any
 from memport import formats
 from memport.app import linked_files, shared_stores, stores
 from memport.app.links import refuse_foreign_links
+from memport.app.machines import conflicts
 from memport.app.memory import SourceMemory
 from memport.app.plan import Plan, in_order
 from memport.app.read import SourceLike, read
@@ -117,6 +118,7 @@ def _findings(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:
     yield from filter(None, [shared_stores.finding(machine, memory)])
     yield from memory.conflicts
     yield from _restored_copies(memory)
+    yield from conflicts.findings(memory)
     yield from memory.format.inspect(memory.source, machine)
     yield from linked_files.dangling(machine, memory)
     yield from _secrets(memory)

@@ -44,6 +44,7 @@ class Erased(Wanted):
         self._signer = identities.signer
         folder = identities.machine.config_home / "memport"
         self._folder = Workspace(folder, {} if changes is None else changes)
+        self.file = self._folder.path(_FILE)
         bits = shake_256(self._signer.keyed("the bits of a shape").encode()).digest(256)
         self._bits = bytes(b"01"[byte & 1] for byte in bits)
         saved = self._folder.source.text(_FILE) if self._folder.has(_FILE) else ""

@@ -125,6 +125,19 @@ class Git:
         )
         return bool(said) and (said or b"").split(b"\0")[2].startswith(b"!")
 
+    def remote(self, checkout: Path) -> str:
+        """Return the address of `origin`, or else of the first remote. It is empty with none."""
+        listed = self._run(checkout, "config", "--local", "--get-regexp", r"^remote\..*\.url$")
+        pairs = [line.partition(" ")[::2] for line in os.fsdecode(listed or b"").splitlines()]
+        return dict(pairs).get("remote.origin.url", pairs[0][1] if pairs else "")
+
+    def first_commit(self, checkout: Path) -> str:
+        """Return the commit that a history starts with. A shallow clone does not know it."""
+        if (self.common_folder(checkout) / "shallow").exists():
+            return ""
+        found = self._run(checkout, "rev-list", "--max-parents=0", "--first-parent", "HEAD")
+        return os.fsdecode(found or b"").strip()
+
     def common_folder(self, checkout: Path) -> Path:
         """Return the `.git` folder that a checkout uses, also from a worktree or a submodule."""
         own = checkout / ".git"

@@ -14,6 +14,7 @@ from memport.contract import Reader, Source
 from memport.layouts.folder import topic_files
 from memport.layouts.folder.reader import INDEX
 from memport.patterns import pattern
+from memport.secrets import mask
 from memport.sources import is_safe_name
 from memport.text import frontmatter, links, markdown
 
@@ -21,6 +22,7 @@ CONFLICT_MARK = "(conflict between machines)"
 CONFLICT_NAME = pattern(r"(?i)\.conflict-([0-9a-f]{6})(?=\.md)")
 _TITLE = pattern(r"(?i)memor|index")
 _SUFFIX = pattern(r"(?i)\.md\b")
+_LONGEST_NAME = 230  # In bytes. It leaves room for the mark of a conflict.
 BOM = "\ufeff"
 
 
@@ -86,7 +88,17 @@ class ListFile(NamedTuple):
 def is_travelling_name(name: str) -> bool:
     """Whether a name is that of a Markdown file that is inside a store on every system."""
     is_plain = name.isprintable() and not set(name) & set("\\:") and "/." not in f"/{name}"
-    return is_plain and is_safe_name(name) and name.lower().endswith(".md")
+    *folders, last = name.lower().split("/")
+    is_markdown = last.endswith(".md") and not any(one.endswith(".md") for one in folders)
+    return is_plain and is_markdown and is_safe_name(name) and len(name.encode()) <= _LONGEST_NAME
+
+
+def is_sound(piece: Piece) -> bool:
+    """Whether a piece from elsewhere is one that a store could have given."""
+    names = [line.host for line in piece.lines] + [piece.file] * (piece.role != "fact")
+    if piece.role == "fact" and (piece.file or len(piece.lines) != 1):
+        return False
+    return all(map(is_travelling_name, names)) and all(line.text.strip() for line in piece.lines)
 
 
 def with_lf(text: str) -> str:
@@ -131,7 +143,10 @@ class Pieces:
     """All the pieces of one store. Raises `SourceError` unless it can be read whole."""
 
     def __init__(self, source: Source) -> None:
-        self.texts = _read_all(source)
+        reader = Reader(source)
+        names = [name for name in reader.names() if "/." not in f"/{name}"]
+        self.texts = _read_all(reader, list(filter(_may_travel, names)))
+        self.other_files = [name for name in names if name not in self.texts]
         self.lists = {
             name: _parse(source, name, text)
             for name, text in self.texts.items()
@@ -174,13 +189,12 @@ class Pieces:
             self._repeats[plain] += 1
 
 
-def travelling_names(names: Collection[str]) -> list[str]:
-    return [name for name in names if is_travelling_name(name)]
+def _may_travel(name: str) -> bool:
+    return is_travelling_name(CONFLICT_NAME.sub("", name)) and mask(name) == name
 
 
-def _read_all(source: Source) -> dict[str, str]:
-    reader = Reader(source)
-    names = travelling_names(reader.names())
+def _read_all(reader: Reader, names: Collection[str]) -> dict[str, str]:
+    source = reader.source
     for gap in reader.finish([]).gaps:
         raise source.error(gap.file or "", gap.message.rstrip("."), "")
     texts = {}

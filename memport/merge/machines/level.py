@@ -7,12 +7,14 @@ from typing import NamedTuple
 from memport.layouts.folder.pieces import Found, Piece, target_of
 from memport.merge.candidate import Policy
 from memport.merge.decide import Action, Since, decide
+from memport.merge.machines.erasures import piece_without
 from memport.merge.machines.send import signature_of, sketch_of
 from memport.merge.machines.unmask import with_secrets_of
 from memport.merge.machines.versions import History, Version, content_hash
 from memport.merge.match import Matching
 from memport.model import digest
 from memport.secrets import mask
+from memport.text.wanted import Wanted
 
 _FOLLOW = Policy(prune=True)
 
@@ -33,7 +35,7 @@ class Levelled(NamedTuple):
     removed: list[Found]
 
 
-def level(own: dict[Found, Version], history: History) -> Levelled:
+def level(own: dict[Found, Version], history: History, erased: Wanted) -> Levelled:
     """Return what becomes of a store whose pieces are the versions in `own`."""
     _retire_needless(history)
     in_store = {version.id: found for found, version in own.items()}
@@ -50,15 +52,16 @@ def level(own: dict[Found, Version], history: History) -> Levelled:
     for found in dict.fromkeys(outdated):
         version, heir = own[found], heirs.get(found)
         # A rival that stays takes the place of a deleted text too, and so needs its secrets.
-        successor = kept[heir.id] if heir else _rival_of(found, version, kept)
-        piece = successor and _filled(found, version, successor)
+        left = piece_without(erased, found.piece)
+        successor = kept[heir.id] if heir else _rival_of(left, version, kept)
+        piece = successor and _filled(left, successor)
         in_folder = Since.EDITED if successor else Since.GONE
         # A secret that the other machines never had counts as this store's edit of its copy.
         action = decide(in_folder, Since.EDITED if successor and not piece else Since.SAME, _FOLLOW)
-        if successor and action is Action.CONFLICT:
-            lineage = successor.version.lineage
-            again = history.issue(version.piece, version.order, after=version.id, lineage=lineage)
-            kept[again.id] = Kept(again, found.piece, found, Action.KEEP)
+        if successor and left and action is Action.CONFLICT:
+            masked, lineage = left.map_text(mask), successor.version.lineage
+            again = history.issue(masked, version.order, after=version.id, lineage=lineage)
+            kept[again.id] = Kept(again, left, found, action)
         elif successor and piece and heir:
             is_same = content_hash(piece) == content_hash(found.piece)
             piece, action = (found.piece, Action.KEEP) if is_same else (piece, action)
@@ -70,14 +73,14 @@ def level(own: dict[Found, Version], history: History) -> Levelled:
     return Levelled(_with_conflicts(list(kept.values())), removed)
 
 
-def _filled(found: Found, version: Version, successor: Kept) -> Piece | None:
-    if content_hash(successor.version.piece) == content_hash(version.piece):
-        return found.piece
-    return with_secrets_of(found.piece, successor.piece)
+def _filled(own: Piece | None, successor: Kept) -> Piece | None:
+    if own and content_hash(successor.version.piece) == content_hash(own.map_text(mask)):
+        return own
+    return with_secrets_of(own, successor.piece) if own else successor.piece
 
 
-def _rival_of(found: Found, version: Version, kept: dict[str, Kept]) -> Kept | None:
-    if found.piece.map_text(mask) == found.piece:
+def _rival_of(own: Piece | None, version: Version, kept: dict[str, Kept]) -> Kept | None:
+    if own is None or own.map_text(mask) == own:
         return None
     keys = set(_keys(version))
     return next((one for one in kept.values() if keys & set(_keys(one.version))), None)

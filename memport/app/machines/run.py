@@ -1,0 +1,176 @@
+"""This module plans a folder route: it pairs the projects, and exchanges those that have news."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from memport import formats
+from memport.app.erased import Erased
+from memport.app.machines import carried, carrier, pairing
+from memport.app.machines.base import BaseFile
+from memport.app.machines.exchange import Exchange, project_id
+from memport.app.machines.pairing import Known, Pairing
+from memport.app.machines.seen import Seen
+from memport.app.sync.routes import FolderRoute
+from memport.app.sync.shared import Contribution, Shared
+from memport.contract import Reader, Store, Workspace
+from memport.contract.workspace import will_exist
+from memport.errors import FileError, MemportError
+from memport.machine import Machine
+from memport.merge.candidate import Result
+from memport.model import digest
+from memport.notices import Code, Notice
+from memport.phrases import name_some
+
+
+class FolderRun:
+    """One turn of one folder route."""
+
+    def __init__(self, route: FolderRoute, shared: Shared) -> None:
+        self.route, self.shared, self.machine = route, shared, shared.machine
+        self.root = self.machine.real(self.machine.expand_home(route.folder))
+        self.folder = carried.CarriedFolder(self.root, shared.changes)
+        self.state = self.machine.real(self.machine.state_folder) / "machines" / digest(route.folder)
+        self.seen = Seen(self.state, shared.changes, shared.state_changes)
+        self.erased = Erased(shared.continuity.identities, shared.changes)
+        self.writer = _machine_name(shared)
+        self.results: list[Result] = []
+        self.notices: list[Notice] = []
+        # The stores that travel are those whose files can be copied as they are.
+        self.format, self.locator = next(
+            (one, one.locator)
+            for one in formats.registry().values()
+            if one.locator and one.copies_files_of(one)
+        )
+
+    def plan(self) -> Contribution:
+        if not self.route.include_personal:
+            carrier.refuse_unasked_git(self.machine, self.root)
+        told = self._told_projects()
+        mapped = dict(self._mapped(told))
+        stores = self._stores(told, mapped)
+        here = {project: self.seen.known_as(self.machine, project) for project in stores}
+        own = {carried.file_name(self.writer, project_id(project)): project for project in here}
+        paired = pairing.pair(told, here, {name: own[name] for name in own if name in told}, mapped)
+        self.notices += _unpaired(self.machine, paired)
+        for project, store in self._unshared(stores).items():
+            names = paired.files[project]
+            if names or will_exist(store.path, self.shared.changes):
+                known = here[project]._replace(mapped=tuple(paired.mapped[project]))
+                self._try_project(project, known, store, names)
+        self.seen.save()
+        return Contribution(self.results, self.notices)
+
+    def _told_projects(self) -> dict[str, Known]:
+        names, problems = self.folder.names()
+        self.notices += (replace(one, file=self.folder.source.where(one.file)) for one in problems)
+        told = {}
+        for name in names:
+            try:
+                told[name] = self.seen.project_of(self.folder, name)
+            except FileError as error:
+                self.notices.append(Notice(Code.DAMAGED, error.explanation, error.place))
+        return told
+
+    def _mapped(self, told: Mapping[str, Known]) -> Iterator[tuple[str, Path | None]]:
+        for name, theirs in told.items() if self.route.map else ():
+            if path := pairing.mapped_folder(self.machine, theirs, self.route.map):
+                folder = self.machine.folder_of(path)
+                yield name, folder and self.machine.git.main_checkout(folder)
+
+    def _stores(
+        self, told: Mapping[str, Known], mapped: Mapping[str, Path | None]
+    ) -> dict[Path, Store]:
+        """Return each project here that might take part, with its store."""
+        machine = self.machine
+        used = filter(None, map(machine.folder_of, set(self.locator.known_projects(machine))))
+        projects = set(map(machine.git.main_checkout, {*used, *self.shared.projects}))
+        places = {one.from_home: one for name, one in told.items() if name not in mapped}
+        for project in projects:
+            places.pop(machine.with_tilde(project), None)
+        projects.update(filter(None, (pairing.same_place(machine, one) for one in places.values())))
+        projects.update(filter(None, mapped.values()))
+        return {
+            project: store._replace(path=machine.real(store.path))
+            for project in sorted(projects)
+            for store in self.locator.find(machine, project, False)
+        }
+
+    def _unshared(self, stores: dict[Path, Store]) -> dict[Path, Store]:
+        """Leave out a store that several projects use, since nothing tells whose a note is."""
+        users = defaultdict(list)
+        for project, store in stores.items():
+            users[store.path].append(project)
+        for path, projects in users.items():
+            if len(projects) > 1 and will_exist(path, self.shared.changes):
+                message = f"held, since it is the store of {name_some(list(map(str, projects)))}"
+                self.notices.append(Notice(Code.SHARED, message, str(path)))
+        return {project: one for project, one in stores.items() if len(users[one.path]) == 1}
+
+    def _try_project(self, project: Path, known: Known, store: Store, names: list[str]) -> None:
+        """Plan one project. If it fails, nothing of it is planned, and the others go on."""
+        changes, earlier = self.shared.changes, dict(self.shared.changes)
+        try:
+            if self._project(project, known, store, names):
+                return
+        except MemportError as error:
+            message = f"{error} Until then, {self.machine.with_tilde(project)} is left as it is."
+            self.notices.append(Notice(Code.UNREADABLE, message))
+        changes.clear()
+        changes.update(earlier)
+        self.erased = Erased(self.shared.continuity.identities, changes)
+
+    def _project(self, project: Path, known: Known, store: Store, names: list[str]) -> bool:
+        workspace = Workspace(store.path, self.shared.changes)
+        base_file = BaseFile(Workspace(self.state, self.shared.changes), workspace)
+        stamp = digest(f"{known} {self.seen.stamp(self._paths(workspace, base_file, names))}")
+        if self.seen.was_level(project, stamp):
+            self.seen.note_level(project, stamp)
+            return True
+        earlier = dict(self.shared.changes)
+        done = Exchange(
+            self.shared,
+            self.folder,
+            self.writer,
+            project,
+            known,
+            store,
+            workspace,
+            base_file,
+            self.erased,
+            self.route.include_personal,
+        ).plan(names)
+        if done is None:
+            return False
+        self.results += done.results
+        self.notices += done.notices
+        # A project that has planned something is found level in the next turn.
+        if self.shared.changes == earlier and not done.notices:
+            self.seen.note_level(project, stamp)
+        return True
+
+    def _paths(self, store: Workspace, base_file: BaseFile, names: Sequence[str]) -> list[str]:
+        """Return every file that a project's exchange depends on."""
+        files = (name for name in Reader(store.source).names() if "/." not in f"/{name}")
+        carried_files = map(self.folder.workspace.real, names)
+        return [*map(store.real, files), *base_file.paths, *carried_files, self.erased.file]
+
+
+def _machine_name(shared: Shared) -> str:
+    """Return a name that a copy of this home does not have, and that outlasts a new host name."""
+    machine = shared.machine
+    copy = os.stat(machine.config_home / "memport").st_ino
+    return shared.continuity.identities.signer.keyed(f"machine {machine.home} {copy}")
+
+
+def _unpaired(machine: Machine, paired: Pairing) -> Iterator[Notice]:
+    advice = "Name it with `memport sync add --folder DIR --map OLD=NEW`"
+    for path, options in sorted(paired.doubtful.items()):
+        here = " or ".join(map(machine.with_tilde, options))
+        message = f"held: another machine's {path} may or may not be {here}. {advice}."
+        yield Notice(Code.WAITING, message)
+    if paired.waiting:
+        message = f"memory waits for {name_some(sorted(paired.waiting))}, not found on this machine"
+        yield Notice(Code.WAITING, message)

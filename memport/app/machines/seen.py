@@ -1,0 +1,87 @@
+"""What earlier runs have seen, so that a run opens only the files of projects with news.
+
+Losing it costs one slow run, and no memory.
+"""
+
+import os
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import orjson
+
+from memport import watch
+from memport.app.machines.carried import CarriedFolder
+from memport.app.machines.pairing import Known, known_as
+from memport.contract import Stage, Workspace
+from memport.contract.workspace import Changes
+from memport.errors import FileError
+from memport.machine import Machine
+from memport.model import digest
+from memport.text.checked import checked
+
+_FILE = "seen.json"
+
+
+class Seen:
+    def __init__(self, folder: Path, changes: Changes, state_changes: Changes) -> None:
+        from memport.app.machines import shapes
+
+        self._changes = changes
+        self._workspace = Workspace(folder, state_changes)
+        self._old: shapes.Seen = {"files": {}, "projects": {}, "level": {}}
+        self._new: shapes.Seen = {"files": {}, "projects": {}, "level": {}}
+        source = self._workspace.source
+        with suppress(FileError, ValueError), watch.watching({}):
+            self._old = checked(shapes.Seen, orjson.loads(source.data(_FILE)), source, _FILE)
+
+    def project_of(self, folder: CarriedFolder, name: str) -> Known:
+        """Return the project that a carried file is about. Raises `FileError` if it is damaged."""
+        stamp = self.stamp([folder.workspace.path(name)])
+        old_stamp, known = self._old["files"].get(name, ("", None))
+        if known is None or stamp != old_stamp:
+            known = folder.read(name).project
+        self._new["files"][name] = stamp, known
+        return known
+
+    def known_as(self, machine: Machine, project: Path) -> Known:
+        """Return what a project is known by, and ask git only if that may have changed."""
+        old_stamp, known = self._old["projects"].get(str(project), ("", None))
+
+        def stamp() -> str:
+            names = ("config",) if known and known.first_commit else ("config", "refs/heads")
+            return self.stamp(os.path.join(project, ".git", name) for name in names)
+
+        if known is None or stamp() != old_stamp:
+            known = known_as(machine, project)
+        self._new["projects"][str(project)] = stamp(), known
+        return known
+
+    def was_level(self, project: Path, stamp: str) -> bool:
+        return self._old["level"].get(str(project)) == stamp
+
+    def note_level(self, project: Path, stamp: str) -> None:
+        self._new["level"][str(project)] = stamp
+
+    def stamp(self, paths: Iterable[str]) -> str:
+        """Return a value that changes with any of some files, as they will be after the run."""
+        return digest(repr(sorted(filter(None, map(self._status, paths)))))
+
+    def _status(self, path: str) -> tuple[str, int, int] | None:
+        watch.file(path)
+        if change := self._changes.get(path):
+            if change.after is not None and change.mtime is None:
+                # The file is given a time now, since the one of its writing cannot be known yet.
+                change = self._changes[path] = change._replace(mtime=time.time_ns() // 1000 * 1000)
+            return None if change.after is None else (path, len(change.after), change.mtime or 0)
+        with suppress(OSError):
+            status = os.stat(path)
+            return path, status.st_size, status.st_mtime_ns
+        return None
+
+    def save(self) -> None:
+        if self._new != self._old:
+            with watch.watching({}):
+                data = orjson.dumps(self._new, default=tuple)
+                self._workspace.write_bookkeeping(_FILE, data, Stage.LEDGER)

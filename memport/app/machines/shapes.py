@@ -1,0 +1,54 @@
+"""The shapes of the JSON that machines exchange, and of what each keeps for itself."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, FiniteFloat
+from typing_extensions import TypedDict
+
+from memport.app.machines.pairing import Known
+from memport.merge.machines.erasures import Erasure
+from memport.merge.machines.send import Held
+
+Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+VersionId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}-[0-9a-z]+$")]
+Heading = Annotated[str, Field(pattern=r"^#{1,6} [^\r\n]*$")]
+
+
+class LineShape(TypedDict):
+    host: str
+    headings: tuple[Heading, ...]
+    text: str
+
+
+class VersionShape(TypedDict):
+    id: VersionId
+    lineage: Hash
+    rank: Hash
+    order: FiniteFloat
+    role: Literal["note", "fact", "head"]
+    file: str
+    text: str
+    lines: list[LineShape]
+    repeat: int
+
+
+class Content(TypedDict):
+    project: Known
+    versions: list[VersionShape]
+    replaced: list[VersionId]
+    erasures: list[Erasure]
+
+
+class Base(TypedDict):
+    machine: Hash
+    writer: Hash
+    held: list[Held]
+    replaced: list[VersionId]
+    erasures: list[Erasure]
+    learned: list[Erasure]
+
+
+class Seen(TypedDict):
+    files: dict[str, tuple[str, Known]]
+    projects: dict[str, tuple[str, Known]]
+    level: dict[str, str]
