@@ -35,9 +35,11 @@ if TYPE_CHECKING:
     from memport.app.restore import restore
     from memport.app.scan import scan
     from memport.app.select import Filter
+    from memport.app.sync.hooks import install_hooks, remove_hooks
     from memport.app.sync.manage import add_route, remove_route
     from memport.app.sync.routes import ConvertRoute, FolderRoute
     from memport.app.sync.run import sync
+    from memport.app.sync.status import list_routes, suggest_routes
     from memport.app.undo import last_run, undo
     from memport.machine import Machine
     from memport.sources import NamedBytes
@@ -63,6 +65,10 @@ else:
         "ConvertRoute": "app.sync.routes",
         "FolderRoute": "app.sync.routes",
         "sync": "app.sync.run",
+        "install_hooks": "app.sync.hooks",
+        "remove_hooks": "app.sync.hooks",
+        "list_routes": "app.sync.status",
+        "suggest_routes": "app.sync.status",
         "Filter": "app.select",
         "Machine": "machine",
         "Memory": "app.memory",
@@ -105,15 +111,19 @@ __all__ = [
     "check",
     "diff",
     "history",
+    "install_hooks",
     "last_run",
     "list_entries",
     "list_formats",
+    "list_routes",
     "plan",
     "prompt",
     "read",
+    "remove_hooks",
     "remove_route",
     "restore",
     "scan",
+    "suggest_routes",
     "sync",
     "undo",
 ]

@@ -6,6 +6,7 @@ seen as a change the next time.
 """
 
 import os
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,6 +17,7 @@ import orjson
 
 # A subject is one of these letters, and then a path or a name.
 FILE, FOLDER, PRESENCE, KEYS, VARIABLE = "fdpk$"
+THERE = "there"
 Stamps = dict[str, str]
 _Path = str | os.PathLike[str]
 _open: ContextVar[Stamps | None] = ContextVar("watch", default=None)
@@ -61,10 +63,7 @@ class Environment(dict[str, str]):
     """Variables that are noted when one is asked for by name."""
 
     def get(self, name: str, default: Any = None, /) -> Any:
-        if _open.get() is not None and name in self:
-            _note(VARIABLE, name, {name: self[name]})
-        else:
-            _note(VARIABLE, name)
+        _note(VARIABLE, name, self)
         return super().get(name, default)
 
 
@@ -74,11 +73,13 @@ def stamp(subject: str, environment: Mapping[str, str]) -> str:
     try:
         if kind == FILE:
             status = os.stat(name)
+            if not status.st_mtime_ns % 10**9 and 0 <= time.time() - status.st_mtime < 2:
+                return str(time.time_ns())  # A disk that counts in seconds could hide an edit.
             return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         if kind == FOLDER:
             return stamp_of_names(os.listdir(name))
         if kind == PRESENCE:
-            return "there" if os.path.exists(name) else ""
+            return THERE if os.path.exists(name) else ""
         if kind == KEYS:
             return _stamp_of_keys(*name.split("\0"))
     except PermissionError:
@@ -108,5 +109,6 @@ def _hash(text: str) -> str:
     return sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
-def is_unchanged(stamps: Mapping[str, str], environment: Mapping[str, str]) -> bool:
-    return all(stamp(subject, environment) == known for subject, known in stamps.items())
+def changed(stamps: Mapping[str, str], environment: Mapping[str, str]) -> Iterator[str]:
+    """Yield the subjects that are no longer as they were stamped."""
+    return (subject for subject, old in stamps.items() if stamp(subject, environment) != old)

@@ -18,6 +18,7 @@ from memport.merge.identity import Identities
 from memport.merge.last_seen import LastSeen, Seen
 from memport.model import SourceInfo
 from memport.sources import open_path
+from memport.sources.folder import is_any_left_out
 
 
 class Continuity:
@@ -42,7 +43,9 @@ class Continuity:
                 versions = frozenset([*info.versions.split(), *(whole or info).versions.split()])
                 self.last_seen.recognise(info.format, info.place, versions, stores_before)
                 seen = Seen(info.format, info.place, versions)
-                self.last_seen.note(store_id, seen, is_all=bool(whole and whole.is_whole))
+                is_part = info.has_many_projects and is_any_left_out()
+                is_all = bool(whole and whole.is_whole) and not is_part
+                self.last_seen.note(store_id, seen, is_all=is_all)
 
     def _whole_store(self, part: SourceInfo) -> SourceInfo | None:
         """Read all of a store of which only a part was named, to see what it no longer has."""

@@ -1,7 +1,7 @@
 """A `Memory` is what `read` returns: the entries, and what each source contributed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from memport import limits
@@ -24,6 +24,8 @@ class SourceMemory:
     store: Store | None = None  # The live store that it is, or that a snapshot saved.
     ledger_faults: Sequence[Notice] = ()
     conflicts: Sequence[Notice] = ()  # The ledger marks these as not yet settled.
+    # The ids of the sources that each copy came from, by its position.
+    copied_from: Mapping[int, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,6 +1,6 @@
 """This module holds the options of one conversion, as `convert.plan` passes them on."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,3 +23,4 @@ class Options:
     declined: Collection[Entry] = ()
     include_personal: bool = False
     keep_secrets: bool = False
+    known_projects: Sequence[Path] | None = None  # With these, no others are looked for.

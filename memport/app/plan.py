@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from memport.app.preview import FileDiff, diff_of, masked_file
 from memport.contract import Output
@@ -19,6 +19,8 @@ from memport.secrets import mask
 @dataclass(frozen=True, eq=False)
 class Plan:
     """What would happen to each entry and each file. Nothing is written until `apply`."""
+
+    has_every_entry: ClassVar[bool] = True  # Each entry that was read has a result.
 
     title: str
     machine: Machine

@@ -37,6 +37,7 @@ class _Request:
     keep_skipped: bool
     planned: Changes = field(default_factory=dict)
     more_projects: Collection[Path] = ()
+    only_stores: Sequence[Store] | None = None  # With these, no locator is asked.
 
 
 class _MissingStore(NoMemoryError):
@@ -94,6 +95,7 @@ def read_planned(
     planned: Changes,
     *,
     more_projects: Collection[Path],
+    only_stores: Sequence[Store] | None,
     format: str | None,
     user_level: bool,
     each_project: bool,
@@ -112,6 +114,7 @@ def read_planned(
         keep_skipped,
         planned,
         more_projects,
+        only_stores,
     )
     found: list[SourceMemory] = []
     notices = []
@@ -220,7 +223,11 @@ def _read_live(format: Format, request: _Request) -> list[SourceMemory]:
     progress.say(f"reading {format.name}")
     folder = stores.project_folder(machine, request.project)
     format = stores.at_level(format, request.user_level)
-    if request.each_project and format.projects == "one":
+    if request.only_stores is not None and format.projects == "one":
+        meant = [store for store in request.only_stores if store.format == format.name]
+        if not meant:
+            return []
+    elif request.each_project and format.projects == "one":
         every = stores.find_all(machine, folder, [format], request.planned, request.more_projects)
         meant = [store for store in every.raise_faults() if not store.agent]
     else:

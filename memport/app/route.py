@@ -193,7 +193,8 @@ def _each_to_its_own(
 ) -> Routing:
     """Send each entry to the live store of its own project, for `--each-project`."""
     machine, folder = options.machine, options.folder
-    roots = cache(lambda: stores.known_projects(machine, folder))
+    known = options.known_projects
+    roots = cache(lambda: stores.known_projects(machine, folder) if known is None else known)
 
     @cache
     def route_of(project: str | None) -> Route | None:

@@ -39,11 +39,9 @@ def carry_out(plan: Plan, flags: RunFlags, choose: Callable[[Plan], Plan] | None
         say("Dry run: nothing was written.")
     elif must_ask and not terminal.can_ask(stdin_is_used=flags.stdin_is_used):
         _finish(plan, flags, is_done=False)
-        raise MemportError(
-            "Nothing was written: there is no terminal to ask in. Add --yes to write this."
-        )
+        raise no_terminal_error()
     elif must_ask:
-        plan = _apply_once_approved(plan, flags, choose)
+        plan = apply_once_approved(plan, flags, choose)
         _hand_over(plan, flags)
         say("Written. `memport undo` takes it back.")
     else:
@@ -55,8 +53,14 @@ def carry_out(plan: Plan, flags: RunFlags, choose: Callable[[Plan], Plan] | None
         raise MemportError("None of the entries is in the target.")
 
 
-def _apply_once_approved(
-    plan: Plan, flags: RunFlags, choose: Callable[[Plan], Plan] | None
+def no_terminal_error() -> MemportError:
+    return MemportError(
+        "Nothing was written: there is no terminal to ask in. Add --yes to write this."
+    )
+
+
+def apply_once_approved(
+    plan: Plan, flags: RunFlags, choose: Callable[[Plan], Plan] | None = None
 ) -> Plan:
     """Ask, and ask again if the files have changed by the time of the answer."""
     while True:

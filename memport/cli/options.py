@@ -153,6 +153,10 @@ reading = _together(
     encoding,
     click.option("--keep-skipped", is_flag=True, help="Keep lines that look like chatter."),
 )
+dry_run = click.option(
+    "-n", "--dry-run", is_flag=True, help="Show the report and the diff; write nothing."
+)
+yes = click.option("-y", "--yes", is_flag=True, help="Write to a live store without asking.")
 privacy = _together(
     click.option(
         "--include-personal",
@@ -162,10 +166,8 @@ privacy = _together(
     click.option("--keep-secrets", is_flag=True, help="Do not mask secrets."),
 )
 writing = _together(
-    click.option(
-        "-n", "--dry-run", is_flag=True, help="Show the report and the diff; write nothing."
-    ),
-    click.option("-y", "--yes", is_flag=True, help="Write to a live store without asking."),
+    dry_run,
+    yes,
     click.option("--copy", is_flag=True, help="Put each paste on the clipboard in turn."),
     as_json,
     verbose,

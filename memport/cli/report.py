@@ -38,14 +38,9 @@ def report(plan: Plan, *, is_done: bool, verbose: bool, with_names: bool = False
     """`with_names` lists the entries that change, as a person needs before saying yes."""
     counts = plan.counts
     if plan.results:
-        parts = [
-            f"{counts[key]:,} {words[not is_done]}"
-            for key, words in _OUTCOMES.items()
-            if counts[key]
-        ]
-        say(
-            f"{count(len(plan.results) - counts['pruned'], 'entry')}: {', '.join(parts)}", bold=True
-        )
+        entries = count(len(plan.results) - counts["pruned"], "entry")
+        words = in_words(counts, is_done=is_done)
+        say(f"{entries}: {words}" if plan.has_every_entry else words, bold=True)
     for entry, outcome, _ in plan.results if verbose else ():
         say(f"  {outcome:8} {excerpt(entry.title or entry.text, 68)}")
     for outcome in _CHANGING if with_names and not verbose else ():
@@ -67,6 +62,12 @@ def report(plan: Plan, *, is_done: bool, verbose: bool, with_names: bool = False
     if len(reasons) > 10 and not verbose:
         say(f"And {len(reasons) - 10} more reasons; -v shows them.", fg="yellow")
     show_notices([*plan.notices, *_where_to_paste(plan.outputs)], verbose=verbose)
+
+
+def in_words(counts: Counter[Outcome], *, is_done: bool) -> str:
+    return ", ".join(
+        f"{counts[key]:,} {words[not is_done]}" for key, words in _OUTCOMES.items() if counts[key]
+    )
 
 
 def show_names(entries: Sequence[Entry], most: int) -> None:

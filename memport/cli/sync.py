@@ -1,27 +1,56 @@
-"""The `sync` command runs the saved routes, and its subcommands manage them."""
+"""The `sync` command runs the saved routes, and its subcommands manage them.
+
+A hook runs this at every start of an assistant, so all that is heavy is imported late.
+"""
 
 from typing import Any
 
 import click
 
 import memport
-from memport.cli import options
+from memport.cli import options, terminal
 from memport.cli.terminal import say
+from memport.secrets import mask
 
 
-@click.group("sync", invoke_without_command=True)
-@click.option("-n", "--dry-run", is_flag=True)
-@click.option("-y", "--yes", is_flag=True)
-@click.option("--force", is_flag=True)
+@click.group("sync", invoke_without_command=True, subcommand_metavar="[COMMAND [ARGS]...]")
+@options.dry_run
+@options.yes
+@click.option("--check", is_flag=True, help="Write nothing; exit with 1 if something is pending.")
+@click.option("--force", is_flag=True, help="Allow removing over half of a store.")
 @options.prefer
+@click.option("-q", "--quiet", is_flag=True, help="Print only errors and questions.")
 @options.as_json
+@options.verbose
 @click.pass_context
-def command(ctx: click.Context, dry_run: bool, yes: bool, as_json: bool, **given: Any) -> None:
-    """Keep assistants and machines level, by saved routes."""
-    if ctx.invoked_subcommand is None:
-        from memport.cli.confirm import RunFlags, carry_out
+def command(ctx: click.Context, **given: Any) -> None:
+    """Keep assistants and machines level, by saved routes.
 
-        carry_out(memport.sync(**given), RunFlags(dry_run, yes, False, as_json, False))
+    Every route is run as one plan, which one `memport undo` takes back. With no routes, some are
+    suggested.
+
+    \b
+    Examples:
+      memport sync add claude-code --to codex --each-project --both-ways
+      memport sync
+      memport sync hooks install
+    """
+    if ctx.invoked_subcommand:
+        if any(given.values()):
+            raise click.UsageError(f"Give options after `{ctx.invoked_subcommand}`, not before.")
+        return
+    from memport.app.sync import record
+
+    machine = memport.Machine.current()
+    if given["as_json"] or given["verbose"] or not record.is_level(machine):
+        from memport.cli.sync_run import SyncFlags, run_routes
+
+        run_routes(SyncFlags(**given))
+        return
+    if not (given["dry_run"] or given["check"]):
+        record.note_run(machine)
+    if not given["quiet"]:
+        say("Nothing to do.")
 
 
 @command.command("add")
@@ -55,8 +84,101 @@ def add(folder: str | None, map: dict[str, str], **given: Any) -> None:
     """
     if any(given.values()) if folder else not (given["sources"] and given["to"]):
         raise click.UsageError("Give SOURCE and --to, or else --folder with no option but --map.")
-    number, route = memport.add_route(
-        memport.FolderRoute(folder, map) if folder else memport.ConvertRoute(**given, map=map)
-    )
-    say(f"Route {number}: {route}")
+    with terminal.working():
+        number, route = memport.add_route(
+            memport.FolderRoute(folder, map) if folder else memport.ConvertRoute(**given, map=map)
+        )
+    say(f"Route {number}: {mask(str(route))}")
     say("`memport sync` runs it.")
+
+
+@command.command("list")
+@options.as_json
+def list_routes(as_json: bool) -> None:
+    """Show each route, when it last ran, and what is pending or in conflict.
+
+    \b
+    Example:
+      memport sync list
+    """
+    from memport.cli.sync_run import show_routes
+
+    with terminal.working():
+        listed = memport.list_routes()
+    if as_json:
+        terminal.show_json(listed.as_json())
+    else:
+        show_routes(listed)
+
+
+@command.command("remove")
+@click.argument("number", type=int)
+def remove(number: int) -> None:
+    """Remove a route. What it has copied stays.
+
+    \b
+    Example:
+      memport sync remove 2
+    """
+    say(f"Removed: {mask(str(memport.remove_route(number)))}")
+
+
+@command.group("hooks")
+def hooks() -> None:
+    """Sync whenever Claude Code, Codex or Gemini CLI starts.
+
+    \b
+    Example:
+      memport sync hooks install
+    """
+
+
+@hooks.command("install")
+@options.dry_run
+@options.yes
+@options.as_json
+def install_hooks(**given: bool) -> None:
+    """Add a start hook to each assistant on this machine.
+
+    \b
+    Example:
+      memport sync hooks install
+    """
+    _change_hooks(memport.install_hooks(), "The hooks are already installed.", **given)
+
+
+@hooks.command("remove")
+@options.dry_run
+@options.yes
+@options.as_json
+def remove_hooks(**given: bool) -> None:
+    """Take memport's start hooks out again.
+
+    \b
+    Example:
+      memport sync hooks remove
+    """
+    _change_hooks(memport.remove_hooks(), "No hook is installed.", **given)
+
+
+def _change_hooks(plan: "memport.Plan", if_nothing: str, **given: bool) -> None:
+    from memport.cli.confirm import RunFlags, carry_out
+
+    carry_out(plan, RunFlags(**given, copy=False, verbose=False))
+    if not plan.changes:
+        say(if_nothing)
+
+
+@hooks.command("run", hidden=True)
+@click.argument("assistant")
+@click.option("--wait", is_flag=True, help="Sync in this process, however long that takes.")
+def run_hook(assistant: str, wait: bool) -> None:
+    """This is what an installed hook runs."""
+    if wait:
+        from memport.app.sync.unattended import sync_unattended
+
+        terminal.hand_over(sync_unattended(assistant))
+    else:
+        from memport.app.sync.at_start import at_start
+
+        terminal.hand_over(at_start(assistant))

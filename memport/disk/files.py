@@ -143,6 +143,10 @@ def _inherit(path: str, old: os.stat_result) -> None:
     os.chmod(path, stat.S_IMODE(old.st_mode))
 
 
+def touch(path: Path) -> None:
+    os.utime(path)
+
+
 def discard(path: str) -> None:
     with suppress(FileNotFoundError, NotADirectoryError):
         os.unlink(path)

@@ -6,10 +6,8 @@ from typing import Any
 
 from memport import watch
 from memport.errors import FileError, TargetError
-from memport.patterns import pattern
 from memport.sources import Reader, open_file
-
-_STRING_OR_COMMENT = pattern(r'("(?:[^"\\]|\\.)*")|//.*|/\*[\s\S]*?\*/')
+from memport.text.json_edit import STRING_OR_COMMENT
 
 
 def read_settings(file: Path, *, has_comments: bool = False) -> dict[str, Any]:
@@ -22,7 +20,7 @@ def read_settings(file: Path, *, has_comments: bool = False) -> dict[str, Any]:
         reader = Reader(source)
         text = reader.json_text(file.name)
         if has_comments:  # Their line ends stay, so that an error names the right line.
-            text = _STRING_OR_COMMENT.sub(
+            text = STRING_OR_COMMENT.sub(
                 lambda match: match[1] or "\n" * match[0].count("\n"), text
             )
         settings = reader.parse_json(text, file.name) if text.strip() else {}

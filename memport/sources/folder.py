@@ -3,6 +3,9 @@
 import errno
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO
 
@@ -12,6 +15,21 @@ from memport.sources.tree import Listing, Tree, is_clutter, is_safe_name
 
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _CHUNK = 2**15
+_left_out: ContextVar[frozenset[str]] = ContextVar("left_out", default=frozenset())
+
+
+@contextmanager
+def leaving_out(paths: frozenset[str]) -> Iterator[None]:
+    """Keep some files and folders out of all listings, for a run that has no need of them."""
+    token = _left_out.set(paths)
+    try:
+        yield
+    finally:
+        _left_out.reset(token)
+
+
+def is_any_left_out() -> bool:
+    return bool(_left_out.get())
 
 
 class FolderTree(Tree):
@@ -53,6 +71,9 @@ class FolderTree(Tree):
         except OSError as error:
             message = f"{error.strerror}. Check the folder."
             return Listing((), [Notice(Code.UNREADABLE, message, folder or None)])
+        if left_out := _left_out.get():
+            base = os.path.join(os.path.normpath(self.path(folder)), "")
+            items = [item for item in items if base + item.name not in left_out]
         names, problems = [], []
         for item in items:
             if not item.name.isascii() and (shown := shown_name(item.name)) != item.name:

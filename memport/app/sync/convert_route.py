@@ -13,10 +13,11 @@ from memport.app.read import read_planned, skipped
 from memport.app.route import Route
 from memport.app.send import Sender
 from memport.app.sync.guard import Removal
+from memport.app.sync.narrow import can_narrow
 from memport.app.sync.routes import ConvertRoute
 from memport.app.sync.shared import Arrival, Contribution, Shared
 from memport.errors import UsageError
-from memport.merge.candidate import Candidate, Merged, Policy
+from memport.merge.candidate import Candidate, Merged, Policy, Result
 from memport.notices import Code
 
 
@@ -48,6 +49,10 @@ def plan(route: ConvertRoute, shared: Shared) -> Contribution:
         return Contribution(notices=[skipped(project)])
     folder = stores.project_folder(machine, project)
     machine = replace(machine, working_folder=folder)
+    narrowing = shared.narrowing if can_narrow(route) else None
+    known = (
+        [*filter(None, map(machine.folder_of, sorted(narrowing.projects)))] if narrowing else None
+    )
 
     def read(names: Sequence[str], format: str | None) -> Memory:
         return read_planned(
@@ -55,6 +60,7 @@ def plan(route: ConvertRoute, shared: Shared) -> Contribution:
             machine,
             shared.changes,
             more_projects=shared.projects,
+            only_stores=narrowing.stores if narrowing else None,
             format=format,
             user_level=route.user_level,
             each_project=route.each_project,
@@ -85,6 +91,7 @@ def plan(route: ConvertRoute, shared: Shared) -> Contribution:
         map=route.map,
         include_personal=route.include_personal,
         keep_secrets=route.keep_secrets,
+        known_projects=known,
     )
     format = formats.named(route.to, "written")
     dest = route.dest and machine.expand_home(route.dest)
@@ -109,6 +116,14 @@ class _GuardedSender(Sender):
                 f"Name a file with -o, or use `memport convert` for {route.format.name}."
             )
         earlier, options = dict(self.changes), self.options
+        is_a_projects = route.format.projects == "one" and not route.is_user_level
+        if (
+            is_a_projects
+            and options.known_projects is not None
+            and route.project not in options.known_projects
+        ):
+            # Only some of this project's entries were read, so the others must not count as gone.
+            return Merged({one.number: Result(one.original, "present") for one in candidates})
         merged = super().send(route, candidates)
         if merged.pruned and not self.shared.guard.allows(*_removals(route, route.path, merged)):
             self.changes.clear()

@@ -4,8 +4,6 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from memport.phrases import count
-
 _FEW = 5
 
 
@@ -16,10 +14,6 @@ class Removal(NamedTuple):
     removed: int
     held: int  # How many entries the store has without this removal.
     project: str | None = None  # It is set where only that project's part of a store is counted.
-
-    def __str__(self) -> str:
-        whose = f" for {self.project}" if self.project else ""
-        return f"{self.removed:,} of the {count(self.held, 'entry')}{whose} in {self.store}"
 
 
 class Guard:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from memport import formats
 from memport.app.read import read
 from memport.app.route import real_mapping
-from memport.app.sync import routes
+from memport.app.sync import convert_route, routes
 from memport.app.sync.record import routes_file
 from memport.app.sync.routes import ConvertRoute, FolderRoute, Route
-from memport.app.sync.run import try_out
+from memport.app.sync.run import shared_on
 from memport.disk import files
 from memport.disk.journal import Journal
 from memport.errors import UsageError
@@ -96,5 +96,6 @@ def _checked_conversion(machine: Machine, route: ConvertRoute) -> ConvertRoute:
     if route.both_ways and paths and not route.format:
         memory = read(machine.expand_home(paths[0]), allow_empty=True, machine=machine)
         route = replace(route, format=next((one.format.name for one in memory.sources), None))
-    try_out(route, machine)
+    for direction in convert_route.directions(route):
+        convert_route.plan(direction, shared_on(machine))
     return route

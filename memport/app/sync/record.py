@@ -1,39 +1,79 @@
-"""The record of the last sync: how each route fared, and a stamp of all that it depends on.
+"""The record of the last sync has a stamp of all that the routes depend on.
 
 It lets a sync with nothing to do end before anything heavy is imported. Losing it loses no memory.
 """
 
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import orjson
 
 import memport
 from memport import watch
+from memport.disk import files
 from memport.machine import Machine
+
+HOOK_ERROR = "hook-error.json"
+
+
+@dataclass(frozen=True)
+class Record:
+    """What the last sync left. A record that another release wrote does not count."""
+
+    release: str = ""
+    routes: list[str] = field(default_factory=list)  # The ids of those that were run.
+    is_finished: bool = False  # No route failed, so only a change gives a sync more to do.
+    is_quiet: bool = False  # Nor is there anything to tell again, such as a conflict.
+    journal: str = ""  # A stamp of the journal, which an interrupted command changes.
+    stamps: watch.Stamps = field(default_factory=dict)
+    # These two let `narrow.py` plan only the projects that have changed.
+    stores: list[tuple[str, str, str | None, bool]] = field(default_factory=list)
+    parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)
 
 
 def routes_file(machine: Machine) -> Path:
     return machine.config_home / "memport" / "routes.toml"
 
 
-def record_file(machine: Machine) -> Path:
-    return machine.state_folder / "sync" / "record.json"
+def state_file(machine: Machine, name: str = "record.json") -> Path:
+    return machine.state_folder / "sync" / name
 
 
-def load(machine: Machine) -> dict[str, Any]:
-    """Return the record, or an empty one if it is damaged or another release wrote it."""
-    with suppress(OSError, ValueError):
-        record = orjson.loads(record_file(machine).read_bytes())
-        if isinstance(record, dict) and record.get("release") == memport.__version__:
+def release_on(machine: Machine) -> str:
+    return f"{memport.__version__} {machine.home} {machine.config_home}"
+
+
+def journal_stamp(machine: Machine) -> str:
+    return watch.stamp(watch.FOLDER + str(machine.state_folder / "journal"), {})
+
+
+def load(machine: Machine) -> Record:
+    with suppress(OSError, ValueError, TypeError):
+        record = Record(**orjson.loads(state_file(machine).read_bytes()))
+        if record.release == release_on(machine):
             return record
-    return {}
+    return Record()
 
 
-def is_level(machine: Machine) -> bool:
-    """Whether the last sync left nothing to do or to say, and nothing has changed since."""
+def save_state(machine: Machine, name: str, value: object) -> None:
+    """Write one of sync's private files as JSON. The journal's lock must be held."""
+    file = state_file(machine, name)
+    files.make_hidden_folder(file.parent)
+    files.replace(str(file), orjson.dumps(value))
+
+
+def is_level(machine: Machine, *, is_unattended: bool = False) -> bool:
+    """Whether a sync surely has nothing to do, and unless `is_unattended` nothing to say."""
     record = load(machine)
-    return bool(record.get("is_level")) and watch.is_unchanged(
-        record["stamps"], machine.environment
+    return (
+        (record.is_finished if is_unattended else record.is_quiet)
+        and record.journal == journal_stamp(machine)
+        and not any(watch.changed(record.stamps, machine.environment))
     )
+
+
+def note_run(machine: Machine) -> None:
+    """The record's time is that of the last run, even one that had nothing to do."""
+    with suppress(OSError):
+        files.touch(state_file(machine))

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from memport import watch
 from memport.app.sync.record import routes_file
 from memport.errors import SourceError
 from memport.machine import Machine
@@ -13,7 +14,7 @@ from memport.model import Kind, digest
 from memport.sources import Reader, open_file
 
 TABLE = "route"
-_PREFACE = "# The routes that `memport sync` runs. Each key is an option of `memport sync add`.\n"
+_PREFACE = "# The routes that `memport sync` runs. Each key is an option of `memport sync add`."
 # The file spells these as the command line does.
 _KEYS = {
     "sources": "source",
@@ -52,7 +53,9 @@ class ConvertRoute:
 
     def __str__(self) -> str:
         arrow = "<->" if self.both_ways else "->"
-        return f"{', '.join(self.sources)} {arrow} {self.to}" + _options(self, "source", "to")
+        return f"{', '.join(self.sources)} {arrow} {self.to}" + _options(
+            self, "source", "to", "both-ways"
+        )
 
 
 @dataclass(frozen=True)
@@ -88,10 +91,16 @@ def id_of(route: Route) -> str:
     return digest(repr(as_table(route)))
 
 
+def as_command(route: Route) -> str:
+    """Return the arguments with which `sync add` saves a route."""
+    sources = route.sources if isinstance(route, ConvertRoute) else ()
+    return (" ".join(sources) + _options(route, "source")).lstrip()
+
+
 def _options(route: Route, *shown_apart: str) -> str:
     words = []
     for key, value in as_table(route).items():
-        if key in (*shown_apart, "both-ways"):
+        if key in shown_apart:
             continue
         if isinstance(value, Mapping):
             value = [f"{old}={new}" for old, new in value.items()]
@@ -102,6 +111,7 @@ def _options(route: Route, *shown_apart: str) -> str:
 
 def text_of(machine: Machine) -> str:
     file = routes_file(machine)
+    watch.file(file)
     return Reader(open_file(file)).text(file.name, strict=True) if file.exists() else ""
 
 
@@ -183,7 +193,7 @@ def with_route(text: str, route: Route) -> str:
     """Return the file's text with one more route. A person's comments stay."""
     import tomlkit
 
-    document = tomlkit.parse(text or _PREFACE)
+    document = tomlkit.parse((text.rstrip() or _PREFACE) + "\n\n")
     document.setdefault(TABLE, tomlkit.aot()).append(as_table(route))
     return tomlkit.dumps(document)
 

@@ -1,108 +1,186 @@
-"""`sync` plans every route as one plan, in turns, until none has more to do."""
+"""`sync` plans every route as one plan, which `apply` carries out and one `undo` takes back."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from memport import watch
 from memport.app.continuity import Continuity
 from memport.app.convert import policy_of
-from memport.app.links import refuse_foreign_links
 from memport.app.plan import Plan, in_order
-from memport.app.sync import convert_route, folder_route, routes
+from memport.app.sync import narrow, record, restamp, routes
+from memport.app.sync.daily_snapshot import save_before_removing
 from memport.app.sync.guard import Guard, Removal
-from memport.app.sync.routes import FolderRoute, Route
-from memport.app.sync.shared import Arrival, Contribution, Shared
+from memport.app.sync.routes import Route
+from memport.app.sync.shared import Arrival, Shared
+from memport.app.sync.turns import Step, take_turns
+from memport.disk import files
 from memport.disk.journal import Journal
 from memport.machine import Machine
 from memport.merge.candidate import Result, Side
-from memport.notices import Notice
+from memport.model import Outcome
+from memport.notices import Code, Notice
+from memport.secrets import mask
 
-_MOST_TURNS = 12
-_CHANGING = ("added", "updated", "pruned")
+# A person is told of these at every run, until the cause has gone.
+_LASTING = (Code.NO_MEMORY, Code.UNREADABLE, Code.DAMAGED, Code.GIT_CONFLICT, Code.CONFLICT)
 
 
 @dataclass(frozen=True, eq=False)
 class RoutePlan:
-    """What one route does in a sync."""
+    """What one route does in a sync. An entry that is already there has no result."""
 
     number: int
     route: Route
     results: Sequence[Result] = ()
     notices: Sequence[Notice] = ()
     error: str | None = None
-    guarded: Sequence[Removal] = ()
+    guarded: Sequence[Removal] = ()  # These removals are left out, since they need `force`.
+
+    @property
+    def counts(self) -> Counter[Outcome]:
+        return Counter(result.outcome for result in self.results)
+
+    @property
+    def lasting_notices(self) -> list[Notice]:
+        return [notice for notice in self.notices if notice.code in _LASTING]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "number": self.number,
+            "route": mask(str(self.route)),
+            "counts": dict(self.counts),
+            "error": self.error,
+            "guarded": [
+                {"store": mask(str(one.store)), "removed": one.removed, "of": one.held}
+                for one in self.guarded
+            ],
+        }
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SyncPlan(Plan):
+    """The plan of all the routes."""
+
+    has_every_entry = False
+
     routes: Sequence[RoutePlan] = ()
     arrivals: Sequence[Arrival] = ()
 
+    @property
+    def guarded(self) -> list[Removal]:
+        return [removal for one in self.routes for removal in one.guarded]
 
-@dataclass(eq=False)
-class _Step:
-    """One direction of one route, with what its turns have brought so far."""
+    @property
+    def succeeds(self) -> bool:
+        """Whether every route does all that it should."""
+        return not any(one.error or one.guarded for one in self.routes)
 
-    route: Route
-    plan: Callable[[Shared], Contribution]
-    stamps: watch.Stamps = field(default_factory=dict)
-    changed: list[Result] = field(default_factory=list)
-    last: Contribution = field(default_factory=Contribution)
+    @property
+    def is_pending(self) -> bool:
+        """Whether a sync has memory to write or to remove."""
+        return self.needs_consent or bool(self.guarded)
 
-
-def _steps(route: Route) -> list[_Step]:
-    if isinstance(route, FolderRoute):
-        return [_Step(route, partial(folder_route.plan, route))]
-    directions = convert_route.directions(route)
-    return [_Step(route, partial(convert_route.plan, one)) for one in directions]
-
-
-def _shared(machine: Machine, prefer: Side | None = None, force: bool = False) -> Shared:
-    machine = replace(machine, working_folder=machine.home)
-    return Shared(machine, Continuity(machine), Guard(force=force), prefer)
-
-
-def try_out(route: Route, machine: Machine) -> None:
-    for step in _steps(route):
-        step.plan(_shared(machine))
+    def as_json(self) -> dict[str, Any]:
+        return super().as_json() | {"routes": [one.as_json() for one in self.routes]}
 
 
 def sync(
-    *, prefer: Side | None = None, force: bool = False, machine: Machine | None = None
+    *,
+    prefer: Side | None = None,
+    force: bool = False,
+    afresh: bool = False,
+    machine: Machine | None = None,
 ) -> SyncPlan:
-    """Work out what running every route would do, and write nothing."""
+    """Work out what running every route would do, and write nothing.
+
+    `force` lets it remove most of a store. With `afresh`, projects that have not changed are
+    planned too, so that all that is held is reported.
+
+    Raises `SourceError` if the routes file is broken. A route that fails has its `error`.
+    """
     machine = machine or Machine.current()
     generation = Journal(machine.state_folder).generation()
-    shared = _shared(machine, policy_of(prefer=prefer).prefer, force)
-    saved = routes.load(machine)
-    ordered = sorted(saved, key=lambda one: (not isinstance(one, FolderRoute), str(one)))
-    steps = [step for route in ordered for step in _steps(route)]
-    for _ in range(_MOST_TURNS):
-        before = dict(shared.changes)
-        for step in steps:
-            with watch.watching(step.stamps):
-                step.last = step.plan(shared)
-            step.changed += [one for one in step.last.results if one.outcome in _CHANGING]
-        if shared.changes == before:
-            break
-    refuse_foreign_links(machine, shared.changes.values())
-    state = shared.continuity.state_changes(has_changes=bool(shared.changes))
-    return SyncPlan(
+    last = record.Record() if afresh or prefer else record.load(machine)
+    changed = set(watch.changed(last.stamps, machine.environment)) if last.is_quiet else set()
+    narrowing = narrow.narrowing(last, changed)
+    stamps = (
+        {one: last.stamps[one] for one in last.stamps if one not in changed} if narrowing else {}
+    )
+    with watch.watching(stamps):
+        saved = routes.load(machine)
+        shared = shared_on(machine, prefer, force=force, narrowing=narrowing)
+        steps = take_turns(saved, shared)
+    if steps is None:
+        return sync(prefer=prefer, force=force, afresh=True, machine=machine)
+    planned = [_route_plan(number, route, steps) for number, route in enumerate(saved, 1)]
+    own_state = shared.continuity.state_changes(has_changes=bool(shared.changes))
+    plan = SyncPlan(
         "sync",
         machine,
-        [
-            one
-            for step in steps
-            for one in (
-                *step.changed,
-                *(r for r in step.last.results if r.outcome not in ("present", *_CHANGING)),
-            )
-        ],
+        [result for one in planned for result in one.results],
         in_order(shared.changes),
-        [one.masked() for step in steps for one in step.last.notices],
+        [notice for one in planned for notice in one.notices],
         is_live=True,
         generation=generation,
-        plan_again=partial(sync, prefer=prefer, force=force, machine=machine),
-        state_changes=[*state, *shared.state_changes.values()],
+        plan_again=partial(sync, prefer=prefer, force=force, afresh=afresh, machine=machine),
+        state_changes=[*own_state, *shared.state_changes.values()],
+        before_writing=partial(save_before_removing, machine, shared.guard.allowed),
+        routes=planned,
+        arrivals=shared.arrivals,
     )
+    if not saved:
+        return plan
+    made = files.missing_folders(one.path for one in (*plan.changes, *plan.state_changes))
+    return replace(plan, after_writing=partial(_save_record, plan, shared, stamps, made))
+
+
+def shared_on(
+    machine: Machine,
+    prefer: Side | None = None,
+    *,
+    force: bool = False,
+    narrowing: narrow.Narrowing | None = None,
+) -> Shared:
+    """A route means the same in any working folder, so it is planned from the home."""
+    environment = watch.Environment(machine.environment)
+    machine = replace(machine, working_folder=machine.home, environment=environment)
+    prefer = policy_of(prefer=prefer).prefer
+    return Shared(machine, Continuity(machine), Guard(force=force), prefer, narrowing)
+
+
+def _route_plan(number: int, route: Route, steps: Sequence[Step]) -> RoutePlan:
+    own = [step for step in steps if step.route is route]
+    return RoutePlan(
+        number,
+        route,
+        [result for step in own for result in (*step.changed, *step.standing)],
+        list(dict.fromkeys(notice.masked() for step in own for notice in step.notices)),
+        next((step.error for step in own if step.error), None),
+        [removal for step in own for removal in step.guarded],
+    )
+
+
+def _save_record(plan: SyncPlan, shared: Shared, stamps: watch.Stamps, made: list[str]) -> None:
+    """The memory is written by now, and without a record the next run only takes longer."""
+    machine, saved = shared.machine, [one.route for one in plan.routes]
+    is_quiet = plan.succeeds and not (
+        plan.counts["conflict"] or any(one.lasting_notices for one in plan.routes)
+    )
+    with suppress(OSError):
+        stores, parts = narrow.learn(machine, saved, shared.narrowing) if is_quiet else ([], {})
+        new = record.Record(
+            record.release_on(machine),
+            [routes.id_of(route) for route in saved],
+            not any(one.error for one in plan.routes),
+            is_quiet,
+            record.journal_stamp(machine),
+            restamp.after(stamps, (*plan.changes, *plan.state_changes), made),
+            [(one.format, str(one.path), one.project, one.user_level) for one in stores],
+            parts,
+        )
+        record.save_state(machine, record.state_file(machine).name, new)
+        files.discard(str(record.state_file(machine, record.HOOK_ERROR)))

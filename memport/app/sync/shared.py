@@ -1,17 +1,17 @@
 """What the routes of one sync share, and what each kind of route gives back.
 
-A kind of route is one function, `plan(route, shared) -> Contribution`, named in `run.py`. It:
+A kind of route is one function, `plan(route, shared) -> Contribution`, named in `turns.py`. It:
 
 - reads through `shared.read_store` or a `Workspace(folder, shared.changes)`, which show the disk
   with all that is planned so far;
 - plans its files in `shared.changes`, and what `undo` must leave in `shared.state_changes`;
 - asks `shared.guard.allows(Removal(...))` before it plans to remove entries from a store;
 - calls `watch.file`, `watch.folder` or `watch.presence` before it looks at the disk in any other
-  way. Sources and workspaces do that themselves. A route is left out while none of that changes;
+  way. Sources and workspaces do that themselves. No route is run while none of that changes;
 - raises `MemportError` or `OSError` if it fails. All that it planned is then dropped.
 
-The function is called again whenever another route has planned a file that it depends on, until no
-route has more to do. So it must plan nothing new when it sees its own changes.
+The function is called again whenever another route has planned a file, until no route has more to
+do. So it must plan nothing new when it sees its own changes.
 """
 
 from collections.abc import Sequence
@@ -23,6 +23,7 @@ from memport.app.continuity import Continuity
 from memport.app.memory import SourceMemory
 from memport.app.read_source import read_store
 from memport.app.sync.guard import Guard
+from memport.app.sync.narrow import Narrowing
 from memport.contract import Store
 from memport.contract.workspace import Changes
 from memport.machine import Machine
@@ -42,8 +43,8 @@ class Arrival(NamedTuple):
 class Contribution(NamedTuple):
     """What one call for a route has to report.
 
-    Of all the calls, every added, updated and pruned result is kept. The other results, and the
-    notices, are those of the last call.
+    Of all the calls, every added, updated and pruned result is kept. What is held or in conflict
+    is taken from the last call.
     """
 
     results: Sequence[Result] = ()
@@ -56,6 +57,7 @@ class Shared:
     continuity: Continuity  # Its `identities` are the ones to use. It is saved with the plan.
     guard: Guard
     prefer: Side | None = None
+    narrowing: Narrowing | None = None  # It is set if only some projects' stores have changed.
     changes: Changes = field(default_factory=dict)
     state_changes: Changes = field(default_factory=dict)
     # A route adds each project that it writes a store for, since no locator may know it yet.

@@ -1,0 +1,42 @@
+"""What the hook does when an assistant starts. It never holds that up for long, and never fails.
+
+The sync runs in a process of its own. If that is slow, or must wait for another, the assistant
+starts without it and it finishes behind.
+"""
+
+import sys
+from contextlib import suppress
+
+from memport.app.sync import record
+from memport.machine import Machine
+
+_PATIENCE_SECONDS = 5
+
+
+def own_command(*arguments: str) -> list[str]:
+    """Return a command that runs this very memport, whatever the PATH and the working folder."""
+    return [sys.executable, "-P", "-m", "memport", *arguments]
+
+
+def at_start(assistant: str) -> str:
+    """Sync if anything has changed, and return what the hook prints."""
+    with suppress(Exception):
+        machine = Machine.current()
+        if record.is_level(machine, is_unattended=True):
+            record.note_run(machine)
+        elif record.routes_file(machine).exists():
+            return _sync_apart(assistant)
+    return ""
+
+
+def _sync_apart(assistant: str) -> str:
+    import subprocess
+
+    process = subprocess.Popen(
+        own_command("sync", "hooks", "run", assistant, "--wait"),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    return process.communicate(timeout=_PATIENCE_SECONDS)[0].decode()
