@@ -82,13 +82,21 @@ def add(folder: str | None, map: dict[str, str], **given: Any) -> None:
       memport sync add claude-code --to codex --each-project --both-ways
       memport sync add --folder ~/Dropbox/memport
     """
-    if any(given.values()) if folder else not (given["sources"] and given["to"]):
-        raise click.UsageError("Give SOURCE and --to, or else --folder with no option but --map.")
+    others = [value for name, value in given.items() if name != "include_personal"]
+    if any(others) if folder else not (given["sources"] and given["to"]):
+        raise click.UsageError(
+            "Give SOURCE and --to, or else --folder with no option but --map and "
+            "--include-personal."
+        )
     with terminal.working():
         number, route = memport.add_route(
-            memport.FolderRoute(folder, map) if folder else memport.ConvertRoute(**given, map=map)
+            memport.FolderRoute(folder, map, given["include_personal"])
+            if folder
+            else memport.ConvertRoute(**given, map=map)
         )
     say(f"Route {number}: {mask(str(route))}")
+    if folder:
+        say("The folder gets all your memory, with secrets masked. Keep it private.")
     say("`memport sync` runs it.")
 
 

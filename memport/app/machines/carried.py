@@ -1,4 +1,4 @@
-"""The layout of the carried folder: `memport-1/MACHINE/PROJECT.json`. Every release must read it."""
+"""The layout of the carried folder: `memport-1/MACHINE/PROJECT.json`. It is a stored format."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -49,6 +49,7 @@ class CarriedFolder:
     def __init__(self, root: Path, changes: Changes) -> None:
         self.workspace = Workspace(root, changes, follows_links=False)
         self.source: Source = self.workspace.source
+        self.written: list[str] = []
         self._told: dict[str, Told] = {}
 
     def names(self) -> tuple[list[str], list[Notice]]:
@@ -91,6 +92,7 @@ class CarriedFolder:
         if self.workspace.real(name) != os.path.normpath(self.workspace.path(name)):
             raise TargetError(f"{self.source.where(name)}: a link, or inside one. Remove the link.")
         self._told.pop(name, None)
+        self.written.append(name)
         self.workspace.write(name, told and _spelled(told), Stage.REMOVAL)
 
 

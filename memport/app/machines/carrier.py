@@ -1,7 +1,7 @@
 """This module decides whether a carried folder may be one that git picks up.
 
 All of a user's memory goes into the folder, personal notes too. Whoever names a repository that
-holds nothing else has asked for that. In any other, such as their dotfiles, they may not have known.
+holds nothing else has asked for that. In any other, such as their dotfiles, they may not know.
 """
 
 from pathlib import Path

@@ -11,12 +11,11 @@ from memport.app.machines import conflicts
 from memport.app.machines.base import BaseFile
 from memport.app.machines.carried import CarriedFolder, Told, file_name, writer_of
 from memport.app.machines.pairing import Known
+from memport.app.read_source import read_store
 from memport.app.sync.guard import Removal
 from memport.app.sync.shared import Arrival, Contribution, Shared
 from memport.contract import Store, Workspace
-from memport.app.read_source import read_store
 from memport.contract.workspace import Changes, will_exist
-from memport.text import markdown
 from memport.errors import TargetError
 from memport.layouts.folder.pieces import Found, Piece, Pieces, shown
 from memport.layouts.folder.place_pieces import Placed, place
@@ -25,12 +24,13 @@ from memport.merge.decide import Action
 from memport.merge.machines import erasures
 from memport.merge.machines.level import Kept, Levelled, level
 from memport.merge.machines.send import Held, held_as, send, signature_of
-from memport.merge.machines.versions import History, Version, content_hash
+from memport.merge.machines.versions import History, Version
 from memport.merge.match import Matching
 from memport.merge.signature import Signature
 from memport.model import Entry, Origin, Outcome, digest
 from memport.notices import Code, Notice
 from memport.secrets import MASK
+from memport.text import markdown
 
 if TYPE_CHECKING:
     from memport.app.machines.shapes import Base
@@ -81,11 +81,14 @@ class Exchange:
             self.erased.add(text)
         if texts:
             self.erased.save()
-        learned |= {*texts, *(erasures.erasures_in(self.erased, every_piece) if self.erased else ())}
+        learned |= {
+            *texts,
+            *(erasures.erasures_in(self.erased, every_piece) if self.erased else ()),
+        }
         erasures.erase(self.erased, history)
 
         levelled = level(own, history, self.erased)
-        new_held = self._write_store(pieces, levelled)
+        new_held = self._write_store(pieces, own, levelled)
         removed = sum(one.piece.role != "head" for one in levelled.removed)
         in_store = sum(one.piece.role != "head" for one in pieces.found)
         if not self.shared.guard.allows(Removal(self.store.path, removed, in_store)):
@@ -125,10 +128,12 @@ class Exchange:
             if writer_of(name) == writer and old.project.path != self.known.path:
                 self.folder.write(name, None)
 
-    def _write_store(self, pieces: Pieces, levelled: Levelled) -> list[Held]:
+    def _write_store(
+        self, pieces: Pieces, own: dict[Found, Version], levelled: Levelled
+    ) -> list[Held]:
         """Plan the store's files, read them back, and return the new base."""
         changes, earlier = self.shared.changes, dict(self.shared.changes)
-        placed = [Placed(one.piece, one.mark, one.version.order, one.old) for one in levelled.kept]
+        placed = [_placed(one, own) for one in levelled.kept]
         place(self.workspace, pieces, placed)
         found = pieces.found if changes == earlier else Pieces(self.workspace.source).found
         matching = Matching(levelled.kept, found, _signature, _signature)
@@ -194,9 +199,20 @@ class Exchange:
                 yield replace(notice, file=where(notice.file))
         for entry, outcome, why in results:
             if why == _SENT and outcome != "pruned" and MASK in entry.text:
-                yield Notice(Code.MASKED, "a secret is masked in the folder", where(entry.origin.file))
+                yield Notice(
+                    Code.MASKED, "a secret is masked in the folder", where(entry.origin.file)
+                )
         for name in other_files:
-            yield Notice(Code.NOT_MEMORY, "no Markdown file with a plain name, so it stays here", where(name))
+            yield Notice(
+                Code.NOT_MEMORY, "no Markdown file with a plain name, so it stays here", where(name)
+            )
+
+
+def _placed(one: Kept, own: dict[Found, Version]) -> Placed:
+    """A rival's line is placed afresh, so that it follows the other's on every machine."""
+    old, order = one.old, one.version.order
+    has_moved = old and (old.mark or (own[old].order != order and not own[old].is_found))
+    return Placed(one.piece, one.mark, order, old, bool(has_moved or one.mark))
 
 
 def _conflict(one: Kept) -> Notice:

@@ -25,14 +25,28 @@ from memport.notices import Code, Notice
 from memport.phrases import name_some
 
 
-class FolderRun:
-    """One turn of one folder route."""
+def plan_folder(route: FolderRoute, shared: Shared) -> Contribution:
+    """Plan every project, and once more if one has told of a text to forget in all of them."""
+    run = _FolderRun(route, shared)
+    erased_before = shared.changes.get(run.erased.file)
+    first = run.plan()
+    if shared.changes.get(run.erased.file) == erased_before:
+        return first
+    second = plan_folder(route, shared)
+    results = [one for one in first.results if one.outcome != "conflict"]
+    return Contribution([*results, *second.results], second.notices)
+
+
+class _FolderRun:
+    """One pass over the projects of one folder route."""
 
     def __init__(self, route: FolderRoute, shared: Shared) -> None:
         self.route, self.shared, self.machine = route, shared, shared.machine
         self.root = self.machine.real(self.machine.expand_home(route.folder))
         self.folder = carried.CarriedFolder(self.root, shared.changes)
-        self.state = self.machine.real(self.machine.state_folder) / "machines" / digest(route.folder)
+        self.state = (
+            self.machine.real(self.machine.state_folder) / "machines" / digest(route.folder)
+        )
         self.seen = Seen(self.state, shared.changes, shared.state_changes)
         self.erased = Erased(shared.continuity.identities, shared.changes)
         self.writer = _machine_name(shared)
@@ -120,14 +134,18 @@ class FolderRun:
             self.notices.append(Notice(Code.UNREADABLE, message))
         changes.clear()
         changes.update(earlier)
+        self.folder.written.clear()
         self.erased = Erased(self.shared.continuity.identities, changes)
 
     def _project(self, project: Path, known: Known, store: Store, names: list[str]) -> bool:
         workspace = Workspace(store.path, self.shared.changes)
         base_file = BaseFile(Workspace(self.state, self.shared.changes), workspace)
-        stamp = digest(f"{known} {self.seen.stamp(self._paths(workspace, base_file, names))}")
-        if self.seen.was_level(project, stamp):
-            self.seen.note_level(project, stamp)
+
+        def stamp() -> str:
+            return digest(f"{known} {self.seen.stamp(self._paths(workspace, base_file, names))}")
+
+        if self.seen.was_level(project, before := stamp()):
+            self.seen.note_level(project, before)
             return True
         earlier = dict(self.shared.changes)
         done = Exchange(
@@ -146,9 +164,14 @@ class FolderRun:
             return False
         self.results += done.results
         self.notices += done.notices
-        # A project that has planned something is found level in the next turn.
-        if self.shared.changes == earlier and not done.notices:
-            self.seen.note_level(project, stamp)
+        self.seen.date_changes(earlier)
+        names += (name for name in self.folder.written if name not in names)
+        for name in self.folder.written:
+            self.seen.note_file(self.folder, name, known)
+        self.folder.written.clear()
+        # A conflict is reported at every run.
+        if not any(notice.code is Code.CONFLICT for notice in done.notices):
+            self.seen.note_level(project, stamp())
         return True
 
     def _paths(self, store: Workspace, base_file: BaseFile, names: Sequence[str]) -> list[str]:

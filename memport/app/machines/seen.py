@@ -16,6 +16,7 @@ from memport.app.machines.carried import CarriedFolder
 from memport.app.machines.pairing import Known, known_as
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
+from memport.disk.files import checksum
 from memport.errors import FileError
 from memport.machine import Machine
 from memport.model import digest
@@ -29,6 +30,7 @@ class Seen:
         from memport.app.machines import shapes
 
         self._changes = changes
+        self._on_disk: dict[str, tuple[object, ...] | None] = {}
         self._workspace = Workspace(folder, state_changes)
         self._old: shapes.Seen = {"files": {}, "projects": {}, "level": {}}
         self._new: shapes.Seen = {"files": {}, "projects": {}, "level": {}}
@@ -42,8 +44,11 @@ class Seen:
         old_stamp, known = self._old["files"].get(name, ("", None))
         if known is None or stamp != old_stamp:
             known = folder.read(name).project
-        self._new["files"][name] = stamp, known
+        self.note_file(folder, name, known)
         return known
+
+    def note_file(self, folder: CarriedFolder, name: str, known: Known) -> None:
+        self._new["files"][name] = self.stamp([folder.workspace.path(name)]), known
 
     def known_as(self, machine: Machine, project: Path) -> Known:
         """Return what a project is known by, and ask git only if that may have changed."""
@@ -68,17 +73,25 @@ class Seen:
         """Return a value that changes with any of some files, as they will be after the run."""
         return digest(repr(sorted(filter(None, map(self._status, paths)))))
 
-    def _status(self, path: str) -> tuple[str, int, int] | None:
+    def _status(self, path: str) -> tuple[object, ...] | None:
         watch.file(path)
         if change := self._changes.get(path):
-            if change.after is not None and change.mtime is None:
-                # The file is given a time now, since the one of its writing cannot be known yet.
-                change = self._changes[path] = change._replace(mtime=time.time_ns() // 1000 * 1000)
-            return None if change.after is None else (path, len(change.after), change.mtime or 0)
-        with suppress(OSError):
-            status = os.stat(path)
-            return path, status.st_size, status.st_mtime_ns
-        return None
+            time_or_content = change.mtime or checksum(change.after)
+            return None if change.after is None else (path, len(change.after), time_or_content)
+        # Each file is looked at once, before it is read, so an edit in between counts as news.
+        if path not in self._on_disk:
+            self._on_disk[path] = None
+            with suppress(OSError):
+                status = os.stat(path)
+                self._on_disk[path] = path, status.st_size, status.st_mtime_ns
+        return self._on_disk[path]
+
+    def date_changes(self, earlier: Changes) -> None:
+        """Give the files planned since `earlier` their time now, so that their stamp is known."""
+        now = time.time_ns() // 1000 * 1000
+        for path, change in self._changes.items():
+            if earlier.get(path) is not change:
+                self._changes[path] = change._replace(mtime=now)
 
     def save(self) -> None:
         if self._new != self._old:

@@ -15,4 +15,6 @@ def plan(route: FolderRoute, shared: Shared) -> Contribution:
         return Contribution(
             notices=[Notice(Code.NO_MEMORY, "is missing, so it is skipped", folder)]
         )
-    return Contribution()
+    from memport.app.machines.run import plan_folder
+
+    return plan_folder(route, shared)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from memport import formats
+from memport.app.machines.carrier import refuse_unasked_git
 from memport.app.read import read
 from memport.app.route import real_mapping
 from memport.app.sync import convert_route, routes
@@ -30,6 +31,8 @@ def add_route(route: Route, *, machine: Machine | None = None) -> tuple[int, Rou
     else:
         route = _checked_conversion(machine, route)
     with Journal(machine.state_folder).locked():
+        if isinstance(route, FolderRoute):
+            route = _in_place_of_earlier(machine, route)
         if route not in routes.load(machine):
             _rewrite(machine, lambda text: routes.with_route(text, route))
         return routes.load(machine).index(route) + 1, route
@@ -59,12 +62,32 @@ def _fixed(machine: Machine, path: str) -> str:
 def _checked_folder(machine: Machine, route: FolderRoute) -> FolderRoute:
     route = replace(route, folder=_fixed(machine, route.folder))
     folder = machine.absolute(machine.expand_home(route.folder))
+    if not (route.include_personal or _earlier(machine, route).include_personal):
+        refuse_unasked_git(machine, machine.real(folder))
     if not folder.is_dir():
         if not folder.parent.is_dir():
             raise UsageError(f"{folder.parent}: no such folder. Name one that your machines share.")
         # A sync never makes it, since a folder that is missing may be a disk that is not there.
         files.make_private_folder(folder)
     return route
+
+
+def _earlier(machine: Machine, route: FolderRoute) -> FolderRoute:
+    """Return the saved route of the same folder, or else this one."""
+    saved = (one for one in routes.load(machine) if isinstance(one, FolderRoute))
+    return next((one for one in saved if one.folder == route.folder), route)
+
+
+def _in_place_of_earlier(machine: Machine, route: FolderRoute) -> FolderRoute:
+    """A folder has one route, so adding it again adds to its options."""
+    old = _earlier(machine, route)
+    new = FolderRoute(
+        route.folder, {**old.map, **route.map}, old.include_personal or route.include_personal
+    )
+    if new != old:
+        number = routes.load(machine).index(old) + 1
+        _rewrite(machine, lambda text: routes.with_route(routes.without_route(text, number), new))
+    return new
 
 
 def _checked_conversion(machine: Machine, route: ConvertRoute) -> ConvertRoute:

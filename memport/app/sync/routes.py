@@ -64,6 +64,7 @@ class FolderRoute:
 
     folder: str  # It may start with `~`; `Machine.expand_home` resolves that.
     map: Mapping[str, str] = field(default_factory=dict)
+    include_personal: bool = False
 
     def __str__(self) -> str:
         return f"other machines <-> {self.folder}" + _options(self, "folder")

@@ -28,6 +28,7 @@ class Placed(NamedTuple):
     mark: str
     order: float  # Under one heading, lines stand in this order.
     old: Found | None  # What it takes the place of.
+    has_moved: bool  # Its lines leave the places of the old ones.
 
 
 class _Slot(NamedTuple):
@@ -47,7 +48,9 @@ def place(workspace: Workspace, store: Pieces, placed: Sequence[Placed]) -> None
             heads[piece.file] = piece.text
         elif piece.file:
             texts[piece.file] = _spelled_as(store.texts.get(old.name) if old else None, piece.text)
-        rows = list(zip(old.piece.lines, old.rows, strict=True)) if old else []
+        rows = (
+            list(zip(old.piece.lines, old.rows, strict=True)) if old and not one.has_moved else []
+        )
         for line in piece.lines:
             same = next((row for row in rows if row[0][:2] == line[:2]), None)
             rows = [row for row in rows if row is not same]

@@ -94,9 +94,15 @@ def _retire_needless(history: History) -> None:
     for version in live:
         piece = version.piece
         # The head of a list is its title or a caption that memport made, so any one will do.
-        key = piece.file if piece.role == "head" else content_hash(piece, with_headings=not piece.file)
+        key = (
+            piece.file
+            if piece.role == "head"
+            else content_hash(piece, with_headings=not piece.file)
+        )
         # A line that was left when its note was deleted gives way to the line of a new note.
-        is_left_over = piece.role == "fact" and target_of(piece.lines[0]) in files - {piece.lines[0].host}
+        is_left_over = piece.role == "fact" and target_of(piece.lines[0]) in files - {
+            piece.lines[0].host
+        }
         if key in seen or is_left_over:
             history.retire(version.id)
         seen.add(key)
@@ -112,12 +118,16 @@ def _heirs(
         lambda found: signature_of(own[found].piece, found.piece.file),
         lambda version: signature_of(version.piece, version.piece.file),
     )
-    matching.by_key(lambda found: content_hash(own[found].piece), lambda one: content_hash(one.piece))
+    matching.by_key(
+        lambda found: content_hash(own[found].piece), lambda one: content_hash(one.piece)
+    )
     matching.by_key(lambda found: own[found].rank, lambda version: version.rank)
     matching.by_key(lambda found: own[found].lineage, lambda version: version.lineage).by_name()
     # A piece that was in the store before it joined does not know its lineage.
     matching.keep_old(lambda found: own[found].is_found).by_text()
-    matching.by_likeness(lambda found: sketch_of(own[found].piece), lambda one: sketch_of(one.piece))
+    matching.by_likeness(
+        lambda found: sketch_of(own[found].piece), lambda one: sketch_of(one.piece)
+    )
     return {found: version for version, found in matching.pairs.items()}
 
 
@@ -133,7 +143,9 @@ def _with_conflicts(kept: list[Kept]) -> list[Kept]:
         for key in _keys(one.version):
             by_key[key].append(one)
     marked: dict[str, Kept] = {}
-    for first in sorted(kept, key=lambda one: (one.piece.role != "head", one.version.rank, one.version.id)):
+    for first in sorted(
+        kept, key=lambda one: (one.piece.role != "head", one.version.rank, one.version.id)
+    ):
         if first.version.id in marked:
             continue
         group = [first]

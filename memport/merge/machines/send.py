@@ -1,5 +1,6 @@
 """This module turns what has changed in a store since the base into versions."""
 
+import math
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -80,10 +81,11 @@ def send(
     edited |= {
         one
         for one, held in pairs.items()
-        if history.is_live(held.id) and held.conflict in settled
+        if (history.is_live(held.id) and held.conflict in settled)
         or (one.piece.role == "head" and one.name in grown)
     }
-    orders = _orders(found, {one: held.order for one, held in pairs.items()})
+    known = {one: pairs[one].order for one in found if one in pairs and not _is_parted(pairs[one], one)}
+    orders = _orders(found, _without_moved(known, edited))
     lineages = {version.lineage for version in history.live()}
 
     def action_for(held: Held | None, in_store: Since) -> Action:
@@ -141,6 +143,21 @@ def _join(found: Sequence[Found], history: History) -> dict[Found, Version]:
     known = {one: same for one in found if (same := live.get(content_hash(masked[one])))}
     orders = _orders(found, {one: version.order for one, version in known.items()})
     return {one: known.get(one) or history.issue_found(masked[one], orders[one]) for one in found}
+
+
+def _without_moved(orders: dict[Found, float], edited: set[Found]) -> dict[Found, float]:
+    """Leave out each edited piece that no longer stands between the neighbours of its number."""
+    kept = dict(orders)
+    for _, in_section in groupby(orders, lambda one: one.piece.lines and one.piece.lines[0][:2]):
+        row = list(in_section)
+        for at, one in enumerate(row):
+            if one not in edited or not one.piece.lines:
+                continue
+            low = next((kept[row[n]] for n in range(at - 1, -1, -1) if row[n] in kept), -math.inf)
+            high = next((kept[other] for other in row[at + 1 :] if other not in edited), math.inf)
+            if low <= high and not low <= kept[one] <= high:
+                del kept[one]
+    return kept
 
 
 def _orders(found: Sequence[Found], known: dict[Found, float]) -> dict[Found, float]:

@@ -81,7 +81,9 @@ class History:
         content = content_hash(piece)
         fresh = digest(f"{content} {self._times_replaced[content]}")
         own = digest(f"{fresh} {after} {self._writer}")
-        return self.add(Version(f"{content}-{own[:10]}", lineage or fresh, rank or own, order, piece))
+        return self.add(
+            Version(f"{content}-{own[:10]}", lineage or fresh, rank or own, order, piece)
+        )
 
     def issue_found(self, piece: Piece, order: float) -> Version:
         content = content_hash(piece)

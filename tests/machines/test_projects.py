@@ -1,0 +1,121 @@
+"""Which project on one machine is which on another."""
+
+import sys
+
+import pytest
+
+from tests.helpers import all_text, edit, git, learn, make_store, tree
+from tests.machines.homes import carry, level, repository, said
+
+REMOTE = "git@example.invalid:harbour/tides.git"
+
+
+@pytest.fixture
+def ann(new_home):
+    home = new_home("ann").join()
+    make_store(home.store, {"units": "Use knots."})
+    return home
+
+
+def flows_both_ways(ann, lee):
+    level(ann, lee)
+    learn(lee.store, "charts", "From the port.")
+    level(lee, ann)
+    return ann.files() == lee.files() and len(ann.files()) == 3
+
+
+def test_by_remote_however_it_is_spelled(ann, new_home):
+    repository(ann.project, REMOTE)
+    lee = new_home("lee", "src/tide-app").join().has_used()
+    repository(lee.project, "https://lee:hunter2@example.invalid/harbour/tides", first="other")
+    assert flows_both_ways(ann, lee) and "hunter2" not in all_text(ann.folder)
+
+
+def test_by_first_commit(ann, new_home):
+    lee = new_home("lee", "src/tide-app").join().has_used()
+    git("clone", "-q", repository(ann.project), lee.project)
+    assert flows_both_ways(ann, lee)
+
+
+def test_a_map_on_one_machine_serves_both(ann, new_home):
+    lee = new_home("lee", "src/tides").join()
+    level(ann, lee)
+    assert "waits for ~/code/tides" in said(lee.sync()) and lee.files() == {}
+    lee.join("--map", f"{ann.project.parent}={lee.project.parent}")
+    assert flows_both_ways(ann, lee) and len(lee.sync().routes) == 1
+
+
+def test_memory_waits_until_its_project_is_here(ann, new_home):
+    lee = new_home("lee").join()
+    lee.project.rmdir()
+    level(ann, lee)
+    assert not (lee.path / ".claude").exists()
+    lee.project.mkdir()
+    lee.run("sync", "--yes")
+    assert lee.files() == ann.files()
+
+
+def test_another_repository_at_the_same_path_gets_nothing(ann, new_home):
+    lee = new_home("lee").join().has_used()
+    repository(ann.project, REMOTE)
+    repository(lee.project, REMOTE.replace("harbour", "rival"), first="other")
+    level(ann, lee)
+    assert lee.files() == {}
+
+
+def test_a_fork_is_held(ann, new_home):
+    lee = new_home("lee", "src/surf").join().has_used()
+    git("clone", "-q", repository(ann.project, REMOTE), lee.project)
+    git("remote", "set-url", "origin", REMOTE.replace("tides", "surf"), folder=lee.project)
+    level(ann, lee)
+    assert "--map" in said(lee.sync()) and lee.files() == {}
+
+
+def test_two_clones_are_held_until_a_map_names_one(ann, new_home):
+    lee = new_home("lee", "one").join()
+    other = repository(lee.path / "two", REMOTE)
+    repository(ann.project, REMOTE), repository(lee.project, REMOTE)
+    make_store(lee.has_used(lee.project, other).store_of(other), {"spike": "Only in clone two."})
+    make_store(lee.store, {"charts": "From the port."})
+    level(ann, lee)
+    assert "held" in said(lee.sync()) and "held" in said(ann.sync())
+    assert "knots" not in all_text(lee.path / ".claude") and len(ann.files()) == 2
+    level(lee.join("--map", f"~/code/tides={lee.project}"), ann)
+    assert ann.files() == lee.files() and "knots" in lee.text() and "spike" not in ann.text()
+
+
+def test_memory_follows_a_project_that_moves(ann, new_home):
+    lee = new_home("lee", "src/tide-app").join().has_used()
+    repository(ann.project, REMOTE), repository(lee.project, REMOTE)
+    level(ann, lee)
+    ann.project = ann.project.rename(ann.path / "moved")
+    ann.has_used().sync()
+    assert ann.files() == lee.files() and len(tree(ann.folder)) == 2
+
+
+OPENED = []
+sys.addaudithook(lambda event, given: OPENED and event == "open" and OPENED.append(str(given[0])))
+
+
+def test_one_changed_note_opens_only_its_projects_files(new_home):
+    ann, lee = new_home("ann").join(), new_home("lee").join()
+    for home in (ann, lee):
+        projects = [home.path / f"p{number}" for number in range(12)]
+        home.has_used(*projects)
+        for project in projects:
+            project.mkdir()
+            make_store(home.store_of(project), {home.path.name: f"Of {project.name}."})
+    level(ann, lee)
+    edit(ann.store_of(ann.path / "p7") / "ann.md", "Of", "All of")
+    for home in (ann, lee):
+        OPENED.append("")
+        plan = home.sync()
+        opened, OPENED[:] = set(OPENED), []
+        touched = {path for path in opened if path.endswith((".md", ".json"))}
+        touched |= {one.path for one in plan.changes}
+        assert all(
+            "-p7" in path for path in touched if ".claude/projects" in path.replace("\\", "/")
+        )
+        assert len([path for path in touched if "Dropbox" in path]) == 2
+        assert plan.counts == {"updated": 1}
+        carry(ann, lee)

@@ -1,0 +1,183 @@
+"""Three machines with two assistants each, a carrier that is late, and people, in any order.
+
+Every text has a word of its own. The model knows only which words were ever written, and which of
+them a person has since edited away or deleted. In the end every store must have exactly the rest.
+"""
+
+import re
+import shutil
+from collections import Counter
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+
+import memport
+from tests.helpers import add_line, edit, learn, rename, tree, write
+from tests.machines.homes import Home, carry
+
+WORD = re.compile(r"said\d+x")
+SUBJECTS = {
+    "feed": "The harbour feed is refreshed by the night job called {}.",
+    "units": "Heights are given in metres above chart datum, says {}.",
+    "deploy": "Releases go out from the main branch with {} only.",
+}
+machines, subjects = st.integers(0, 2), st.sampled_from(sorted(SUBJECTS))
+choices = st.integers(0, 30)
+
+
+class Machines(RuleBasedStateMachine):
+    def __init__(self, monkeypatch, folder):
+        super().__init__()
+        monkeypatch.chdir(folder.parent)
+        shutil.rmtree(folder, ignore_errors=True)
+        self.homes = [Home(monkeypatch, folder / name) for name in ("ann", "users/lee", "w")]
+        for home in self.homes:
+            home.join().has_used()
+            home.run("sync", "add", "claude-code", "--to", "codex", "--each-project", "--both-ways")
+        self.written, self.unwanted = set(), set()
+        self.seen = [set() for _ in self.homes]
+        self.lost = [set() for _ in self.homes]
+        self.old_files = []
+        self.learn_a_note(0, "deploy", True)
+        self.learn_a_fact(0, "feed", True)
+        self.settle_down()
+
+    def new_word(self):
+        self.written.add(word := f"said{len(self.written)}x")
+        return word
+
+    def words(self, machine):
+        """Each word in a note or a fact of Claude Code's store, with its file."""
+        files = self.homes[machine].files().items()
+        return [
+            (word, name)
+            for name, text in files
+            for line in text.splitlines()
+            if not line.startswith(("description:", "name:", "- ["))
+            for word in WORD.findall(line)
+        ]
+
+    def pick(self, machine, choice):
+        words = sorted(self.words(machine))
+        return words[choice % len(words)] if words else (None, None)
+
+    def after(self, machine, syncs):
+        if syncs:
+            self.sync(machine)
+
+    @rule(machine=machines, subject=subjects, syncs=st.booleans())
+    def learn_a_note(self, machine, subject, syncs):
+        if not (self.homes[machine].store / f"{subject}.md").exists():
+            learn(self.homes[machine].store, subject, SUBJECTS[subject].format(self.new_word()))
+            self.after(machine, syncs)
+
+    @rule(machine=machines, subject=subjects, syncs=st.booleans())
+    def learn_a_fact(self, machine, subject, syncs):
+        add_line(self.homes[machine].store, SUBJECTS[subject].format(self.new_word()))
+        self.after(machine, syncs)
+
+    @rule(machine=machines, subject=subjects)
+    def learn_in_codex(self, machine, subject):
+        home, word = self.homes[machine], self.new_word()
+        file = home.path / ".codex/memories/MEMORY.md"
+        group = (
+            f"# Task Group: {subject}\n\nscope: {subject}\napplies_to: cwd={home.project}\n\n"
+            f"## Reusable knowledge\n\n- Codex has learned {word}.\n\n"
+        )
+        write(file, (file.read_text() if file.exists() else "") + group)
+        self.sync(machine)
+
+    @rule(machine=machines, choice=choices, syncs=st.booleans())
+    def correct(self, machine, choice, syncs):
+        word, name = self.pick(machine, choice)
+        if word and not self.is_from_codex(word):
+            edit(self.homes[machine].store / name, word, self.new_word())
+            self.unwanted.add(word)
+            self.after(machine, syncs)
+
+    @rule(machine=machines, choice=choices, syncs=st.booleans())
+    def delete(self, machine, choice, syncs):
+        word, name = self.pick(machine, choice)
+        if not word or self.is_from_codex(word):
+            return
+        store = self.homes[machine].store
+        if name != "MEMORY.md":
+            (store / name).unlink()
+        lines = (store / "MEMORY.md").read_text("utf-8").splitlines(keepends=True)
+        kept = (line for line in lines if word not in line and f"({name})" not in line)
+        write(store / "MEMORY.md", "".join(kept))
+        self.unwanted.add(word)
+        self.after(machine, syncs)
+
+    @rule(machine=machines)
+    def codex_forgets(self, machine):
+        file = self.homes[machine].path / ".codex/memories/MEMORY.md"
+        if words := WORD.findall(file.read_text()) if file.exists() else []:
+            edit(file, f"- Codex has learned {words[0]}.\n", "")
+            self.unwanted.add(words[0])
+            self.sync(machine)
+
+    def is_from_codex(self, word):
+        files = (home.path / ".codex/memories/MEMORY.md" for home in self.homes)
+        return any(f"learned {word}" in home.text() for home in self.homes) or any(
+            file.exists() and word in file.read_text() for file in files
+        )
+
+    @rule(machine=machines)
+    def sync(self, machine):
+        home = self.homes[machine]
+        home.sync(force=True)
+        self.old_files += tree(home.folder).items()
+
+    @rule(source=machines, target=machines)
+    def deliver(self, source, target):
+        carry(self.homes[source], self.homes[target])
+        self.sync(target)
+
+    @rule(target=machines, choice=choices, is_cut=st.booleans())
+    def deliver_an_old_file(self, target, choice, is_cut):
+        """It lies beside the newer one, as a carrier leaves a file that it has sent twice."""
+        name, data = self.old_files[-1 - choice % len(self.old_files)]
+        file = self.homes[target].folder / name.replace(".json", " (1).json")
+        write(file, data[: len(data) // 2] if is_cut else data)
+        self.homes[target].sync(force=True)
+        file.unlink()
+
+    @invariant()
+    def nothing_comes_back(self):
+        for machine in range(len(self.homes)):
+            now = {word for word, _ in self.words(machine)}
+            assert not now & self.lost[machine]
+            self.lost[machine] |= self.seen[machine] - now
+            self.seen[machine] |= now
+
+    def settle_down(self):
+        for _ in range(4):
+            has_changed = False
+            for home in self.homes:
+                has_changed |= bool(home.sync(force=True).changes)
+                carry(home, *self.homes)
+            if not has_changed:
+                return
+        raise AssertionError("the machines never come to rest")
+
+    def teardown(self):
+        self.settle_down()
+        self.nothing_comes_back()
+        wanted = Counter(self.written - self.unwanted)
+        for machine, home in enumerate(self.homes):
+            assert Counter(word for word, _ in self.words(machine)) == wanted
+            assert set(WORD.findall(home.text())) == set(wanted)
+            codex = memport.read("codex", project=home.project, allow_empty=True).entries
+            assert Counter(WORD.findall(" ".join(entry.text for entry in codex))) == wanted
+        first, *others = (
+            {name: sorted(text.splitlines()) for name, text in home.files().items()}
+            for home in self.homes
+        )
+        assert others == [first, first]
+
+
+def test_machines_converge_lose_nothing_and_bring_nothing_back(monkeypatch, tmp_path):
+    few = settings(max_examples=max(settings().max_examples // 4, 1), stateful_step_count=20)
+    run_state_machine_as_test(lambda: Machines(monkeypatch, tmp_path / "homes"), settings=few)
