@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import click
 from pydantic import TypeAdapter
 
 from memport import list_formats
-from memport.cli import COMMANDS, main
+from memport.cli import main
 from memport.schemas import Archive, Report
 from scripts import scene
 
@@ -23,11 +23,19 @@ def schema(shape: type) -> str:
     return json.dumps(dialect | TypeAdapter(shape).json_schema(), indent=2) + "\n"
 
 
+def with_subcommands(context: click.Context) -> Iterator[click.Context]:
+    yield context
+    if isinstance(group := context.command, click.Group):
+        for name in group.list_commands(context):
+            if not (command := group.get_command(context, name)).hidden:
+                yield from with_subcommands(click.Context(command, context, name))
+
+
 def commands() -> str:
     top = main.make_context("memport", [], terminal_width=88, resilient_parsing=True)
-    contexts = [top, *(click.Context(main.get_command(top, name), top, name) for name in COMMANDS)]
     return "".join(
-        f"\n## {one.command_path}\n\n```text\n{one.get_help()}\n```\n" for one in contexts
+        f"\n## {one.command_path}\n\n```text\n{one.get_help()}\n```\n"
+        for one in with_subcommands(top)
     )
 
 

@@ -38,9 +38,9 @@ def report(plan: Plan, *, is_done: bool, verbose: bool, with_names: bool = False
     """`with_names` lists the entries that change, as a person needs before saying yes."""
     counts = plan.counts
     if plan.results:
-        entries = count(len(plan.results) - counts["pruned"], "entry")
+        total = count(len(plan.results) - counts["pruned"], "entry")
         words = in_words(counts, is_done=is_done)
-        say(f"{entries}: {words}" if plan.has_every_entry else words, bold=True)
+        say(f"{total}: {words}" if plan.has_every_entry else words, bold=True)
     for entry, outcome, _ in plan.results if verbose else ():
         say(f"  {outcome:8} {excerpt(entry.title or entry.text, 68)}")
     for outcome in _CHANGING if with_names and not verbose else ():

@@ -23,7 +23,7 @@ from memport.secrets import mask
 @options.as_json
 @options.verbose
 @click.pass_context
-def command(ctx: click.Context, **given: Any) -> None:
+def command(ctx: click.Context, /, **given: Any) -> None:
     """Keep assistants and machines level, by saved routes.
 
     Every route is run as one plan, which one `memport undo` takes back. With no routes, some are

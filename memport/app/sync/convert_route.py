@@ -17,8 +17,10 @@ from memport.app.sync.narrow import can_narrow
 from memport.app.sync.routes import ConvertRoute
 from memport.app.sync.shared import Arrival, Contribution, Shared
 from memport.errors import UsageError
-from memport.merge.candidate import Candidate, Merged, Policy, Result
+from memport.merge.candidate import Candidate, Merged, Policy, Result, Side
 from memport.notices import Code
+
+_OTHER_SIDE: dict[Side, Side] = {"source": "target", "target": "source"}
 
 
 def directions(route: ConvertRoute) -> list[ConvertRoute]:
@@ -41,8 +43,10 @@ def directions(route: ConvertRoute) -> list[ConvertRoute]:
     return [there, back]
 
 
-def plan(route: ConvertRoute, shared: Shared) -> Contribution:
+def plan(route: ConvertRoute, shared: Shared, *, is_way_back: bool = False) -> Contribution:
     """Plan one direction of a route."""
+    # `--prefer source` means the route's first source, whichever way an entry is going.
+    prefer = _OTHER_SIDE[shared.prefer] if shared.prefer and is_way_back else shared.prefer
     machine = shared.machine
     project = route.project and machine.expand_home(route.project)
     if project and not machine.folder_of(project):
@@ -72,6 +76,8 @@ def plan(route: ConvertRoute, shared: Shared) -> Contribution:
     minus = read(route.minus, None) if route.minus else None
     if not memory.sources:
         return Contribution(notices=memory.notices)
+    if minus and not minus.sources:  # Without it, what it holds back would go out.
+        return Contribution(notices=minus.notices)
     options = Options(
         machine,
         folder,
@@ -84,7 +90,7 @@ def plan(route: ConvertRoute, shared: Shared) -> Contribution:
             route.only_projects,
             route.exclude_sensitive,
         ),
-        Policy(prune=True, prefer=shared.prefer),
+        Policy(prune=True, prefer=prefer),
         is_project_named=bool(project),
         user_level=route.user_level,
         each_project=route.each_project,

@@ -44,7 +44,10 @@ def steps_of(route: Route) -> list[Step]:
         directions = convert_route.directions(route)
     except MemportError as error:
         return [Step(route, lambda _: Contribution(), error=str(error))]
-    return [Step(route, partial(convert_route.plan, one)) for one in directions]
+    return [
+        Step(route, partial(convert_route.plan, one, is_way_back=one is not directions[0]))
+        for one in directions
+    ]
 
 
 def take_turns(routes: Iterable[Route], shared: Shared) -> list[Step] | None:
