@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 from typing import Any, Literal, get_args
 
@@ -135,7 +135,9 @@ class Entry:
 
     def but(self, **changes: Any) -> "Entry":
         """Return a copy with some fields changed."""
-        return replace(self, **changes)
+        values = vars(self) | changes
+        values.pop("id", None)  # It is only remembered there.
+        return Entry(**values)
 
     def map_text(self, change: Callable[[str], str]) -> "Entry":
         """Apply `change` to the text in every field. Return the entry itself if none changes."""
@@ -148,7 +150,7 @@ class Entry:
 
     def masked(self) -> "Entry":
         """Return the entry without secrets, or the entry itself if it has none."""
-        return self.map_text(mask_cached)
+        return self.map_text(mask)
 
     def as_json(self) -> dict[str, Any]:
         origin = self.origin
@@ -173,12 +175,6 @@ class Entry:
 _TEXT_FIELDS = (
     "text", "title", "description", "hook", "topic", "project", "paths", "origin", "extra",
 )  # fmt: skip
-_mask_short = lru_cache(maxsize=1024)(mask)
-
-
-def mask_cached(text: str) -> str:
-    """Mask a text, and remember short ones: thousands of entries may share a heading."""
-    return _mask_short(text) if len(text) < 60 else mask(text)
 
 
 def map_text(value: Any, change: Callable[[str], str]) -> Any:

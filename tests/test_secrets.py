@@ -164,6 +164,7 @@ def test_a_private_key_is_masked_whole_even_if_cut_short(end):
         f"commit {noise(40, HEX)}, sha256:{noise(64, HEX)}",
         "Commits are signed with Ed25519, and the disk is encrypted with aes-256-xts-plain64.",
         "The row is locked with `select-for-update-skip-locked`, as in Release2024.",
+        "postgresql://postgres:postgres@localhost:5432/shop",
         "session 0199aaaa-0000-7000-8000-000000000001",
         "API_KEY=$API_KEY and TOKEN=${{ secrets.TOKEN }}",
         "PASSWORD=<your password> or API_KEY=your_api_key_here",

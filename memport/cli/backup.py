@@ -1,18 +1,22 @@
 """The `backup` command makes or lists snapshots, and shows what each source has changed."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import memport
-from memport.app.backup import BackupSummary
 from memport.cli import inputs, options, terminal
 from memport.cli.diff import lines_of
 from memport.cli.report import show_notices
 from memport.cli.table import show_table
 from memport.errors import MemportError
 from memport.phrases import count
+
+if TYPE_CHECKING:
+    from memport.app.backup import BackupSummary
 
 _FEW = 5
 

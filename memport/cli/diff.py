@@ -1,16 +1,20 @@
+from __future__ import annotations
+
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import memport
-from memport.app.diff import Difference, word_changes, wording
-from memport.app.forgotten import Loss
 from memport.cli import inputs, options, terminal
 from memport.cli.report import show_notices
 from memport.cli.terminal import styled
 from memport.model import Entry
 from memport.phrases import count, excerpt
+
+if TYPE_CHECKING:
+    from memport.app.diff import Difference
+    from memport.app.forgotten import Loss
 
 _WIDTH = 300
 _CONTEXT = 60
@@ -90,6 +94,8 @@ def _line(entry: Entry) -> str:
 
 
 def _word_by_word(old: Entry, new: Entry) -> str:
+    from memport.app.diff import word_changes, wording
+
     line = styled(f"~ {_title(new)}")
     for sign, words in word_changes(wording(old, new), wording(new, old)):
         words = words.replace("\n", " ")

@@ -1,13 +1,19 @@
 """The `scan` command shows the stores on this machine as a table."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 import memport
-from memport.app.scan import StoreSummary
 from memport.cli import options, terminal
 from memport.cli.report import show_notices
 from memport.cli.table import show_table
 from memport.phrases import count
+
+if TYPE_CHECKING:
+    from memport.app.scan import StoreSummary
 
 
 @click.command("scan")

@@ -4,11 +4,11 @@ Ledgers store them, so a change to what any of them covers needs a migration.
 """
 
 import posixpath
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
-from memport.model import Entry, digest, mask_cached
+from memport.model import Entry, digest
 from memport.patterns import pattern
 from memport.secrets import mask
 from memport.text.canonical import canonical
@@ -59,8 +59,8 @@ class Signer:
     def __init__(self, key: str) -> None:
         self._key = key.encode()[: blake2b.MAX_KEY_SIZE]
         self.key_id = self.keyed("the key's own name")
-        self.text_hash = cache(lambda text: digest(canonical(text)))
-        self.masked_text_hash = cache(lambda text: self.text_hash(mask(text)))
+        self.text_hash = _text_hash
+        self.masked_text_hash = cache(lambda text: _text_hash(mask(text)))
         # This one is the same for a text in any folder, however its links must be spelled there.
         self.portable_hash = cache(lambda text: self.masked_text_hash(with_names_only(text)))
         self.short_hash = cache(_short_hash)
@@ -98,7 +98,7 @@ class Signer:
 
     def _name(self, entry: Entry) -> str:
         if entry.file:
-            return digest(mask_cached(entry.file))[:12]
+            return digest(mask(entry.file))[:12]
         if not entry.title:
             return ""
         file = posixpath.basename(entry.origin.file or "")
@@ -126,14 +126,17 @@ class Signer:
         return f"{self.keyed(word)[: WORD_CODE_LENGTH - 1]}{min(len(word), 8) // 3 + 1}"
 
 
+@lru_cache(maxsize=2**17)
+def _text_hash(text: str) -> str:
+    return digest(canonical(text))
+
+
 def _short_hash(text: str) -> str:
-    return digest(mask_cached(text))[:8] if text else ""
+    return digest(mask(text))[:8] if text else ""
 
 
 def _heading_hash(headings: tuple[str, ...]) -> str:
-    return (
-        digest("\n".join(_caption(mask_cached(one)) for one in headings))[:12] if headings else ""
-    )
+    return digest("\n".join(_caption(mask(one)) for one in headings))[:12] if headings else ""
 
 
 def _caption(text: str) -> str:

@@ -5,6 +5,7 @@ and a value that fits the cue. Each rule reads a bounded stretch around its cue,
 """
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from memport.secrets import commands, labelled, labels, logins, tables, vendors
 from memport.secrets.cues import Cues
@@ -24,17 +25,26 @@ _CONDITIONS = {**labels.CONDITIONS, **logins.CONDITIONS}
 # One mask can bring another secret within a cue's reach. Real text settles in two or three passes,
 # and text that is built to need thousands is masked whole.
 _MOST_PASSES = 8
+_LONGEST_REMEMBERED = 4096
 _CUES = Cues(_RULES, _CONDITIONS)
 _ASCII_CUES = Cues(filter(str.isascii, _RULES), _CONDITIONS)
 
 
 def mask(text: str) -> str:
     """Return the text with each secret replaced by `MASK`. Masking again changes nothing."""
+    return _remembered(text) if len(text) < _LONGEST_REMEMBERED else _mask(text)
+
+
+def _mask(text: str) -> str:
     for _ in range(_MOST_PASSES):
         if (masked := _mask_once(text)) == text:
             return text
         text = masked
     return MASK
+
+
+# A run needs each text's mask several times: for its id, its version and its copy.
+_remembered = lru_cache(maxsize=2**16)(_mask)
 
 
 def _mask_once(text: str) -> str:

@@ -5,6 +5,7 @@ The more other uses a label has, the more its value must look like a secret.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memport.patterns import pattern
 from memport.secrets import codes, nearby, passwords
@@ -19,11 +20,15 @@ _SCHEME = pattern(r"(?i)[\"'`]?(?:bearer|basic|token|bot|api-?key|key|ssws|splun
 _KEY_CHARACTERS = pattern(r"[\w+/.~%:!-]+={0,2}$|(?=.*[A-Z])[\w!@#$%^&*+-]{16,}$", re.ASCII)
 _SHORTEST_KEY = {Tie.ASSIGNED: 8, Tie.LOOSE: 16}
 _JOINT = pattern(r"[\"'`]? / ")
-# A mark that can start a value, or anything but a small letter inside a long word.
-_NOT_PROSE = pattern(
-    r"""[^a-z .,] (?: (?<=[=:："'>\n]) | (?<=\S{2})\S{5} | (?<=\S{4})\S{3} | (?<=\S{7}) )""",
+_PROSE_GOES_ON = pattern(r"(?m) (?!is )[a-z]|[.,](?: |$)|$")
+# This finds a quote, a capital within a word, or a digit or a symbol within a long one.
+_VALUE_LIKE = pattern(
+    r"""[`"A-Z0-9!@#$%^&+=~] (?: (?<=[`"]) | (?<=[a-z][A-Z])
+        | (?<![A-Z]) (?: (?<=\S{6}) | (?<=\S{3})[^\s.,]{3} | [^\s.,]{5} ) )""",
     re.VERBOSE,
 )
+_LONGEST_WORD = 16
+_STRETCH = 1024
 _MADE_UP = ("shared", "jwt", "session", "signing", "webhook", "client", "app", "cookie", "hmac")
 _NAMESPACED = pattern(r"[a-z_-]{3,}:[\w{}<>*:.-]+$")
 
@@ -48,9 +53,17 @@ def _is_plain_prose(text: str, start: int, end: int) -> bool:
     """Whether a common word stands among plain words. It is a cheap test that most cues fail."""
     return (
         text[max(start - 1, 0) : end].lstrip().lower() in ("key", "token", "pass")
-        and not text.startswith(" is ", end)
-        and not _NOT_PROSE.search(text, max(start - 60, 0), end + 160)
+        and bool(_PROSE_GOES_ON.match(text, end))
+        and not text.startswith(" phrase", end)
+        and not _may_hold_a_value(
+            text if len(text) < _STRETCH else text[max(start - 60, 0) : end + 200]
+        )
     )
+
+
+@lru_cache(maxsize=1)
+def _may_hold_a_value(text: str) -> bool:
+    return bool(_VALUE_LIKE.search(text)) or max(map(len, text.split())) >= _LONGEST_WORD
 
 
 def _link_of(text: str, label: Label) -> Link | None:

@@ -43,6 +43,8 @@ def _in_url(text: str, start: int, end: int) -> Iterator[Span]:
     is_token = is_key(match["user"]) and not is_stand_in(match["user"])
     if is_token:
         yield match.span("user")
+    if password == match["user"] and text.startswith(("localhost", "127.0.0.1"), match.end()):
+        return  # A local database whose password is its user's name has no secret.
     if password and _is_password(password) and (not is_token or is_key(password)):
         yield match.span("password")
 

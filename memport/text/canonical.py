@@ -1,5 +1,7 @@
 """What a Markdown text says, whichever way a formatter has spelled it."""
 
+from itertools import cycle
+
 from memport.model import normalise
 from memport.patterns import pattern
 
@@ -7,8 +9,7 @@ _MARKUP = pattern(r"[\\`*_\[\]<>&|~\n\t]|^[-+#\d]")
 _CODE_BLOCK = pattern(r'(?s)<pre><code(?: class="language-([^"]*)")?>(.*?)</code></pre>')
 _PARAGRAPH = pattern(r"</?p>|<br />")
 _SPACE_AT_TAG = pattern(r" ?(</?(?:li|ul|ol|blockquote)\b[^>]*>) ?")
-# Prettier turns asterisks into underscores, even in the rare text where that changes the emphasis.
-_EMPHASIS = pattern(r"(?P<code><code>[^<]*</code>)|(?P<strong></?strong>)|</?em>|\*")
+_CODE_SPAN = pattern(r"(<code>[^<]*</code>)")
 _BARE_LINK = pattern(r'<a href="(?:mailto:)?([^"]*)">\1</a>')
 _LINK_DEFINITION = pattern(r"(?m)^ {0,3}\[[^\]\n]+\]:[ \t]*\S+")
 # Prettier rewrites code in these languages too, but changes only what the pattern below matches.
@@ -46,8 +47,19 @@ def _prose(html: str) -> str:
     words = " ".join(_PARAGRAPH.sub(" ", html).split())
     if "<" not in words and "*" not in words:
         return words
-    words = _EMPHASIS.sub(lambda found: found["code"] or "_" * (1 + bool(found["strong"])), words)
-    return _BARE_LINK.sub(r"\1", _SPACE_AT_TAG.sub(r"\1", words))
+    words = "".join(
+        part if is_code else _without_emphasis(part)
+        for is_code, part in zip(cycle([False, True]), _CODE_SPAN.split(words))
+    )
+    if "<li" in words or "<blockquote" in words:
+        words = _SPACE_AT_TAG.sub(r"\1", words)
+    return _BARE_LINK.sub(r"\1", words)
+
+
+def _without_emphasis(html: str) -> str:
+    """Prettier turns asterisks into underscores, even where that changes the emphasis."""
+    html = html.replace("<strong>", "__").replace("</strong>", "__")
+    return html.replace("<em>", "_").replace("</em>", "_").replace("*", "_")
 
 
 def _code(language: str, code: str) -> str:

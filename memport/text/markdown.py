@@ -114,10 +114,12 @@ def words_of(text: str) -> Iterator[str]:
     for event, _ in events(text):
         inner = event.get("Start") or event.get("End") if isinstance(event, dict) else None
         name = next(iter(inner)) if isinstance(inner, dict) else inner
-        if isinstance(event, dict) and "Text" in event:
-            prose.append(_LITERAL.sub(r"\\\g<0>", event["Text"]))
-        elif isinstance(event, dict) and "Code" in event and "`" not in event["Code"]:
-            prose.append(f"`{event['Code'].replace(' ', _KEPT_SPACE)}`")
+        kind, said = next(iter(event.items())) if isinstance(event, dict) else (event, "")
+        # An `@` is escaped later on, which cannot be done in code.
+        if kind == "Code" and "`" not in said and "@" not in said:
+            prose.append(f"`{said.replace(' ', _KEPT_SPACE)}`")
+        elif kind in ("Text", "Code", "InlineHtml"):
+            prose.append(_LITERAL.sub(r"\\\g<0>", said))
         elif name not in ("Emphasis", "Strong", "Link"):
             prose.append(" ")
     return (word.replace(_KEPT_SPACE, " ") for word in "".join(prose).split())

@@ -21,7 +21,7 @@ REPORT = Words(
     complèt*, alles, vollständig*, tout, todo, tudo, tutto, wszystk*, всё, 以上, 全部, 전부,
     entries, list, lista, liste, список, dates, informa*, информаци*, 信息, 情報, 정보, معلومات,
     מידע, जानकारी, settings, einstellungen, paramètres, configura*, impostazioni, настройк*,
-    设置, 設定, 설정, chat, chats, чат*, conversa*, delete*, update*, forget, let me, i can, i'll,
+    设置, 設定, 설정, chat, chats, чат*, conversa*, 对话, delete*, update*, forget, let me, i can, i'll,
     what i, anything else, nothing else, sorry, sure, end of, record of, these are, those are"""
 )
 # These start an offer or a piece of advice.
@@ -115,11 +115,13 @@ STYLE = Words(
     """answer, reply, response, tone, concise, brief, bullet*, format*, spelling, examples,
     jargon, paragraphs, summar*, step-by-step, units, metric, disclaimers, code, tables, questions,
     feedback, you to, me to, asked me, asked for, assistant, be called, be addressed,
-    be told, instructions, options, to start, to end, to include"""
+    be told, instructions, options, drafts, measurements, recipes, given in,
+    sources, to start, to end, to include"""
 )
 # These ask something of whoever listens, whatever follows them.
 REQUEST = Words(
-    """told me to, told me not, asked me to, asked me not, que le, que te, que no, que use,
+    """altijd, immer, întotdeauna, 一律, quiere que, quieres que, quer que, abych, vrei să,
+    told me to, told me not, asked me to, asked me not, que le, que te, que no, que use,
     que eu, pediste, pidió, pediu, vuole che, vuoi che, preferisce che, veut que, veux que,
     souhaite que, souhaite être, demandé de, gebeten, soll, sollen, wil dat, wilt dat, vill att,
     prosi*, проси*, чтобы я, щоб я, 希望我, 要求, ほしい"""
@@ -128,12 +130,14 @@ COMMAND = Words(
     """always, never, do not, don't, avoid, please, use, keep, give, show, write, reply,
     respond, answer, ask, skip, explain, call me, address, be, when i, if i, exclude, stop,
     nunca,
-    siempre, toujours, bitte, всегда, 请, 不要"""
+    siempre, toujours, bitte, всегда, 请, 請, 不要"""
 )
 
 # With no heading to go by, these make a memory a project.
 UNDERTAKING = Words(
-    """side project, deadline, due, plans to, prepar*, prépar*, vorbereit*, bereitet, bereitest,
+    """side project, deadline, due, plans to, coming up, in the middle of, gerade, derzeit,
+    parhaillaan, momenteel, en train de, に向けて, pregăt*, plánuj*, planen, píše*,
+    prepar*, prépar*, vorbereit*, bereitet, bereitest,
     voorbereid*, bereidt, förbered*, przygotow*, připrav*, hazırla*, готови*, готує*, plant, planst,
     planea*, planeja*, planerar, planuje*, планир*, планує*, organis*, organiz*, організ*, организ*,
     baut, baust, bouwt, bygger, buduje*, строи*, schreibt, schreibst, schrijft, skriver, écrit,

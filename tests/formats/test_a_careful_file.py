@@ -252,3 +252,17 @@ def test_an_open_fence_in_a_source_asks_for_nothing():
     write("CLAUDE.md", "# Notes\n\nUse this template:\n\n```\nTitle\n")
     assert "try again" not in run("convert", "claude-md", "--to", "gemini-md", "--yes").err
     assert "Title" in all_text(".agents", ledger=False)
+
+
+@pytest.mark.parametrize(
+    ("description", "shown"),
+    [
+        ("Name tests `*.test.ts`", "`*.test.ts`"),
+        ("Specs are in app/<route>/_src", "app/\\<route>/\\_src"),
+        ("Types stay in `@/infra`", "in &#64;/infra"),
+    ],
+)
+def test_a_pointer_keeps_the_marks_that_mean_something(description, shown):
+    write(".cursor/rules/a.mdc", f"---\ndescription: {description}\nglobs: src/**\n---\nDo it.\n")
+    convert("cursor", "agents-md")
+    assert shown in pointers()[0][1]

@@ -11,6 +11,7 @@ def names(text):
 
 # Each of these is skipped under a list, with nothing else to show that the paste is a reply.
 SIGN_OFFS = lines("""
+    以上就是对话中的全部记忆。
     That's everything I remember about you from saved memories and stored chats.
     Here the export is complete; I hope the list helps.
     Sure, these are few, but those are all that I have a record of.
@@ -283,6 +284,17 @@ WISHES = lines("""
     Prefieres que te tutee y que no divague.
     Pediste que use ejemplos.
     Pidió brevedad.
+    Correct my Greek.
+    No preambles.
+    You want me to listen first.
+    Vermeld altijd de bron.
+    Quellen immer nennen.
+    Vrei să citez întotdeauna.
+    請一律用繁體。
+    Quieres que cite.
+    Quer que cite.
+    Chcete, abych citoval.
+    Likes drafts and recipes with measurements given in grams, and sources.
     Pediu que eu cite fontes.
     Vuole che citi le fonti.
     Vuoi che sia breve.
@@ -325,6 +337,18 @@ UNDERTAKINGS = lines("""
     The thesis deadline is in May.
     Has a grant report due in May.
     Plans to sail to Faro.
+    Has an exam coming up.
+    Is in the middle of a move.
+    Macht gerade den Bootsschein.
+    Renoviert derzeit die Küche.
+    Remontoi parhaillaan saunaa.
+    Verbouwt momenteel de keuken.
+    Est en train de déménager.
+    開店に向けて物件を探している。
+    Pregătește un tur.
+    Plánuje pouť.
+    Sie planen ein Lager.
+    Píše kroniku.
     Prepara un examen.
     Prépare un concours.
     Ist in der Vorbereitung auf den Meister.

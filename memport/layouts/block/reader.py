@@ -160,7 +160,10 @@ class InstructionReader:
         """Blank out a comment above a rule's frontmatter, which would hide its condition."""
         suffix = self.syntax.conditional_suffix
         comment = _COMMENT_ON_TOP.match(text) if suffix and name.endswith(suffix) else None
-        return "\n" * comment[0].count("\n") + text[comment.end() :] if comment else text
+        if comment is None:
+            return text
+        self.reader.skip(outline.COMMENT, comment[0], name, 1)
+        return "\n" * comment[0].count("\n") + text[comment.end() :]
 
     def _describe(self, name: str, first: int, description: str) -> None:
         """A description is about the whole file, so only the file's first entry carries it."""

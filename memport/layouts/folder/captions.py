@@ -46,6 +46,10 @@ def opening(text: str, width: int) -> str:
 
 def title_of(note: Entry) -> str:
     title = bullets.label_of(note) or note.title or opening(note.text, 40)
+    if not note.file or title.strip("`") not in (note.file, note.file.removesuffix(".md")):
+        return title
+    if note.text.startswith("# "):  # Its own heading says more than its file's name.
+        return note.text.partition("\n")[0].strip("# ") or title
     if title.strip("`") != note.file:
         return title
     words = re.sub(r"[-_]+", " ", _KIND_PREFIX.sub("", posixpath.basename(note.file), count=1))
@@ -137,9 +141,7 @@ def _outline_of(entries: Sequence[Entry]) -> tuple[str, Iterator[str]]:
     contents = (
         (opening(path[depth], 60) for path in paths if path[depth:])
         if has_headings
-        else (
-            _subject_of(line) for entry in entries for line in entry.text[:_LOOKED_AT].split("\n")
-        )
+        else (opening(entry.text.partition("\n\n")[0], 80) for entry in entries)
     )
     return label or f"From {posixpath.basename(entries[0].document or '')}", contents
 

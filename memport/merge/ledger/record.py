@@ -6,7 +6,8 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 from memport.merge.signature import Signature
-from memport.model import Entry, Hop, Lineage, map_text, mask_cached
+from memport.model import Entry, Hop, Lineage, map_text
+from memport.secrets import mask
 
 if TYPE_CHECKING:
     from memport.merge.ledger.shapes import PrivateLine, PublicLine
@@ -52,10 +53,10 @@ class Record:
     old_keys: tuple[str, ...] = ()  # What version 1 knew it by, until its source has claimed it.
 
     def but(self, **changes: Any) -> "Record":
-        return replace(self, **changes)
+        return Record(**vars(self) | changes)
 
     def with_copy(self, copy: Signature) -> "Record":
-        return replace(self, copy=copy)
+        return self.but(copy=copy)
 
     @property
     def lineage(self) -> Lineage:
@@ -154,9 +155,7 @@ def record_of(source_id: str, public: "PublicLine", private: "PrivateLine | None
 def hidden_fields(entry: Entry, read_back: Entry) -> dict[str, Any]:
     """Return the fields of an entry that did not come back from the target, masked."""
     given, shown = vars(entry), vars(read_back)
-    fields = {
-        name: map_text(given[name], mask_cached) for name in _FIELDS if given[name] != shown[name]
-    }
+    fields = {name: map_text(given[name], mask) for name in _FIELDS if given[name] != shown[name]}
     if entry.scope == "user" and "project" in fields:
         fields["project"] = None
     return fields

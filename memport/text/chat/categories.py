@@ -18,17 +18,27 @@ _GEMINI: _Order = ("profile", "profile", "profile", "project", "instruction")
 _EXPERIENCE = pattern(r"(?i)\w+ (?:been|had|married|visited)\b")  # "Never been abroad" is a fact.
 # "Wants to move" and "wants a dog" are plans, but "wants dates in ISO" is asked of the assistant.
 _WANTS_A_THING = pattern(r"(?i)\bwants? (?!to |an? |more |kids|children)")
-# "When editing, keep my voice" has no subject after its comma.
-_IN_A_CASE = pattern(
-    r"(?:When(?:ever)?|For) [^,]{3,80}, (?!(?:the|an?|s?he|they|I|you|it|user)\b)[a-z]+(?<!s) "
+# These are orders by their grammar: "When editing, keep it", "Correct my Greek", "No preambles".
+_NO_SUBJECT = pattern(
+    r"""(?x) (?:When(?:ever)?|For)\ [^,]{3,80},
+      \ (?!(?:the|an?|s?he|they|I|you|it|user)\b)[a-z]+(?<!s)\b
+    | (?!Met|Got|Had|Sold|Built|Lost|Left|Won|Ran|Took|Bought|Wrote|Both|All|[AI]m|With|From|For)
+      [A-Z][a-z]{2,}(?<![^s]s)(?<!ed)(?<!ing)\ (?:the\ user|my|me)\b
+    | No\ (?!longer|kids|children|pets|car|known|siblings)\w+(?:ing|s)(?:\.?$|,\ no\b)"""
+)
+# A memory that calls the user "you" means the assistant by "I" and "me".
+_ABOUT_THE_ASSISTANT = pattern(
+    r"\b[Yy]ou\b.{0,40}\b(?:(?:want|like|expect|need)\ me\ to|(?:rather|prefer|when|that)\ I)\b"
 )
 # What someone is doing is a project, unless the verb only tells how they live.
 _UNDER_WAY = pattern(
-    r"""(?ix) (?: ^\W{0,6} | (?:\b(?:is|are|am|been|currently)|['’](?:re|m|s))
+    r"""(?ix) (?: (?:^|[–—:])\W{0,6} | (?:\b(?:is|are|am|been|currently)|['’](?:re|m|s))
             \ (?:(?:also|now|still|\w+ly)\ )? )
           (?! (?:be|liv|us|tak|feel|rais|car|deal|struggl|recover|expect|\w*th|dur|lean)ing
-            | working\ (?!on|toward|through) | (?:morn|even)ing )
-          [a-z]{3,}ing\ (?:an?|the|his|her|their|my|your|for|on|to|up|off|together|toward\w?|\d)\b
+            | working\ (?!on|out|toward|through) | (?:morn|even)ing )
+          [a-z]{3,}ing
+          \ (?:an?|the|his|her|their|my|your|for|on|to|up|off|out|together|toward\w?|\d)\b
+    | \b(?:is|are|['’]re|['’]m)\ training\b
     | \b(?:est[áa]s?|estoy|estou|st[ao]i?)\ \w{2,}[aei]ndo\b"""
 )
 # Most memories have none of these words, which one search can show.
@@ -108,7 +118,10 @@ def of_topic(topic: tuple[str, ...], placed: dict[str, Kind] | None = None) -> K
 def decide_section(rows: list[Row], headed: Kind | None, otherwise: Kind) -> list[Kind]:
     """Return the kind of each row under some headings that give `headed`."""
     # One search of the whole section spares most rows a search of their own.
-    is_settled = headed != "profile" or not vocabulary.REPLIES.is_in_any([row.text for row in rows])
+    texts = [row.text for row in rows] if headed == "profile" else []
+    is_settled = not (
+        vocabulary.REPLIES.is_in_any(texts) or any("You" in text[:40] for text in texts)
+    )
     return [
         headed
         if headed and is_settled and not (row.category or row.text.startswith(_RULE_STARTS))
@@ -133,7 +146,7 @@ def decide(text: str, headed: Kind | None, otherwise: Kind = "profile") -> Kind:
             return named
     if start[:1] == "[" and (named := of_heading(start[1:30].partition("]")[0])):
         return named
-    if _is_command(start):
+    if _is_command(start) or _ABOUT_THE_ASSISTANT.search(start):
         return "instruction"
     if _ANY_KIND.is_in(start) and _is_wish(start):
         return "instruction"
@@ -144,7 +157,7 @@ def decide(text: str, headed: Kind | None, otherwise: Kind = "profile") -> Kind:
 def _is_command(text: str) -> bool:
     text = text.lstrip('"“')
     return bool(
-        vocabulary.COMMAND.starts(text) or _IN_A_CASE.match(text)
+        vocabulary.COMMAND.starts(text) or _NO_SUBJECT.match(text)
     ) and not _EXPERIENCE.match(text)
 
 
@@ -153,7 +166,7 @@ def _is_plain_wish(text: str) -> bool:
     if text.startswith(_RULE_STARTS):
         return _is_command(text)
     if not vocabulary.REPLIES.is_in(text):
-        return False
+        return bool(_ABOUT_THE_ASSISTANT.search(text))
     return not text.isascii() or vocabulary.WISH.is_in(text)
 
 

@@ -9,11 +9,15 @@ from memport.text.chat import headings, signs, skips, wording
 from memport.text.chat.rows import Row, Style
 from memport.text.chat.stamps import Calendar, means_unknown, names_saving
 
-# This matches a lone symbol, a counter such as 120/1500, a gauge such as "87% full", or tags.
-_ORNAMENT = pattern(r"[\W_]{1,6}|\d[\d,.]* ?/ ?\d[\d,.]*|\d+ ?% \w+|(?:#[^\W\d][\w/-]* ?){2,}")
+# This matches a lone symbol, a counter such as 12/150, a gauge such as "87% full", a time or tags.
+_ORNAMENT = pattern(
+    r"[\W_]{1,6}|\d[\d,.]* ?/ ?\d[\d,.]*|\d+ ?% \w+|\d\d?:\d\d(?: ?[AP]M)?"
+    r"|(?:#[^\W\d][\w/-]* ?){2,}"
+)
 _TIME_AGO = pattern(r"(?i)(?!.*\d{4})(\w+)\b.*\b(?:\d\d? \w+|ago|yesterday|today|just now)")
 _THINKING_TIME = pattern(
     r"(?:Thought|Reasoned|Worked) for (?:\d+ ?m\w* )?(?:\d+|a few|a couple of) ?s\w*"
+    r"|Searched (?:memory|the web|past chats)"
 )
 _FENCE_LANGUAGE = pattern(r"[a-z]{2,12}")
 _TOP = 4  # A date among so many first rows is that of the note or the page.
