@@ -30,3 +30,14 @@ def test_the_ledger_still_knows_what_a_person_deleted(release, to, home):
     next(dest.rglob("tide-feed.md")).unlink()
     entries = list(memport.read(release / "archive.json").entries)
     assert outcomes(convert(entries, to, dest)) == ["present"] * (len(entries) - 1) + ["held"]
+
+
+@pytest.mark.parametrize("format", ["agents-md", "cursor"])
+def test_a_documents_side_file_and_a_rule_with_a_condition_read_back(format):
+    entries = memport.read(FIXTURES / "released/2/documents" / format).entries
+    assert sorted((entry.title, entry.text, entry.hook) for entry in entries) == [
+        ("Release", "1. Tag it.\n2. Ship it.", None),
+        ("Tests", "```python\n@pytest.fixture\n```", None),
+        ("Tides", "Give depths in metres.", None),
+        ("hotfix", "Skip the slow tests.", "Use only when this applies: Cutting a hotfix"),
+    ]

@@ -84,7 +84,7 @@ class MemoryFolder(Target):
             self.topic_folder, self.workspace, edit, host, self.topic_folder.groups
         )
         entries = [*writer.update(), *edit.add]
-        for planned in writer.planned_files(map(_within_two_levels, entries)):
+        for planned in writer.planner.files_for(map(_within_two_levels, entries)):
             writer.put(planned)
         writer.finish()
         self.workspace.save_drafts()

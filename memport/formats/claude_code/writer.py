@@ -9,9 +9,10 @@ from memport.formats.claude_code import findings, reader
 from memport.formats.claude_code.index import EASY_LINES, MOST_LINES, MOST_UNITS, load_of
 from memport.layouts.block import marked as block
 from memport.layouts.budget import Budget, utf16_size
+from memport.layouts.folder.planning import PlannedFile
 from memport.layouts.folder.reader import IMPORTED, INDEX, TopicFolder
 from memport.layouts.folder.topic_files import stem_of
-from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, PlannedFile, TopicFolderWriter
+from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, TopicFolderWriter
 from memport.machine import claude
 from memport.model import Entry
 from memport.notices import Code, Notice
@@ -119,7 +120,7 @@ class AutoMemory(Target):
     def _add(
         self, writer: TopicFolderWriter, entries: list[Entry], existing: list[PlannedFile]
     ) -> None:
-        planned_files = writer.planned_files(entries)
+        planned_files = writer.planner.files_for(entries)
         new = [planned for planned in planned_files if not planned.is_listed]
         is_listed = self._list(writer, [*existing, *new])
         for planned in planned_files:

@@ -9,9 +9,10 @@ from memport.errors import TargetError
 from memport.formats.codex import pointers, reader
 from memport.formats.codex.layout import NAME, OWN_EXTENSION
 from memport.formats.codex.reader import INDEX, RESOURCES
-from memport.layouts.block.writer import Inliner
+from memport.layouts.block.inliner import Inliner
+from memport.layouts.folder.planning import PlannedFile
 from memport.layouts.folder.reader import TopicFolder
-from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, PlannedFile, TopicFolderWriter
+from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, TopicFolderWriter
 from memport.layouts.relink import Relinker
 from memport.machine import codex, projects
 from memport.model import Entry, digest
@@ -138,8 +139,8 @@ class CodexHome(Target):
         index = topic_folder.folder + INDEX
         host = IndexFile.unlimited(self.workspace, index, topic_folder.folder)
         writer = TopicFolderWriter(topic_folder, self.workspace, edit, host, topic_folder.pointers)
-        moved = writer.planned_files(writer.update())
-        added = writer.planned_files(edit.add)
+        moved = writer.planner.files_for(writer.update())
+        added = writer.planner.files_for(edit.add)
         planned_files = moved + added
         for planned in planned_files:
             writer.put(planned)

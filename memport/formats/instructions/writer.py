@@ -11,6 +11,7 @@ from memport.contract import Access, Destination, Edit, LedgerPlace, Located, St
 from memport.contract.workspace import Workspace
 from memport.formats.instructions import loading
 from memport.formats.instructions.dialect import Dialect
+from memport.layouts.block.inliner import Inliner
 from memport.layouts.block.reader import (
     OWN_RULE,
     PRIVATE_FOLDER,
@@ -18,7 +19,7 @@ from memport.layouts.block.reader import (
     FileContext,
     InstructionReader,
 )
-from memport.layouts.block.writer import Inliner, Layout
+from memport.layouts.block.writer import Layout
 from memport.layouts.relink import Relinker
 from memport.machine import Machine
 from memport.model import Entry

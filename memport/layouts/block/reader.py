@@ -6,12 +6,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from memport.contract import Access, Located
 from memport.errors import FileError
 from memport.layouts.block import marked
+from memport.layouts.block.imported import ImportedFiles, is_private, only_imports
 from memport.layouts.block.marked import MarkedBlock, Style
 from memport.layouts.folder.reader import TopicFolder
 from memport.machine import Machine
@@ -38,10 +38,9 @@ from memport.text.outline import Section
 
 PRIVATE_FOLDER = "local/"  # For a host that git ignores, inside the usual side folder.
 OWN_RULE = "<!-- memport:rule -->"  # It starts a rule that is as a whole a copy of one entry.
-_SAVED_APART = ""  # This stands for an import that a snapshot holds as a source of its own.
+
 _COMMENT_ON_TOP = pattern(r"(?s)(?:\s*<!--(?:(?!-->).)*-->)+\s*(?=---\n)")
 _EVERYTHING = {"**", "**/*"}
-_NOT_IMPORTED = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".zip")
 
 
 @dataclass(frozen=True)
@@ -96,12 +95,15 @@ class InstructionReader:
     def __init__(self, reader: Reader, syntax: Syntax, machine: Machine) -> None:
         self.reader, self.syntax, self.machine = reader, syntax, machine
         self.source = reader.source
-        self.detached: set[str] = set()
         self.side_folders: set[str] = set()
         self.located: list[Located] = []
         self.lines: list[Located] = []  # A person's list items, which a new fact may repeat.
         self.read_so_far: dict[str, Document] = {}
         self.own_rules: list[Located] = []
+        self._imported = ImportedFiles(
+            reader, machine, syntax.imports, syntax.import_depth, self.read_so_far
+        )
+        self.detached = self._imported.detached
         self._identities: set[str] = set()
 
     def blank(self, name: str, side: str) -> Document:
@@ -248,10 +250,10 @@ class InstructionReader:
         defined = relative_links.definitions("\n".join(prose))
         for section in outline.content(self.reader, name, found):
             imported = {
-                block: self._imports(name, block, chain) if context.has_imports else []
+                block: self._imported.files_in(name, block, chain) if context.has_imports else []
                 for block in section.body
             }
-            body = [block for block in section.body if not _only_imports(block, imported[block])]
+            body = [block for block in section.body if not only_imports(block, imported[block])]
             for entry, heading, first, last in self._entries(section._replace(body=body), lines):
                 # Lines that hold more than the entry's text, such as a comment, must stay.
                 is_all = (
@@ -281,7 +283,7 @@ class InstructionReader:
                 if block.kind == "item" and section.heading
             ]
             for file in (file for files in imported.values() for file in files if file):
-                is_personal = context.personal or self._is_private(file)
+                is_personal = context.personal or is_private(file)
                 self.read(
                     file,
                     context._replace(
@@ -337,53 +339,6 @@ class InstructionReader:
             scope="user" if self.source.user_level else entry.scope,
         )
 
-    def _imports(self, name: str, block: Block, chain: tuple[str, ...]) -> list[str]:
-        if "@" not in block.text or block.kind in ("code", "html"):
-            return []
-        files = []
-        for path in self.syntax.imports(f"- {block.text}" if block.kind == "item" else block.text):
-            file = self._resolve(posixpath.dirname(name), path)
-            if file is None and posixpath.basename(path) in self.source.files_saved_apart:
-                files.append(_SAVED_APART)
-            elif file is None:
-                if "." in path or "/" in path:  # Anything else is likelier a person's handle.
-                    self._note_import(f"@{path} is no file within this source", name, block)
-            elif file in chain:
-                self._note_import(
-                    f"@{path} leads back to a file that imports this one", name, block
-                )
-                files.append(file)
-            elif len(chain) > self.syntax.import_depth:
-                self._note_import(
-                    f"@{path} is past the client's {self.syntax.import_depth} hops", name, block
-                )
-            else:
-                files.append(file)
-                is_detached = (
-                    path.startswith(("/", "~/")) or file.startswith("../") or name in self.detached
-                )
-                if is_detached and file not in self.read_so_far:
-                    self.detached.add(file)
-        return files
-
-    def _note_import(self, cause: str, name: str, block: Block) -> None:
-        self.reader.note(Code.IMPORT, f"{cause}, so it was not followed", name, block.start + 1)
-
-    def _resolve(self, folder: str, path: str) -> str | None:
-        if path.startswith(("/", "~/")):
-            if not (self.source.is_live and self.source.root):
-                return None
-            absolute = os.path.relpath(self.machine.expand_home(path), self.source.root)
-            folder, path = "", Path(absolute).as_posix()
-        file = posixpath.normpath(posixpath.join(folder, path))
-        return file if self.source.has(file) and not file.lower().endswith(_NOT_IMPORTED) else None
-
-    def _is_private(self, file: str) -> bool:
-        """An import may pull in what was never meant for the repository."""
-        return (
-            file.startswith("../") or posixpath.basename(file).startswith(".") or ".local." in file
-        )
-
 
 def _under_a_heading(
     name: str, found: list[Block], begin: int, end: int
@@ -418,8 +373,3 @@ def _side_file(topic_folder: TopicFolder, link: str) -> str | None:
         ),
         None,
     )
-
-
-def _only_imports(block: Block, files: list[str]) -> bool:
-    words = block.text.replace("\\ ", "_").split() if files else []
-    return 0 < len(words) == len(files) and all(word.startswith("@") for word in words)

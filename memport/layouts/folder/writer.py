@@ -1,26 +1,23 @@
 """This module writes entries to a folder as topic files, and gives each file its index line."""
 
 import posixpath
-import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from memport.contract import Edit, Located
-from memport.contract.target import OriginalFile
 from memport.contract.workspace import Draft, Stage, Workspace
 from memport.layouts.budget import Budget
 from memport.layouts.folder import captions, document, topic_files
 from memport.layouts.folder.captions import Caption
+from memport.layouts.folder.planning import PlannedFile, Planner
 from memport.layouts.folder.reader import INDEX, SUB_INDEX, Group, TopicFolder
 from memport.layouts.relink import Relinker
 from memport.model import Entry
-from memport.sources import Reader
-from memport.text import frontmatter, links, markdown, mentions, names
+from memport.text import frontmatter, links, markdown, mentions
 
-FACTS_A_FILE = 100
 LINES_AN_INDEX = 200
 
 
@@ -51,25 +48,6 @@ class IndexFile(NamedTuple):
         return cls(name, draft, budget, lambda file: file.removeprefix(folder))
 
 
-class PlannedFile(NamedTuple):
-    """The entries of one file: a note, facts, or the sections of a document."""
-
-    entries: list[Entry]
-    file: str
-    is_listed: bool = False  # They join a group that already has its line.
-    is_document: bool = False
-
-    @property
-    def is_note(self) -> bool:
-        return self.entries[0].is_note and not self.is_document
-
-    @property
-    def caption(self) -> Caption:
-        if self.is_note:
-            return captions.of_note(self.entries[0])
-        return captions.of_several(self.entries, self.file, is_document=self.is_document)
-
-
 class TopicFolderWriter:
     """Carries out an edit in a folder. Call `finish` once every file has been put."""
 
@@ -87,41 +65,19 @@ class TopicFolderWriter:
 
         No new file gets one of the `reserved` names.
         """
-        self.topic_folder, self.workspace, self.edit, self.host = (
-            topic_folder,
-            workspace,
-            edit,
-            host,
+        self.topic_folder, self.workspace = topic_folder, workspace
+        self.edit, self.host = edit, host
+        self._loaded, self.relinker = loaded, relinker or Relinker(workspace, edit)
+        taken = [*reserved, host.name]
+        self.planner = Planner(
+            topic_folder, workspace, edit, self.relinker, loaded, taken, has_index=bool(host.name)
         )
-        self._loaded, self._reserved = loaded, reserved
-        self._reused: set[str] = set()
-        self.relinker = relinker or Relinker(workspace, edit)
-        self._documents: dict[tuple[Any, ...], PlannedFile] = {}  # The ones planned, by key.
-        self._promised: dict[str | None, str] = {}  # The files of notes that others link to.
         # The groups and sub-indexes that change, and what each group now holds.
         self._changed: dict[str, dict[object, Entry]] = {}
         for group in topic_folder.with_stale_captions():
             self._contents(group)
         if host.name:
             self.relinker.redirect(INDEX, host.name)
-        for entry in filter(self.relinker.is_linked_to, edit.add):
-            self.promise_a_file(entry)
-
-    def promise_a_file(self, note: Entry) -> None:
-        """Name a note's file now, because a link to it may be written before the note is."""
-        if note.file and note.file not in self._promised:
-            self._promised[note.file] = self._note_name(note)
-            self.relinker.redirect(note.file, self._promised[note.file])
-
-    @cached_property
-    def _names(self) -> names.Names:
-        return names.Names(
-            [
-                *Reader(self.workspace.source).names(self.topic_folder.folder),
-                *self._reserved,
-                self.host.name,
-            ]
-        )
 
     @cached_property
     def _copies_by_file(self) -> dict[str, dict[object, Entry]]:
@@ -172,22 +128,19 @@ class TopicFolderWriter:
         """Rewrite an entry where it is. If that cannot be, remove it and return False."""
         if located.end is not None:
             group = self.topic_folder.groups.get(located.file)
-            placed = self._placed(entry, located.file)
+            placed = self.planner.placed(entry, located.file)
             if group and self._replace_in_group(group, located, placed):
                 self._contents(group)[located.start] = entry
                 return True
             if not group and self._replace_line(located, placed):
                 return True
-        elif self._replace_text(located, self._placed(entry, located.file)):
+        elif self._replace_text(located, self.planner.placed(entry, located.file)):
             return True
         elif entry.is_note and self._repoint(PlannedFile([entry], located.file)):
             self.put(PlannedFile([entry], located.file))
             return True
         self.remove(located)
         return False
-
-    def _placed(self, entry: Entry, file: str) -> Entry:
-        return entry if self._original_of(entry) else self.relinker.placed(entry, file)
 
     def _replace_in_group(self, group: Group, located: Located, entry: Entry) -> bool:
         assert located.end is not None
@@ -253,89 +206,18 @@ class TopicFolderWriter:
         self.host.lines.replace(start, end, old)
         return False
 
-    def planned_files(self, entries: Iterable[Entry]) -> list[PlannedFile]:
-        """Share entries out over files, in the source's order."""
-        found: list[PlannedFile] = []
-        filling: dict[tuple[Any, ...], tuple[PlannedFile, int]] = {}
-        with_room = defaultdict(list)
-        for group in self.topic_folder.groups.values():
-            if group.size < FACTS_A_FILE and group.file in self._loaded:
-                with_room[group.key].append(group)
-        for entry in entries:
-            if document.can_hold(entry):
-                found += self._into_its_document(entry)
-                continue
-            if entry.is_note:
-                name = self._promised.pop(entry.file, None) or self._note_name(entry)
-                found.append(PlannedFile([entry], name))
-                continue
-            key = topic_files.group_key(entry)
-            if key not in filling or len(filling[key][0].entries) == filling[key][1]:
-                if with_room[key]:
-                    group = with_room[key].pop()
-                    filling[key] = PlannedFile([], group.file, True), FACTS_A_FILE - group.size
-                else:
-                    stem = names.slug(captions.group_label(entry), "facts")
-                    filling[key] = PlannedFile([], self._take(stem)), FACTS_A_FILE
-                found.append(filling[key][0])
-            filling[key][0].entries.append(entry)
-        return [self._reusing_a_leftover(planned) for planned in found]
-
-    def _into_its_document(self, entry: Entry) -> list[PlannedFile]:
-        """Add an entry to the file for its document. Return that file if it is newly planned."""
-        key = topic_files.document_key(entry)
-        if key in self._documents:
-            self._documents[key].entries.append(entry)
-            return []
-        groups = self.topic_folder.groups.values()
-        old = next((one.file for one in groups if one.key == key and one.file in self._loaded), "")
-        file = old or self._take(names.slug(captions.document_name(entry), "instructions"))
-        self._documents[key] = PlannedFile([entry], file, is_listed=bool(old), is_document=True)
-        return [self._documents[key]]
-
-    def _reusing_a_leftover(self, planned: PlannedFile) -> PlannedFile:
-        """Use a file that has lost its index line, if it has the very bytes that are needed."""
-        earlier = planned._replace(file=re.sub(r"-\d+\.md$", ".md", planned.file))
-        is_free = (
-            not planned.is_listed
-            and earlier.file != planned.file
-            and earlier.file not in self._reused
-            and self.edit.is_leftover(earlier.file)
-            and self.workspace.has(earlier.file)
-        )
-        if is_free and self.workspace.source.data(earlier.file) == self._content(earlier):
-            self._reused.add(earlier.file)
-            return earlier
-        return planned
-
-    def _original_of(self, entry: Entry) -> OriginalFile | None:
-        return self.edit.original_files.get(entry.provenance) if entry.provenance else None
-
-    def _note_name(self, entry: Entry) -> str:
-        if original := self._original_of(entry):
-            stem, suffix = posixpath.splitext(original.name)
-            is_marked = original.mark and self.topic_folder.folder + original.name in self._names
-            return self._take(f"{stem}-{original.mark}" if is_marked else stem, suffix)
-        if entry.file and names.is_plain(entry.file) and entry.file.endswith(".md"):
-            return self._take(entry.file.removesuffix(".md"))
-        stem = topic_files.stem_of(entry.file) if entry.file else captions.title_of(entry)
-        return self._take(names.slug(stem))
-
-    def _take(self, stem: str, suffix: str = ".md") -> str:
-        return self._names.take(self.topic_folder.folder + stem, suffix)
-
     def put(self, planned: PlannedFile) -> None:
         first = planned.entries[0]
         if planned.is_listed:
             self._add_to(self.topic_folder.groups[planned.file], planned.entries)
-        elif planned.is_note and (original := self._original_of(first)):
+        elif planned.is_note and (original := self.planner.original_of(first)):
             self.workspace.copy(original.source, original.name, planned.file)
         else:
-            self.workspace.write(planned.file, self._content(planned))
+            self.workspace.write(planned.file, self.planner.content_of(planned))
 
     def _add_to(self, group: Group, entries: Sequence[Entry]) -> None:
         self._contents(group).update((object(), entry) for entry in entries)
-        placed = [self._placed(entry, group.file) for entry in entries]
+        placed = [self.planner.placed(entry, group.file) for entry in entries]
         if group.body is None:
             draft = self.workspace.draft(group.file, Stage.FILE)
             is_loose = any("\n\n" in last.entry.text for last in group.entries[-1:])
@@ -345,17 +227,6 @@ class TopicFolderWriter:
             if located.file == group.file:
                 group.body.pieces[located.start].provenance = provenance
         group.body.add(placed)
-
-    def _content(self, planned: PlannedFile) -> bytes:
-        entries = [self._placed(entry, planned.file) for entry in planned.entries]
-        if planned.is_note:
-            is_private, with_hook = self.workspace.private, not self.host.name
-            return topic_files.note(entries[0], is_private=is_private, with_hook=with_hook).encode()
-        if not planned.is_document:
-            return topic_files.group(planned.file, planned.caption, entries).encode()
-        body = document.DocumentBody()
-        body.add(entries)
-        return topic_files.document(planned.file, planned.caption, entries[0], str(body)).encode()
 
     def finish(self) -> None:
         """Save the documents, and make each changed file's pointer say what is in it now."""
@@ -396,7 +267,7 @@ class TopicFolderWriter:
         group = self.topic_folder.groups.get(planned.file)
         if group and (first.document or not first.is_note):  # It is there, and is being listed.
             caption = caption._replace(hook=str(group.description or ""))
-        elif planned.is_note and not self._original_of(first):
+        elif planned.is_note and not self.planner.original_of(first):
             caption = caption._replace(hook=self.relinker.respelled(caption.hook, first, index))
         line = self._line(caption, planned.file, index)
         is_there = (index, mentions.unescape_everywhere(line[2:-1])) in self.topic_folder.dangling
@@ -431,7 +302,7 @@ class TopicFolderWriter:
         size = max(LINES_AN_INDEX, -(-len(rest) // most))
         lines = []
         for start in range(0, len(rest), size):
-            file = self._take(SUB_INDEX)
+            file = self.planner.take_name(SUB_INDEX)
             listed = self._listed(rest[start : start + size], file)
             content = topic_files.index(file, _caption_of_index(listed), listed)
             self.workspace.write(file, content.encode())
