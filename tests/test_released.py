@@ -13,7 +13,8 @@ every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: pa
 
 
 def in_order(entries):
-    return sorted(({**entry, "project": None} for entry in entries), key=lambda entry: entry["id"])
+    ignored = {"project": None, "provenance": None}
+    return sorted((entry | ignored for entry in entries), key=lambda entry: entry["id"])
 
 
 @every_release

@@ -101,9 +101,8 @@ def of_several(entries: Sequence[Entry], file: str, *, is_document: bool) -> Cap
         description and f"{description}.",
         _COVERS + subjects if (subjects := _listed(contents, LONGEST_LIST)) else "",
     ]
-    return Caption(
-        bullets.one_line(label), bullets.qualify(" ".join(filter(None, parts)), None, paths)
-    )
+    hook = " ".join(filter(None, parts)) or "Short facts"
+    return Caption(bullets.one_line(label), bullets.qualify(hook, None, paths))
 
 
 def _subject_of(text: str) -> str:

@@ -253,6 +253,8 @@ class TopicFolderWriter:
         for key, words in (("title", caption.label), ("description", caption.hook)):
             if span := frontmatter.span_of(text, key):
                 draft.replace(*span, frontmatter.lines({key: words or caption.label}))
+        if not frontmatter.span_of(text, "description"):  # A hook of its own would be a memory.
+            caption = caption._replace(hook="")
         pointer = self.topic_folder.pointers.get(file)
         if pointer and pointer.alone:
             # Even with no room for the new words, the old ones must go.
