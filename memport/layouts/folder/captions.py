@@ -46,6 +46,10 @@ def opening(text: str, width: int) -> str:
 
 def title_of(note: Entry) -> str:
     title = bullets.label_of(note) or note.title or opening(note.text, 40)
+    if not note.file or title.strip("`") not in (note.file, note.file.removesuffix(".md")):
+        return title
+    if note.text.startswith("# "):  # Its own heading says more than its file's name.
+        return note.text.partition("\n")[0].strip("# ") or title
     if title.strip("`") != note.file:
         return title
     words = re.sub(r"[-_]+", " ", _KIND_PREFIX.sub("", posixpath.basename(note.file), count=1))
@@ -97,9 +101,8 @@ def of_several(entries: Sequence[Entry], file: str, *, is_document: bool) -> Cap
         description and f"{description}.",
         _COVERS + subjects if (subjects := _listed(contents, LONGEST_LIST)) else "",
     ]
-    return Caption(
-        bullets.one_line(label), bullets.qualify(" ".join(filter(None, parts)), None, paths)
-    )
+    hook = " ".join(filter(None, parts)) or "Short facts"
+    return Caption(bullets.one_line(label), bullets.qualify(hook, None, paths))
 
 
 def _subject_of(text: str) -> str:
@@ -137,9 +140,7 @@ def _outline_of(entries: Sequence[Entry]) -> tuple[str, Iterator[str]]:
     contents = (
         (opening(path[depth], 60) for path in paths if path[depth:])
         if has_headings
-        else (
-            _subject_of(line) for entry in entries for line in entry.text[:_LOOKED_AT].split("\n")
-        )
+        else (opening(entry.text.partition("\n\n")[0], 80) for entry in entries)
     )
     return label or f"From {posixpath.basename(entries[0].document or '')}", contents
 
