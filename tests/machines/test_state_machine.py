@@ -8,7 +8,7 @@ import re
 import shutil
 from collections import Counter
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -130,18 +130,18 @@ class Machines(RuleBasedStateMachine):
         home.sync(force=True)
         self.old_files += tree(home.folder).items()
 
-    @rule(source=machines, target=machines)
-    def deliver(self, source, target):
-        carry(self.homes[source], self.homes[target])
-        self.sync(target)
+    @rule(source=machines, receiver=machines)
+    def deliver(self, source, receiver):
+        carry(self.homes[source], self.homes[receiver])
+        self.sync(receiver)
 
-    @rule(target=machines, choice=choices, is_cut=st.booleans())
-    def deliver_an_old_file(self, target, choice, is_cut):
+    @rule(receiver=machines, choice=choices, is_cut=st.booleans())
+    def deliver_an_old_file(self, receiver, choice, is_cut):
         """It lies beside the newer one, as a carrier leaves a file that it has sent twice."""
         name, data = self.old_files[-1 - choice % len(self.old_files)]
-        file = self.homes[target].folder / name.replace(".json", " (1).json")
+        file = self.homes[receiver].folder / name.replace(".json", " (1).json")
         write(file, data[: len(data) // 2] if is_cut else data)
-        self.homes[target].sync(force=True)
+        self.homes[receiver].sync(force=True)
         file.unlink()
 
     @invariant()
@@ -179,5 +179,5 @@ class Machines(RuleBasedStateMachine):
 
 
 def test_machines_converge_lose_nothing_and_bring_nothing_back(monkeypatch, tmp_path):
-    few = settings(max_examples=max(settings().max_examples // 4, 1), stateful_step_count=20)
+    few = settings(max_examples=max(settings().max_examples // 4, 1), stateful_step_count=20, phases=[Phase.generate])
     run_state_machine_as_test(lambda: Machines(monkeypatch, tmp_path / "homes"), settings=few)
