@@ -69,4 +69,6 @@ def play(home: Path, line: str) -> str:
     output = re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d", f"{day} 09:30", output)
     output = re.sub(r"(?<=B  )\d{4}-\d\d-\d\d", "2026-12-14", output)  # In `scan`.
     output = re.sub(r"hives-[0-9a-f]{6}", "hives-3f9a1c", output)
+    output = re.sub(r"(?<=memport-1/)[0-9a-f]{16}", "5be1c07d92a4f638", output)
+    output = re.sub(r"[0-9a-f]{16}(?=\.json)", "e07a41c9b3d85f26", output)
     return output + (f"[exit status {done.returncode}]\n" if done.returncode else "")

@@ -82,7 +82,7 @@ class History:
         fresh = digest(f"{content} {self._times_replaced[content]}")
         own = digest(f"{fresh} {after} {self._writer}")
         return self.add(
-            Version(f"{content}-{own[:10]}", lineage or fresh, rank or own, order, piece)
+            Version(f"{content}-{own[:10]}", lineage or fresh, rank or fresh, order, piece)
         )
 
     def issue_found(self, piece: Piece, order: float) -> Version:
