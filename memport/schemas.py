@@ -74,6 +74,23 @@ class ReportedOutput(TypedDict):
     advice: str
 
 
+class GuardedRemoval(TypedDict):
+    store: str
+    project: str | None
+    removed: int
+    of: int
+
+
+class ReportedRoute(TypedDict):
+    """One route of a sync. The removals in `guarded` were left out, since they need --force."""
+
+    number: int
+    route: str
+    counts: dict[Outcome, int]
+    error: str | None
+    guarded: list[GuardedRemoval]
+
+
 class Report(TypedDict):
     """What a run did, or with --dry-run would do."""
 
@@ -81,3 +98,4 @@ class Report(TypedDict):
     files: list[ReportedFile]
     notices: list[ReportedNotice]
     outputs: NotRequired[list[ReportedOutput]]
+    routes: NotRequired[list[ReportedRoute]]

@@ -40,7 +40,8 @@ def file(path: _Path) -> None:
 
 def folder(path: _Path) -> None:
     """The work depends on the names in a folder, or on there being none."""
-    _note(FOLDER, path)
+    if _open.get() is not None:
+        _note(FOLDER, os.fspath(path).rstrip("/" + os.sep) or path)
 
 
 def presence(path: _Path) -> None:
@@ -56,7 +57,12 @@ def keys(path: _Path, *names: str) -> None:
 def _note(kind: str, name: _Path, environment: Mapping[str, str] = {}) -> None:
     stamps = _open.get()
     if stamps is not None and (subject := kind + os.fspath(name)) not in stamps:
-        stamps[subject] = stamp(subject, environment)
+        if kind == PRESENCE and FILE + subject[1:] in stamps:
+            return
+        stamps[subject] = new = stamp(subject, environment)
+        # A file's stamp also tells whether it is there, so one look serves for both.
+        if kind == FILE and stamps.get(PRESENCE + subject[1:]) == (new and THERE):
+            del stamps[PRESENCE + subject[1:]]
 
 
 class Environment(dict[str, str]):

@@ -41,14 +41,14 @@ def command(ctx: click.Context, /, **given: Any) -> None:
         return
     from memport.app.sync import record
 
-    machine = memport.Machine.current()
-    if given["as_json"] or given["verbose"] or not record.is_level(machine):
+    survey = record.survey(memport.Machine.current())
+    if given["as_json"] or given["verbose"] or not survey.has_nothing_to_say:
         from memport.cli.sync_run import SyncFlags, run_routes
 
-        run_routes(SyncFlags(**given))
+        run_routes(survey, SyncFlags(**given))
         return
     if not (given["dry_run"] or given["check"]):
-        record.note_run(machine)
+        record.note_run(survey.machine)
     if not given["quiet"]:
         say("Nothing to do.")
 

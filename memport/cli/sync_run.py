@@ -1,5 +1,6 @@
 """What `sync` does once there may be something to do: plan, ask, apply and report."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import click
@@ -7,8 +8,9 @@ import click
 import memport
 from memport.app.plan import Plan
 from memport.app.sync.guard import Removal
+from memport.app.sync.record import Survey
 from memport.app.sync.routes import as_command
-from memport.app.sync.run import RoutePlan, SyncPlan
+from memport.app.sync.run import RoutePlan, SyncPlan, plan_after
 from memport.app.sync.status import RouteList
 from memport.cli import terminal
 from memport.cli.confirm import RunFlags, apply_once_approved, no_terminal_error
@@ -28,9 +30,9 @@ class SyncFlags(NamedTuple):
     verbose: bool
 
 
-def run_routes(flags: SyncFlags) -> None:
+def run_routes(survey: Survey, flags: SyncFlags) -> None:
     """Exit with status 1 if a route fails or is guarded, or `--check` finds something pending."""
-    plan = _plan(flags, force=flags.force)
+    plan = _plan(survey, flags, force=flags.force)
     if not plan.routes:
         _finish(plan, flags._replace(quiet=True), is_done=False)
         if not flags.quiet:
@@ -43,23 +45,23 @@ def run_routes(flags: SyncFlags) -> None:
         if flags.dry_run and not flags.quiet:
             say("Dry run: nothing was written.")
     else:
-        plan = _carry_out(plan, flags)
+        plan = _carry_out(survey, plan, flags)
     if not plan.succeeds or (flags.check and plan.is_pending):
         raise click.exceptions.Exit(1)
 
 
-def _plan(flags: SyncFlags, *, force: bool) -> SyncPlan:
+def _plan(survey: Survey, flags: SyncFlags, *, force: bool) -> SyncPlan:
     with terminal.working():
-        return memport.sync(prefer=flags.prefer, force=force, afresh=flags.verbose)
+        return plan_after(survey, prefer=flags.prefer, force=force, afresh=flags.verbose)
 
 
-def _carry_out(plan: SyncPlan, flags: SyncFlags) -> SyncPlan:
+def _carry_out(survey: Survey, plan: SyncPlan, flags: SyncFlags) -> SyncPlan:
     must_ask = plan.needs_consent and not flags.yes
     if plan.guarded and not flags.yes and terminal.can_ask():
-        for removal in plan.guarded:
+        for removal in _narrowest(plan.guarded):
             say(f"This would remove {_in_words(removal)}.", fg="yellow")
         if click.confirm("Allow that?", err=True):
-            plan, must_ask = _plan(flags, force=True), True
+            plan, must_ask = _plan(survey, flags, force=True), True
     if must_ask and not terminal.can_ask():
         _finish(plan, flags, is_done=False)
         raise no_terminal_error()
@@ -96,9 +98,15 @@ def _faults(route: RoutePlan) -> list[str]:
     guarded = (
         f"it would remove {_in_words(one)}, so it removes none. "
         "Run `memport sync` in a terminal to confirm that, or add --force."
-        for one in route.guarded
+        for one in _narrowest(route.guarded)
     )
     return [*filter(None, [route.error]), *guarded]
+
+
+def _narrowest(removals: Sequence[Removal]) -> list[Removal]:
+    """A store is not named again if one project's part of it is all that it would lose."""
+    parts = {(one.store, one.removed) for one in removals if one.project}
+    return [one for one in removals if one.project or (one.store, one.removed) not in parts]
 
 
 def _in_words(removal: Removal) -> str:

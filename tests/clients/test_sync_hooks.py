@@ -1,7 +1,6 @@
 """With the hooks installed, what one real client has saved reaches another's model unasked."""
 
 import json
-import os
 import sys
 
 import pytest
@@ -31,8 +30,9 @@ def approve_in_codex(home, project):
         ("hooks/list", {"cwds": [str(project)]}),
     ]
     command = [sys.executable, "-c", LIST_HOOKS, str(MODULES / ".bin/codex"), json.dumps(calls)]
-    environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
-    done = run_isolated(command, env=environment, capture_output=True, text=True, timeout=60)
+    done = run_isolated(
+        ["env", f"HOME={home}", *command], capture_output=True, text=True, timeout=60
+    )
     [hook] = json.loads(done.stdout)["result"]["data"][0]["hooks"]
     write(
         home / ".codex/config.toml",
@@ -78,4 +78,7 @@ def test_from_codex_to_claude_code(project):
 def test_from_gemini_to_claude_code(project):
     saving = ("write_file", {"file_path": str(project / "GEMINI.md"), "content": f"- {FACT}\n"})
     gemini_sees(project, saving, client_arguments=["--approval-mode", "auto_edit"])
-    assert FACT in claude_sees(project)
+    assert FACT in (project / "GEMINI.md").read_text("utf-8")
+    # A document is not put in the index whole, so the model follows its pointer.
+    seen = claude_sees(project, ("Read", {"file_path": str(store_of(project) / "gemini-md.md")}))
+    assert "](gemini-md.md)" in seen and FACT in seen

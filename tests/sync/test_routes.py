@@ -12,7 +12,9 @@ import pytest
 import memport
 from tests.helpers import (
     COMMAND,
+    TARGETS,
     all_text,
+    dest_for,
     edit,
     forget,
     learn,
@@ -150,6 +152,25 @@ def test_the_order_does_not_matter_and_one_run_is_one_undo(home):
     assert all(result == results[0] for result in results)
 
 
+@pytest.mark.parametrize("format", [*TARGETS, "--global"])
+def test_a_store_that_the_same_run_makes_is_read_as_it_will_be(home, format):
+    store = make_store(home / "first", {"db": "The database is Postgres 15."}, kind="user")
+    if format == "--global":
+        there, middle = ("gemini-md", "--global"), ("gemini-md", "--global")
+    else:
+        dest = dest_for(format, home / "between")
+        there, middle = (format, "-o", dest), (dest, "--from", format)
+    run("sync", "add", store, "--to", *there, "--include-personal")
+    sync()
+    run("sync", "add", *middle, "--to", "memory-tool", "-o", home / "last")
+    run("undo")
+    for version in ("15", "16"):
+        edit(store / "db.md", "15", version)
+        sync()
+        assert texts(home / "last") == [f"The database is Postgres {version}."]
+        assert memport.sync(afresh=True).changes == []
+
+
 def test_a_route_means_the_same_from_any_folder(home, project, monkeypatch):
     make_store(store_of("."), {"db": "Postgres"})
     run("sync", "add", "claude-code", "--to", "agents-md")
@@ -168,7 +189,7 @@ def test_two_folders_stay_level_both_ways(home):
 
 
 def test_a_route_that_fails_does_not_stop_the_others(home, project, store):
-    run("sync", "add", "claude-code", "--to", "agents-md")
+    run("sync", "add", "claude-code", "--to", "gemini-md")
     write(home / ".codex/config.toml", "= broken")
     for _ in range(2):
         assert "Route 1: " in sync(status=1).err
@@ -253,14 +274,15 @@ def test_removing_most_of_a_store_needs_force(home, had, lost, is_guarded):
     run("sync", "add", *LEVEL)
     sync()
     lose(store, lost)
-    learn(store, "new", "Bring a torch.")
+    for name in ("torch", "rope", "flask"):
+        learn(store, name, f"Bring a {name}.")
     if is_guarded:
         for _ in range(2):
             assert f"{lost} of the {had} entries" in sync(status=1).err
-        assert len(texts("codex")) == 40 + had + 1
+        assert len(texts("codex")) == 40 + had + 3
         run("sync", "--check", status=1)
     sync(*["--force"] * is_guarded)
-    assert len(texts("codex")) == 40 + had + 1 - lost
+    assert len(texts("codex")) == 40 + had + 3 - lost
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a terminal")

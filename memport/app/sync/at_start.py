@@ -22,7 +22,7 @@ def at_start(assistant: str) -> str:
     """Sync if anything has changed, and return what the hook prints."""
     with suppress(Exception):
         machine = Machine.current()
-        if record.is_level(machine, is_unattended=True):
+        if record.survey(machine).has_nothing_to_do:
             record.note_run(machine)
         elif record.routes_file(machine).exists():
             return _sync_apart(assistant)

@@ -74,8 +74,6 @@ def plan(route: ConvertRoute, shared: Shared, *, is_way_back: bool = False) -> C
 
     memory = read(route.sources, route.format)
     minus = read(route.minus, None) if route.minus else None
-    if not memory.sources:
-        return Contribution(notices=memory.notices)
     if minus and not minus.sources:  # Without it, what it holds back would go out.
         return Contribution(notices=minus.notices)
     options = Options(

@@ -8,6 +8,7 @@ from memport import formats
 from memport.app.read import read
 from memport.app.route import real_mapping
 from memport.app.sync import convert_route, routes
+from memport.app.sync.guard import Guard
 from memport.app.sync.record import routes_file
 from memport.app.sync.routes import ConvertRoute, FolderRoute, Route
 from memport.app.sync.run import shared_on
@@ -97,5 +98,5 @@ def _checked_conversion(machine: Machine, route: ConvertRoute) -> ConvertRoute:
         memory = read(machine.expand_home(paths[0]), allow_empty=True, machine=machine)
         route = replace(route, format=next((one.format.name for one in memory.sources), None))
     for direction in convert_route.directions(route):
-        convert_route.plan(direction, shared_on(machine))
+        convert_route.plan(direction, shared_on(machine, Guard(force=False, sizes={})))
     return route

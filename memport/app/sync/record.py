@@ -6,6 +6,7 @@ It lets a sync with nothing to do end before anything heavy is imported. Losing 
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import orjson
 
@@ -27,6 +28,7 @@ class Record:
     is_quiet: bool = False  # Nor is there anything to tell again, such as a conflict.
     journal: str = ""  # A stamp of the journal, which an interrupted command changes.
     stamps: watch.Stamps = field(default_factory=dict)
+    guarded: dict[str, int] = field(default_factory=dict)  # These are the guard's `sizes`.
     # These two let `narrow.py` plan only the projects that have changed.
     stores: list[tuple[str, str, str | None, bool]] = field(default_factory=list)
     parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)
@@ -63,14 +65,26 @@ def save_state(machine: Machine, name: str, value: object) -> None:
     files.replace(str(file), orjson.dumps(value))
 
 
-def is_level(machine: Machine, *, is_unattended: bool = False) -> bool:
-    """Whether a sync surely has nothing to do, and unless `is_unattended` nothing to say."""
-    record = load(machine)
-    return (
-        (record.is_finished if is_unattended else record.is_quiet)
-        and record.journal == journal_stamp(machine)
-        and not any(watch.changed(record.stamps, machine.environment))
-    )
+class Survey(NamedTuple):
+    """The last record, and which of its subjects have changed since."""
+
+    machine: Machine
+    last: Record
+    changed: frozenset[str]
+
+    @property
+    def has_nothing_to_do(self) -> bool:
+        is_same = not self.changed and self.last.journal == journal_stamp(self.machine)
+        return self.last.is_finished and is_same
+
+    @property
+    def has_nothing_to_say(self) -> bool:
+        return self.last.is_quiet and self.has_nothing_to_do
+
+
+def survey(machine: Machine) -> Survey:
+    last = load(machine)
+    return Survey(machine, last, frozenset(watch.changed(last.stamps, machine.environment)))
 
 
 def note_run(machine: Machine) -> None:

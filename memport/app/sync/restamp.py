@@ -20,14 +20,15 @@ def after(stamps: watch.Stamps, changes: Iterable[Change], made: Collection[str]
     for path in created | removed:
         folder, name = os.path.split(path)
         names_in.setdefault(folder, set()).add(name)
-    last_names = {os.path.basename(path) for path in (*written, *made, *names_in)}
+    names = {os.path.basename(path) for path in (*written, *made, *names_in)}
     stamps = dict(stamps)
     for subject, old in stamps.items():
-        if subject.rstrip("/" + os.sep).rpartition(os.sep)[2].rpartition("/")[2] not in last_names:
+        if subject.rpartition(os.sep)[2].rpartition("/")[2] not in names:
+            continue
+        if (new := watch.stamp(subject, {})) == old:
             continue
         kind, path = subject[0], os.path.realpath(subject[1:])
         if kind == watch.FILE and path in written:
-            new = watch.stamp(subject, {})
             if files.content_of(path) == written[path].after:
                 stamps[subject] = new
         elif kind == watch.PRESENCE and (path in created or path in removed):

@@ -10,7 +10,7 @@ from memport import watch
 from memport.app.sync.record import routes_file
 from memport.errors import SourceError
 from memport.machine import Machine
-from memport.model import Kind, digest
+from memport.model import KINDS, Kind, digest
 from memport.sources import Reader, open_file
 
 TABLE = "route"
@@ -180,6 +180,8 @@ def _checked(value: Any, wanted: str) -> Any:
         value = tuple(value) if isinstance(value, list) else (value,)
         if not all(map(_is_text, value)):
             raise TypeError("a list of texts in quotes")
+        if "Literal" in wanted and not set(value) <= set(KINDS):
+            raise TypeError(f"some of {', '.join(KINDS)}")
     elif not _is_text(value):
         raise TypeError("a text in quotes")
     return value

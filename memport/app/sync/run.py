@@ -55,7 +55,12 @@ class RoutePlan:
             "counts": dict(self.counts),
             "error": self.error,
             "guarded": [
-                {"store": mask(str(one.store)), "removed": one.removed, "of": one.held}
+                {
+                    "store": mask(str(one.store)),
+                    "project": one.project and mask(one.project),
+                    "removed": one.removed,
+                    "of": one.held,
+                }
                 for one in self.guarded
             ],
         }
@@ -102,20 +107,26 @@ def sync(
 
     Raises `SourceError` if the routes file is broken. A route that fails has its `error`.
     """
-    machine = machine or Machine.current()
+    survey = record.survey(machine or Machine.current())
+    return plan_after(survey, prefer=prefer, force=force, afresh=afresh)
+
+
+def plan_after(
+    survey: record.Survey, *, prefer: Side | None, force: bool, afresh: bool
+) -> SyncPlan:
+    """This is `sync`, for a caller that has already looked at what has changed."""
+    machine, last, changed = survey
     generation = Journal(machine.state_folder).generation()
-    last = record.Record() if afresh or prefer else record.load(machine)
-    changed = set(watch.changed(last.stamps, machine.environment)) if last.is_quiet else set()
-    narrowing = narrow.narrowing(last, changed)
-    stamps = (
-        {one: last.stamps[one] for one in last.stamps if one not in changed} if narrowing else {}
-    )
+    narrowing = None if afresh or prefer else narrow.narrowing(last, changed)
+    stamps = dict(last.stamps) if narrowing else {}
+    for subject in changed:
+        stamps.pop(subject, None)
     with watch.watching(stamps):
         saved = routes.load(machine)
-        shared = shared_on(machine, prefer, force=force, narrowing=narrowing)
+        shared = shared_on(machine, Guard(force=force, sizes=last.guarded), prefer, narrowing)
         steps = take_turns(saved, shared)
     if steps is None:
-        return sync(prefer=prefer, force=force, afresh=True, machine=machine)
+        return plan_after(survey, prefer=prefer, force=force, afresh=True)
     planned = [_route_plan(number, route, steps) for number, route in enumerate(saved, 1)]
     own_state = shared.continuity.state_changes(has_changes=bool(shared.changes))
     plan = SyncPlan(
@@ -140,16 +151,15 @@ def sync(
 
 def shared_on(
     machine: Machine,
+    guard: Guard,
     prefer: Side | None = None,
-    *,
-    force: bool = False,
     narrowing: narrow.Narrowing | None = None,
 ) -> Shared:
     """A route means the same in any working folder, so it is planned from the home."""
     environment = watch.Environment(machine.environment)
     machine = replace(machine, working_folder=machine.home, environment=environment)
     prefer = policy_of(prefer=prefer).prefer
-    return Shared(machine, Continuity(machine), Guard(force=force), prefer, narrowing)
+    return Shared(machine, Continuity(machine), guard, prefer, narrowing)
 
 
 def _route_plan(number: int, route: Route, steps: Sequence[Step]) -> RoutePlan:
@@ -172,13 +182,15 @@ def _save_record(plan: SyncPlan, shared: Shared, stamps: watch.Stamps, made: lis
     )
     with suppress(OSError):
         stores, parts = narrow.learn(machine, saved, shared.narrowing) if is_quiet else ([], {})
+        stamps = restamp.after(stamps, (*plan.changes, *plan.state_changes), made)
         new = record.Record(
             record.release_on(machine),
             [routes.id_of(route) for route in saved],
             not any(one.error for one in plan.routes),
             is_quiet,
             record.journal_stamp(machine),
-            restamp.after(stamps, (*plan.changes, *plan.state_changes), made),
+            stamps,
+            {one.key: one.held for one in plan.guarded},
             [(one.format, str(one.path), one.project, one.user_level) for one in stores],
             parts,
         )
