@@ -169,7 +169,10 @@ def _may_be_edits(
         known = found.get(position, ())
         if any(record.source_id == source_id for record in known):
             continue
-        if not known or any(one.lineage_id in lineages or one.copy.name in rivals for one in known):
+        is_no_copy = all(record.is_rival for record in known)
+        if is_no_copy or any(
+            one.lineage_id in lineages or one.copy.name in rivals for one in known
+        ):
             yield position
 
 

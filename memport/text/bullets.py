@@ -10,6 +10,7 @@ from memport.text.dates import SAVED
 
 TOPIC_SEPARATOR = " › "
 _COMPARED = 1500  # A summary of a longer text is worth showing even if it has no word of its own.
+_DECISIVE = {"no", "not", "never", "don", "only", "alway", "excep", "unle", "witho"}
 _FILLERS = {"a", "an", "and", "are", "at", "for", "in", "is", "it", "of", "on", "the", "to"}
 _GLOBS = r"only for `[^`\n]+`(?:, `[^`\n]+`)*"
 _QUALIFIER = pattern(rf"\((?:({SAVED})|({_GLOBS})(?:; ({SAVED}))?)\)")
@@ -94,9 +95,21 @@ def gist(entry: Entry, shown: str, *, description: bool = False) -> str:
     for part, text in [*((one, "") for one in names), *((one, entry.text) for one in summaries)]:
         if isinstance(part, str) and part != entry.text:
             said = " ".join([shown, *parts, text[:_COMPARED]])
-            if not _stems(part) <= _stems(said) or (part is entry.hook and conditions.of(entry)):
+            if _says_more(part, said, is_summary=bool(text)) or (
+                part is entry.hook and conditions.of(entry)
+            ):
                 parts.append(part)
     return one_line(" — ".join(parts))
+
+
+def _says_more(words: str, said: str, *, is_summary: bool) -> bool:
+    """A mere rewording has few words of its own, and no new number or "not"."""
+    own = _stems(words)
+    new = own - _stems(said)
+    is_rewording = is_summary and 4 * len(new) <= len(own) and new.isdisjoint(_DECISIVE)
+    return bool(new) and not (
+        is_rewording and all(word.isalpha() and word.isascii() for word in new)
+    )
 
 
 def description_adds_much(entry: Entry) -> bool:

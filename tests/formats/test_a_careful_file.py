@@ -63,7 +63,13 @@ def test_what_an_index_says_about_itself_is_no_memory(home, line, is_memory):
 
 @pytest.mark.parametrize(
     ("hook", "is_shown"),
-    [("deploy on Tuesdays", False), ("never deploy on Tuesdays", True), ("two approvals", True)],
+    [
+        ("deploy on Tuesdays", False),
+        ("never deploy on Tuesdays", True),
+        ("two approvals", True),
+        ("deploys ship out on Tuesday", False),
+        ("deploys go out at 9 on Tuesday", True),
+    ],
 )
 def test_a_hook_that_only_repeats_is_not_shown(hook, is_shown):
     convert([Entry("Deploys go out on Tuesday.", title="Deploys", hook=hook)], "agents-md")

@@ -262,3 +262,13 @@ def test_a_conflict_of_restore_is_a_finding_until_it_is_settled(project, side, l
     run("restore", snapshot, "--yes", "--prefer", side)
     assert texts("claude-code") == [left]
     run("check")
+
+
+def test_an_edited_copy_stays_its_sources_when_another_has_a_note_of_that_name(home):
+    ann = make_store(home / "ann", {"testing": "Use pytest."})
+    bob = make_store(home / "bob", {"testing": "Mock nothing."})
+    convert(ann, "agents-md")
+    edit("AGENTS.md", "Use pytest.", "Use pytest 9.")
+    assert outcomes(convert(bob, "agents-md")) == ["conflict"]
+    again = convert(bob, "agents-md")
+    assert (outcomes(again), again.changes) == (["conflict"], [])
