@@ -15,6 +15,7 @@ _FENCE = pattern(r" {0,3}(`{3,}|~{3,})")
 _TABLE = pattern(r"[^\n]*\|[^\n]*\n *\|? *:?-+:? *\|")
 _LITERAL = pattern(r"[*`<\\]|(?<![^\W_])_|_(?![^\W_])")
 _KEPT_SPACE = "\0"
+_MAY_HOLD_CODE = pattern(r"[`<\t]|~~~|    ")
 _KINDS = {"HtmlBlock": "html", "Rule": "rule", "CodeBlock": "code"}
 
 
@@ -173,6 +174,8 @@ def fenced(text: str, info: str = "") -> str:
 
 def outside_code(text: str, change: Callable[[str], str], *, in_tags: bool = False) -> str:
     """Apply `change` to all that is no code. It reaches HTML tags only with `in_tags`."""
+    if not _MAY_HOLD_CODE.search(text):
+        return change(text)
     data = text.encode()
     pieces, position = [], 0
     for event, span in events(text):

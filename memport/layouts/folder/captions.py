@@ -19,6 +19,7 @@ _NAME = pattern(r"(?P<words>`[^`\s]{2,38}`|(?<=[a-z,] )[A-Z][A-Za-z.-]*[A-Za-z](
 _WORD = pattern(r"[^\W\d_]{2,20}")
 _MORE_LABEL = "More memories"
 _MORE_HOOK = "look here for anything not listed above"
+_MOST_SUBJECTS = 25
 _MOST_EXAMPLES = 90
 _LOOKED_AT = 5000  # A secret that starts in the first words of a text ends within so many letters.
 _HAS_MARKUP = pattern(r"[*_`<\[\\|#>\n]|^[-+\d]")
@@ -92,7 +93,7 @@ def of_several(entries: Sequence[Entry], file: str, *, is_document: bool) -> Cap
         label += (
             f" ({part[1]})" if (part := _PART.search(file)) and not label.endswith(part[1]) else ""
         )
-        contents = (_subject_of(entry.text) for entry in entries)
+        contents = (_subject_of(entry.text) for entry in entries[:_MOST_SUBJECTS])
     paths = first.paths if is_document else ()
     is_binding = first.kind == "instruction" or is_document
     description = opening(first.description or "", 120).rstrip(".")
