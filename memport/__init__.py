@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from memport.app.check import check
     from memport.app.convert import plan
     from memport.app.diff import diff
+    from memport.app.find import find
+    from memport.app.forget import forget
     from memport.app.history import history
     from memport.app.listing import list_entries
     from memport.app.memory import Memory
@@ -45,6 +47,8 @@ else:
         "backup": "app.backup",
         "check": "app.check",
         "diff": "app.diff",
+        "find": "app.find",
+        "forget": "app.forget",
         "history": "app.history",
         "list_entries": "app.listing",
         "list_formats": "app.catalogue",
@@ -93,6 +97,8 @@ __all__ = [
     "backup",
     "check",
     "diff",
+    "find",
+    "forget",
     "history",
     "last_run",
     "list_entries",

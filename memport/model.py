@@ -124,6 +124,11 @@ class Entry:
         return bool(self.title or self.hook or self.file)
 
     @property
+    def wording(self) -> list[str]:
+        """Its text, and each caption and heading that it has."""
+        return [*filter(None, (self.text, self.title, self.description, self.hook)), *self.topic]
+
+    @property
     def subject(self) -> tuple[str, ...]:
         """The person or area that it is about. One sentence about two people is two memories."""
         return self.topic[:2] if self.topic and self.topic[0] in _SUBJECT_TOPICS else ()

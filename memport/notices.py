@@ -45,12 +45,14 @@ class Code(StrEnum):
     RULES_FILE = "rules-file"
     FIELD_FULL = "field-full"
     FORGOTTEN = "forgotten"
+    ERASED = "erased"
     KEPT = "kept"
     NO_MATCH = "no-match"
 
     # The user has something to do next.
     LIKELY_DROPPED = "likely-dropped"
     STAGED = "staged"
+    OUT_OF_REACH = "out-of-reach"
     NEXT = "next"
     AFTERWARDS = "afterwards"
 

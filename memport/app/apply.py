@@ -18,7 +18,7 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
     """
     journal, approved = Journal(plan.machine.state_folder), plan
     is_current = plan.generation == journal.generation() and not journal.is_interrupted()
-    if is_current and not (plan.changes or plan.state_changes):
+    if is_current and not (plan.changes or plan.state_changes or plan.purges):
         return plan
     with journal.locked():
         journal.recover()
@@ -36,6 +36,8 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
             except FileChanged:
                 if attempt == _ATTEMPTS:
                     raise
+        if plan.purges:
+            journal.purge(plan.purges)
     return plan
 
 

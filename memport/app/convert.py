@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from memport import formats
-from memport.app import prepare, select, shared_stores, stores
+from memport.app import keep_out, prepare, select, shared_stores, stores
 from memport.app.links import refuse_foreign_links
 from memport.app.memory import Memory
 from memport.app.options import Options
@@ -66,9 +66,11 @@ def plan(
     return _plan(memory, formats.named(to, "written"), dest, options)
 
 
-def plan_whole(machine: Machine, memory: Memory, format: Format) -> Plan:
+def plan_whole(machine: Machine, memory: Memory, format: Format, *, readd: bool = False) -> Plan:
     """Plan to hand all of a memory over in a format, which need not be a registered one."""
-    options = Options(machine, stores.project_folder(machine, None), select.Filter(), Policy())
+    options = Options(
+        machine, stores.project_folder(machine, None), select.Filter(), Policy(readd=readd)
+    )
     return _plan(memory, format, None, options)
 
 
@@ -87,9 +89,11 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
     holds, parts = select.choose(machine, entries, options.filter, prune=options.policy.prune)
     if format.can_merge and not format.is_lossless():
         holds = unchosen | holds
+    sender = Sender(memory, options)
+    screened = keep_out.screen(sender.erased, _with_parts(entries, parts), holds, options.policy)
+    holds, parts = {**holds, **screened.holds}, {**parts, **screened.parts}
     chosen = replace(memory, entries=_with_parts(memory.entries, parts)) if parts else memory
     candidates = prepare.candidates_of(chosen, options.declined, holds, _with_parts(entries, parts))
-    sender = Sender(memory, options)
     candidates, results = _without_moved_stores(candidates, sender.left_behind)
     identities, readd = sender.continuity.identities, options.policy.readd
     offered = with_refusals(candidates, memory, format, identities, sender.changes, readd=readd)
@@ -106,6 +110,9 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
         results |= merged.results
         pruned += merged.pruned
         notices += merged.notices
+    notices += screened.notices
+    if options.policy.readd:
+        keep_out.lift(sender.erased, results.values())
     changes = sender.changes
     refuse_foreign_links(machine, changes.values())
     if changes:

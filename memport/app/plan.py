@@ -30,6 +30,8 @@ class Plan:
     generation: str = ""  # The state of the journal when the plan was made.
     plan_again: Callable[[], "Plan"] | None = None
     state_changes: Sequence[Change] = ()  # These are memport's own notes, which `undo` leaves.
+    # If this is set, the journal then loses each run with a file for whose path and bytes it holds.
+    purges: Callable[[str, bytes], bool] | None = None
 
     def __repr__(self) -> str:
         return f"<Plan {self.title!r}: {dict(self.counts)}, {len(self.changes)} files>"

@@ -12,9 +12,10 @@ from typing import Any
 
 from memport import formats
 from memport.app.memory import SourceMemory
+from memport.app.stores import open_store
 from memport.contract import Format, Store
 from memport.contract.format import read_checked
-from memport.disk.snapshots import Snapshot
+from memport.disk.snapshots import Snapshot, SnapshotStore
 from memport.machine import Machine
 from memport.merge.identity import Identities
 from memport.merge.ledger import open_ledger
@@ -25,7 +26,7 @@ from memport.merge.signature import Signer
 from memport.model import Entry, Lineage, Provenance, SourceInfo, digest
 from memport.notices import Code, Notice
 from memport.phrases import excerpt
-from memport.sources import Reading, Source, open_path
+from memport.sources import Reading, Source
 from memport.text.about_user import is_about_the_user
 
 _SETTLE = "convert again with --prefer source or --prefer target, or delete one of the two"
@@ -214,38 +215,33 @@ def read_store(
     machine: Machine, store: Store, *, encoding: str | None = None, keep_skipped: bool = False
 ) -> SourceMemory:
     """Read a live store."""
-    is_here = store.project and os.path.isabs(store.project) and os.path.isdir(store.project)
-    source = open_path(store.path, is_live=True).but(
-        encoding=encoding,
-        keep_skipped=keep_skipped,
-        user_level=store.user_level,
-        project=machine.project_root(Path(store.project or "")) if is_here else None,
-    )
+    source = open_store(machine, store).but(encoding=encoding, keep_skipped=keep_skipped)
     format = formats.named(store.format, "read")
     return read_source(machine, format, source, os.path.realpath(store.path), store)
 
 
 def read_snapshot(machine: Machine, snapshot: Snapshot) -> list[SourceMemory]:
     """Read each store that a snapshot holds."""
-    found = []
-    for saved in snapshot.stores:
-        format, saved_as = formats.find(saved.format), formats.find(saved.read_as)
-        if not (format and saved_as and saved_as.can_read):
-            cause = f"it holds a {saved.format} store"
-            raise snapshot.source.error(None, cause, "Upgrade memport to read it.")
-        store = Store(
-            saved.format, Path(saved.path or ""), saved.project, saved.user_level, saved.agent
-        )
-        ignored = [name for name, file in saved.files.items() if file.personal]
-        name = f"{snapshot.source.root} {saved.folder}"
-        memory = replace(
-            read_source(machine, saved_as, snapshot.open(saved), name, store, ignored),
-            format=format,
-        )
-        if saved.is_incomplete:
-            memory = _marked_incomplete(memory)
-        found.append(as_copies_from(memory, saved.source_ids[0]) if saved.source_ids else memory)
-    return found
+    return [read_saved(machine, snapshot, one, snapshot.open(one)) for one in snapshot.stores]
+
+
+def read_saved(
+    machine: Machine, snapshot: Snapshot, saved: SnapshotStore, source: Source
+) -> SourceMemory:
+    """Read one store of a snapshot, whose files `source` has."""
+    format, saved_as = formats.find(saved.format), formats.find(saved.read_as)
+    if not (format and saved_as and saved_as.can_read):
+        cause = f"it holds a {saved.format} store"
+        raise snapshot.source.error(None, cause, "Upgrade memport to read it.")
+    store = Store(
+        saved.format, Path(saved.path or ""), saved.project, saved.user_level, saved.agent
+    )
+    ignored = [name for name, file in saved.files.items() if file.personal]
+    name = f"{snapshot.source.root} {saved.folder}"
+    memory = replace(read_source(machine, saved_as, source, name, store, ignored), format=format)
+    if saved.is_incomplete:
+        memory = _marked_incomplete(memory)
+    return as_copies_from(memory, saved.source_ids[0]) if saved.source_ids else memory
 
 
 def _marked_incomplete(memory: SourceMemory) -> SourceMemory:

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from memport.app import convert
+from memport.app import convert, keep_out
+from memport.app.clear_snapshot import clear_snapshot
 from memport.app.continuity import Continuity
+from memport.app.erased import Erased
 from memport.app.links import refuse_foreign_links
 from memport.app.memory import SourceMemory, gather
 from memport.app.plan import Plan, in_order
@@ -31,10 +33,12 @@ def restore(
     *,
     map: Mapping[str, str] | None = None,
     prefer: Side | None = None,
+    readd: bool = False,
     machine: Machine | None = None,
 ) -> Plan:
     """Plan to put a snapshot's missing files back, byte for byte. `apply` carries it out.
 
+    Text that `forget` has erased is left out, unless `readd` is set.
     Raises `SourceError` if the snapshot is damaged.
     """
     machine = machine or Machine.current()
@@ -46,7 +50,7 @@ def restore(
     loaded = snapshots.load(source)
     mapping = {loaded.home: str(machine.home)} | real_mapping(machine, map)
     policy = convert.policy_of(readd=True, prefer=prefer)
-    return _plan(machine, loaded, read_snapshot(machine, loaded), mapping, policy)
+    return _plan(machine, loaded, read_snapshot(machine, loaded), mapping, policy, readd)
 
 
 def _plan(
@@ -55,15 +59,23 @@ def _plan(
     sources: Sequence[SourceMemory],
     mapping: Mapping[str, str],
     policy: Policy,
+    readd: bool,
 ) -> Plan:
     generation = Journal(machine.state_folder).generation()
     changes: Changes = {}
     continuity = Continuity(machine)
     results, notices, outputs = list[Result](), list[Notice](), list[Output]()
     restored = []
-    for saved, memory in zip(snapshot.stores, sources, strict=True):
+    erased = Erased(continuity.identities, changes)
+    stores = list(zip(snapshot.stores, sources, strict=True))
+    if erased and not readd:
+        cleared = clear_snapshot(machine, snapshot, sources, erased, only_stores=True)
+        stores = cleared.stores
+        results += [Result(entry, "held", keep_out.ERASED.reason) for entry in cleared.gone]
+        notices += keep_out.notices_about(cleared.shortened)
+    for saved, memory in stores:
         if saved.path is None:
-            handed = _hand_over(machine, snapshot, memory)
+            handed = _hand_over(machine, snapshot, memory, readd)
             results += handed.results
             notices += handed.notices
             outputs += handed.outputs
@@ -81,6 +93,8 @@ def _plan(
             results += [Result(entry, "held", reason) for entry in memory.entries]
     for store in restored:  # The other end of a link may belong to a later store.
         store.link_again()
+    if readd:
+        keep_out.lift(erased, results)
     refuse_foreign_links(machine, changes.values())
     continuity.identities.save_continued(changes)
     return Plan(
@@ -92,17 +106,17 @@ def _plan(
         outputs,
         is_live=True,
         generation=generation,
-        plan_again=partial(_plan, machine, snapshot, sources, mapping, policy),
+        plan_again=partial(_plan, machine, snapshot, sources, mapping, policy, readd),
         state_changes=continuity.state_changes(has_changes=bool(changes)),
     )
 
 
-def _hand_over(machine: Machine, snapshot: Snapshot, memory: SourceMemory) -> Plan:
+def _hand_over(machine: Machine, snapshot: Snapshot, memory: SourceMemory, readd: bool) -> Plan:
     """Plan the paste for a chat product, which has no files to put back."""
     if memory.format.can_export:
-        return convert.plan_whole(machine, gather([memory]), memory.format)
+        return convert.plan_whole(machine, gather([memory]), memory.format, readd=readd)
     if not memory.format.can_merge:
-        return convert.plan_whole(machine, gather([memory]), ANY_CHAT)
+        return convert.plan_whole(machine, gather([memory]), ANY_CHAT, readd=readd)
     command = f"memport convert {shlex.quote(snapshot.source.label)} --to FORMAT"
     reason = f"it has no place of its own; `{command}` takes it"
     return Plan("", machine, [Result(entry, "held", reason) for entry in memory.entries])

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from memport.app import linked_files, prepare, privacy
+from memport.app import keep_out, linked_files, prepare, privacy
 from memport.app.continuity import Continuity
+from memport.app.erased import Erased
 from memport.app.export import plan_export
 from memport.app.memory import Memory, SourceMemory
 from memport.app.options import Options
@@ -32,6 +33,7 @@ class Sender:
         self.changes: Changes = {}
         self.outputs: list[Output] = []
         self.continuity = Continuity(options.machine)
+        self.erased = Erased(self.continuity.identities, self.changes)
         self.continuity.note_sources(memory)
         self.left_behind = self.continuity.left_behind(memory)
 
@@ -157,4 +159,9 @@ class Sender:
         is_all = len(candidates) == len(source.entries) and all(
             self.memory.source_of(one.original) is source and not one.hold for one in candidates
         )
-        return source if is_all and source.reading.is_whole else None
+        if not (is_all and source.reading.is_whole):
+            return None
+        is_barred = not self.options.policy.readd and keep_out.is_in_files(
+            self.erased, source, self.machine
+        )
+        return None if is_barred else source

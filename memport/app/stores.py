@@ -77,6 +77,14 @@ def _is_another_projects(first: Store, again: Store) -> bool:
     return first.project != again.project and projects.is_path(again.project)
 
 
+def open_store(machine: Machine, store: Store) -> Source:
+    is_here = store.project and os.path.isabs(store.project) and os.path.isdir(store.project)
+    return open_path(store.path, is_live=True).but(
+        user_level=store.user_level,
+        project=machine.project_root(Path(store.project or "")) if is_here else None,
+    )
+
+
 def store_at(machine: Machine, format: Format, source: Source) -> Store | None:
     """Return the live store that a folder is, if that store's place follows from its project."""
     if not (format.locator and source.root) or source.named_file:

@@ -22,6 +22,8 @@ COMMANDS = (
     "scan",
     "check",
     "diff",
+    "find",
+    "forget",
     "backup",
     "restore",
     "undo",

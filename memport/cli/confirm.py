@@ -45,11 +45,11 @@ def carry_out(plan: Plan, flags: RunFlags, choose: Callable[[Plan], Plan] | None
     elif must_ask:
         plan = _apply_once_approved(plan, flags, choose)
         _hand_over(plan, flags)
-        say("Written. `memport undo` takes it back.")
+        say("Written." if plan.purges else "Written. `memport undo` takes it back.")
     else:
         plan = _apply(plan)
         _finish(plan, flags, is_done=True)
-        if plan.changes and plan.is_live:
+        if plan.changes and plan.is_live and not plan.purges:
             say("`memport undo` takes this back.")
     if not plan.succeeds:
         raise MemportError("None of the entries is in the target.")

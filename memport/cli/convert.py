@@ -31,7 +31,7 @@ from memport.notices import Code
 @options.mapping
 @click.option("--review", "with_review", is_flag=True, help="Choose the entries from a checklist.")
 @click.option("--prune", is_flag=True, help="Remove untouched entries that the source has lost.")
-@click.option("--readd", is_flag=True, help="Bring back entries that were deleted or turned down.")
+@click.option("--readd", is_flag=True, help="Bring back what was deleted, erased or turned down.")
 @options.prefer
 @click.option(
     "--include-personal", is_flag=True, help="Allow personal entries in files that git picks up."

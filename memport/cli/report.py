@@ -105,7 +105,7 @@ def show_notices(notices: Sequence[Notice], *, verbose: bool) -> None:
         groups[notice.code].append(notice)
     for code in sorted(groups, key=lambda code: _LAST.index(code) if code in _LAST else -1):
         lines = [_line(notice) for notice in dict.fromkeys(groups[code])]
-        most = len(lines) if verbose or code in (Code.NEXT, *_WARNINGS) else _FEW
+        most = len(lines) if verbose or code in (Code.NEXT, Code.OUT_OF_REACH, *_WARNINGS) else _FEW
         if code in _WARNINGS:
             say("\n".join(f"{_WARNINGS[code]}: {line}" for line in lines), fg="yellow", bold=True)
         elif code in _SUMMARIES:

@@ -16,8 +16,11 @@ if TYPE_CHECKING:
 @click.argument("snapshot", type=click.Path())
 @options.mapping
 @options.prefer
+@click.option("--readd", is_flag=True, help="Bring back text that `forget` has erased.")
 @options.writing
-def command(snapshot: str, map: dict[str, str], prefer: "Side | None", **flags: bool) -> None:
+def command(
+    snapshot: str, map: dict[str, str], prefer: "Side | None", readd: bool, **flags: bool
+) -> None:
     """Put back what a snapshot has and this machine lacks.
 
     SNAPSHOT is a snapshot's folder, or its name in `memport backup --list`. Nothing is
@@ -29,5 +32,5 @@ def command(snapshot: str, map: dict[str, str], prefer: "Side | None", **flags: 
       memport restore /media/usb/2026-11-14-093000 --map 'D:\\code=~/code'
     """
     with terminal.working():
-        plan = memport.restore(snapshot, map=map, prefer=prefer)
+        plan = memport.restore(snapshot, map=map, prefer=prefer, readd=readd)
     carry_out(plan, RunFlags(**flags))

@@ -13,7 +13,7 @@ from memport.machine import Machine
 from memport.model import KINDS, Entry, Origin, Scope
 from memport.notices import Notice
 from memport.phrases import excerpt
-from memport.sources import Reading, Source
+from memport.sources import Reader, Reading, Source
 
 
 class Shape(Enum):
@@ -138,6 +138,21 @@ class Format:
         self, destination: Destination, saved: Source, restored: Mapping[str, str]
     ) -> None:
         """Make the assistant load what was put back. `restored` maps saved names to new ones."""
+
+    # `find` and `forget`
+
+    def files_to_search(self, source: Source, machine: Machine) -> list[str]:
+        """Return a store's files and ledgers. Override this if they are known without reading."""
+        reading = self.read(source, machine)
+        names = [*reading.files, *self.files_to_back_up(source, reading, machine)]
+        for ledger in reading.ledger_places(source):
+            # A folder of memport's own may hold files that nothing points to any more.
+            names += Reader(source).names(ledger.folder) if ledger.folder else ledger.files(source)
+        return list(dict.fromkeys(names or filter(None, [source.named_file])))
+
+    def never_writes(self, source: Source, name: str) -> str | None:
+        """If memport must leave a store's file alone, return how a person removes text from it."""
+        return None
 
     # What follows from the methods that a format overrides
 

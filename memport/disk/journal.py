@@ -7,7 +7,7 @@ all its files are written, so an interrupted run is found and taken back by the 
 import os
 import stat
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import groupby
@@ -167,6 +167,22 @@ class Journal:
                 for step in _load(file).steps:
                     found.setdefault(step.path, set()).add(step.new)
         return found
+
+    def runs_with(self, is_wanted: Callable[[str, bytes], bool]) -> list[Path]:
+        """Return the records that have a wanted file, given its path and its old bytes."""
+        return [
+            run.file
+            for run in map(_load, self._run_files())
+            if any(
+                is_wanted(step.path, old or b"")
+                for step, old in zip(reversed(run.steps), _old_bytes(run), strict=True)
+            )
+        ]
+
+    def purge(self, is_wanted: Callable[[str, bytes], bool]) -> None:
+        """Delete those records, whose runs then cannot be undone. The lock must be held."""
+        for file in self.runs_with(is_wanted):
+            file.unlink()
 
     def _forget_old_runs(self) -> None:
         size = 0

@@ -147,6 +147,11 @@ def _checksum(manifest: dict[str, Any]) -> str | None:
     return files.checksum(orjson.dumps(manifest, option=orjson.OPT_SORT_KEYS))
 
 
+def manifest_of(created: str, home: str, stores: Sequence[SnapshotStore]) -> bytes:
+    manifest = {_KEY: VERSION, "created": created, "home": home, "stores": [*map(asdict, stores)]}
+    return orjson.dumps(manifest | {"sha256": _checksum(manifest)}, option=orjson.OPT_INDENT_2)
+
+
 def history(folder: Path) -> tuple[list[Snapshot], list[str]]:
     """Return a folder's snapshots, oldest first, and what is wrong with those that do not open."""
     found, faults = [], []
@@ -174,16 +179,8 @@ def write(
         (files.make_hidden_folder if hide_from_git else files.make_private_folder)(unfinished)
         taken = names.Names(())
         saved = [_write_store(unfinished, store, content, taken) for store, content in stores]
-        manifest = {
-            _KEY: VERSION,
-            "created": now.isoformat(timespec="microseconds"),
-            "home": str(machine.home),
-            "stores": saved,
-        }
-        manifest["sha256"] = _checksum(manifest)
-        files.replace(
-            str(unfinished / MANIFEST), orjson.dumps(manifest, option=orjson.OPT_INDENT_2)
-        )
+        created = now.isoformat(timespec="microseconds")
+        files.replace(str(unfinished / MANIFEST), manifest_of(created, str(machine.home), saved))
         siblings = names.Names(path.name for path in folder.iterdir())
         return unfinished.rename(folder / siblings.take(f"{now.astimezone():%Y-%m-%d-%H%M%S}", ""))
     except BaseException as error:
@@ -195,7 +192,7 @@ def write(
 
 def _write_store(
     snapshot: Path, saved: SnapshotStore, content: Mapping[str, bytes], taken: names.Names
-) -> dict[str, Any]:
+) -> SnapshotStore:
     about = names.slug(f"{saved.format} {projects.short_name(saved.project or '')}")
     saved = replace(saved, folder=taken.take(f"stores/{about}", ""))
     paths = {name: str(snapshot / f"{saved.folder}/{name}") for name in content}
@@ -205,4 +202,4 @@ def _write_store(
         list(content),
         lambda name: files.replace(paths[name], content[name], mtime=saved.files[name].mtime),
     )
-    return asdict(saved)
+    return saved

@@ -72,7 +72,7 @@ def open_bytes(given: NamedBytes) -> Source:
         zipped = open_zip(io.BytesIO(given.content), label)
         if not file_types.of_zip(zipped.tree):
             return zipped
-    return Source(BytesTree(given.name, given.content), label, given.name)
+    return Source(BytesTree({given.name: given.content}), label, given.name)
 
 
 def read_stream(stream: IO[bytes], label: str) -> NamedBytes:

@@ -1,6 +1,8 @@
-"""This module presents bytes in memory, such as an upload or a paste, as a tree of one file."""
+"""This module presents bytes in memory, such as an upload or a paste, as a tree."""
 
+import errno
 import io
+from collections.abc import Mapping
 from typing import IO, NamedTuple
 
 from memport.sources.tree import Listing, Tree
@@ -15,17 +17,23 @@ class NamedBytes(NamedTuple):
 
 
 class BytesTree(Tree):
-    def __init__(self, name: str, content: bytes) -> None:
-        self.name, self.content = name, content
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.files = files
 
     def listing(self, folder: str) -> Listing:
-        return Listing(() if folder else [self.name])
+        inside = (name[len(folder) :] for name in self.files if name.startswith(folder))
+        return Listing(sorted({"".join(name.partition("/")[:2]) for name in inside}))
 
     def has(self, name: str) -> bool:
-        return name == self.name
+        return name in self.files
 
     def open(self, name: str) -> IO[bytes]:
-        return io.BytesIO(self.content)
+        return io.BytesIO(self._content(name))
 
     def read(self, name: str, limit: int) -> bytes | None:
-        return None if len(self.content) > limit else self.content
+        return None if len(content := self._content(name)) > limit else content
+
+    def _content(self, name: str) -> bytes:
+        if name not in self.files:
+            raise FileNotFoundError(errno.ENOENT, "No such file")
+        return self.files[name]

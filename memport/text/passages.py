@@ -1,9 +1,12 @@
 """The passages of a Markdown text: each is a list item, a paragraph, a heading, a row or a line."""
 
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from memport.text import markdown
+from memport.text.markdown import Block
+
+UNTITLED = "Untitled"
 
 
 def folded(text: str) -> bytes:
@@ -16,14 +19,14 @@ def folded(text: str) -> bytes:
     return " ".join(words).encode("utf-8", "replace")
 
 
-def passages_at(text: str, lines: Collection[int], first_line: int = 0) -> Iterator[range]:
+def _passages_at(text: str, lines: Collection[int], first_line: int = 0) -> Iterator[range]:
     """Yield the lines of the smallest passage around each of some lines, which count from 0."""
-    for block in markdown.blocks(text, first_line):
+    for block in _blocks(text, first_line):
         whole = range(block.start, block.end)
         if not (here := [line for line in lines if line in whole]):
             continue
         if block.kind == "item" and len(whole) > 1 and block.start not in here:
-            inner = list(passages_at(block.text, here, block.start))
+            inner = list(_passages_at(block.text, here, block.start))
             is_own_text = not inner or inner[0].start == block.start
             yield from [whole] if is_own_text else inner
         elif _can_lose_lines(block, here):
@@ -32,7 +35,7 @@ def passages_at(text: str, lines: Collection[int], first_line: int = 0) -> Itera
             yield whole
 
 
-def _can_lose_lines(block: markdown.Block, lines: Collection[int]) -> bool:
+def _can_lose_lines(block: Block, lines: Collection[int]) -> bool:
     """Whether a table or a piece of code is still one without some of its lines."""
     if markdown.is_table(block.text):
         inner = range(block.start + 2, block.end)
@@ -43,17 +46,69 @@ def _can_lose_lines(block: markdown.Block, lines: Collection[int]) -> bool:
     return len(lines) < len(inner) and all(line in inner for line in lines)
 
 
-def without_lines(text: str, gone: Collection[int]) -> str:
-    """Take lines out, and the blank line that set them apart. All other characters stay."""
+def _blocks(text: str, first_line: int = 0) -> list[Block]:
+    """Split a text that may have any line ends, and bytes that were not UTF-8."""
+    plain = text.replace("\r\n", "\n").encode("utf-8", "replace").decode()
+    return markdown.blocks(plain, first_line)
+
+
+def is_bare(text: str) -> bool:
+    """Whether a text has nothing but headings."""
+    return all(block.kind in ("heading", "rule") for block in _blocks(text))
+
+
+def without_passages(
+    text: str, lines: Collection[int], is_caption: Callable[[Block], bool] = lambda block: False
+) -> str:
+    """Take out the passage around each of some lines, and each heading that loses all it had.
+
+    A heading among the lines only loses its words if it still has something under it, which would
+    otherwise join the section before. A caption only introduces what follows it, and goes with it.
+    """
+    gone = {line for passage in _passages_at(text, lines) for line in passage} if lines else set()
+    found = _blocks(text) if gone else []
+    edits = dict.fromkeys(gone, "")
+    for position, block in reversed(list(enumerate(found))):
+        is_heading, is_hit = block.kind == "heading", block.start in gone
+        if not (is_heading or is_caption(block)):
+            continue
+        below = list(_introduced(block, found[position + 1 :], is_caption))
+        left = [one for one in below if not gone.issuperset(range(one.start, one.end))]
+        if is_heading and is_hit and left:
+            gone.discard(block.start)
+            edits[block.start] = f"{'#' * block.level} {UNTITLED}"
+        elif below and not left and block.level != 1:
+            gone.update(range(block.start, block.end))
+            edits |= dict.fromkeys(range(block.start, block.end), "")
+    return with_edits(text, edits)
+
+
+def _introduced(
+    first: Block, after: list[Block], is_caption: Callable[[Block], bool]
+) -> Iterator[Block]:
+    """Yield the blocks that stand under a heading or a caption."""
+    for block in after:
+        if block.kind == "heading" and not (first.level and block.level > first.level):
+            return
+        if block.kind == "comment" or (not first.level and is_caption(block)):
+            return
+        yield block
+
+
+def with_edits(text: str, edits: Mapping[int, str]) -> str:
+    """Replace some lines. An empty text removes one, and the blank line that set it apart."""
     *ended, last = text.split("\n")
     lines = [f"{line}\n" for line in ended] + ([last] if last else [])
     kept: list[str] = []
     is_after_gap = False
     for number, line in enumerate(lines):
         is_spare = is_after_gap and not line.strip() and not (kept and kept[-1].strip())
-        if number not in gone and not is_spare:
+        new = edits.get(number)
+        if new:
+            kept.append(new + line[len(line.rstrip("\r\n")) :])
+        elif new is None and not is_spare:
             kept.append(line)
-        is_after_gap = number in gone
+        is_after_gap = new == ""
     if is_after_gap and kept and not kept[-1].strip():
         kept.pop()
     return "".join(kept)

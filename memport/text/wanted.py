@@ -8,9 +8,13 @@ from typing import Any
 
 from memport.model import Entry, Origin
 from memport.patterns import pattern
-from memport.text.passages import folded, passages_at, without_lines
+from memport.text.markdown import words_of
+from memport.text.passages import folded, is_bare, without_passages
 
 _WORD = pattern(r"[^\W_]+")
+_FIELDS = ("title", "description", "hook", "topic", "origin", "extra")
+_GONE = object()
+_OPENING_LETTERS = 1000
 
 
 def as_name(text: str) -> bytes:
@@ -46,51 +50,60 @@ class Wanted(ABC):
         }
         return [range(first, last + 1) for first, last in sorted(found)]
 
-    def passages(self, text: str) -> list[range]:
-        """Return the lines of each list item or paragraph that holds the text."""
-        lines = sorted({line for place in self.places(text) for line in place})
-        return list(passages_at(text, lines)) if lines else []
+    def lines(self, text: str) -> set[int]:
+        return {line for place in self.places(text) for line in place}
 
     def text_without(self, text: str) -> str:
-        """Return a text without the passages that hold the wanted one."""
-        gone = {line for passage in self.passages(text) for line in passage}
-        return without_lines(text, gone) if gone else text
+        """Return a text without each list item or paragraph that holds the wanted one."""
+        lines = self.lines(text)
+        return without_passages(text, lines) if lines else text
 
     def entry_without(self, entry: Entry) -> Entry | None:
         """Return what is left of an entry: itself if it lacks the text, and None if nothing is."""
         text = self.text_without(entry.text)
-        if not text.strip():
+        if text != entry.text and is_bare(text):
             return None
         fields = {name: getattr(entry, name) for name in _FIELDS}
-        left = self.fields_without(fields)
+        left = self.fields_without(fields, entry.text, text)
         changes = {name: left.get(name) for name in fields if left.get(name) != fields[name]}
         if text != entry.text:
             changes["text"] = text.rstrip()
         return entry.but(**changes) if changes else entry
 
-    def fields_without(self, fields: Mapping[str, Any]) -> dict[str, Any]:
-        """Return an entry's fields, or other JSON, less the values that hold the text."""
+    def spoils(self, caption: str, old: str = "", new: str = "") -> bool:
+        """Whether a caption has the text, or is the cut-off start that `old` has and `new` lacks."""
+        if self.is_in_name(caption):
+            return True
+        is_cut = caption.endswith("…") or (caption.count("-") >= 3 and " " not in caption)
+        if old == new or not is_cut:
+            return False
+        start = as_name(caption.removesuffix(".md")).rstrip(b"\1")
+        return bool(start) and _opening(old).startswith(start) > _opening(new).startswith(start)
+
+    def fields_without(
+        self, fields: Mapping[str, Any], old: str = "", new: str = ""
+    ) -> dict[str, Any]:
+        """Return an entry's fields less the spoiled values, given its old and its new text."""
         left = {
-            key: self._value_without(value, is_name=key in _NAMES)
+            key: self._value_without(value, old, new)
             for key, value in fields.items()
-            if not self.is_in(key) or key in _FIELDS
+            if key in _FIELDS or not self.is_in(key)
         }
         return {key: value for key, value in left.items() if value is not _GONE}
 
-    def _value_without(self, value: Any, *, is_name: bool) -> Any:
+    def _value_without(self, value: Any, old: str, new: str) -> Any:
         if isinstance(value, str):
-            return _GONE if (self.is_in_name if is_name else self.is_in)(value) else value
+            return _GONE if self.spoils(value, old, new) else value
         if isinstance(value, Origin):
-            return Origin(value.format) if self.is_in_name(value.file or "") else value
+            return Origin(value.format) if self.spoils(value.file or "", old, new) else value
         if isinstance(value, list | tuple):
-            items = (self._value_without(item, is_name=is_name) for item in value)
+            items = (self._value_without(item, old, new) for item in value)
             return type(value)(item for item in items if item is not _GONE)
-        return self.fields_without(value) if isinstance(value, Mapping) else value
+        return self.fields_without(value, old, new) if isinstance(value, Mapping) else value
 
 
-_GONE = object()
-_FIELDS = ("title", "description", "hook", "topic", "origin", "extra")
-_NAMES = ("title", "topic", "file", "name", "label", "document")
+def _opening(text: str) -> bytes:
+    return as_name(" ".join(words_of(text[:_OPENING_LETTERS])))
 
 
 class Phrase(Wanted):

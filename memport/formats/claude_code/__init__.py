@@ -4,7 +4,16 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memport.contract import Destination, Format, Machine, Notice, Reading, Shape, Source
+from memport.contract import (
+    Destination,
+    Format,
+    LedgerPlace,
+    Machine,
+    Notice,
+    Reading,
+    Shape,
+    Source,
+)
 from memport.formats.claude_code import findings, reader
 from memport.formats.claude_code.index import load_of
 from memport.formats.claude_code.locator import AutoMemoryLocator
@@ -60,6 +69,11 @@ class ClaudeCode(Format):
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         return list(reading.files) if source.named_file else reader.files(source)
+
+    def files_to_search(self, source: Source, machine: Machine) -> list[str]:
+        if source.named_file:
+            return super().files_to_search(source, machine)
+        return reader.files(source) + LedgerPlace(reader.folder_in(source)).files(source)
 
     def may_restore(self, name: str, *, is_own_place: bool) -> bool:
         return is_own_place or super().may_restore(name, is_own_place=False)

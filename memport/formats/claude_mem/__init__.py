@@ -119,6 +119,10 @@ class ClaudeMem(SingleFileFormat):
     def can_add_to(self, source: Source) -> bool:
         return _is_export(source)
 
+    def never_writes(self, source: Source, name: str) -> str | None:
+        advice = "memport never writes claude-mem's database. Delete the row with claude-mem."
+        return advice if _database(source) else None
+
     def read(self, source: Source, machine: Machine) -> Reading:
         reader = Reader(source)
         # The database and the export both hold the user's prompts.

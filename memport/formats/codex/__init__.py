@@ -82,6 +82,12 @@ class Codex(Format):
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         return layout.files(source, reading)
 
+    def never_writes(self, source: Source, name: str) -> str | None:
+        is_generated = not layout.is_home(source) or name.startswith(tuple(codex.ROOTS.values()))
+        if is_generated and layout.OWN_EXTENSION not in name:
+            return "Codex writes this file itself. Ask Codex to forget the text."
+        return None
+
     def may_restore(self, name: str, *, is_own_place: bool) -> bool:
         is_memory = is_own_place and name.startswith(tuple(codex.ROOTS.values()))
         return (

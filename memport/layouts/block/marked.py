@@ -344,3 +344,18 @@ def _caption_lines(lines: Sequence[str]) -> int:
     if not lines[0].startswith("#"):
         return 0
     return 3 if lines[2:] and lines[2].startswith(_GIST) else 1
+
+
+def is_marker(line: str) -> bool:
+    return bool(_MARKER.fullmatch(line))
+
+
+def is_signpost(line: str) -> bool:
+    return bool(_SIGNPOST.fullmatch(line))
+
+
+def is_caption(block: Block) -> bool:
+    """Whether a paragraph of a block only introduces what follows it."""
+    text = block.text if block.kind == "text" else ""
+    is_label = text.endswith(":**") and _LABEL.fullmatch(text)
+    return bool(text.startswith(_GIST) or text == FROM_ROOT or is_label or _FROM_FOLDER.match(text))

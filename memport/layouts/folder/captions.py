@@ -163,3 +163,14 @@ def _listed(parts: Iterable[str], size: int) -> str:
                 return "; ".join([*taken, "…"])
             taken.append(part)
     return "; ".join(taken)
+
+
+def without_lost_subjects(caption: str, old: str, new: str) -> str:
+    """Return a caption less the subjects that it took from a part of a text that is gone."""
+    before, covers, listed = caption.partition(_COVERS)
+    subjects = [
+        subject
+        for subject in listed.split("; ")
+        if all(word in new or word not in old for word in _WORD.findall(subject))
+    ]
+    return f"{before}{covers}{'; '.join(subjects)}" if subjects else before.rstrip()

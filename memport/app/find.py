@@ -1,0 +1,182 @@
+"""`find` searches every store on this machine. It reads bytes, and parses only where it must."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from memport import formats, limits
+from memport.app import stores
+from memport.contract import Format, Source, Store
+from memport.errors import FileError, MemportError, UsageError
+from memport.machine import Machine, PathLike
+from memport.notices import Code, Notice
+from memport.secrets import MASK, mask
+from memport.sources import open_path
+from memport.sources.ledgers import OLD_LEDGER, is_ledger_file
+from memport.text.file_text import FileText, is_prose
+from memport.text.passages import folded
+from memport.text.wanted import Phrase, Wanted
+
+
+class Hit(NamedTuple):
+    """One place that holds the text. It is masked."""
+
+    format: str
+    store: str
+    file: str
+    line: int | None  # It is None in a file's name, and in a file that has no lines to speak of.
+    text: str
+
+
+class Found(NamedTuple):
+    hits: list[Hit]
+    notices: list[Notice]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "hits": [hit._asdict() for hit in self.hits],
+            "notices": [notice.as_json() for notice in self.notices],
+        }
+
+
+class Searched(NamedTuple):
+    """A store that holds the text."""
+
+    store: Store
+    format: Format
+    source: Source
+    names: list[str]  # These are all of its files.
+    hits: dict[str, list[Hit]]
+
+
+def find(
+    text: str,
+    *,
+    also: Collection[PathLike] = (),
+    project: PathLike | None = None,
+    machine: Machine | None = None,
+) -> Found:
+    """Find a literal text, in any letter case, in every live store and in those that `also` names.
+
+    A store that cannot be read is a notice.
+    """
+    found, notices = search(machine or Machine.current(), phrase_of(text), also, project)
+    return Found(hits_of(found), notices)
+
+
+def phrase_of(text: str) -> Phrase:
+    if not folded(text):
+        raise UsageError("TEXT is empty. Give the words to look for.")
+    return Phrase(text)
+
+
+def hits_of(found: Collection[Searched]) -> list[Hit]:
+    """Return each hit once, though several clients may load its file."""
+    once = {(os.path.realpath(hit.file), *hit[3:]): hit for hit in reversed(list(_every(found)))}
+    return [hit for hit in _every(found) if once[os.path.realpath(hit.file), *hit[3:]] is hit]
+
+
+def _every(found: Collection[Searched]) -> Iterator[Hit]:
+    return (hit for one in found for hits in one.hits.values() for hit in hits)
+
+
+def search(
+    machine: Machine, wanted: Wanted, also: Collection[PathLike], project: PathLike | None
+) -> tuple[list[Searched], list[Notice]]:
+    folder = stores.project_folder(machine, project)
+    live, faults = stores.find_all(machine, folder, formats.registry().values())
+    named = [_named_store(machine, path) for path in also]
+    found = []
+    for store, source in [*((store, None) for store in live), *named]:
+        format = formats.named(store.format, "read")
+        try:
+            source = source or stores.open_store(machine, store)
+            names = format.files_to_search(source, machine)
+            searched = Searched(store, format, source, names, {})
+            searched.hits.update(hits_in(machine, searched, wanted, faults))
+        except MemportError as error:
+            faults.append(error)
+            continue
+        if searched.hits:
+            found.append(searched)
+    return found, list(dict.fromkeys(Notice(Code.UNREADABLE, mask(str(one))) for one in faults))
+
+
+def _named_store(machine: Machine, path: PathLike) -> tuple[Store, Source]:
+    source = open_path(machine.absolute(path))
+    format = formats.detect(source)
+    if not (format and format.can_merge and source.root):
+        raise UsageError(f"{path}: no store that memport writes. `memport formats` lists those.")
+    return Store(format.name, machine.absolute(path)), source
+
+
+def hits_in(
+    machine: Machine, searched: Searched, wanted: Wanted, faults: list[MemportError]
+) -> dict[str, list[Hit]]:
+    """Return a store's hits by file, and add each file that cannot be read to `faults`."""
+    store, format, source, names, _ = searched
+    found = {}
+    for name in names:
+        try:
+            if name == source.named_file and not is_prose(name, source.head()):
+                lines = list(_in_entries(machine, format, source, wanted))
+            elif is_in_file(wanted, name, data := source.data(name, limits.JSON_BYTES)):
+                lines = list(_in_file(wanted, name, FileText.of(data).text))
+            else:
+                continue
+        except FileError as error:
+            faults.append(error)
+            continue
+        path = mask(os.path.normpath(Path(source.root or "", name)))
+        if lines:
+            found[name] = [Hit(format.name, mask(str(store.path)), path, *one) for one in lines]
+    return found
+
+
+def is_in_file(wanted: Wanted, name: str, data: bytes) -> bool:
+    """Whether a file's name or its content has the text."""
+    if is_ledger_file(name):
+        has_text = ".private." in name or name.endswith(OLD_LEDGER)
+        return has_text and wanted.is_in_name(FileText.of(data).text)
+    text = FileText.of(data).text
+    if "\\n" in text and not is_prose(name, text):
+        text = text.replace("\\n", " ")
+    return wanted.is_in(text) or wanted.is_in_name(name.rpartition("/")[2].rpartition(".")[0])
+
+
+def _in_file(wanted: Wanted, name: str, text: str) -> Iterator[tuple[int | None, str]]:
+    text = text.encode("utf-8", "replace").decode()
+    if is_ledger_file(name):
+        yield from (
+            (number, "(a hidden field in memport's ledger)")
+            for number, line in enumerate(text.split("\n"), 1)
+            if wanted.is_in_name(line.partition('"fields":')[2])
+        )
+    elif places := wanted.places(text):
+        yield from _masked_lines(text, places)
+    else:
+        yield None, "(the name of the file)"
+
+
+def _masked_lines(text: str, places: list[range]) -> Iterator[tuple[int, str]]:
+    """Only the lines around a secret may tell that it is one, so the whole text is masked."""
+    lines, masked = text.split("\n"), mask(text)
+    safe = masked.split("\n")
+    for place in places:
+        if len(safe) == len(lines):
+            shown = [safe[number] for number in place]
+        else:
+            shown = [one if (one := mask(lines[n])) in masked else MASK for n in place]
+        yield place.start + 1, " ".join(line.strip() for line in shown)
+
+
+def _in_entries(
+    machine: Machine, format: Format, source: Source, wanted: Wanted
+) -> Iterator[tuple[int | None, str]]:
+    for entry in format.read(source, machine).entries:
+        if wanted.entry_without(entry) is not entry:
+            text = "\n".join(entry.wording)
+            shown = [line for _, line in _masked_lines(text, wanted.places(text))]
+            line = None if format.is_lossless() else entry.origin.line
+            yield line, shown[0] if shown else "(a field of an entry)"

@@ -1,0 +1,66 @@
+"""The copies of a text that memport itself has saved. `forget` names them, or purges them."""
+
+from collections.abc import Iterator
+
+from memport import limits
+from memport.app.clear_snapshot import Cleared, clear_snapshot
+from memport.app.find import is_in_file
+from memport.app.read_source import read_snapshot
+from memport.contract import Stage, Workspace
+from memport.contract.workspace import Changes
+from memport.disk import snapshots
+from memport.disk.snapshots import Snapshot
+from memport.errors import SourceError
+from memport.machine import Machine
+from memport.notices import Code, Notice
+from memport.phrases import count
+from memport.text.wanted import Wanted
+
+
+def plan(machine: Machine, wanted: Wanted, changes: Changes, *, purge: bool) -> Iterator[Notice]:
+    """Look through the snapshots in the default folder, and with `purge` plan to clear them."""
+    every, faults = snapshots.history(snapshots.default_folder(machine))
+    holding = 0
+    for snapshot in every:
+        try:
+            if purge:
+                cleared = clear_snapshot(
+                    machine, snapshot, read_snapshot(machine, snapshot), wanted
+                )
+                _rewrite(snapshot, cleared, changes)
+            else:
+                holding += _has(snapshot, wanted)
+        except SourceError as error:
+            faults.append(str(error))
+    for fault in faults:
+        yield Notice(Code.OUT_OF_REACH, f"{fault} It may hold the text, so delete it.")
+    if purge:
+        message = "Snapshots outside the default folder keep the text. Delete them."
+    else:
+        keepers = f"{count(holding, 'snapshot')} and the journal" if holding else "The journal"
+        message = f"{keepers} may keep the text, for `restore` and `undo`. --purge clears those."
+    yield Notice(Code.OUT_OF_REACH, message)
+
+
+def _has(snapshot: Snapshot, wanted: Wanted) -> bool:
+    return any(
+        is_in_file(wanted, name, snapshot.source.data(f"{saved.folder}/{name}", limits.JSON_BYTES))
+        for saved in snapshot.stores
+        for name in saved.files
+    )
+
+
+def _rewrite(snapshot: Snapshot, cleared: Cleared, changes: Changes) -> None:
+    stores = [saved for saved, _ in cleared.stores]
+    if stores == snapshot.stores:
+        return
+    assert snapshot.source.root
+    workspace = Workspace(snapshot.source.root, changes)
+    for old, (saved, memory) in zip(snapshot.stores, cleared.stores, strict=True):
+        for name in old.files.keys() - saved.files.keys():
+            workspace.write_bookkeeping(f"{old.folder}/{name}", None, Stage.REMOVAL)
+        for name in saved.files:
+            data = memory.source.data(name, limits.JSON_BYTES)
+            workspace.write_bookkeeping(f"{saved.folder}/{name}", data, Stage.FILE)
+    manifest = snapshots.manifest_of(snapshot.created, snapshot.home, stores)
+    workspace.write(snapshots.MANIFEST, manifest, Stage.INDEX)

@@ -1,0 +1,211 @@
+"""This module takes wanted text out of a store's Markdown files, and leaves all other bytes.
+
+A file that has nothing left goes with its pointers. One that is named after the text is renamed.
+"""
+
+import posixpath
+from collections.abc import Callable, Collection, Iterator, Mapping
+from urllib.parse import unquote
+
+from memport.layouts.block import marked
+from memport.layouts.folder import captions, topic_files
+from memport.patterns import pattern
+from memport.text import frontmatter, links, markdown, names
+from memport.text.passages import UNTITLED, is_bare, with_edits, without_passages
+from memport.text.wanted import Wanted
+
+_BULLET = pattern(r"\s*(?:(?:[-*+]|\d+[.)])\s+)?")
+_IMPORT = pattern(r"@(\S+)")
+_MOST_PASSES = 12  # This is more than indexes are deep.
+_STEM = "note"
+_KEY = pattern(r"(\s*)(?:([\w-]+):)?")
+# Without these, a file would apply somewhere else, or be read as something else.
+_SETTINGS = {"type", "memport", "scope", "personal", "project", "paths", "globs", "applyTo"}
+
+
+class Erasing:
+    """The files of one store, by name. `texts` are what is left, and `renamed` the new names."""
+
+    def __init__(
+        self, texts: Mapping[str, str], wanted: Wanted, is_host: Callable[[str], bool]
+    ) -> None:
+        """A host is a file that a client looks for, and so keeps its name even if it is empty."""
+        self._old, self._wanted, self._is_host = texts, wanted, is_host
+        self.texts = dict(texts)
+        self.renamed: dict[str, str] = {}
+        self._known = {name: name for name in texts}  # A file's first name, also by its new one.
+        self._removed: set[str] = set()
+        self._lost_titles: dict[str, str] = {}
+        self._rename(list(filter(self._is_named_after_the_text, texts)))
+        # A change to a file may change its index, and that one the index above it.
+        for _ in range(_MOST_PASSES):
+            if not self._pass():
+                break
+
+    def _pass(self) -> bool:
+        """Go over each file once, and return whether any has changed."""
+        before, renamed = dict(self.texts), len(self.renamed)
+        for name, text in before.items():
+            head, body = _parts(text)
+            body = self._body(name, body)
+            self.texts[name] = head + body
+            head = self._head(name, head, body)
+            if head + body != text and not self._is_host(name) and is_bare(body):
+                self._removed.add(name)
+                del self.texts[name]
+            else:
+                self.texts[name] = head + body
+        self._rename(list(filter(self._is_named_after_the_text, self.texts)))
+        return self.texts != before or len(self.renamed) != renamed
+
+    def _is_named_after_the_text(self, name: str) -> bool:
+        stem, title = topic_files.stem_of(name), self._lost_titles.get(name)
+        return not self._caption(name, stem) or bool(title and stem == names.slug(title))
+
+    def _rename(self, files: Collection[str]) -> None:
+        taken = names.Names([*self._old, *self.renamed.values()])
+        for name in files:
+            if not (name in self.renamed or self._is_host(name)):
+                folder, _, file = name.rpartition("/")
+                suffix = "".join(file.partition(".")[1:])
+                suffix = posixpath.splitext(file)[1] if self._wanted.is_in(suffix) else suffix
+                self.renamed[name] = taken.take(posixpath.join(folder, _STEM), suffix)
+                self._known[self.renamed[name]] = name
+
+    def _body(self, name: str, body: str) -> str:
+        edits, kept, gone, imports = {}, set(), set[int](), set[int]()
+        for number, line in enumerate(body.split("\n")):
+            line = line.rstrip("\r")
+            new = self._relinked(name, line)
+            if marked.is_marker(line):
+                kept.add(number)
+            elif (file := self._file_pointed_to(name, line)) in self._removed:
+                (imports if line.startswith("@") else gone).add(number)
+            elif file:
+                new = self._recaptioned(new, file)
+                if any(map(self._wanted.is_in, links.targets(new))):
+                    kept.add(number)  # Its folder has the text in its name.
+            if new != line:
+                edits[number] = new
+        body = with_edits(body, edits)
+        if imports:  # These may share a paragraph. The next pass does the rest.
+            return with_edits(body, dict.fromkeys(imports, ""))
+        lines = gone | (self._wanted.lines(body) - kept)
+        if marked.BEGIN in body:
+            return without_passages(body, lines, marked.is_caption)
+        return without_passages(body, lines)
+
+    def _resolve(self, name: str, target: str) -> str | None:
+        """Return the file that a link means. It may start at any folder above, or at the home."""
+        path = unquote(target).partition("#")[0]
+        folder = name
+        while folder:
+            folder = posixpath.dirname(folder)
+            if (file := posixpath.normpath(posixpath.join(folder, path))) in self._known:
+                return self._known[file]
+        parts = path.split("/") if path.startswith(("~/", "/")) or path[1:2] == ":" else []
+        endings = ("/".join(parts[start:]) for start in range(1, len(parts) - 1))
+        return next((self._known[one] for one in endings if one in self._known), None)
+
+    def _file_pointed_to(self, name: str, line: str) -> str | None:
+        """Return the file that a line points to, if pointing is all that it does."""
+        text = _item(line).rstrip()
+        if imported := _IMPORT.fullmatch(text):
+            return self._resolve(name, imported[1])
+        if marked.is_signpost(text):
+            return self._resolve(name, links.targets(text)[0])
+        found = links.pointers(text, lambda target: self._resolve(name, target))
+        return found[0].file if len(found) == 1 else None
+
+    def _relinked(self, name: str, line: str) -> str:
+        for target in _targets(line) if self.renamed else ():
+            file = self._resolve(name, target)
+            if file and file in self.renamed and file not in self._removed:
+                start = "".join(target.rpartition("/")[:2])
+                line = line.replace(target, start + posixpath.basename(self.renamed[file]))
+        return line
+
+    def _recaptioned(self, line: str, file: str) -> str:
+        """Return a pointer without the words that came from the text."""
+        found = links.pointers(_item(line), str)
+        if not found:
+            return line
+        target, label, hook = found[0]
+        new_hook = self._caption(file, hook or "")
+        if label and self._caption(file, label) != label:
+            self._lost_titles[file] = label
+            bullet = line[: len(line) - len(_item(line))]
+            return bullet + links.line(UNTITLED, target, new_hook)[2:-1]
+        if not hook or new_hook == hook:
+            return line
+        start = line[: line.rindex(hook)]
+        return start + new_hook if new_hook else start.rstrip(" —–:：-")
+
+    def _caption(self, file: str, words: str) -> str:
+        """Return what may stay of a file's name, title, description or hook."""
+        old = new = ""
+        if file in self.texts and self.texts[file] != self._old[file]:
+            old, new = (_plain(_parts(texts[file])[1]) for texts in (self._old, self.texts))
+            words = captions.without_lost_subjects(words, old, new)
+        return "" if self._wanted.spoils(words, old, new) else words
+
+    def _head(self, name: str, head: str, body: str) -> str:
+        if not (self.texts[name] != self._old[name] or self._wanted.is_in_name(head)):
+            return head
+        text, edits = head.replace("\r\n", "\n"), dict[int, str]()
+        stem = topic_files.stem_of(self.renamed.get(name, name))
+        fallbacks = {"name": self._caption(name, stem) or _STEM, "title": UNTITLED}
+        for key, value in frontmatter.split(text).fields.items():
+            if key in _SETTINGS or not (span := frontmatter.span_of(text, key)):
+                continue
+            if isinstance(value, str):
+                new = self._caption(name, value)
+                if new == value:
+                    continue
+                if key in fallbacks:
+                    self._lost_titles[name] = value
+                elif key == "description":
+                    new = new or captions.opening(_plain(body), 80)
+                    new = "" if self._wanted.is_in(new) else new
+                line = frontmatter.lines({key: new or fallbacks.get(key)})
+                edits |= dict.fromkeys(range(*span), "") | {span[0]: line.rstrip("\n")}
+            else:
+                edits |= dict.fromkeys(self._nested_lines(text.split("\n"), range(*span)), "")
+        return with_edits(head, edits)
+
+    def _nested_lines(self, lines: list[str], field: range) -> Iterator[int]:
+        """Yield the lines of each item or inner field that holds the text."""
+        after = field.start
+        for number in field:
+            start = _KEY.match(lines[number])
+            assert start
+            if number < after:
+                continue
+            end = number + 1
+            while end in field and lines[end].startswith(f"{start[1]} "):
+                end += 1
+            own = lines[number][start.end() :]
+            if start[2] in _SETTINGS:
+                after = end
+            elif own.strip():
+                after = end
+                if self._wanted.is_in_name(" ".join([own, *lines[number + 1 : end]])):
+                    yield from range(number, end)
+
+
+def _item(line: str) -> str:
+    return _BULLET.sub("", line, count=1)
+
+
+def _parts(text: str) -> tuple[str, str]:
+    """Return a file's frontmatter and its body, each with the line ends that it has."""
+    *head, body = text.split("\n", frontmatter.split(text.replace("\r\n", "\n")).body_line)
+    return "".join(f"{line}\n" for line in head), body
+
+
+def _plain(body: str) -> str:
+    return markdown.trim(body.replace("\r\n", "\n").encode("utf-8", "replace").decode())
+
+
+def _targets(line: str) -> list[str]:
+    return [*(one.partition("#")[0] for one in links.targets(line)), *links.file_names(line)]
