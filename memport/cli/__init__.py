@@ -23,6 +23,8 @@ COMMANDS = (
     "scan",
     "check",
     "diff",
+    "find",
+    "forget",
     "backup",
     "restore",
     "undo",

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 import memport
-from tests.helpers import add_line, edit, learn, rename, tree, write
+from tests.helpers import add_line, edit, learn, tree, write
 from tests.machines.homes import Home, carry
 
 WORD = re.compile(r"said\d+x")
@@ -179,5 +179,9 @@ class Machines(RuleBasedStateMachine):
 
 
 def test_machines_converge_lose_nothing_and_bring_nothing_back(monkeypatch, tmp_path):
-    few = settings(max_examples=max(settings().max_examples // 4, 1), stateful_step_count=20, phases=[Phase.generate])
+    few = settings(
+        max_examples=max(settings().max_examples // 4, 1),
+        stateful_step_count=20,
+        phases=[Phase.generate],
+    )
     run_state_machine_as_test(lambda: Machines(monkeypatch, tmp_path / "homes"), settings=few)

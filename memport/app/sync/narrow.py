@@ -87,7 +87,7 @@ def narrowing(record: Record, changed: Collection[str]) -> Narrowing | None:
     }
     projects = set()
     for subject in changed:
-        folder = next((one for one in owners if subject.startswith(one, 1)), None)
+        folder = next((one for one in owners if (subject + os.sep).startswith(one, 1)), None)
         if folder is None or not os.path.isdir(folder):
             return None
         projects.add(owners[folder])
