@@ -18,7 +18,7 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
     """
     journal, approved = Journal(plan.machine.state_folder), plan
     is_current = plan.generation == journal.generation() and not journal.is_interrupted()
-    if is_current and not (plan.changes or plan.state_changes or plan.after_writing):
+    if is_current and not (plan.changes or plan.state_changes or plan.purges or plan.after_writing):
         return plan
     with journal.locked():
         journal.recover()
@@ -40,6 +40,8 @@ def apply(plan: Plan, *, replan: bool = True) -> Plan:
                     raise
         if plan.after_writing:
             plan.after_writing()
+        if plan.purges:
+            journal.purge(plan.purges)
     return plan
 
 

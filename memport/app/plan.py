@@ -35,6 +35,8 @@ class Plan:
     # `apply` calls these under its lock.
     before_writing: Callable[[], None] | None = None
     after_writing: Callable[[], None] | None = None
+    # If this is set, the journal then loses each run with a file for whose path and bytes it holds.
+    purges: Callable[[str, bytes], bool] | None = None
 
     def __repr__(self) -> str:
         return f"<Plan {self.title!r}: {dict(self.counts)}, {len(self.changes)} files>"

@@ -84,7 +84,9 @@ def send(
         if (history.is_live(held.id) and held.conflict in settled)
         or (one.piece.role == "head" and one.name in grown)
     }
-    known = {one: pairs[one].order for one in found if one in pairs and not _is_parted(pairs[one], one)}
+    known = {
+        one: pairs[one].order for one in found if one in pairs and not _is_parted(pairs[one], one)
+    }
     orders = _orders(found, _without_moved(known, edited))
     lineages = {version.lineage for version in history.live()}
 
