@@ -74,6 +74,7 @@ class Erasing:
 
     def _body(self, name: str, body: str) -> str:
         edits, kept, gone, imports = {}, set(), set[int](), set[int]()
+        has_block = marked.BEGIN in body
         for number, line in enumerate(body.split("\n")):
             line = line.rstrip("\r")
             new = self._relinked(name, line)
@@ -85,13 +86,15 @@ class Erasing:
                 new = self._recaptioned(new, file)
                 if any(map(self._wanted.is_in, links.targets(new))):
                     kept.add(number)  # Its folder has the text in its name.
+            elif has_block and marked.is_caption_line(line) and self._wanted.is_in_name(line):
+                gone.add(number)
             if new != line:
                 edits[number] = new
         body = with_edits(body, edits)
         if imports:  # These may share a paragraph. The next pass does the rest.
             return with_edits(body, dict.fromkeys(imports, ""))
         lines = gone | (self._wanted.lines(body) - kept)
-        if marked.BEGIN in body:
+        if has_block:
             return without_passages(body, lines, marked.is_caption)
         return without_passages(body, lines)
 

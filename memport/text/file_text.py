@@ -3,6 +3,9 @@
 import codecs
 from typing import NamedTuple
 
+from memport.patterns import pattern
+
+_JSON_START = pattern(r'\s*(?:\[\s*)?\{\s*"')
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF16_LE: "utf-16-le",
@@ -34,4 +37,4 @@ def _errors(encoding: str) -> str:
 
 def is_prose(name: str, text: str) -> bool:
     """Whether a file is still sound when some of its lines are gone."""
-    return not (name.endswith(_STRUCTURED) or "\0" in text or text.lstrip().startswith('{"'))
+    return not (name.endswith(_STRUCTURED) or "\0" in text or _JSON_START.match(text))

@@ -74,9 +74,11 @@ def without_passages(
             continue
         below = list(_introduced(block, found[position + 1 :], is_caption))
         left = [one for one in below if not gone.issuperset(range(one.start, one.end))]
-        if is_heading and is_hit and left:
+        if is_hit and left and (is_heading or block.text.endswith(":**")):
             gone.discard(block.start)
-            edits[block.start] = f"{'#' * block.level} {UNTITLED}"
+            edits[block.start] = (
+                f"{'#' * block.level} {UNTITLED}" if is_heading else f"**{UNTITLED}:**"
+            )
         elif below and not left and block.level != 1:
             gone.update(range(block.start, block.end))
             edits |= dict.fromkeys(range(block.start, block.end), "")

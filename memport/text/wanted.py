@@ -71,7 +71,7 @@ class Wanted(ABC):
         return entry.but(**changes) if changes else entry
 
     def spoils(self, caption: str, old: str = "", new: str = "") -> bool:
-        """Whether a caption has the text, or is the cut-off start that `old` has and `new` lacks."""
+        """Whether a caption has the text, or is a cut-off start that only the old text has."""
         if self.is_in_name(caption):
             return True
         is_cut = caption.endswith("…") or (caption.count("-") >= 3 and " " not in caption)

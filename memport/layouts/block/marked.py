@@ -354,6 +354,11 @@ def is_signpost(line: str) -> bool:
     return bool(_SIGNPOST.fullmatch(line))
 
 
+def is_caption_line(line: str) -> bool:
+    """Whether a line of a block may show a note's title or hook."""
+    return line.startswith(("###", _GIST))
+
+
 def is_caption(block: Block) -> bool:
     """Whether a paragraph of a block only introduces what follows it."""
     text = block.text if block.kind == "text" else ""
