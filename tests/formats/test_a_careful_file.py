@@ -63,7 +63,13 @@ def test_what_an_index_says_about_itself_is_no_memory(home, line, is_memory):
 
 @pytest.mark.parametrize(
     ("hook", "is_shown"),
-    [("deploy on Tuesdays", False), ("never deploy on Tuesdays", True), ("two approvals", True)],
+    [
+        ("deploy on Tuesdays", False),
+        ("never deploy on Tuesdays", True),
+        ("two approvals", True),
+        ("deploys ship out on Tuesday", False),
+        ("deploys go out at 9 on Tuesday", True),
+    ],
 )
 def test_a_hook_that_only_repeats_is_not_shown(hook, is_shown):
     convert([Entry("Deploys go out on Tuesday.", title="Deploys", hook=hook)], "agents-md")
@@ -252,3 +258,17 @@ def test_an_open_fence_in_a_source_asks_for_nothing():
     write("CLAUDE.md", "# Notes\n\nUse this template:\n\n```\nTitle\n")
     assert "try again" not in run("convert", "claude-md", "--to", "gemini-md", "--yes").err
     assert "Title" in all_text(".agents", ledger=False)
+
+
+@pytest.mark.parametrize(
+    ("description", "shown"),
+    [
+        ("Name tests `*.test.ts`", "`*.test.ts`"),
+        ("Specs are in app/<route>/_src", "app/\\<route>/\\_src"),
+        ("Types stay in `@/infra`", "in &#64;/infra"),
+    ],
+)
+def test_a_pointer_keeps_the_marks_that_mean_something(description, shown):
+    write(".cursor/rules/a.mdc", f"---\ndescription: {description}\nglobs: src/**\n---\nDo it.\n")
+    convert("cursor", "agents-md")
+    assert shown in pointers()[0][1]
