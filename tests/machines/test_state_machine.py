@@ -153,7 +153,9 @@ class Machines(RuleBasedStateMachine):
             self.seen[machine] |= now
 
     def settle_down(self):
-        for _ in range(4):
+        for home in self.homes:
+            carry(home, *self.homes)
+        for _ in range(5):
             has_changed = False
             for home in self.homes:
                 has_changed |= bool(home.sync(force=True).changes)

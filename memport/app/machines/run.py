@@ -24,6 +24,11 @@ from memport.model import digest
 from memport.notices import Code, Notice
 from memport.phrases import name_some
 
+_FORGOTTEN = (
+    "another machine has forgotten a text, so it is taken out of all that is synced. "
+    "To reach files that you wrote yourself, run `memport forget` here too."
+)
+
 
 def plan_folder(route: FolderRoute, shared: Shared) -> Contribution:
     """Plan every project, and once more if one has told of a text to forget in all of them."""
@@ -34,7 +39,8 @@ def plan_folder(route: FolderRoute, shared: Shared) -> Contribution:
         return first
     second = plan_folder(route, shared)
     results = [one for one in first.results if one.outcome != "conflict"]
-    return Contribution([*results, *second.results], second.notices)
+    notices = dict.fromkeys([Notice(Code.ERASED, _FORGOTTEN), *second.notices])
+    return Contribution([*results, *second.results], list(notices))
 
 
 class _FolderRun:

@@ -4,14 +4,13 @@ No hash of the text itself travels, since anyone could test guesses against that
 has the lines around it can read it from them, and one that lacks them has nothing to forget.
 """
 
-import posixpath
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from memport.layouts.erase import Erasing
 from memport.layouts.folder.pieces import Line, Piece
 from memport.merge.machines.versions import History
 from memport.model import digest
-from memport.text import frontmatter, links
 from memport.text.passages import folded
 from memport.text.wanted import Wanted
 
@@ -62,27 +61,20 @@ def erase(erased: Wanted, history: History) -> None:
 
 
 def piece_without(erased: Wanted, piece: Piece) -> Piece | None:
-    """Return a piece less the passages that have a forgotten text, or None if nothing is left."""
-    if not erased or not (any(map(erased.is_in, piece.texts)) or erased.is_in_name(piece.file)):
+    """Return what `forget` would leave of a piece, or None if nothing."""
+    if not erased or not any(map(erased.is_in_name, [piece.file, *piece.texts])):
         return piece
-    body = erased.text_without(piece.body)
-    if piece.role != "head" and not body.strip():
+    # Each line is given as a list of its own, in the folder from which its links start.
+    lists = {f"{line.host}.{number}": line for number, line in enumerate(piece.lines)}
+    texts = {name: f"{line.text}\n" for name, line in lists.items()}
+    texts |= {piece.file: piece.text} if piece.file else {}
+    done = Erasing(texts, erased, lambda name: name in lists or piece.role == "head")
+    lines = tuple(
+        Line(line.host, tuple(one for one in line.headings if not erased.is_in(one)), text)
+        for name, line in lists.items()
+        if (text := done.texts[name].rstrip())
+    )
+    if not (piece.file in done.texts if piece.file else lines):
         return None
-    lines = [
-        line._replace(headings=tuple(one for one in line.headings if not erased.is_in(one)))
-        for line in piece.lines
-    ]
-    if piece.role == "fact":
-        return piece._replace(lines=(lines[0]._replace(text=body.rstrip()),))
-    header = piece.text.split("\n")[: frontmatter.split(piece.text).body_line]
-    text = "".join(f"{line}\n" for line in header if not erased.is_in_name(line)) + body
-    is_renamed = piece.role == "note" and erased.is_in_name(piece.file)
-    file = f"note-{digest(text)[:6]}.md" if is_renamed else piece.file
-    lines = [_bare(one, file) if is_renamed or erased.is_in(one.text) else one for one in lines]
-    return piece._replace(file=file, text=text, lines=tuple(lines))
-
-
-def _bare(line: Line, file: str) -> Line:
-    """Return a line that points to a file and says nothing else."""
-    target = posixpath.relpath(file, posixpath.dirname(line.host) or ".")
-    return line._replace(text=links.line(posixpath.basename(file)[:-3], target, "").rstrip())
+    file = done.renamed.get(piece.file, piece.file)
+    return piece._replace(file=file, text=done.texts.get(piece.file, ""), lines=lines)
