@@ -117,7 +117,8 @@ class Relating:
         return record.sketch or (self.signer.sketch(copy.as_read.text) if copy else "")
 
     def _offer_sketch(self, offer: Offer) -> str:
-        return self.signer.sketch(offer.entry.text)
+        # What came from the target is no edit of the source's own entry, however alike they are.
+        return "" if self.ancestry.has_been_here(offer) else self.signer.sketch(offer.entry.text)
 
     def _with_record(
         self, giver: OfferingSource, offer: Offer, record: Record, same_text: Present | None

@@ -8,7 +8,18 @@ import sys
 import orjson
 import pytest
 
-from tests.helpers import add_line, all_text, edit, forget, git, learn, make_store, tree, write
+from tests.helpers import (
+    FIXTURES,
+    add_line,
+    all_text,
+    edit,
+    forget,
+    git,
+    learn,
+    make_store,
+    tree,
+    write,
+)
 from tests.machines.homes import carry, level, repository, said
 
 
@@ -222,3 +233,16 @@ def test_a_store_in_git_takes_nothing_personal_unasked(homes):
     assert "--include-personal" in said(lee.sync()) and "tea" not in lee.text()
     lee.join("--include-personal").sync()
     assert "tea" in lee.text()
+
+
+def test_a_released_folder_still_tells_what_was_edited_deleted_and_forgotten(new_home):
+    home = new_home("new")
+    shutil.copytree(FIXTURES / "released/2/machines", home.folder)
+    make_store(
+        home.store, {"old": "Out of date.", "mine": "The flat is in Zebra Lane.\n\nRent it."}
+    )
+    home.join().sync()
+    names = ["MEMORY", "deploy", "deploy", "mine", "moving", "testing"]
+    assert sorted(name.partition(".")[0] for name in home.files()) == names
+    assert all(word in home.text() for word in ("Monday", "Sunday", "chart datum", "Rent it"))
+    assert "Zebra" not in home.text()

@@ -235,3 +235,17 @@ def test_one_undo_takes_a_sync_back(homes):
     memport.undo()
     assert tree(lee.path) == before
     assert "conflict" not in said(lee.sync()) and "Monday" in lee.text()
+
+
+def test_a_copy_from_elsewhere_is_no_edit_of_a_fact_that_codex_has_lost(homes):
+    ann = homes[0].has_used()
+    ann.run("sync", "add", "claude-code", "--to", "codex", "--each-project", "--both-ways")
+    group = f"# Task Group: tides\n\napplies_to: cwd={ann.project}\n\n## Reusable knowledge\n\n"
+    own = write(ann.path / ".codex/memories/MEMORY.md", f"{group}- The night job runs at two.\n")
+    ann.sync()
+    [file] = ann.store.glob("*reusable*")
+    write(file, file.read_text("utf-8") + "- The night job runs on the big server.\n")
+    ann.sync()
+    write(own, group)
+    ann.sync()
+    assert "at two" not in ann.text() and "big server" in ann.text()

@@ -63,5 +63,6 @@ def test_a_text_that_another_machine_had_by_itself_is_erased_when_it_arrives(tol
     add_line(ann.store, "We stay at Otter Cottage.")
     ann.run("forget", "otter cottage", "--yes")
     level(lee, ann, work, rounds=3)
-    assert not any("otter" in all_text(home.path).lower() for home in told)
+    assert not any("otter" in (home.text() + all_text(home.folder)).lower() for home in told)
+    assert "Otter" not in all_text(lee.path)
     assert "porter" in work.text()

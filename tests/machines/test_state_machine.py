@@ -2,6 +2,7 @@
 
 Every text has a word of its own. The model knows only which words were ever written, and which of
 them a person has since edited away or deleted. In the end every store must have exactly the rest.
+A version that someone chose in a conflict counts as edited, so it may outlive its deletion.
 """
 
 import re
@@ -36,6 +37,7 @@ class Machines(RuleBasedStateMachine):
             home.join().has_used()
             home.run("sync", "add", "claude-code", "--to", "codex", "--each-project", "--both-ways")
         self.written, self.unwanted = set(), set()
+        self.chosen = set()
         self.seen = [set() for _ in self.homes]
         self.lost = [set() for _ in self.homes]
         self.old_files = []
@@ -96,12 +98,19 @@ class Machines(RuleBasedStateMachine):
             self.unwanted.add(word)
             self.after(machine, syncs)
 
+    @rule(choice=choices)
+    def correct_on_two_machines(self, choice):
+        self.correct(choice % 3, choice, True)
+        self.correct((choice + 1) % 3, choice, True)
+        self.deliver(choice % 3, (choice + 1) % 3)
+
     @rule(machine=machines, choice=choices, syncs=st.booleans())
     def delete(self, machine, choice, syncs):
         word, name = self.pick(machine, choice)
         if not word or self.is_from_codex(word):
             return
         store = self.homes[machine].store
+        self.chosen |= self.rivals_of(machine, word, name)
         if name != "MEMORY.md":
             (store / name).unlink()
         lines = (store / "MEMORY.md").read_text("utf-8").splitlines(keepends=True)
@@ -117,6 +126,16 @@ class Machines(RuleBasedStateMachine):
             edit(file, f"- Codex has learned {words[0]}.\n", "")
             self.unwanted.add(words[0])
             self.sync(machine)
+
+    def rivals_of(self, machine, word, name):
+        home = self.homes[machine]
+        if name != "MEMORY.md":
+            stem = name.partition(".")[0] + "."
+            return {one for one, file in self.words(machine) if file.startswith(stem)} - {word}
+        lines = home.files()[name].splitlines()
+        [start] = [line.partition(word)[0] for line in lines if word in line]
+        alike = "\n".join(line for line in lines if line.startswith(start))
+        return set(WORD.findall(alike)) - {word} if "conflict" in alike else set()
 
     def is_from_codex(self, word):
         files = (home.path / ".codex/memories/MEMORY.md" for home in self.homes)
@@ -148,7 +167,7 @@ class Machines(RuleBasedStateMachine):
     def nothing_comes_back(self):
         for machine in range(len(self.homes)):
             now = {word for word, _ in self.words(machine)}
-            assert not now & self.lost[machine]
+            assert now & self.lost[machine] <= self.chosen
             self.lost[machine] |= self.seen[machine] - now
             self.seen[machine] |= now
 
@@ -167,7 +186,8 @@ class Machines(RuleBasedStateMachine):
     def teardown(self):
         self.settle_down()
         self.nothing_comes_back()
-        wanted = Counter(self.written - self.unwanted)
+        outlived = self.chosen & {word for word, _ in self.words(0)}
+        wanted = Counter(self.written - self.unwanted | outlived)
         for machine, home in enumerate(self.homes):
             assert Counter(word for word, _ in self.words(machine)) == wanted
             assert set(WORD.findall(home.text())) == set(wanted)
