@@ -94,7 +94,6 @@ def plan_with(sender: Sender, format: Format, dest: PathLike | None) -> Plan:
     holds, parts = select.choose(machine, entries, options.filter, prune=options.policy.prune)
     if format.can_merge and not format.is_lossless():
         holds = unchosen | holds
-    sender = Sender(memory, options)
     screened = keep_out.screen(sender.erased, _with_parts(entries, parts), holds, options.policy)
     holds, parts = {**holds, **screened.holds}, {**parts, **screened.parts}
     chosen = replace(memory, entries=_with_parts(memory.entries, parts)) if parts else memory
