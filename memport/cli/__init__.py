@@ -37,6 +37,7 @@ memport moves what an AI assistant remembers. To start:
   memport prompt chatgpt                       get memory out of a chat product
   memport convert reply.txt --to claude-code   add it to another assistant
   memport convert claude-code --to agents-md   share auto memory with a team
+  memport sync                                 keep assistants and machines level
   memport backup                               save a snapshot of it all
 
 `memport --help` lists every command."""
