@@ -157,7 +157,7 @@ def _folder_within(source: Source, place: Path) -> str:
     """Return the source's folder relative to its store's, so that a file has one name."""
     assert source.root
     root = Path(os.path.realpath(source.root))
-    if root == place or not os.path.isdir(place):
+    if root == place or not (os.path.isdir(place) or root.is_relative_to(place)):
         return ""
     return Path(os.path.relpath(root, place)).as_posix() + "/"
 

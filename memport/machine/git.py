@@ -154,7 +154,7 @@ class Git:
                 # A repository's own settings must not make git start a program.
                 ["git", "-c", "core.fsmonitor=false", *arguments],
                 cwd=checkout,
-                env=self.environment,
+                env=dict(self.environment),
                 input=given,
                 capture_output=True,
                 check=False,

@@ -1,5 +1,6 @@
 """In any history, a sync that skips what has not changed leaves nothing for one that skips nothing."""
 
+import json
 import random
 
 import pytest
@@ -23,7 +24,7 @@ def test_three_assistants_stay_level(home, seed):
     for turn in range(16):
         text, name = f"Berth {turn} takes the boat mark{turn}x.", f"n{turn}"
         action = (
-            chance.choice(["learn", "learn", "ad hoc", "edit", "edit", "forget"])
+            chance.choice(["learn", "learn", "ad hoc", "imported", "edit", "edit", "forget"])
             if live
             else "learn"
         )
@@ -32,6 +33,11 @@ def test_three_assistants_stay_level(home, seed):
             live[store / f"{name}.md"] = f"mark{turn}x"
         elif action == "ad hoc":
             live[write(ad_hoc_note(name), text)] = f"mark{turn}x"
+        elif action == "imported":  # Codex's own importer keeps notes for one project.
+            project = chance.choice(["tides", "hives", "kelp"])
+            folder = home / ".codex/memories_v2/extensions/import/resources" / project
+            write(folder / "scope.json", json.dumps({"cwd": str(home / project)}))
+            live[write(folder / f"{name}.md", text)] = f"mark{turn}x"
         else:
             dead.add(old := live.pop(file := chance.choice(sorted(live))))
             if action == "edit":

@@ -6,7 +6,7 @@ It lets a sync with nothing to do end before anything heavy is imported. Losing 
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -29,9 +29,10 @@ class Record:
     journal: str = ""  # A stamp of the journal, which an interrupted command changes.
     stamps: watch.Stamps = field(default_factory=dict)
     guarded: dict[str, int] = field(default_factory=dict)  # These are the guard's `sizes`.
-    # These two let `narrow.py` plan only the projects that have changed.
+    # These let `narrow.py` plan only the projects that have changed.
     stores: list[tuple[str, str, str | None, bool]] = field(default_factory=list)
     parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    rests: dict[str, Any] = field(default_factory=dict)
 
 
 def routes_file(machine: Machine) -> Path:

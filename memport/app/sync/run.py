@@ -117,11 +117,13 @@ def plan_after(
     """This is `sync`, for a caller that has already looked at what has changed."""
     machine, last, changed = survey
     generation = Journal(machine.state_folder).generation()
-    narrowing = None if afresh or prefer else narrow.narrowing(last, changed)
-    stamps = dict(last.stamps) if narrowing else {}
+    stamps = {} if afresh or prefer else dict(last.stamps)
     for subject in changed:
         stamps.pop(subject, None)
     with watch.watching(stamps):
+        narrowing = None if afresh or prefer else narrow.narrowing(machine, last, changed)
+        if not narrowing:
+            stamps.clear()
         saved = routes.load(machine)
         shared = shared_on(machine, Guard(force=force, sizes=last.guarded), prefer, narrowing)
         steps = take_turns(saved, shared)
@@ -159,7 +161,10 @@ def shared_on(
     environment = watch.Environment(machine.environment)
     machine = replace(machine, working_folder=machine.home, environment=environment)
     prefer = policy_of(prefer=prefer).prefer
-    return Shared(machine, Continuity(machine), guard, prefer, narrowing)
+    continuity = Continuity(machine)
+    for store, versions in narrowing.lost.items() if narrowing else ():
+        continuity.note_lost(store, versions)
+    return Shared(machine, continuity, guard, prefer, narrowing)
 
 
 def _route_plan(number: int, route: Route, steps: Sequence[Step]) -> RoutePlan:
@@ -181,7 +186,6 @@ def _save_record(plan: SyncPlan, shared: Shared, stamps: watch.Stamps, made: lis
         plan.counts["conflict"] or any(one.lasting_notices for one in plan.routes)
     )
     with suppress(OSError):
-        stores, parts = narrow.learn(machine, saved, shared.narrowing) if is_quiet else ([], {})
         stamps = restamp.after(stamps, (*plan.changes, *plan.state_changes), made)
         new = record.Record(
             record.release_on(machine),
@@ -191,8 +195,8 @@ def _save_record(plan: SyncPlan, shared: Shared, stamps: watch.Stamps, made: lis
             record.journal_stamp(machine),
             stamps,
             {one.key: one.held for one in plan.guarded},
-            [(one.format, str(one.path), one.project, one.user_level) for one in stores],
-            parts,
         )
+        if is_quiet:
+            new = narrow.learn(machine, saved, shared.narrowing, new)
         record.save_state(machine, record.state_file(machine).name, new)
         files.discard(str(record.state_file(machine, record.HOOK_ERROR)))

@@ -94,9 +94,13 @@ class InstructionFormat(Dialect):
 
     def store_place(self, path: Path, machine: Machine) -> Path:
         """Return the project's or the user's folder, for any file that is read along with that."""
-        # A file that is a link still goes by its own name, as it does for the client.
-        folder = machine.real(path if path.is_dir() else path.parent)
-        path = folder if path.is_dir() else folder / path.name
+        # A file that is a link still goes by its own name, as it does for the client. What is only
+        # planned so far is known by its name alone.
+        is_folder = path.is_dir() or not (
+            path.exists() or path.suffix or path.name in self.legacy_files
+        )
+        folder = machine.real(path if is_folder else path.parent)
+        path = folder if is_folder else folder / path.name
         user_folder = self.user_folder(machine)
         if (
             user_folder
