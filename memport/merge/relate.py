@@ -117,6 +117,10 @@ class Relating:
         return record.sketch or (self.signer.sketch(copy.as_read.text) if copy else "")
 
     def _offer_sketch(self, offer: Offer) -> str:
+        """A copy of the target's own entry is no edit of another one, however alike they are."""
+        ancestry, lineage = self.ancestry, offer.lineage
+        if lineage and lineage.home in ancestry.here and ancestry.has_been_here(offer):
+            return ""
         return self.signer.sketch(offer.entry.text)
 
     def _with_record(

@@ -96,6 +96,16 @@ def test_it_adds_updates_and_removes_and_takes_in_new_projects(home, store):
     assert memport.sync(afresh=True).changes == []
 
 
+def test_a_deletion_is_carried_though_a_like_note_came_the_other_way(home):
+    one = make_store(home / "one", {"north": "Berth 2 takes the pilot boat."})
+    make_store(home / "two", {"south": "Berth 5 takes the pilot boat."})
+    run("sync", "add", one, "--to", "claude-code", "-o", home / "two", "--both-ways")
+    sync()
+    forget(one, "north")
+    sync()
+    assert texts(one) == texts(home / "two") == ["Berth 5 takes the pilot boat."]
+
+
 def test_an_edited_copy_corrects_its_original(store):
     sync()
     edit(codex_copy("db"), "15", "17")
