@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -84,6 +85,7 @@ def _every(found: Collection[Searched]) -> Iterator[Hit]:
 def search(
     machine: Machine, wanted: Wanted, also: Collection[PathLike], project: PathLike | None
 ) -> tuple[list[Searched], list[Notice]]:
+    machine = replace(machine, memo={})
     folder = stores.project_folder(machine, project)
     live, faults = stores.find_all(machine, folder, formats.registry().values())
     named = [_named_store(machine, path) for path in also]
@@ -136,10 +138,11 @@ def hits_in(
 
 def is_in_file(wanted: Wanted, name: str, data: bytes) -> bool:
     """Whether a file's name or its content has the text."""
-    if is_ledger_file(name):
-        has_text = ".private." in name or name.endswith(OLD_LEDGER)
-        return has_text and wanted.is_in_name(FileText.of(data).text)
     text = FileText.of(data).text
+    if not wanted.may_be_in(f"{name} {text}"):
+        return False
+    if is_ledger_file(name):
+        return (".private." in name or name.endswith(OLD_LEDGER)) and wanted.is_in_name(text)
     if "\\n" in text and not is_prose(name, text):
         text = text.replace("\\n", " ")
     return wanted.is_in(text) or wanted.is_in_name(name.rpartition("/")[2].rpartition(".")[0])

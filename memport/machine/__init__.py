@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memport.machine.git import Git
+from memport.machine.memo import Memo, remembered
 
 PathLike = str | os.PathLike[str]
 
@@ -22,6 +23,8 @@ class Machine:
     working_folder: Path
     environment: Mapping[str, str] = field(repr=False)
     host_name: str
+    # With a memo, what is on the disk is looked at only once. So it must not outlast one search.
+    memo: Memo | None = field(default=None, repr=False, kw_only=True)
     # These are the user's folders for all programs, such as `~/.config`.
     config_home: Path
     data_home: Path
@@ -44,17 +47,19 @@ class Machine:
 
     @property
     def git(self) -> Git:
-        return Git(self.environment)
+        return Git(self.environment, self.memo)
 
     @property
     def state_folder(self) -> Path:
         """The private folder in which memport keeps its journal and its lock."""
         return self.state_home / "memport"
 
+    @remembered
     def absolute(self, path: PathLike) -> Path:
         """Return a path as it is meant from the working folder. Links are not resolved."""
         return Path(os.path.normpath(self.working_folder / path))
 
+    @remembered
     def real(self, path: PathLike) -> Path:
         """Return an absolute path with its links resolved."""
         return Path(os.path.realpath(self.working_folder / path))
@@ -72,11 +77,13 @@ class Machine:
             return f"~/{path.relative_to(self.home).as_posix()}"
         return path.as_posix()
 
+    @remembered
     def project_root(self, folder: Path) -> Path:
         """Return the project that a folder is in. A home that is a repository is no project."""
         root = self.git.project_root(folder)
         return self.real(folder) if self.real(self.home).is_relative_to(root) else root
 
+    @remembered
     def project_checkout(self, folder: Path) -> Path | None:
         """Return the checkout that a folder is in, unless that holds the user's own settings."""
         checkout, home = self.git.checkout_of(folder), self.real(self.home)
@@ -85,6 +92,7 @@ class Machine:
         is_hidden = checkout.is_relative_to(home) and checkout.relative_to(home).parts[0][0] == "."
         return None if is_hidden else checkout
 
+    @remembered
     def folder_of(self, project: str) -> Path | None:
         """Return the folder that a project's name means, if it is a path on this machine."""
         path = self.expand_home(project)

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from memport.errors import TargetError
@@ -16,6 +17,7 @@ from memport.machine.claude_settings import (
     user_setting,
     variable,
 )
+from memport.machine.memo import remembered
 
 _CWD = rb'"cwd": ?("(?:[^"\\]|\\.)*")'
 # A rules folder, ignored by git, that points to memory for which the index has no room.
@@ -126,28 +128,29 @@ def listed_projects(machine: Machine) -> list[str]:
     return list(listed) if isinstance(listed, dict) else []
 
 
+@remembered
 def project_folders(machine: Machine) -> dict[Path, str | None]:
     """Return each folder under `projects/`, with the path that encodes to its name, if known."""
     listed = {projects.encode(path): path for path in listed_projects(machine)}
-    found = {}
+    found, subfolders = {}, cache(_subfolders)  # Most projects lie in the same few folders.
     for root in memory_roots(machine):
         for folder in sorted((root / "projects").glob("*/")):
-            found[folder] = listed.get(folder.name) or next(_confirmed(folder), None)
+            found[folder] = listed.get(folder.name) or next(_confirmed(folder, subfolders), None)
     return found
 
 
-def _confirmed(folder: Path) -> Iterator[str]:
+def _confirmed(folder: Path, subfolders: Callable[[str], list[tuple[str, str]]]) -> Iterator[str]:
     for path in _working_folders(folder):
         if projects.encode(path) == folder.name:
             yield path
-    on_disk = list(_on_disk(Path(folder.anchor), folder.name))
+    on_disk = list(_on_disk(folder.anchor, folder.name, subfolders))
     if len(on_disk) == 1:  # Two folders with one encoded name cannot be told apart.
         yield from on_disk
 
 
 def folders_named(project_folder: Path) -> list[str]:
     """Return the folders on this machine whose paths encode to a name under `projects/`."""
-    return list(_on_disk(Path(project_folder.anchor), project_folder.name))
+    return list(_on_disk(project_folder.anchor, project_folder.name))
 
 
 def is_users_memory_folder(machine: Machine, folder: Path) -> bool:
@@ -160,7 +163,7 @@ def is_users_memory_folder(machine: Machine, folder: Path) -> bool:
 
 def with_same_name(root: Path) -> list[str]:
     """The folders on this machine that get the same store as a project, itself included."""
-    return list(_on_disk(Path(root.anchor), projects.encode(str(root))))
+    return list(_on_disk(root.anchor, projects.encode(str(root))))
 
 
 def _working_folders(folder: Path) -> Iterator[str]:
@@ -176,17 +179,23 @@ def _working_folders(folder: Path) -> Iterator[str]:
             continue
 
 
-def _on_disk(parent: Path, name: str) -> Iterator[str]:
-    """Walk down only into folders whose encoded path starts the name."""
+def _subfolders(parent: str) -> list[tuple[str, str]]:
+    """Return the encoded name and the path of each folder in one."""
     try:
         children = [item.path for item in os.scandir(parent) if item.is_dir(follow_symlinks=False)]
     except OSError:
-        return
-    for child in children:
-        if len(name) < 200 and len(child) > len(name) and child.isascii():
-            continue
-        encoded = projects.encode(child)
+        return []
+    return [(projects.encode(child), child) for child in children]
+
+
+def _on_disk(
+    parent: str, name: str, subfolders: Callable[[str], list[tuple[str, str]]] = _subfolders
+) -> Iterator[str]:
+    """Walk down only into folders whose encoded path starts the name."""
+    for encoded, child in subfolders(parent):
         if encoded == name:
             yield child
-        elif name.startswith(encoded + "-") or encoded[:200] == name[:200]:
-            yield from _on_disk(Path(child), name)
+        elif name.startswith(encoded[:200]) and (
+            len(encoded) >= 200 or name.startswith("-", len(encoded))
+        ):
+            yield from _on_disk(child, name, subfolders)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from memport.errors import TargetError
 from memport.machine import Machine
+from memport.machine.memo import remembered
 from memport.machine.settings import read_settings
 
 _MANAGED = {
@@ -26,6 +27,7 @@ class Value(NamedTuple):
     file: Path | None = None
 
 
+@remembered
 def config_folder(machine: Machine) -> Path:
     """Return the user's folder. The settings in the first one may move the client to another."""
     named = machine.environment.get(_CONFIG_DIR)
@@ -43,6 +45,7 @@ def managed_folder(machine: Machine) -> Path:
     return Path(machine.environment.get("MEMPORT_MANAGED_DIR") or default)
 
 
+@remembered
 def managed_files(machine: Machine) -> list[Path]:
     """Return an organisation's settings files, the one that wins first."""
     folder = managed_folder(machine)
@@ -72,6 +75,7 @@ def user_setting(machine: Machine, name: str) -> Any:
     return read_settings(config_folder(machine) / "settings.json").get(name)
 
 
+@remembered
 def variable(machine: Machine, name: str, folder: Path | None = None) -> Value:
     """Return a variable as text. An `env` block in the settings wins over the environment.
 
@@ -92,6 +96,7 @@ def state_file(machine: Machine) -> Path:
     return machine.absolute(machine.environment.get(_CONFIG_DIR) or machine.home) / ".claude.json"
 
 
+@remembered
 def state(machine: Machine) -> dict[str, Any]:
     """Return what the client has noted for itself, or nothing if that cannot be read."""
     file = state_file(machine)

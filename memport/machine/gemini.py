@@ -5,6 +5,7 @@ from pathlib import Path
 
 from memport.errors import TargetError
 from memport.machine import Machine
+from memport.machine.memo import remembered
 from memport.machine.settings import read_settings
 from memport.sources import is_safe_name
 
@@ -18,6 +19,7 @@ def _home(machine: Machine) -> Path:
     return machine.absolute(machine.environment.get("GEMINI_CLI_HOME") or machine.home)
 
 
+@remembered
 def user_folder(machine: Machine) -> Path:
     return _home(machine) / ".gemini"
 
@@ -49,6 +51,7 @@ def context_names(machine: Machine, folder: Path | None) -> list[str]:
     return []
 
 
+@remembered
 def memory_folders(machine: Machine) -> dict[Path, str]:
     """Return each private memory folder, with the folder in which its sessions start."""
     found = {}

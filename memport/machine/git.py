@@ -7,13 +7,17 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from memport.machine.memo import Memo, remembered
+
 
 @dataclass(frozen=True, eq=False)
 class Git:
     """Answers questions about repositories, and runs git only where its files do not tell."""
 
     environment: Mapping[str, str]
+    memo: Memo | None = None
 
+    @remembered
     def checkout_of(self, folder: Path) -> Path | None:
         """Return the nearest folder with a `.git`. As for the clients, the marker is enough."""
         folder = Path(os.path.realpath(folder))
@@ -23,6 +27,7 @@ class Git:
         """Return the checkout that a folder is in, or else the folder itself."""
         return self.checkout_of(folder) or Path(os.path.realpath(folder))
 
+    @remembered
     def main_checkout(self, folder: Path) -> Path:
         """Return the project's root, or for a linked worktree the repository that it belongs to."""
         root = self.project_root(folder)

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
@@ -25,12 +26,17 @@ class FolderTree(Tree):
     def __init__(
         self, root: Path, *, follows_links: bool = False, named_file: str | None = None
     ) -> None:
-        self.root = Path(os.path.abspath(root))
+        self.root = (
+            root if root.is_absolute() and ".." not in root.parts else Path(os.path.abspath(root))
+        )
         self._follows_links, self._named_file = follows_links, named_file
         self._base = os.path.join(self.root, "")
-        self._real_base = os.path.join(os.path.realpath(root), "")
         self._listings: dict[str, Listing] = {}
         self._plain_files: set[str] = set()  # A listing has shown that these are no links.
+
+    @cached_property
+    def _real_base(self) -> str:
+        return os.path.join(os.path.realpath(self.root), "")
 
     def path(self, name: str) -> str:
         return self._base + name
@@ -41,7 +47,7 @@ class FolderTree(Tree):
         return self._listings[folder]
 
     def _list(self, folder: str) -> Listing:
-        if folder and not self._is_inside(folder.rstrip("/")):
+        if folder and (self._is_missing(folder) or not self._is_inside(folder.rstrip("/"))):
             return Listing()
         try:
             with os.scandir(self.path(folder)) as found:
@@ -59,6 +65,14 @@ class FolderTree(Tree):
             elif name := self._listed_name(folder, item):
                 names.append(name)
         return Listing(sorted(names), problems)
+
+    def _is_missing(self, name: str) -> bool:
+        """Most of the folders that a search asks for are missing, which is quick to tell."""
+        try:
+            os.stat(self.path(name))
+        except (OSError, ValueError) as error:
+            return isinstance(error, FileNotFoundError)
+        return False
 
     def _listed_name(self, folder: str, item: os.DirEntry[str]) -> str | None:
         """Return None for a device, and for a linked folder that must not be entered."""
@@ -83,7 +97,7 @@ class FolderTree(Tree):
     def has(self, name: str) -> bool:
         if name in self._plain_files:
             return True
-        return self._is_inside(name) and os.path.isfile(self.path(name))
+        return os.path.isfile(self.path(name)) and self._is_inside(name)
 
     def _readable_path(self, name: str) -> str:
         path = self.path(name)

@@ -20,7 +20,7 @@ class FileText(NamedTuple):
 
     @classmethod
     def of(cls, data: bytes) -> "FileText":
-        for mark, encoding in _MARKS.items():
+        for mark, encoding in _MARKS.items() if data[:1] > b"\x7f" else ():
             if data.startswith(mark) and (encoding == "utf-8" or len(data) % 2 == 0):
                 return cls(data[len(mark) :].decode(encoding, _errors(encoding)), mark)
         return cls(data.decode("utf-8", "surrogateescape"))

@@ -14,9 +14,13 @@ def folded(text: str) -> bytes:
 
     The hashes of erased text are made from this, so a change needs a migration.
     """
+    return " ".join(folded_letters(text).split()).encode("utf-8", "replace")
+
+
+def folded_letters(text: str) -> str:
+    """Do all of `folded` but for the white space, which takes most of its time."""
     text = text.replace("&#64;", "@").replace("\\", "").replace("*", "").replace("`", "")
-    words = unicodedata.normalize("NFC", text.casefold()).split()
-    return " ".join(words).encode("utf-8", "replace")
+    return unicodedata.normalize("NFC", text.casefold())
 
 
 def _passages_at(text: str, lines: Collection[int], first_line: int = 0) -> Iterator[range]:

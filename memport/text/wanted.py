@@ -9,7 +9,7 @@ from typing import Any
 from memport.model import Entry, Origin
 from memport.patterns import pattern
 from memport.text.markdown import words_of
-from memport.text.passages import folded, is_bare, without_passages
+from memport.text.passages import folded, folded_letters, is_bare, without_passages
 
 _WORD = pattern(r"[^\W_]+")
 _FIELDS = ("title", "description", "hook", "topic", "origin", "extra")
@@ -29,6 +29,10 @@ class Wanted(ABC):
     @abstractmethod
     def spans(self, data: bytes) -> Iterator[range]:
         """Yield each place of the text in the result of `folded` or `as_name`."""
+
+    def may_be_in(self, text: str) -> bool:
+        """A quick test, which is true at least whenever `is_in` or `is_in_name` is."""
+        return True
 
     def is_in(self, text: str) -> bool:
         return any(self.spans(folded(text)))
@@ -111,6 +115,10 @@ class Phrase(Wanted):
 
     def __init__(self, text: str) -> None:
         self.spellings = [data for data in (folded(text), as_name(text)) if data]
+        self._longest_word: str = max(_WORD.findall(folded(text).decode()), key=len, default="")
+
+    def may_be_in(self, text: str) -> bool:
+        return self._longest_word in folded_letters(text)
 
     def spans(self, data: bytes) -> Iterator[range]:
         for spelling in self.spellings:

@@ -23,6 +23,7 @@ from memport.errors import UsageError
 from memport.formats.instructions.dialect import Dialect, is_personal
 from memport.formats.instructions.writer import RULE_STEM, InstructionFile
 from memport.layouts.block.reader import FileContext, InstructionReader
+from memport.machine.memo import remembered
 from memport.sources import open_folder
 from memport.sources.reader import is_searched
 
@@ -178,6 +179,12 @@ def _above(folder: Path, inner_folders: Sequence[str]) -> Path:
     return folder
 
 
+@remembered
+def _open_project(machine: Machine, root: Path) -> Source:
+    """Every dialect walks the same folders, so one search shares their listings."""
+    return open_folder(root, is_live=True).but(project=root)
+
+
 class _Locator(Locator):
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
@@ -200,7 +207,7 @@ class _Locator(Locator):
 
     def _has_files(self, machine: Machine, root: Path) -> bool:
         """Outside a repository, the subfolders may be other projects, and so do not count."""
-        dialect, reader = self.dialect, Reader(open_folder(root, is_live=True).but(project=root))
+        dialect, reader = self.dialect, Reader(_open_project(machine, root))
         if machine.project_checkout(root):
             return any(dialect.loaded_files(reader, machine))
         return any(dialect.files_at(reader, dialect.configured_files(reader, machine), ""))
