@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from memport import limits
+from memport.app import privacy
 from memport.app.memory import SourceMemory
 from memport.contract import Destination, Edit, Source, Stage, Target, Workspace
+from memport.errors import TargetError
 from memport.layouts.erase import Erasing
 from memport.merge import erasure
 from memport.merge.erasure import Outcome, Rebasing
@@ -95,6 +97,17 @@ class StoreErasure:
             if name in done.texts and (to != name or done.texts[name] != file.text):
                 stage = Stage.INDEX if is_host(name) else Stage.FILE
                 self.workspace.write(to, file.bytes_of(done.texts[name]), stage)
+
+    def keep_renamed_files_as_private(self) -> None:
+        """A new name must not show a file to git, or to other users, who did not see it before."""
+        machine, changes = self._destination.machine, self._destination.changes
+        for old, new in self.renamed.items():
+            if change := changes.get(self.workspace.real(new)):
+                changes[change.path] = change._replace(mode=self.before.source.mode(old))
+                was, now = Path(self.workspace.real(old)), Path(change.path)
+                is_exposed = machine.git.would_commit(now) and not machine.git.would_commit(was)
+                if is_exposed and not privacy.keep_from_git(machine, [now], changes):
+                    raise TargetError(f"{was}: git would pick it up once renamed. Rename it first.")
 
     def load_ledgers(self, signer: Signer) -> None:
         source, reading = self.before.source, self.before.reading

@@ -60,6 +60,7 @@ def forget(
     erasures = {n: one for n, s in enumerate(found) if (one := _erasure_of(machine, s, changes))}
     erase(list(erasures.values()), wanted, continuity.identities.signer)
     for one in erasures.values():
+        one.keep_renamed_files_as_private()
         _note_new_versions(continuity, one)
     notices += out_of_reach.in_stores(machine, found, wanted, changes)
     notices += out_of_reach.in_git(machine, found)

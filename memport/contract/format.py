@@ -148,7 +148,7 @@ class Format:
         for ledger in reading.ledger_places(source):
             # A folder of memport's own may hold files that nothing points to any more.
             names += Reader(source).names(ledger.folder) if ledger.folder else ledger.files(source)
-        return list(dict.fromkeys(names or filter(None, [source.named_file])))
+        return list(dict.fromkeys(filter(None, [source.named_file, *names])))
 
     def never_writes(self, source: Source, name: str) -> str | None:
         """If memport must leave a store's file alone, return how a person removes text from it."""

@@ -114,8 +114,10 @@ class Phrase(Wanted):
     """A text that is known."""
 
     def __init__(self, text: str) -> None:
-        self.spellings = [data for data in (folded(text), as_name(text)) if data]
-        self._longest_word: str = max(_WORD.findall(folded(text).decode()), key=len, default="")
+        words: list[str] = _WORD.findall(folded(text).decode())
+        # Without its signs, a single word such as ".env" would be another, and a common one.
+        self.spellings = list(filter(None, [folded(text), as_name(text) if words[1:] else b""]))
+        self._longest_word = max(words, key=len, default="")
 
     def may_be_in(self, text: str) -> bool:
         return self._longest_word in folded_letters(text)

@@ -1,7 +1,9 @@
 """Erased text leaves every format, and no later run brings it back."""
 
+import contextlib
 import hashlib
 import shutil
+import sqlite3
 
 import pytest
 
@@ -221,3 +223,35 @@ def test_it_names_what_it_cannot_reach(home, project):
     said = run("forget", "cider", "-y").err
     assert tree(home / ".codex") == before
     assert all(words in said for words in ("Ask Codex", "git's history", "Chat products"))
+
+
+def test_an_ignored_file_stays_ignored_under_its_new_name(project):
+    git("init")
+    write(project / ".gitignore", "zebra-lane.md\n")
+    write(project / ".claude/rules/zebra-lane.md", "Ring twice.\n")
+    run("forget", TEXT, "-y")
+    assert tree(project / ".claude") == {"rules/note.md": b"Ring twice.\n"}
+    assert "note.md" not in git("status", "--porcelain", "--untracked-files=all")
+
+
+def test_a_database_is_named_and_left_alone(home):
+    file = write(home / ".claude-mem/claude-mem.db", b"")
+    with contextlib.closing(sqlite3.connect(file)) as database, database:
+        database.execute("create table observations (id, project, title, narrative)")
+        database.execute("insert into observations values (1, 'tides', 'Post', 'To Zebra Lane')")
+    before = file.read_bytes()
+    assert "Delete the row" in run("forget", TEXT, "-y").err
+    assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize("to", TARGETS)
+def test_a_store_that_has_lost_everything_stays_level(to, project, home):
+    store = make_store(store_of(project), {"one": "Zebra Lane. " * 400}, ["On Zebra Lane"])
+    dest, source = dest_for(to, home / "copy"), source_for(to, home / "copy")
+    convert(store, to, dest, include_personal=True)
+    run("forget", TEXT, "--also", source, "-y")
+    assert outside_the_journal(home) == []
+    assert "one.md" not in str(tree(home))
+    make_store(store, {"two": "Tides are in metres."})
+    assert outcomes(convert(store, to, dest, include_personal=True, prune=True)) == ["added"]
+    assert texts(source, format=to) == ["Tides are in metres."]

@@ -82,6 +82,10 @@ class Codex(Format):
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         return layout.files(source, reading)
 
+    def files_to_search(self, source: Source, machine: Machine) -> list[str]:
+        instructions = [name for name in source.children() if layout.is_global_file(name)]
+        return layout.files(source, Reading((), files=dict.fromkeys(instructions, 0)))
+
     def never_writes(self, source: Source, name: str) -> str | None:
         is_generated = not layout.is_home(source) or name.startswith(tuple(codex.ROOTS.values()))
         if is_generated and layout.OWN_EXTENSION not in name:

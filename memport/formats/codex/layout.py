@@ -42,4 +42,8 @@ def files(source: Source, reading: Reading) -> list[str]:
     roots = list(codex.ROOTS.values()) if is_home(source) else [""]
     names = [name for root in roots for name in Reader(source).names(root)]
     kept = [name for name in names if ".codex-baseline/" not in name]
-    return kept + [name for name in reading.files if name.startswith("AGENTS") and name not in kept]
+    return kept + [name for name in reading.files if is_global_file(name) and name not in kept]
+
+
+def is_global_file(name: str) -> bool:
+    return name.startswith("AGENTS") and not name.endswith("/")
