@@ -32,10 +32,15 @@ def main(seed: int, runs: int) -> None:
             with (stores[number] / "project_note_2.md").open("a") as note:
                 note.write(f"Correction {number}.\n")
 
+        def add_in_codex(number: int) -> None:
+            name = f".codex/memories_v2/extensions/ad_hoc/notes/{number}.md"
+            (inputs := Inputs(home, number)).write(name, inputs.fact(number))
+
         header("`sync`", "Seconds", "Times `import click`", "Target")
         for name, change, said, target in (
             ("Nothing to do", lambda number: None, "Nothing to do", 4),
             ("One changed note", edit_a_note, "1 updated", 10),
+            ("One new note in Codex", add_in_codex, "1 added", 10),
         ):
             pairs = []
             for number in range(runs):

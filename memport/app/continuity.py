@@ -10,7 +10,7 @@ from memport import formats
 from memport.app import stores
 from memport.app.memory import Memory, SourceMemory
 from memport.app.read_source import read_source
-from memport.contract import Destination, Stage, Workspace
+from memport.contract import Destination, Stage, Store, Workspace
 from memport.contract.workspace import Change, Changes
 from memport.errors import MemportError
 from memport.machine import Machine
@@ -46,6 +46,13 @@ class Continuity:
                 is_part = info.has_many_projects and is_any_left_out()
                 is_all = bool(whole and whole.is_whole) and not is_part
                 self.last_seen.note(store_id, seen, is_all=is_all)
+
+    def note_lost(self, store: Store, versions: frozenset[str]) -> None:
+        """Note what a store has lost, since reading only a part of it cannot show that."""
+        store_id = self.identities.private_id(store.format, str(self.machine.real(store.path)))
+        if seen := self.last_seen.of(store_id):
+            left = seen._replace(versions=seen.versions - versions)
+            self.last_seen.note(store_id, left, is_all=True)
 
     def _whole_store(self, part: SourceInfo) -> SourceInfo | None:
         """Read all of a store of which only a part was named, to see what it no longer has."""

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from memport import watch
+from memport.machine.memo import Memo, remembered
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +16,9 @@ class Git:
     """Answers questions about repositories, and runs git only where its files do not tell."""
 
     environment: Mapping[str, str]
+    memo: Memo | None = None
 
+    @remembered
     def checkout_of(self, folder: Path) -> Path | None:
         """Return the nearest folder with a `.git`. As for the clients, the marker is enough."""
         folder = Path(os.path.realpath(folder))
@@ -29,6 +32,7 @@ class Git:
         """Return the checkout that a folder is in, or else the folder itself."""
         return self.checkout_of(folder) or Path(os.path.realpath(folder))
 
+    @remembered
     def main_checkout(self, folder: Path) -> Path:
         """Return the project's root, or for a linked worktree the repository that it belongs to."""
         root = self.project_root(folder)
@@ -154,7 +158,7 @@ class Git:
                 # A repository's own settings must not make git start a program.
                 ["git", "-c", "core.fsmonitor=false", *arguments],
                 cwd=checkout,
-                env=self.environment,
+                env=dict(self.environment),
                 input=given,
                 capture_output=True,
                 check=False,

@@ -9,7 +9,7 @@ from typing import Any
 from memport.model import Entry, Origin
 from memport.patterns import pattern
 from memport.text.markdown import words_of
-from memport.text.passages import folded, is_bare, without_passages
+from memport.text.passages import folded, folded_letters, is_bare, without_passages
 
 _WORD = pattern(r"[^\W_]+")
 _FIELDS = ("title", "description", "hook", "topic", "origin", "extra")
@@ -29,6 +29,10 @@ class Wanted(ABC):
     @abstractmethod
     def spans(self, data: bytes) -> Iterator[range]:
         """Yield each place of the text in the result of `folded` or `as_name`."""
+
+    def may_be_in(self, text: str) -> bool:
+        """A quick test, which is true at least whenever `is_in` or `is_in_name` is."""
+        return True
 
     def is_in(self, text: str) -> bool:
         return any(self.spans(folded(text)))
@@ -110,7 +114,13 @@ class Phrase(Wanted):
     """A text that is known."""
 
     def __init__(self, text: str) -> None:
-        self.spellings = [data for data in (folded(text), as_name(text)) if data]
+        words: list[str] = _WORD.findall(folded(text).decode())
+        # Without its signs, a single word such as ".env" would be another, and a common one.
+        self.spellings = list(filter(None, [folded(text), as_name(text) if words[1:] else b""]))
+        self._longest_word = max(words, key=len, default="")
+
+    def may_be_in(self, text: str) -> bool:
+        return self._longest_word in folded_letters(text)
 
     def spans(self, data: bytes) -> Iterator[range]:
         for spelling in self.spellings:

@@ -1,10 +1,13 @@
 """Routes are saved, run as one plan, and follow their sources."""
 
 import itertools
+import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tomllib
+from contextlib import closing
 
 import pexpect
 import pytest
@@ -91,6 +94,16 @@ def test_it_adds_updates_and_removes_and_takes_in_new_projects(home, store):
     sync()
     assert "Welsh" not in all_text(home, ledger=False)
     assert memport.sync(afresh=True).changes == []
+
+
+def test_a_deletion_is_carried_though_a_like_note_came_the_other_way(home):
+    one = make_store(home / "one", {"north": "Berth 2 takes the pilot boat."})
+    make_store(home / "two", {"south": "Berth 5 takes the pilot boat."})
+    run("sync", "add", one, "--to", "claude-code", "-o", home / "two", "--both-ways")
+    sync()
+    forget(one, "north")
+    sync()
+    assert texts(one) == texts(home / "two") == ["Berth 5 takes the pilot boat."]
 
 
 def test_an_edited_copy_corrects_its_original(store):
@@ -325,17 +338,33 @@ def test_a_sync_with_nothing_to_do_loads_no_format(home, store):
     assert "Nothing to do" in said and "memport.formats" not in said
 
 
-def test_one_changed_project_leaves_the_others_unread(home, store, monkeypatch):
+@pytest.mark.parametrize("where", ["source", "copy", "the target's own note"])
+def test_one_changed_note_leaves_other_projects_unread(home, store, monkeypatch, where):
+    write(ad_hoc_note(), "Lives at number 15.\n")
     sync()
-    edit(store / "db.md", "15", "16")
-    opened, real = [], memport.sources.folder.os.open
+    edit(
+        {"source": store / "db.md", "copy": codex_copy("db")}.get(where, ad_hoc_note()), "15", "16"
+    )
+    opened, real = [], os.open
     monkeypatch.setattr(
-        "os.open", lambda path, *a, **k: opened.append(str(path)) or real(path, *a, **k)
+        os, "open", lambda path, *a, **k: opened.append(str(path)) or real(path, *a, **k)
     )
     assert "1 updated" in sync().err
-    assert [path for path in opened if "db.md" in path] and not [
-        path for path in opened if "hives" in path
-    ]
+    assert opened and [path for path in opened if "hives" in path] == []
+    assert memport.sync(afresh=True).changes == []
+
+
+def test_a_row_that_is_only_in_a_databases_log_is_noticed(home):
+    columns = "id INTEGER PRIMARY KEY, project, type, title, narrative, created_at"
+    with closing(sqlite3.connect(home / "claude-mem.db", isolation_level=None)) as database:
+        database.execute("PRAGMA journal_mode=WAL")
+        database.execute(f"CREATE TABLE observations ({columns})")
+        for number, text in enumerate(["Uses Postgres.", "CI runs nightly."], 1):
+            row = (number, "tides", "decision", f"Note {number}", text, "2026-03-04T10:00:00Z")
+            database.execute("INSERT INTO observations VALUES (?, ?, ?, ?, ?, ?)", row)
+            run("sync", "add", home / "claude-mem.db", "--to", "memport", "-o", home / "all.json")
+            sync()
+            assert len(texts(home / "all.json")) == number
 
 
 def test_what_is_saved_during_a_sync_is_not_missed(home, store):

@@ -4,18 +4,16 @@ The other projects' stores are not read, and nor are their parts of a store that
 """
 
 import os
-import posixpath
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from memport import formats
+from memport import formats, watch
 from memport.app import stores
-from memport.app.memory import SourceMemory
 from memport.app.read_source import read_store
+from memport.app.sync.parts import Rest, parts_of, rest_of
 from memport.app.sync.record import Record
 from memport.app.sync.routes import ConvertRoute, Route
 from memport.contract import Format, Store
@@ -33,6 +31,7 @@ class Narrowing:
     projects: frozenset[str]
     every_store: Sequence[Store]
     parts: Parts
+    lost: Mapping[Store, frozenset[str]]  # The versions that have gone from outside the parts.
 
     def _is_wanted(self, store: Store) -> bool:
         return store.project is None or store.project in self.projects
@@ -71,7 +70,7 @@ def _formats(route: ConvertRoute) -> list[Format | None]:
     return [formats.find(name) for name in (*route.sources, route.to)]
 
 
-def narrowing(record: Record, changed: Collection[str]) -> Narrowing | None:
+def narrowing(machine: Machine, record: Record, changed: Collection[str]) -> Narrowing | None:
     """Return what to look at, or None if the changed subjects may matter to any project."""
     if not record.is_quiet:
         return None
@@ -80,24 +79,55 @@ def narrowing(record: Record, changed: Collection[str]) -> Narrowing | None:
         for format, path, project, is_users in record.stores
     ]
     # A store that is the project's own folder has settings in it too, which may move a store.
-    owners = {
-        os.path.join(path, ""): project
-        for _, path, project, _ in record.stores
-        if project and path != project
-    }
-    projects = set()
-    for subject in changed:
-        folder = next((one for one in owners if (subject + os.sep).startswith(one, 1)), None)
-        if folder is None or not os.path.isdir(folder):
-            return None
-        projects.add(owners[folder])
-    return Narrowing(frozenset(projects), every, record.parts)
+    owners = {path: project for _, path, project, _ in record.stores if project and path != project}
+    if not all(os.path.isdir(one[1:]) for one in changed if one[1:] in owners):
+        return None
+    for parts in record.parts.values():
+        owners |= {path: project for project, paths in parts.items() for path in paths}
+    owner_of = {one: _owner(one[1:], owners) for one in changed}
+    projects = set(filter(None, owner_of.values()))
+    others = {one for one, owner in owner_of.items() if not owner}
+    lost = {}
+    for store in (one for one in every if str(one.path) in record.rests):
+        place = {str(store.path): "it"}
+        if inside := {one for one in others if _owner(one[1:], place)}:
+            old = record.rests[str(store.path)]
+            new = _rest(machine, store, record.parts)
+            if not new or (about := _projects_changed(old, new, inside)) is None:
+                return None
+            projects, others = projects | about, others - inside
+            lost[store] = frozenset(old["versions"]) - frozenset(new["versions"])
+    if others or not projects <= {store.project for store in every}:
+        return None
+    return Narrowing(frozenset(projects), every, record.parts, lost)
+
+
+def _owner(path: str, owners: Mapping[str, str]) -> str | None:
+    """Return the owner of a path, or of the nearest folder above it that has one."""
+    while path not in owners and (above := os.path.dirname(path)) != path:
+        path = above
+    return owners.get(path)
+
+
+def _rest(machine: Machine, store: Store, parts: Parts) -> Rest | None:
+    every_part = frozenset(path for paths in parts[str(store.path)].values() for path in paths)
+    with suppress(MemportError), leaving_out(every_part):
+        return rest_of(read_store(machine, store))
+    return None
+
+
+def _projects_changed(old: Rest, new: Rest, subjects: Iterable[str]) -> set[str] | None:
+    """Return None unless only the assistant's own entries have changed."""
+    files = {one[1:] for one in subjects if one[0] == watch.FILE}
+    if old["frame"] != new["frame"] or not files <= {*old["own_files"], *new["own_files"]}:
+        return None
+    return {project for project, _ in old["by_project"].items() ^ new["by_project"].items()} - {""}
 
 
 def learn(
-    machine: Machine, routes: Iterable[Route], last: Narrowing | None
-) -> tuple[Sequence[Store], Parts]:
-    """Return the stores and the parts for the next run's narrowing, as the disk has them now."""
+    machine: Machine, routes: Iterable[Route], last: Narrowing | None, record: Record
+) -> Record:
+    """Return a record with what the next run's narrowing needs, as the disk has it now."""
     narrowed = (one for one in routes if isinstance(one, ConvertRoute) and can_narrow(one))
     used = {format.name: format for one in narrowed for format in _formats(one) if format}
     if last:
@@ -106,37 +136,18 @@ def learn(
         found = stores.find_all(machine, machine.home, used.values()).stores if used else []
         every = [store for store in found if not store.agent]
     parts: Parts = {}
-    with leaving_out(last.left_out if last else frozenset()):
-        for store in (one for one in every if used[one.format].projects != "one"):
-            known = last.parts.get(str(store.path), {}) if last else {}
-            kept = {one: known[one] for one in known if last and one not in last.projects}
-            with suppress(MemportError):
-                kept |= _parts_of(read_store(machine, store))
-            parts[str(store.path)] = kept
-    return every, parts
-
-
-def _parts_of(memory: SourceMemory) -> dict[str, list[str]]:
-    """Return the folder and the ledger files of each project that shares none with another."""
-    root = memory.source.root
-    names: dict[str | None, set[str]] = defaultdict(set)
-    users: dict[str, set[str | None]] = defaultdict(set)
-    ledgers = [
-        (name.removeprefix(place.prefix).partition(".")[0], name)
-        for place in memory.reading.ledger_places(memory.source)
-        for name in place.files(memory.source)
-    ]
-    for position, entry in enumerate(memory.reading.entries):
-        givers = memory.copied_from.get(position, ())
-        folder = posixpath.dirname(entry.origin.file or "")
-        for name in (folder, *givers):
-            users[name].add(entry.project)
-        if givers:
-            names[entry.project].update([folder, *givers])
-    parts = {}
-    for project, own in names.items():
-        if root and project and "" not in own and all(users[name] == {project} for name in own):
-            files = [name for giver, name in ledgers if giver in own]
-            folders = own - {giver for giver, _ in ledgers}
-            parts[project] = sorted(str(root / name) for name in (*folders, *files))
-    return parts
+    rests = {}
+    for store in (one for one in every if used[one.format].projects != "one"):
+        place = str(store.path)
+        known = last.parts.get(place, {}) if last else {}
+        parts[place] = {one: known[one] for one in known if last and one not in last.projects}
+        with suppress(MemportError), leaving_out(last.left_out if last else frozenset()):
+            parts[place] |= parts_of(read_store(machine, store))
+        now: watch.Stamps = {}
+        with watch.watching(now):
+            rest = _rest(machine, store, parts)
+        # An outline must not take in what was saved after the routes had read the store.
+        if rest and all(record.stamps.get(one, stamp) == stamp for one, stamp in now.items()):
+            rests[place] = rest
+    listed = [(one.format, str(one.path), one.project, one.user_level) for one in every]
+    return replace(record, stores=listed, parts=parts, rests=rests)

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from typing import Any
 
-from memport import limits
+from memport import limits, watch
 from memport.formats.claude_mem.rows import COLUMNS
 from memport.sources import Source
 
@@ -16,6 +16,7 @@ def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
     if source.root is None:
         raise source.error(name, "a database must be a file on disk", "Unpack or save it first.")
     path = source.root / name
+    watch.file(f"{path}-wal")  # New rows are there long before they are in the database.
     # A database in WAL mode with no log is at rest, and opening it as usual would leave one behind.
     is_at_rest = source.first_bytes(name)[18:19] == b"\2" and not source.has(f"{name}-wal")
     mode = "immutable=1" if is_at_rest else "mode=ro"
