@@ -27,6 +27,14 @@ class Known(NamedTuple):
     mapped: tuple[str, ...] = ()  # The files that a `--map` has made a part of it.
 
 
+class Paired(NamedTuple):
+    """A project here, with its store's path and the carried files that are about it."""
+
+    known: Known
+    store: str
+    files: tuple[str, ...]
+
+
 class Pairing(NamedTuple):
     files: dict[Path, list[str]]  # For each project here, the files that are about it.
     mapped: dict[Path, list[str]]

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from memport import formats
 from memport.app.erased import Erased
 from memport.app.machines import carried, carrier, pairing
 from memport.app.machines.base import BaseFile
 from memport.app.machines.exchange import Exchange, project_id
-from memport.app.machines.pairing import Known, Pairing
+from memport.app.machines.pairing import Known, Paired, Pairing
 from memport.app.machines.seen import Seen
+from memport.app.sync.narrow import Narrowing, travelling_format
 from memport.app.sync.routes import FolderRoute
 from memport.app.sync.shared import Contribution, Shared
 from memport.contract import Reader, Store, Workspace
@@ -30,14 +30,14 @@ _FORGOTTEN = (
 )
 
 
-def plan_folder(route: FolderRoute, shared: Shared) -> Contribution:
+def plan_folder(route: FolderRoute, shared: Shared, *, afresh: bool = False) -> Contribution:
     """Plan every project, and once more if one has told of a text to forget in all of them."""
     run = _FolderRun(route, shared)
     erased_before = shared.changes.get(run.erased.file)
-    first = run.plan()
+    first = run.plan(None if afresh else shared.narrowing)
     if shared.changes.get(run.erased.file) == erased_before:
         return first
-    second = plan_folder(route, shared)
+    second = plan_folder(route, shared, afresh=True)
     results = [one for one in first.results if one.outcome != "conflict"]
     notices = dict.fromkeys([Notice(Code.ERASED, _FORGOTTEN), *second.notices])
     return Contribution([*results, *second.results], list(notices))
@@ -58,16 +58,27 @@ class _FolderRun:
         self.writer = _machine_name(shared)
         self.results: list[Result] = []
         self.notices: list[Notice] = []
-        # The stores that travel are those whose files can be copied as they are.
-        self.format, self.locator = next(
-            (one, one.locator)
-            for one in formats.registry().values()
-            if one.locator and one.copies_files_of(one)
-        )
+        self.format, self.locator = travelling_format()
 
-    def plan(self) -> Contribution:
+    def plan(self, narrowing: Narrowing | None) -> Contribution:
         if not self.route.include_personal:
             carrier.refuse_unasked_git(self.machine, self.root)
+        # If only some stores have changed, the projects are paired as they were.
+        if narrowing and (earlier := self.seen.resume(narrowing.projects)) is not None:
+            paired = earlier
+        else:
+            paired = dict(self._paired())
+        for project, (known, store, files) in paired.items():
+            names = list(files)
+            self._try_project(
+                Path(project), known, Store(self.format.name, Path(store), project), names
+            )
+            self.seen.note_paired(project, Paired(known, store, tuple(names)))
+        self.seen.save()
+        return Contribution(self.results, self.notices)
+
+    def _paired(self) -> Iterator[tuple[str, Paired]]:
+        """Yield each project that has memory, here or in the folder."""
         told = self._told_projects()
         mapped = dict(self._mapped(told))
         stores = self._stores(told, mapped)
@@ -79,9 +90,7 @@ class _FolderRun:
             names = paired.files[project]
             if names or will_exist(store.path, self.shared.changes):
                 known = here[project]._replace(mapped=tuple(paired.mapped[project]))
-                self._try_project(project, known, store, names)
-        self.seen.save()
-        return Contribution(self.results, self.notices)
+                yield str(project), Paired(known, str(store.path), tuple(names))
 
     def _told_projects(self) -> dict[str, Known]:
         names, problems = self.folder.names()

@@ -5,15 +5,16 @@ Losing it costs one slow run, and no memory.
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 
 import orjson
 
 from memport import watch
 from memport.app.machines.carried import CarriedFolder
-from memport.app.machines.pairing import Known, known_as
+from memport.app.machines.pairing import Known, Paired, known_as
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
 from memport.disk.files import checksum
@@ -32,8 +33,8 @@ class Seen:
         self._changes = changes
         self._on_disk: dict[str, tuple[object, ...] | None] = {}
         self._workspace = Workspace(folder, state_changes)
-        self._old: shapes.Seen = {"files": {}, "projects": {}, "level": {}}
-        self._new: shapes.Seen = {"files": {}, "projects": {}, "level": {}}
+        self._old: shapes.Seen = {"files": {}, "projects": {}, "paired": {}, "level": {}}
+        self._new: shapes.Seen = {"files": {}, "projects": {}, "paired": {}, "level": {}}
         source = self._workspace.source
         with suppress(FileError, ValueError), watch.watching({}):
             self._old = checked(shapes.Seen, orjson.loads(source.data(_FILE)), source, _FILE)
@@ -62,6 +63,22 @@ class Seen:
             known = known_as(machine, project)
         self._new["projects"][str(project)] = stamp(), known
         return known
+
+    def resume(self, projects: Collection[str]) -> dict[str, Paired] | None:
+        """Keep all that was seen, and return how some projects were paired, if all of them were."""
+        paired = self._old["paired"]
+        if not all(project in paired for project in projects):
+            return None
+        self._new = {
+            "files": copy(self._old["files"]),
+            "projects": self._old["projects"],
+            "paired": copy(paired),
+            "level": {one: at for one, at in self._old["level"].items() if one not in projects},
+        }
+        return {project: paired[project] for project in sorted(projects)}
+
+    def note_paired(self, project: str, paired: Paired) -> None:
+        self._new["paired"][project] = paired
 
     def was_level(self, project: Path, stamp: str) -> bool:
         return self._old["level"].get(str(project)) == stamp

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, FiniteFloat
 from typing_extensions import TypedDict
 
-from memport.app.machines.pairing import Known
+from memport.app.machines.pairing import Known, Paired
 from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.send import Held
 
@@ -51,4 +51,5 @@ class Base(TypedDict):
 class Seen(TypedDict):
     files: dict[str, tuple[str, Known]]
     projects: dict[str, tuple[str, Known]]
+    paired: dict[str, Paired]
     level: dict[str, str]

@@ -15,8 +15,8 @@ from memport.app import stores
 from memport.app.read_source import read_store
 from memport.app.sync.parts import Rest, parts_of, rest_of
 from memport.app.sync.record import Record
-from memport.app.sync.routes import ConvertRoute, Route
-from memport.contract import Format, Store
+from memport.app.sync.routes import ConvertRoute, FolderRoute, Route
+from memport.contract import Format, Locator, Store
 from memport.errors import MemportError
 from memport.machine import Machine
 from memport.sources.folder import leaving_out
@@ -64,6 +64,12 @@ def can_narrow(route: Route) -> bool:
     if not isinstance(route, ConvertRoute) or route.dest or route.map or route.minus:
         return False
     return route.each_project and all(one and one.locator for one in _formats(route))
+
+
+def travelling_format() -> tuple[Format, Locator]:
+    """Return the format that a folder route carries: its files can be copied as they are."""
+    every = formats.registry().values()
+    return next((one, one.locator) for one in every if one.locator and one.copies_files_of(one))
 
 
 def _formats(route: ConvertRoute) -> list[Format | None]:
@@ -125,11 +131,14 @@ def _projects_changed(old: Rest, new: Rest, subjects: Iterable[str]) -> set[str]
 
 
 def learn(
-    machine: Machine, routes: Iterable[Route], last: Narrowing | None, record: Record
+    machine: Machine, routes: Sequence[Route], last: Narrowing | None, record: Record
 ) -> Record:
     """Return a record with what the next run's narrowing needs, as the disk has it now."""
     narrowed = (one for one in routes if isinstance(one, ConvertRoute) and can_narrow(one))
     used = {format.name: format for one in narrowed for format in _formats(one) if format}
+    if any(isinstance(one, FolderRoute) for one in routes):
+        carried, _ = travelling_format()
+        used[carried.name] = carried
     if last:
         every = last.every_store
     else:
