@@ -49,6 +49,7 @@ class Code(StrEnum):
     KEPT = "kept"
     NO_MATCH = "no-match"
     WAITING = "waiting"
+    AMBIGUOUS = "ambiguous"
 
     # The user has something to do next.
     LIKELY_DROPPED = "likely-dropped"

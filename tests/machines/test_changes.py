@@ -211,6 +211,16 @@ def test_a_masked_copy_never_replaces_the_secret(secret):
     assert token() in ann.files()["ci.md"] and "conflict" not in lee.findings()
 
 
+def test_a_secret_that_another_line_announces_stays_at_home(homes):
+    ann, lee, _ = homes
+    codes = "\nRecovery codes:\n\n- 4821-9934\n- 7712-0043\n"
+    write(ann.store / "MEMORY.md", ann.files()["MEMORY.md"] + codes)
+    add_line(lee.store, "Charts come from the port.")
+    level(*homes)
+    assert codes in ann.text() and "Charts" in ann.text()
+    assert "4821" not in all_text(ann.folder)
+
+
 def test_removing_most_of_a_store_is_guarded(homes):
     ann, lee, _ = homes
     for number in range(8):

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from memport.app.machines.shapes import Base
 
 _SENT, _ARRIVED = "for the other machines", "from another machine"
+_UNSENT = "a list or block of secrets stays on this machine"
 _OUTCOMES: dict[Action, Outcome] = {Action.ADD: "added", Action.UPDATE: "updated"}
 
 
@@ -107,6 +108,11 @@ class Exchange:
         )
         results += self._received(levelled)
         notices = list(self._notices(levelled, results, pieces.other_files if held is None else ()))
+        notices += (
+            Notice(Code.MASKED, _UNSENT, self.workspace.source.where(name))
+            for name, listed in pieces.lists.items()
+            if listed.unsent
+        )
         return Contribution(results, notices)
 
     def _writer(self, base: "Base | None", told: dict[str, Told]) -> str:

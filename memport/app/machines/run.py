@@ -208,7 +208,7 @@ def _unpaired(machine: Machine, paired: Pairing) -> Iterator[Notice]:
     for path, options in sorted(paired.doubtful.items()):
         here = " or ".join(map(machine.with_tilde, options))
         message = f"held: another machine's {path} may or may not be {here}. {advice}."
-        yield Notice(Code.WAITING, message)
+        yield Notice(Code.AMBIGUOUS, message)
     if paired.waiting:
         message = f"memory waits for {name_some(sorted(paired.waiting))}, not found on this machine"
         yield Notice(Code.WAITING, message)

@@ -26,7 +26,14 @@ from memport.notices import Code, Notice
 from memport.secrets import mask
 
 # A person is told of these at every run, until the cause has gone.
-_LASTING = (Code.NO_MEMORY, Code.UNREADABLE, Code.DAMAGED, Code.GIT_CONFLICT, Code.CONFLICT)
+_LASTING = (
+    Code.AMBIGUOUS,
+    Code.NO_MEMORY,
+    Code.UNREADABLE,
+    Code.DAMAGED,
+    Code.GIT_CONFLICT,
+    Code.CONFLICT,
+)
 
 
 @dataclass(frozen=True, eq=False)

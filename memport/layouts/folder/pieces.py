@@ -83,6 +83,7 @@ class ListFile(NamedTuple):
     head: str
     rows: list[Row]
     end: str  # The blank lines after the last row.
+    unsent: frozenset[int] = frozenset()  # These rows are no pieces, and stay as they are.
 
 
 def is_travelling_name(name: str) -> bool:
@@ -153,12 +154,11 @@ class Pieces:
             if _is_list(name, text)
         }
         self.found: list[Found] = []
-        self.spare_rows: set[tuple[str, int]] = set()  # They mark a rival that has been deleted.
         self._of_file = {name: self._file_piece(name) for name in self.texts}
         self._repeats = Counter[Line]()
         for host, listed in self.lists.items():
             for number, row in enumerate(listed.rows):
-                if row.kind != "heading":
+                if row.kind != "heading" and number not in listed.unsent:
                     self._take(Line(host, row.headings, with_lf(row.raw).rstrip()), number)
         self.found += (
             one
@@ -180,9 +180,7 @@ class Pieces:
             self.found += [] if found.rows else [found]
             found.piece = found.piece._replace(lines=(*found.piece.lines, plain))
             found.rows.append(number)
-        elif not plain.text or CONFLICT_NAME.search(target or ""):
-            self.spare_rows.add((line.host, number))
-        else:
+        elif plain.text and not CONFLICT_NAME.search(target or ""):  # Else its rival is deleted.
             mark = "rival" if line.text.endswith(CONFLICT_MARK) else ""
             piece = Piece("fact", "", "", (plain,), self._repeats[plain])
             self.found.append(Found(piece, mark, [number]))
@@ -234,7 +232,21 @@ def _parse(source: Source, name: str, text: str) -> ListFile:
             rows[-1] = rows[-1]._replace(raw=rows[-1].raw + raw)
         else:
             rows.append(Row(gap, raw, block.kind, headings))
-    return ListFile(head, rows, "".join(lines[at:]) if text else "")
+    return ListFile(head, rows, "".join(lines[at:]) if text else "", _unsent(rows))
+
+
+def _unsent(rows: list[Row]) -> frozenset[int]:
+    """Return each row whose secret only the rows before it announce, and those that lead up to it.
+
+    By itself, such a row would not be masked.
+    """
+    text = with_lf("".join(row.gap + row.raw for row in rows))
+    masked, unsent = mask(text), set[int]()
+    for number, row in enumerate(rows if masked != text else ()):
+        if mask(with_lf(row.raw)).strip() not in masked:
+            lead_in = next((n for n in range(number - 1, -1, -1) if rows[n].kind != "item"), 0)
+            unsent.update(range(lead_in, number + 1))
+    return frozenset(unsent)
 
 
 def level_of(heading: str) -> int:

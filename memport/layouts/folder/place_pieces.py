@@ -88,6 +88,8 @@ def _list_text(
     for number, row in enumerate(listed.rows):
         if row.kind == "heading":
             slots.append(_Slot(row, number=number))
+        elif number in listed.unsent:
+            slots.append(_Slot(row, -math.inf, number))
         elif number in staying:
             line, order = staying[number]
             if with_lf(row.raw).rstrip() != line.text:
