@@ -40,7 +40,7 @@ def test_by_first_commit(ann, new_home):
 def test_a_map_on_one_machine_serves_both(ann, new_home):
     lee = new_home("lee", "src/tides").join()
     level(ann, lee)
-    assert "waits for ~/code/tides" in lee.run("sync", "--verbose").out and lee.files() == {}
+    assert "waits for ~/code/tides" in lee.run("sync", "--verbose").err and lee.files() == {}
     lee.join("--map", f"{ann.project.parent}={lee.project.parent}")
     assert flows_both_ways(ann, lee) and len(lee.sync().routes) == 1
 
