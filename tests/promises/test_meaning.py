@@ -260,3 +260,11 @@ def test_a_link_to_a_held_note_is_reported(home):
     store = make_store(home / "store", {"bake": "Ask [me](me.md)."})
     learn(store, "me", "Keeps bees.", kind="user")
     assert "me.md will lead to no file" in run("convert", store, "--to", "agents-md", "-y").err
+
+
+def test_a_subfolders_manual_rule_keeps_its_folder_and_its_mode(home):
+    write_rules(home / "from/api", "cursor")
+    write(home / "from/.cursorrules", "Be brief.\n")
+    convert(home / "from", "cursor", home / "to/.cursor/rules")
+    assert "only when the user asks" in views_of("skiptests", home / "to")[0]
+    assert "globs: api/**" in (home / "to/.cursor/rules/memport-api.mdc").read_text("utf-8")

@@ -198,7 +198,8 @@ class InstructionFile(Target):
         return f"# {base if base[0].isupper() and base == self.files.host else 'Instructions'}\n\n"
 
     def _conditional_header(self, entry: Entry) -> str | None:
-        condition = conditions.of(entry)
+        """A rule has paths or a mode, so an entry with both keeps its condition in a pointer."""
+        condition = None if entry.paths else conditions.of(entry)
         return self.dialect.conditional_header(condition) if condition else None
 
     def _write_whole_rules(self, edit: Edit, relinker: Relinker) -> None:
