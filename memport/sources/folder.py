@@ -66,9 +66,9 @@ class FolderTree(Tree):
         return self._listings[folder]
 
     def _list(self, folder: str) -> Listing:
+        watch.folder(self.path(folder))
         if folder and (self._is_missing(folder) or not self._is_inside(folder.rstrip("/"))):
             return Listing()
-        watch.folder(self.path(folder))
         try:
             with os.scandir(self.path(folder)) as found:
                 items = [item for item in found if not is_clutter(item.name)]
