@@ -5,6 +5,7 @@ A file that has nothing left goes with its pointers. One that is named after the
 
 import posixpath
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
 from urllib.parse import unquote
 
 from memport.layouts.block import marked
@@ -73,7 +74,7 @@ class Erasing:
                 self._known[self.renamed[name]] = name
 
     def _body(self, name: str, body: str) -> str:
-        edits, kept, gone, imports = {}, set(), set[int](), set[int]()
+        edits, kept, gone = {}, set(), set()
         has_block = marked.BEGIN in body
         for number, line in enumerate(body.split("\n")):
             line = line.rstrip("\r")
@@ -81,18 +82,22 @@ class Erasing:
             if marked.is_marker(line):
                 kept.add(number)
             elif (file := self._file_pointed_to(name, line)) in self._removed:
-                (imports if line.startswith("@") else gone).add(number)
+                if line.startswith("@"):  # Imports share a paragraph, whose other lines stay.
+                    new = ""
+                gone.add(number)
             elif file:
                 new = self._recaptioned(new, file)
                 if any(map(self._wanted.is_in, links.targets(new))):
                     kept.add(number)  # Its folder has the text in its name.
+            elif len(links.pointers(_item(line), partial(self._resolve, name))) > 1:
+                new = links.relabelled(new, partial(self._label_in_row, name))
             elif has_block and marked.is_caption_line(line) and self._wanted.is_in_name(line):
                 gone.add(number)
             if new != line:
                 edits[number] = new
         body = with_edits(body, edits)
-        if imports:  # These may share a paragraph. The next pass does the rest.
-            return with_edits(body, dict.fromkeys(imports, ""))
+        if "" in edits.values():  # Lines have moved up, so the next pass does the rest.
+            return body
         lines = gone | (self._wanted.lines(body) - kept)
         if has_block:
             return without_passages(body, lines, marked.is_caption)
@@ -117,7 +122,7 @@ class Erasing:
             return self._resolve(name, imported[1])
         if marked.is_signpost(text):
             return self._resolve(name, links.targets(text)[0])
-        found = links.pointers(text, lambda target: self._resolve(name, target))
+        found = links.pointers(text, partial(self._resolve, name))
         return found[0].file if len(found) == 1 else None
 
     def _relinked(self, name: str, line: str) -> str:
@@ -127,6 +132,10 @@ class Erasing:
                 start = "".join(target.rpartition("/")[:2])
                 line = line.replace(target, start + posixpath.basename(self.renamed[file]))
         return line
+
+    def _label_in_row(self, name: str, label: str, target: str) -> str | None:
+        file = self._resolve(name, target) or ""
+        return None if file in self._removed else label and (self._caption(file, label) or UNTITLED)
 
     def _recaptioned(self, line: str, file: str) -> str:
         """Return a pointer without the words that came from the text."""

@@ -33,10 +33,14 @@ def outcomes(
         left = wanted.entry_without(present.as_read)
         texts = [left.text, present.as_read.text] if left else []
         same = next(filter(None, (by_text[signer.text_hash(text)] for text in texts)), None)
-        if left and not same and left.file:  # Its links have changed too.
-            same = [entry for entry in after if entry.origin.file == left.origin.file]
+        if left and not same and left.is_note:  # Its links or its layout have changed too.
+            same = [entry for entry in after if _place(entry) == _place(present.as_read)]
         if same or not left:
             yield Outcome(present, same.pop() if same else None)
+
+
+def _place(note: Entry) -> object:
+    return note.origin.file, note.file or (note.topic, note.title)
 
 
 class Rebasing:

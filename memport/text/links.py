@@ -49,6 +49,17 @@ def pointers(text: str, resolve: Resolve) -> list[Link]:
     return [Link(file, _label(before.rstrip("*_") + first[1]), _hook(after))]
 
 
+def relabelled(row: str, label_for: Callable[[str, str], str | None]) -> str:
+    """Give each link of a row the label for its old one and its target. None drops a link."""
+    first, second, *_ = found = list(_LINK.finditer(row))
+    labels = ((label_for(one[1], _target(one[2])), one[2]) for one in found)
+    kept = [f"[{label}]({target})" for label, target in labels if label is not None]
+    if kept == [one[0] for one in found]:
+        return row
+    between = row[first.end() : second.start()]
+    return row[: first.start()] + between.join(kept) + row[found[-1].end() :] if kept else ""
+
+
 def targets(text: str) -> list[str]:
     """Where a text's links lead, web addresses aside."""
     found = (_target(target) for _, target in _LINK.findall(text))

@@ -7,6 +7,7 @@ from memport.text import markdown
 from memport.text.markdown import Block
 
 UNTITLED = "Untitled"
+_MARKER = "<!-- memport:"  # No section reaches into or out of memport's block.
 
 
 def folded(text: str) -> bytes:
@@ -96,9 +97,10 @@ def _introduced(
     for block in after:
         if block.kind == "heading" and not (first.level and block.level > first.level):
             return
-        if block.kind == "comment" or (not first.level and is_caption(block)):
+        if block.text.startswith(_MARKER) or (not first.level and is_caption(block)):
             return
-        yield block
+        if block.kind != "comment":
+            yield block
 
 
 def with_edits(text: str, edits: Mapping[int, str]) -> str:

@@ -255,3 +255,11 @@ def test_a_store_that_has_lost_everything_stays_level(to, project, home):
     make_store(store, {"two": "Tides are in metres."})
     assert outcomes(convert(store, to, dest, include_personal=True, prune=True)) == ["added"]
     assert texts(source, format=to) == ["Tides are in metres."]
+
+
+def test_a_row_of_links_loses_only_the_file_that_has_gone(project):
+    store = shutil.copytree(FIXTURES / "claude-code-mixed-index/input", store_of(project))
+    run("convert", "claude-code", "--to", "codex", "-y")
+    run("forget", "florist", "-y")
+    assert "\n- [Piano tuning](piano.md)\n" in (store / "MEMORY.md").read_text("utf-8")
+    assert run("convert", "claude-code", "--to", "codex", "-y", "--json").json["files"] == []
