@@ -1,13 +1,16 @@
 """The carrier is late, damages files or is git, and homes go away, go back and multiply."""
 
 import hashlib
+import itertools
 import json
+import os
 import shutil
 import sys
 
 import orjson
 import pytest
 
+from tests.disk.faults import strike
 from tests.helpers import (
     FIXTURES,
     add_line,
@@ -84,6 +87,24 @@ def test_a_store_that_cannot_be_read_whole_removes_nothing(homes):
     assert "deploy.md: not valid UTF-8" in said(ann.sync())
     level(*homes)
     assert lee.files() == before
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_sync_that_is_killed_at_any_step_is_mended_by_the_next(homes):
+    ann, lee, _ = homes
+    for step in itertools.count():
+        edit(lee.store / "deploy.md", "Never", f"Never {step}")
+        add_line(ann.store, f"Fact {step}.")
+        lee.sync(), carry(lee, ann)
+        was_struck = strike(lambda: ann.run("sync", "--yes", status=None), step, None)
+        carry(ann, lee), lee.sync()
+        level(ann, lee, rounds=1)
+        assert ann.files() == lee.files() and len(ann.files()) == 3
+        assert f"Never {step}" in ann.text() and ann.text().count("- Fact") == step + 1
+        if not was_struck:
+            break
+    assert step > 10
 
 
 def test_a_machine_that_was_away_for_months(homes):

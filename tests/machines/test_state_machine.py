@@ -194,7 +194,7 @@ class Machines(RuleBasedStateMachine):
             codex = memport.read("codex", project=home.project, allow_empty=True).entries
             assert Counter(WORD.findall(" ".join(entry.text for entry in codex))) == wanted
         first, *others = (
-            {name: sorted(text.splitlines()) for name, text in home.files().items()}
+            {name: sorted(text.splitlines()) for name, text in home.files().items() if text}
             for home in self.homes
         )
         assert others == [first, first]

@@ -22,6 +22,7 @@ from memport.layouts.folder.place_pieces import Placed, place
 from memport.merge.candidate import Result
 from memport.merge.decide import Action
 from memport.merge.machines import erasures
+from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.level import Kept, Levelled, level
 from memport.merge.machines.send import Held, held_as, send, signature_of
 from memport.merge.machines.versions import History, Version
@@ -36,7 +37,6 @@ if TYPE_CHECKING:
     from memport.app.machines.shapes import Base
 
 _SENT, _ARRIVED = "for the other machines", "from another machine"
-_UNSENT = "a list or block of secrets stays on this machine"
 _OUTCOMES: dict[Action, Outcome] = {Action.ADD: "added", Action.UPDATE: "updated"}
 
 
@@ -75,17 +75,8 @@ class Exchange:
 
         places = {place for one in told.values() for place in one.erasures}
         places |= set(base["erasures"] if base else ())
-        learned = set(base["learned"] if base else ())
-        every_piece = [version.piece for version in (*versions, *own.values())]
-        texts = erasures.texts_at(places - learned, every_piece)
-        for text in texts.values():
-            self.erased.add(text)
-        if texts:
-            self.erased.save()
-        learned |= {
-            *texts,
-            *(erasures.erasures_in(self.erased, every_piece) if self.erased else ()),
-        }
+        known_pieces = [version.piece for version in (*versions, *own.values())]
+        learned = self._learn(places, set(base["learned"] if base else ()), known_pieces)
         erasures.erase(self.erased, history)
 
         levelled = level(own, history, self.erased)
@@ -107,13 +98,22 @@ class Exchange:
             }
         )
         results += self._received(levelled)
-        notices = list(self._notices(levelled, results, pieces.other_files if held is None else ()))
-        notices += (
-            Notice(Code.MASKED, _UNSENT, self.workspace.source.where(name))
-            for name, listed in pieces.lists.items()
-            if listed.unsent
-        )
-        return Contribution(results, notices)
+        notices = list(self._notices(levelled, results))
+        return Contribution(results, [*notices, *self._staying(pieces, is_first=held is None)])
+
+    def _learn(
+        self, places: set[Erasure], learned: set[Erasure], pieces: Sequence[Piece]
+    ) -> set[Erasure]:
+        """Forget what other machines have forgotten. Return the places of all that is forgotten.
+
+        A place is learned from only once, so that `--readd` here lasts.
+        """
+        texts = erasures.texts_at(places - learned, pieces)
+        for text in texts.values():
+            self.erased.add(text)
+        if texts:
+            self.erased.save()
+        return {*learned, *texts, *erasures.erasures_in(self.erased, pieces if self.erased else ())}
 
     def _writer(self, base: "Base | None", told: dict[str, Told]) -> str:
         """Return this machine's name. It takes a new one if an exact clone writes under its own."""
@@ -195,9 +195,7 @@ class Exchange:
         if piece.role != "head":
             yield Result(_entry(self.store, shown(piece, mark)), outcome, why)
 
-    def _notices(
-        self, levelled: Levelled, results: Sequence[Result], other_files: Sequence[str]
-    ) -> Iterator[Notice]:
+    def _notices(self, levelled: Levelled, results: Sequence[Result]) -> Iterator[Notice]:
         where = self.workspace.source.where
         for one in levelled.kept:
             if one.mark:
@@ -208,10 +206,14 @@ class Exchange:
                 yield Notice(
                     Code.MASKED, "a secret is masked in the folder", where(entry.origin.file)
                 )
-        for name in other_files:
-            yield Notice(
-                Code.NOT_MEMORY, "no Markdown file with a plain name, so it stays here", where(name)
-            )
+
+    def _staying(self, pieces: Pieces, *, is_first: bool) -> Iterator[Notice]:
+        where = self.workspace.source.where
+        for name in (name for name, listed in pieces.lists.items() if listed.unsent):
+            yield Notice(Code.MASKED, "a list or block of secrets stays here", where(name))
+        for name in pieces.other_files if is_first else ():
+            message = "no Markdown file with a plain name, so it stays here"
+            yield Notice(Code.NOT_MEMORY, message, where(name))
 
 
 def _placed(one: Kept, own: dict[Found, Version]) -> Placed:

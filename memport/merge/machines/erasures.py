@@ -1,7 +1,7 @@
 """This module takes forgotten text out of versions, and tells other machines where it stood.
 
-No hash of the text itself travels, since anyone could test guesses against that. A machine that
-has the lines around it can read it from them, and one that lacks them has nothing to forget.
+Only a hash of whole, masked lines travels, so nobody can test guesses at a word or a secret. A
+machine that has those lines reads the text from them.
 """
 
 from collections.abc import Collection, Iterable, Iterator
