@@ -92,8 +92,8 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
     sender = Sender(memory, options)
     candidates, results = _without_moved_stores(candidates, sender.left_behind)
     identities, readd = sender.continuity.identities, options.policy.readd
-    offered = with_refusals(candidates, memory, format, identities, sender.changes, readd=readd)
-    routing = route(offered, memory.sources, format, dest, options)
+    refusals = with_refusals(candidates, memory, format, identities, sender.changes, readd=readd)
+    routing = route(refusals.candidates, memory.sources, format, dest, options)
     results |= {
         number: Result(
             chosen.entries[number], "held", holds[number].reason if number in holds else reason
@@ -110,6 +110,7 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
     refuse_foreign_links(machine, changes.values())
     if changes:
         sender.continuity.identities.save_continued(changes)
+    state = sender.continuity.state_changes(has_changes=bool(changes or refusals.state_changes))
     return Plan(
         f"convert to {format.name}",
         machine,
@@ -120,7 +121,7 @@ def _plan(memory: Memory, format: Format, dest: PathLike | None, options: Option
         is_live=any(one.project for one in routing.routes),
         generation=generation,
         plan_again=partial(_plan, memory, format, dest, options),
-        state_changes=sender.continuity.state_changes(has_changes=bool(changes)),
+        state_changes=[*state, *refusals.state_changes],
     )
 
 

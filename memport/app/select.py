@@ -14,7 +14,7 @@ from memport.model import KINDS, Entry, Kind
 from memport.notices import Code, Notice
 from memport.patterns import pattern
 from memport.phrases import name_some
-from memport.text import bullets, dates
+from memport.text import bullets, dates, wrapping
 from memport.text.gist import gist
 
 _EXCLUDE, _EXCLUDE_SENSITIVE = "--exclude", "--exclude-sensitive"
@@ -162,6 +162,8 @@ def _mentions(patterns: Iterable[str]) -> Test:
         wording = filter(
             None, [entry.text, entry.title, entry.hook, entry.description, *entry.topic]
         )
-        return any(rule.search(text) for text in wording for rule in rules)
+        # A phrase is the same where a line wrap or emphasis runs through it.
+        spellings = (one for text in wording for one in {text, wrapping.as_read(text)})
+        return any(rule.search(text) for text in spellings for rule in rules)
 
     return mentions

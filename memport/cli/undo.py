@@ -20,7 +20,8 @@ from memport.errors import MemportError
 def command(keep_changed: bool, yes: bool, as_json: bool, verbose: bool) -> None:
     """Take back the last run that wrote.
 
-    Run it again for the one before. It refuses if a file has changed since.
+    Run it again for the one before. It refuses if a file has changed since. What you turned down
+    in --review stays turned down.
 
     \b
     Example:

@@ -41,6 +41,7 @@ class Document(NamedTuple):
 
     text: str
     has_lines: bool  # The lines of the text are those of the file, so notices can name them.
+    is_wrapped: bool = False  # Its lines end where the page does.
 
 
 def read(reader: Reader, name: str) -> Document:
@@ -63,7 +64,8 @@ def read(reader: Reader, name: str) -> Document:
         raise source.error(name, cause, _AS_TEXT) from error
     if not text.strip():
         raise source.error(name, f"this is {found.value} with no text in it", _AS_TEXT)
-    return Document(text.replace("\r\n", "\n").replace("\r", "\n"), has_lines=False)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Document(text, has_lines=False, is_wrapped=found is FileType.PDF)
 
 
 def _too_large(reader: Reader, name: str, limit: int) -> FileError:

@@ -7,7 +7,7 @@ import orjson
 from memport.model import Entry, Origin
 from memport.patterns import pattern
 from memport.sources import Reader
-from memport.text import chat, documents, json_list
+from memport.text import chat, documents, json_list, wrapping
 
 _JSON_START = pattern(r'(?m)^(?:\[\s{0,200}[{"]|\{\s{0,200}")')
 _JSON_END = pattern(r"(?m)[\]}][ \t]*$(?!\s{0,200}[\]}{,\"])")
@@ -38,9 +38,12 @@ def read_document(reader: Reader, origin: Origin, document: documents.Document) 
     embedded = embedded_json(document.text)
     if embedded is None:
         is_csv = name.lower().endswith((".csv", ".tsv"))
-        return chat.read_paste(
+        entries = chat.read_paste(
             reader, origin, document.text, has_lines=document.has_lines, is_csv=is_csv
         )
+        if document.is_wrapped:
+            return [entry.but(text=wrapping.unwrapped(entry.text)) for entry in entries]
+        return entries
     if _ARCHIVE.match(embedded.json):
         cause = "this is an archive with other lines around it"
         raise reader.source.error(name, cause, "Delete the fence or the comment.")

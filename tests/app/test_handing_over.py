@@ -119,6 +119,69 @@ def test_what_is_declined_stays_declined_for_other_products_in_any_wording(home,
     assert outcomes(convert(saved, "mcp-memory", home / "c")) == ["added"]
 
 
+@pytest.mark.parametrize(
+    "again",
+    [
+        "Takes sertraline daily. Has a tortoise.",
+        "Has a tortoise. She takes sertraline daily.",
+        "Has a tortoise, and takes sertraline daily.",
+        "Takes sertraline daily; has a tortoise.",
+        "Takes sertraline daily. (2025-05-19)",
+        "User takes **sertraline** daily (19 May 2025).",
+        "2025-05-19: takes sertraline daily",
+        "Takes sertraline\n  daily.",
+    ],
+)
+def test_a_declined_sentence_stays_out_whatever_stands_around_it(again):
+    decline([write("a.txt", "- Takes sertraline daily.\n")], "Takes sertraline daily.", "grok")
+    write("b.txt", f"- {again}\n- Keeps bees.\n- Takes the bus daily.\n")
+    assert pasted("b.txt") == ["Keeps bees.", "Takes the bus daily."]
+
+
+@pytest.mark.parametrize("is_part_declined", [True, False])
+def test_a_paragraph_and_the_part_that_minus_takes_are_declined_together(is_part_declined):
+    old = memport.read(write("old.txt", "- She takes warfarin. She keeps goats.\n"))
+    part = {"minus": memport.read(write("new.txt", "- She keeps goats.\n"))}
+    first, second = (part, {}) if is_part_declined else ({}, part)
+    [shown] = memport.plan(old, "grok", **first).results
+    memport.apply(memport.plan(old, "grok", **first, declined=[shown.entry]))
+    assert outcomes(memport.plan(old, "chatgpt", **second)) == ["held"]
+
+
+def test_a_heading_that_notes_share_declines_no_other_note(home):
+    notes = {name: f"**Why:**\n\nUse {name}." for name in ("pnpm", "tabs")}
+    store = make_store(home / "store", notes)
+    decline([store], notes["pnpm"], "grok")
+    assert outcomes(convert(store, "mcp-memory", home / "graph")) == ["held", "added"]
+
+
+@pytest.mark.parametrize("to", ["grok", "claude-code"])
+def test_undo_never_lets_a_declined_entry_out(home, to):
+    reply = write("a.txt", "- Takes warfarin.\n- Keeps bees.\n")
+    for _ in range(2):
+        decline([reply], "Takes warfarin.", to, home / "a")
+        memport.undo()
+        assert pasted(reply) == ["Keeps bees."]
+        convert(reply, to, home / "b", readd=True)
+        memport.undo()
+        assert pasted(reply) == ["Keeps bees."]
+        assert pasted(reply, "--readd") == pasted(reply) == ["Takes warfarin.", "Keeps bees."]
+
+
+@pytest.mark.parametrize(
+    "text", ["Alcoholics\n  Anonymous", "Alcoholics\xa0Anonymous", "**Alcoholics** Anonymous"]
+)
+def test_exclude_finds_a_phrase_however_it_is_laid_out(text):
+    write("a.txt", f"- Goes to {text} in Hull.\n- Keeps bees.\n")
+    assert pasted("a.txt", "--exclude", "alcoholics anonymous") == ["Keeps bees."]
+
+
+@pytest.mark.parametrize("text", ["Has a dog. (2025-05-19)", "2022-08-09: had knee surgery"])
+def test_a_line_with_a_date_of_its_own_is_pasted_as_it_stands(text):
+    items = f"- Lives in Hull.\n- {text}\n- Has a newt.\n"
+    assert items in run("convert", write("a.txt", items), "--to", "gemini").out
+
+
 def test_declining_in_one_project_leaves_other_projects_and_a_move_alone(home):
     one, other = (make_store(home / name, {"a": "Use pnpm"}) for name in ("one", "other"))
     decline([one], "Use pnpm", "agents-md")
