@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from memport import progress
 from memport.errors import NoMemoryError
+from memport.formats.chatgpt import forgetting
 from memport.formats.chatgpt.settings import NAME
 from memport.model import Entry, Origin
 from memport.notices import Code, SkipReason
@@ -20,23 +21,7 @@ from memport.text import chat, dates
 from memport.text.chat import categories, wording
 
 _SHARD = pattern(r"(?i)conversations(?:-\d+)?(?: ?\(\d+\))?\.json|conversations.*\.zip")
-_FORGET = pattern(r"(?i)(?:please )?forget\b")
-# "Forget everything about the user's job" is narrower, and is matched by its words instead.
-_FORGET_ALL = pattern(
-    r"""(?:please\ )?forget\ (?:everything|all)
-    (?:\ (?:of|the|my|their|your|user['’]s|saved|stored|previous|previously|existing|personal|prior
-        |memories|memory|information|details|facts|data|that|you|know|remember|have|is|known|about
-        |for|on|user|me|them|this|so\ far|entirely|completely))*
-    (?:[.!]?$|[,;:]?\ including\b|,?\ and\ start\b)""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _GLUED_FENCE = pattern(r"(?m)^```|```\s*\Z")
-_FILLER = {
-    "please", "forget", "that", "the", "a", "an", "user", "users", "they", "their", "them", "is",
-    "are", "was", "were", "has", "have", "had", "about", "of", "to", "for", "in", "on", "at", "and",
-    "s", "it", "this", "all", "any", "everything", "anything", "information", "memory", "memories",
-    "details", "fact", "previous", "previously", "mention",
-}  # fmt: skip
 _FORGOTTEN = SkipReason("you later asked ChatGPT to forget it")
 
 
@@ -88,7 +73,9 @@ def _writes(reader: Reader) -> Iterator[Write]:
             try:
                 for write in _writes_in(conversation, name):
                     if write.role == "bio":
-                        yield from _sentences_apart(write)
+                        yield from (
+                            write._replace(text=one) for one in forgetting.apart(write.text)
+                        )
                     elif write.time >= latest.get((write.role, write.text), write).time:
                         latest[write.role, write.text] = write
             except (AttributeError, KeyError, TypeError, ValueError):
@@ -96,15 +83,6 @@ def _writes(reader: Reader) -> Iterator[Write]:
                     Code.UNREADABLE, f"chat {number} is of an unknown shape, and was left out", name
                 )
         yield from latest.values()
-
-
-def _sentences_apart(write: Write) -> Iterator[Write]:
-    """Split a write that asks to forget something, and then says what is true now."""
-    text = write.text
-    while _FORGET.match(text) and (end := re.search(r"(?<=[.!])\s+(?=[A-Z])", text)):
-        yield write._replace(text=text[: end.start()])
-        text = text[end.end() :]
-    yield write._replace(text=text)
 
 
 def _chats(reader: Reader, name: str) -> Iterator[Any]:
@@ -169,12 +147,17 @@ def _memories(reader: Reader, writes: list[Write]) -> list[Entry]:
     """Replay the writes in the order of time, and honour each request to forget."""
     memories: dict[tuple[str, str | None], Entry] = {}
     having: dict[str, set[tuple[str, str | None]]] = defaultdict(set)
+
+    def with_all(words: set[str]) -> set[tuple[str, str | None]]:
+        return set.intersection(*(having[word] for word in words))
+
     for write in writes:
-        if write.role == "bio" and _FORGET.match(write.text):
-            asked = [having[word] for word in _words(write.text)]
-            meant = set.intersection(*asked) & memories.keys() if asked else set()
-            if _FORGET_ALL.match(write.text):
+        if write.role == "bio" and (request := forgetting.request_in(write.text)):
+            if request.words is None:
                 meant = {key for key in memories if write.project in (None, key[1])}
+            else:
+                meant = with_all(request.words) & memories.keys()
+            meant = meant.difference(*map(with_all, request.exceptions))
             if not meant:
                 reader.note(
                     Code.FORGET, f"nothing matched the request: {excerpt(write.text)}", write.file
@@ -186,7 +169,7 @@ def _memories(reader: Reader, writes: list[Write]) -> list[Entry]:
         for entry in _entries_of(reader, write):
             if (key := (entry.text, entry.project)) not in memories:
                 memories[key] = entry
-                for word in _words(entry.text):
+                for word in forgetting.words_of(entry.text):
                     having[word].add(key)
     return list(memories.values())
 
@@ -207,9 +190,3 @@ def _entries_of(reader: Reader, write: Write) -> list[Entry]:
         origin=Origin(NAME, write.file),
     )
     return [entry]
-
-
-def _words(text: str) -> set[str]:
-    return {
-        word.removesuffix("s") for word in re.findall(r"\w+", text.lower()) if word not in _FILLER
-    }
