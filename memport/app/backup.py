@@ -11,8 +11,9 @@ from memport import limits
 from memport.app import stores
 from memport.app.diff import Difference, diff
 from memport.app.export_date import exported_on
-from memport.app.memory import SourceMemory, gather
-from memport.app.read import SourceLike, read
+from memport.app.forgotten import Loss
+from memport.app.memory import Memory, SourceMemory, gather
+from memport.app.read import SourceLike, nothing_found, read
 from memport.app.read_source import read_snapshot
 from memport.app.scan import gaps_in, read_every_store
 from memport.contract.workspace import Changes
@@ -24,6 +25,7 @@ from memport.formats import archive
 from memport.machine import Machine, PathLike
 from memport.merge.identity import Identities
 from memport.notices import Code, Notice
+from memport.phrases import count
 from memport.secrets import mask
 from memport.sources import Reading, Source, open_file
 from memport.sources.ledgers import LEDGER_FOLDER
@@ -38,6 +40,13 @@ class BackupSummary(NamedTuple):
     label: str
     entries: int
     difference: Difference | None  # From its last snapshot; None if that is unknown.
+    forgotten_later: Sequence[Loss] = ()  # What a later export, which was saved first, has lost.
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {
+            "difference": None if self.difference is None else self.difference.as_json(),
+            "forgotten_later": [loss.as_json() for loss in self.forgotten_later],
+        }
 
 
 class Backup(NamedTuple):
@@ -57,11 +66,7 @@ class Backup(NamedTuple):
         return {
             "snapshot": mask(str(self.snapshot)),
             "created": self.is_new,
-            "sources": [
-                source._asdict()
-                | {"difference": None if source.difference is None else source.difference.as_json()}
-                for source in self.sources
-            ],
+            "sources": [source.as_json() for source in self.sources],
             "notices": [notice.as_json() for notice in self.notices],
         }
 
@@ -87,6 +92,7 @@ def backup(
 ) -> Backup:
     """Save the sources, or with none every store on this machine, in a dated folder in `folder`."""
     machine = machine or Machine.current()
+    place = machine.absolute(folder or snapshots.default_folder(machine))
     if sources:
         memory = read(
             *sources,
@@ -94,12 +100,18 @@ def backup(
             project=project,
             user_level=user_level,
             encoding=encoding,
+            allow_empty=True,
             machine=machine,
         )
         found, notices = (
             [one for one in memory.sources if one.entries],
             [notice for one in memory.sources for notice in gaps_in(one)],
         )
+        notices += (emptied := list(_emptied(machine, memory, place)))
+        if emptied and not found:
+            raise NoMemoryError(f"{emptied[0].file}: {emptied[0].message}")
+        if not found:
+            raise nothing_found(memory)
     else:
         found, notices = read_every_store(machine, project)
     groups: dict[object, list[_Copy]] = defaultdict(list)
@@ -111,7 +123,6 @@ def backup(
         raise SourceError(": ".join(filter(None, [notices[0].file, notices[0].message])))
     if not groups:
         raise NoMemoryError("No memory found on this machine. Name a file, a folder or a zip.")
-    place = machine.absolute(folder or snapshots.default_folder(machine))
     journal = Journal(machine.state_folder)
     with journal.locked():
         history, faults = snapshots.history(place)
@@ -162,6 +173,23 @@ def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[N
         for one in last.stores
         if one.live and _identity(one) not in identities
     ]
+
+
+def _emptied(machine: Machine, memory: Memory, place: Path) -> Iterator[Notice]:
+    """Yield a notice for each named source that is in good order, but has lost all its memory."""
+    in_use = {one.format for one in memory.sources if one.entries and not one.format.can_merge}
+    for one in memory.sources:
+        is_clean = one.reading.is_whole and not one.reading.notices
+        if one.entries or one.format in in_use or not is_clean:
+            continue
+        copy = _copy(machine, one)
+        for last in _snapshots_before([copy], snapshots.history(place)[0])[:1]:
+            entries = count(sum(saved.entries for saved in last.stores), "entry")
+            message = (
+                f"holds no memory, so all is forgotten. The last backup has {entries}, and "
+                f"`memport restore {last.source.root}` gives that back."
+            )
+            yield Notice(Code.FORGOTTEN, mask(message), copy.saved.label)
 
 
 def _copies(machine: Machine, memory: SourceMemory) -> Iterator[_Copy]:
@@ -302,19 +330,44 @@ class _Comparison(NamedTuple):
     fault: Notice | None = None
 
 
-def _snapshots_before(copies: list[_Copy], history: list[Snapshot]) -> list[Snapshot]:
-    """Return a source's part of each snapshot that is not from a later day, the latest first."""
+def _snapshots_of(copies: list[_Copy], history: list[Snapshot]) -> list[Snapshot]:
+    """Return a source's part of each snapshot, the earliest first."""
     identity = _identity(copies[0].saved)
-    day = max(copy.saved.exported or "" for copy in copies)
     parts = (
         one._replace(stores=[saved for saved in one.stores if _identity(saved) == identity])
         for one in history
     )
-    before = [one for one in parts if one.stores and (not day or one.day <= day)]
-    return sorted(before, key=lambda one: (one.day, one.created), reverse=True)
+    return sorted((one for one in parts if one.stores), key=lambda one: (one.day, one.created))
+
+
+def _is_later(snapshot: Snapshot, copies: list[_Copy]) -> bool:
+    day = max(copy.saved.exported or "" for copy in copies)
+    return bool(day) and snapshot.day > day
+
+
+def _snapshots_before(copies: list[_Copy], history: list[Snapshot]) -> list[Snapshot]:
+    """Return a source's part of each snapshot that is not from a later day, the latest first."""
+    return [one for one in reversed(_snapshots_of(copies, history)) if not _is_later(one, copies)]
 
 
 def _compare(machine: Machine, copies: list[_Copy], history: list[Snapshot]) -> _Comparison:
+    """Compare a source with the snapshots on both sides of it. A late backup has one after it."""
+    compared = _compare_with_last(machine, copies, history)
+    later = (one for one in _snapshots_of(copies, history) if _is_later(one, copies))
+    whole = next((one for one in later if not any(s.is_incomplete for s in one.stores)), None)
+    if whole is None or compared.same_in:
+        return compared
+    try:
+        after = gather(read_snapshot(machine, whole))
+    except SourceError as error:
+        return compared._replace(fault=Notice(Code.DAMAGED, str(error)))
+    lost = diff(gather([copy.memory for copy in copies]), after).forgotten
+    return compared._replace(summary=compared.summary._replace(forgotten_later=lost))
+
+
+def _compare_with_last(
+    machine: Machine, copies: list[_Copy], history: list[Snapshot]
+) -> _Comparison:
     """Compare a source with the snapshot that comes before it."""
     first = copies[0].saved
     now = gather([copy.memory for copy in copies])

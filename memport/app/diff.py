@@ -16,7 +16,7 @@ from memport.merge.match import Matching
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.secrets import MASK
-from memport.text import similar
+from memport.text import bullets, similar
 
 _ALIKE = 60
 _WORD = r"[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+|\s+|."
@@ -170,6 +170,13 @@ def _has_new_captions(was: Entry, entry: Entry, is_same_format: bool) -> bool:
 
 def _captions(entry: Entry) -> tuple[str | None, ...]:
     return entry.title, entry.hook, entry.description, entry.kind
+
+
+def place_of(entry: Entry) -> str:
+    """Return whom or what an entry is about, where only its file or its headings say so."""
+    headings = entry.topic if entry.subject else bullets.own_headings(entry.topic)
+    project = projects.short_name(entry.project) if entry.project else ""
+    return ": ".join(filter(None, [project, "/".join(headings)]))
 
 
 def wording(entry: Entry, other: Entry) -> str:

@@ -79,13 +79,24 @@ def read(
             empty.append(error)
     memory = gather(found)
     has_emptied_store = any(one.info.is_store and one.info.is_whole for one in found)
-    if not (memory.entries or allow_empty is True or (allow_empty and has_emptied_store)):
-        raise empty[0] if empty else no_memory_error(found[0], memory.notices)
     missing = [
         store for error in empty if isinstance(error, _MissingStore) for store in error.stores
     ]
     notices = [Notice(Code.NO_MEMORY, str(error)) for error in empty]
-    return Memory(memory.entries, [*memory.notices, *notices], memory.sources, missing)
+    memory = Memory(memory.entries, [*memory.notices, *notices], memory.sources, missing)
+    if not (memory.entries or allow_empty is True or (allow_empty and has_emptied_store)):
+        raise nothing_found(memory)
+    return memory
+
+
+def nothing_found(memory: Memory) -> SourceError:
+    """Return the error for sources of which none gave an entry."""
+    empty = next((one for one in memory.notices if one.code is Code.NO_MEMORY), None)
+    return (
+        NoMemoryError(empty.message)
+        if empty
+        else no_memory_error(memory.sources[0], memory.notices)
+    )
 
 
 def _is_encoding(label: str) -> bool:

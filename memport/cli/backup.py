@@ -17,6 +17,7 @@ from memport.phrases import count
 
 if TYPE_CHECKING:
     from memport.app.backup import BackupSummary
+    from memport.app.diff import Difference
 
 _FEW = 5
 
@@ -72,15 +73,26 @@ def command(
 
 
 def _show_difference(source: BackupSummary, verbose: bool) -> None:
+    name = f"{source.format}, {terminal.short(source.label)}"
     if found := source.difference:
-        changed = len(found.changed) + len(found.reworded[0])
-        learned, forgotten = len(found.learned), len(found.forgotten)
-        sizes = f"{learned:,} learned, {forgotten:,} forgotten, {changed:,} changed"
-        terminal.say(f"{source.format}, {terminal.short(source.label)}: {sizes}")
-        lines = lines_of(found, None if verbose else _FEW)
-        click.echo("\n".join(f"  {line}" for line in lines), err=True)
-        if len(lines) < found.length:
-            terminal.say("  and more; -v shows all", dim=True)
+        sizes = f"{len(found.learned):,} learned, {len(found.forgotten):,} forgotten"
+        sizes += f", {len(found.changed):,} changed"
+        reworded = len(found.reworded[0])
+        terminal.say(f"{name}: {sizes}" + (f", {reworded:,} reworded" if reworded else ""))
+        _show_lines(found, verbose)
+    if source.forgotten_later:
+        from memport.app.diff import Difference
+
+        later = Difference([], [], [], source.forgotten_later)
+        terminal.say(f"{name}: {len(later.forgotten):,} forgotten by the next export")
+        _show_lines(later, verbose)
+
+
+def _show_lines(found: Difference, verbose: bool) -> None:
+    lines = lines_of(found, None if verbose else _FEW)
+    click.echo("\n".join(f"  {line}" for line in lines), err=True)
+    if len(lines) < found.length:
+        terminal.say("  and more; -v shows all", dim=True)
 
 
 def _show_history(folder: str | None, as_json: bool) -> None:

@@ -58,22 +58,28 @@ def lines_of(found: Difference, most: int | None = None) -> list[str]:
     return [
         *(_statement("-", one, "red") for one in found.forgotten[:most]),
         *(_statement("+", one, "green") for one in found.learned[:most]),
-        *(_word_by_word(old, new) for old, new in found.changed[:most]),
-        *(styled(f"< {_line(entry)}", dim=True) for entry in before[:most]),
-        *(styled(f"> {_line(entry)}", dim=True) for entry in after[:most]),
+        *(_word_by_word(old, new) + _place(new) for old, new in found.changed[:most]),
+        *(styled(f"< {_line(entry)}", dim=True) + _place(entry) for entry in before[:most]),
+        *(styled(f"> {_line(entry)}", dim=True) + _place(entry) for entry in after[:most]),
     ]
 
 
 def _statement(sign: str, loss: Loss, colour: str) -> str:
     """Show a sentence whole, and mark the part of it that only one side has."""
     if loss.is_all:
-        return styled(f"{sign} {_line(loss.entry)}", fg=colour)
+        return styled(f"{sign} {_line(loss.entry)}", fg=colour) + _place(loss.entry)
     text, shown = loss.entry.text.replace("\n", " "), 0
     line = styled(f"{sign} {_title(loss.entry)}", fg=colour)
     for start, end in loss.parts:
         line += _context(text[shown:start]) + _marked(sign, text[start:end])
         shown = end
-    return line + _context(text[shown:])
+    return line + _context(text[shown:]) + _place(loss.entry)
+
+
+def _place(entry: Entry) -> str:
+    from memport.app.diff import place_of
+
+    return styled(f"  ({excerpt(place)})", dim=True) if (place := place_of(entry)) else ""
 
 
 def _context(words: str) -> str:

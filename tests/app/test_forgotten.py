@@ -67,6 +67,30 @@ def test_only_the_lost_fact_of_a_reworded_summary_is_forgotten(kind):
             "Feels uneasy about slow backups",
             "Sluggish backups bother her",
         ),
+        ("She works as a nurse", "She works as a midwife"),
+        ("Is employed at the bakery", "Is employed at a foundry"),
+        ("Is working for the council", "Is working for a charity"),
+        ("Her job is welding", "Her job is plumbing"),
+        ("His occupation is welder", "His occupation is plumber"),
+        ("Her favourite colour is blue", "Her favourite colour is green"),
+        ("Lives in a caravan", "Lives in a cottage"),
+        ("Drives a van", "Drives a hatchback"),
+        ("Majors in physics", "Majors in geology"),
+        ("Sie arbeitet als Hebamme", "Sie arbeitet als Lehrerin"),
+        ("Elle travaille comme infirmière", "Elle travaille comme libraire"),
+        ("Trabaja como enfermera", "Trabaja como matrona"),
+        ("Trabalha como enfermeira", "Trabalha como parteira"),
+        ("Lavora come infermiera", "Lavora come ostetrica"),
+        (
+            "Ines lives with her partner Tomás and two greyhounds",
+            "Ines and her partner Tomás have two greyhounds",
+        ),
+        (
+            "She is studying for an independent prescriber qualification, with the exam in March",
+            "She sits the independent prescriber exam in March",
+        ),
+        ("At home, he is comparing daycare options", "Daycare options are being compared"),
+        ("Is a Quaker in Hull and a keen birdwatcher", "Is an avid birder and a Quaker in Hull"),
         ("Eats meat at weekends", "Does not eat meat at weekends"),
         ("価格は小数点以下二桁で書く", "価格は小数点以下三桁で書く"),
     ],
@@ -80,6 +104,9 @@ def test_a_correction_or_another_spelling_is_not_forgotten(old, new):
     [
         (["Plays the oboe"], ["Plays chess"]),
         (["Allergic to peanuts"], ["Allergic to shellfish"]),
+        (["Her brother works as a chef"], ["She works as a midwife"]),
+        (["Works as a nurse in Hull"], ["Works as a midwife"]),
+        (["Works as a nurse", "Works as a tutor"], None),
         (["Uses C++"], ["Uses C#"]),
         (["Has a cat named Tom"], ["Has a dog named Rex"]),
         (["Likes to work"], ["Keeps bees"]),
@@ -156,7 +183,7 @@ def test_diff_and_backup_lead_with_the_loss_in_its_old_wording():
     assert ran.err.startswith("1 statement forgotten;")
     run("backup", "old.md")
     said = run("backup", "new.md").err.splitlines()
-    assert "0 learned, 1 forgotten, 2 changed" in said[1]
+    assert "0 learned, 1 forgotten, 0 changed, 2 reworded" in said[1]
     assert said[2].strip() == line
 
 
@@ -201,12 +228,32 @@ def test_exports_are_compared_in_the_order_of_their_own_dates(dated_by):
         return export(name, {"topics/hobbies.md": facts}, day)
 
     run("backup", of_month(7, "Keeps bees", "Runs a quiz"))
-    assert "forgotten" not in run("backup", of_month(6, "Keeps bees", "Plays the oboe")).err
+    late = run("backup", of_month(6, "Keeps bees", "Plays the oboe")).err
+    assert "1 forgotten by the next export\n  - Plays the oboe" in late
+    assert "quiz" not in late
     said = run("backup", of_month(8, "Keeps bees")).err
     assert "- Runs a quiz" in said
     assert "oboe" not in said
     listed = run("backup", "--list", "--json").json["snapshots"]
     assert [one["as_of"] for one in listed] == ["2026-06-01", "2026-07-01", "2026-08-01"]
+
+
+def test_a_forgotten_line_says_whose_it_was():
+    both = {"people/maya.md": ["Lives in Perth", "Hates figs"], "people/leo.md": ["Hates figs"]}
+    old, new = export("old", both), export("new", both | {"people/maya.md": ["Lives in Perth"]})
+    assert run("diff", old, new, status=1).out == "- Hates figs  (people/maya)\n"
+
+
+def test_a_backup_says_that_an_emptied_export_has_forgotten_all():
+    def summary(day, text):
+        return write(f"memories-2026-03-0{day}.json", f'[{{"conversations_memory": "{text}"}}]')
+
+    assert "no memory found" in run("backup", summary(1, ""), status=1).err
+    snapshot = run("backup", summary(2, "She plays the oboe."), "--json").json["snapshot"]
+    said = run("backup", summary(3, ""), status=1).err
+    assert "all is forgotten" in said
+    assert os.path.basename(snapshot) in said
+    assert "all is forgotten" in run("backup", summary(3, ""), write("a.txt", "- Sails\n")).err
 
 
 def test_a_reply_is_dated_by_its_file_and_not_by_a_future_date_in_its_name():

@@ -77,7 +77,7 @@ def read(source: Source) -> Reading:
     for name in _holding(source, _MEMORY_KEYS):
         found, titles = read_memories(reader, name, reader.json(name), titles)
         memories += found
-    if not (memories or entries or titles):
+    if not (entries or titles or _holding(source, _MEMORY_KEYS)):
         raise NoMemoryError(
             f"{source.label}: this part of a Claude.ai export holds no memory. {_FETCH}"
         )

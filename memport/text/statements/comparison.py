@@ -25,7 +25,9 @@ _RARE = 3  # A term is rare if no more statements than this have it.
 _COMMON_SHARE, _COMMON_WEIGHT = 0.2, 0.2  # The user's own name is in many statements.
 _FIRM = 1.5  # Statements that share this much weight, in several terms, are about the same thing.
 _MOST_COUNTERPARTS = 4
-_WITH = pattern(r" (?:with|mit|avec|con|com|met|med) ")
+_SAME_START = 4  # Letters.
+_WITH = pattern(r",? (?:with|mit|avec|con|com|met|med) ")
+_OPENING_PHRASE = pattern(r"(?:At|In|On|For|Outside) (?:the |his |her |their )?[a-z]+,")
 
 
 class Vocabulary:
@@ -35,12 +37,12 @@ class Vocabulary:
         self.in_old = Counter(key for one in old for key in one.keys)
         self.in_new = Counter(key for one in new for key in one.keys_in_place)
         often = max(_RARE, _COMMON_SHARE * len(old))
-        self._common = {
+        self.common = {
             key for key, number in self.in_old.items() if number > often and key in self.in_new
         }
 
     def weight(self, term: Term) -> float:
-        return min(term.weight, _COMMON_WEIGHT) if term.keys[0] in self._common else term.weight
+        return min(term.weight, _COMMON_WEIGHT) if term.keys[0] in self.common else term.weight
 
     def is_new(self, term: Term) -> bool:
         """Whether a new statement's term is more than the old side accounts for."""
@@ -65,15 +67,20 @@ class _Gap(NamedTuple):
 
 
 class Comparison:
-    """One old statement, and the new ones that are most like it."""
+    """One old statement, and the new ones that are most like it.
 
-    def __init__(self, old: Statement, near: Iterable[Statement], words: Vocabulary) -> None:
+    The terms that are `replaced` have been corrected, and so count as still there.
+    """
+
+    def __init__(
+        self, old: Statement, near: Iterable[Statement], words: Vocabulary, replaced: list[Term]
+    ) -> None:
         self.old, self.words = old, words
         self.weights = {term: words.weight(term) for term in old.terms}
         self.related: list[Statement] = []
         self.firm: list[Statement] = []  # These are surely about the same thing.
         self._relate(near)
-        self.found = self._evidence()
+        self.found = {term: self.weights[term] for term in replaced} | self._evidence()
 
     def _relate(self, near: Iterable[Statement]) -> None:
         """Choose the new statements that explain most of the old one, each for another part."""
@@ -109,6 +116,9 @@ class Comparison:
         keys = set[str]().union(*(one.keys_in_place for one in self.related))
         text = folded(" ".join(one.text for one in self.related))
         roots = {term.root for one in self.related for term in one.terms if self._may_join(term)}
+        # In a statement about the same thing, "birder" is enough for "birdwatcher".
+        fresh = (term for one in self.firm for term in one.terms if self._may_join(term))
+        starts = {term.root[:_SAME_START] for term in fresh if term.sort is Sort.WORD}
         for term, weight in self.weights.items():
             if term in found:
                 continue
@@ -117,7 +127,8 @@ class Comparison:
                 continue
             # A compound may have been formed, or taken apart.
             word = folded(self.old.text[term.start : term.end])
-            if (term.root and term.root in text) or any(root in word for root in roots):
+            is_compound = (term.root and term.root in text) or any(root in word for root in roots)
+            if is_compound or (term.root and term.root[:_SAME_START] in starts):
                 found[term] = weight
         return found
 
@@ -150,15 +161,19 @@ class Comparison:
 
     def _gap(self, clause: list[Term], following: list[Term]) -> _Gap | None:
         """Return a clause that is mostly missing, or else the missing terms at one end of it."""
+        leads_on = _WITH.match(self.old.text, clause[-1].end)
         if self._is_mostly_missing([clause]):
-            # A single word before "with" is only the verb of what follows, as in "Lives with".
-            is_verb = len(clause) == 1 and _WITH.match(self.old.text, clause[0].end)
-            return None if is_verb and self.firm else _Gap(clause, _LEAST_LOSS)
+            # A single word is only the frame of what follows in "Lives with" and "At home, …".
+            is_frame = leads_on or _OPENING_PHRASE.fullmatch(self.old.text, 0, clause[0].end + 1)
+            return (
+                None if len(clause) == 1 and is_frame and self.firm else _Gap(clause, _LEAST_LOSS)
+            )
         # What is missing between two words that stay is their connection, put another way.
         head = list(takewhile(self._is_gone, clause))
         tail = list(takewhile(self._is_gone, reversed(clause)))[::-1]
         # The first item of a list shares its clause with the verb, as in "teaches yoga and tango".
-        if tail and following and self._are_neighbours(clause[-len(tail) - 1], following[0]):
+        is_in_list = tail and following and not leads_on
+        if is_in_list and self._are_neighbours(clause[-len(tail) - 1], following[0]):
             return _Gap(tail, _LEAST_LOSS)
         longest = max(head, tail, key=_telling)
         return _Gap(longest, _LEAST_LOSS_WITHIN) if _telling(longest) >= _LONG_GAP else None

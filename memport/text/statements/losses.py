@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from memport.text import similar
 from memport.text.statements.comparison import Comparison, Vocabulary
+from memport.text.statements.corrections import Corrections
 from memport.text.statements.sentences import Span
 from memport.text.statements.statement import Statement, keys_in, phrases_of
 from memport.text.statements.terms import VAGUE, Term
@@ -22,6 +23,7 @@ def losses(
     if not changed:
         return {}
     words = Vocabulary(old, new)
+    corrections = Corrections(old, new, words.common)
     near = _candidates([clause for one in changed for clause in one.clauses], new)
     found = {}
     for one in changed:
@@ -29,7 +31,7 @@ def losses(
         if not one.terms:
             found[one] = [(0, len(one.text))]
         elif not any(one.keys <= other.keys for other in alike) and (
-            parts := Comparison(one, alike, words).lost_parts()
+            parts := Comparison(one, alike, words, corrections.replaced_in(one)).lost_parts()
         ):
             found[one] = parts
     if not found:
