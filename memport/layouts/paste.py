@@ -9,6 +9,7 @@ from memport.contract import Export, Format, Output, Prompt
 from memport.machine import projects
 from memport.model import Entry, Kind
 from memport.notices import Code, Notice
+from memport.patterns import pattern
 from memport.phrases import count
 from memport.text import bullets, conditions, markdown, names, outline, templates
 from memport.text.chat import read_back
@@ -22,6 +23,7 @@ _CATEGORIES: dict[Kind, str] = {
 }
 _FOLDERS = ("topics", "areas", "people")  # A file name follows each of these in a topic.
 _LONGEST_HEADING = 300
+_QUOTED_FOR_DATE = pattern(r"(?m)^-\n  > (?=.*\b20\d\d\b)(\w.*[^\]\n]\n)(?!  >)")
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
 
 
@@ -61,7 +63,8 @@ def export(product: Product, entries: Sequence[Entry]) -> Export:
     ]
     fitting = _instructions(product, instructions)
     if fitting:
-        outputs.append(Output("".join(fitting), "instructions", product.instructions_where))
+        text = _plainest("".join(fitting))
+        outputs.append(Output(text, "instructions", product.instructions_where))
     if left := len(instructions) - len(fitting):
         message = (
             f"the instructions field has no room for {count(left, 'instruction')}. "
@@ -95,7 +98,8 @@ def _instructions(product: Product, entries: list[Entry]) -> list[str]:
 def _pastes(product: Product, entries: list[Entry], project: str) -> Iterator[str]:
     def render(lines: list[_Line]) -> str:
         title = PROJECT_HEADING + project if project else ""
-        return templates.render("paste.j2", request=product.request, title=title, lines=lines)
+        safe = templates.render("paste.j2", request=product.request, title=title, lines=lines)
+        return _plainest(safe)
 
     if not entries:
         return
@@ -181,6 +185,11 @@ def _item(text: str, saved: str | None, heading: str = "") -> str:
     if read_back.reads_as(plain, text, saved, heading):
         return plain
     return f"{lead}\n" + "".join(f"  > {line}\n" for line in (first, *rest))
+
+
+def _plainest(paste: str) -> str:
+    """Unquote the lines that hold a date, unless they are so many that it would read as a stamp."""
+    return read_back.plainest(_QUOTED_FOR_DATE.sub(r"- \1", paste), paste)
 
 
 class ChatFormat(Format):

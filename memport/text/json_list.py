@@ -17,6 +17,7 @@ _SEE_FORMATS = "`memport formats` lists those that it reads."
 _ABOUT_THE_FILE = SkipReason("a field that describes the file")
 _OTHER_TURN = SkipReason("a message that is not the assistant's", is_conversation=True)
 _DATE_KEYS = ("created_timestamp", "created_at", "date", "saved", "updated_at")
+_TIME_KEYS = ("when", "time", "day", "at", "on", "ts", "datetime")  # They name no other event.
 _PROJECT_KEY = "gizmo_id"
 _SAMPLE = 200
 
@@ -160,7 +161,7 @@ class _Walk:
 
     def _saved_in(self, key: str, value: Any) -> str | None:
         is_date = stamps.names_saving(in_words(key)) or columns.of_epoch(str(value)[:20])
-        day = dates.of_timestamp(value) if is_date else None
+        day = dates.of_timestamp(value) if is_date or key.lower() in _TIME_KEYS else None
         return day if day and self._calendar.can_be_saved(day) else None
 
     def _of_chat(self, messages: list[Fields]) -> Iterator[Entry]:

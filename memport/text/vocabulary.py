@@ -24,6 +24,12 @@ REPORT = Words(
     设置, 設定, 설정, chat, chats, чат*, conversa*, 对话, delete*, update*, forget, let me, i can, i'll,
     what i, anything else, nothing else, sorry, sure, end of, record of, these are, those are"""
 )
+# These start a line such as "Here you go:", which hands the list over and names no subject.
+OPENER = Words(
+    """here, there you, sure, certainly, of course, okay, ok, as requested, hier, bitte schön,
+    bitte sehr, gerne, klar, natürlich, voici, voilà, bien sûr, aquí, aqui, claro, ecco, certo,
+    alsjeblieft, oto, вот, конечно, 好的, 以下, 如下, どうぞ, 여기"""
+)
 # These start an offer or a piece of advice.
 ADVICE = Words(
     """if you, would you, you can, you could, wenn du, kannst, si tu, si vous, si quieres, puedes,
@@ -62,6 +68,11 @@ USER = Words(
 BUTTON = Words(
     """copy, copy code, copi*, kopi*, копировать, 复制, コピー, 복사, edit, retry, delete,
     delete all, cancel, save, learn more, show thinking"""
+)
+# On a settings page, a short line with one of these is a control, and any other is a memory.
+CONTROL = Words(
+    """add, manage, search, sort, examples, terms, löschen, verwalten, supprimer, gérer, eliminar,
+    borrar, gestionar, excluir, elimina, verwijderen, usuń, sil, удалить, 删除, 削除, 삭제"""
 )
 
 # Dates, and the names of columns and fields.

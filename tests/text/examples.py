@@ -181,6 +181,17 @@ ASSISTANTS = names("Assistant, AI, Model, Response, Answer, A")
 BUTTONS = names("""Copy, Copy code, Copiar código, Code kopieren, Копировать код, 复制代码, コピーする,
     코드 복사, Edit, Retry, Delete, Delete all, Cancel, Save, Learn more, Show thinking""")
 
+CONTROLS = names("""Add, Manage, Search, Sort by, Show examples, Privacy & Terms, Alle löschen,
+    Verwalten, Tout supprimer, Gérer, Eliminar todo, Borrar todo, Gestionar, Excluir tudo,
+    Elimina tutto, Alles verwijderen, Usuń wszystko, Tümünü sil, Удалить все, 全部删除, すべて削除,
+    모두 삭제""")
+
+# With a colon, each of these hands a list over.
+OPENERS = names("""Here you go, There you are, Sure, Certainly, Of course, Okay, OK, As requested,
+    Hier bitte, Bitte schön, Bitte sehr, Gerne, Klar, Natürlich, Voici, Voilà, Bien sûr,
+    Aquí tienes, Aqui está, Claro, Ecco qui, Certo, Alsjeblieft, Oto one, Вот, Конечно, 好的, 以下です,
+    如下, どうぞ, 여기 있습니다""")
+
 # These name the columns of a table.
 TEXT_COLUMNS = names(
     "Content, Text, Fact, Entry, Note, Statement, Instruction, Inhalt, Contenu, 内容"

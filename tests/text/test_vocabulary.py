@@ -19,6 +19,8 @@ EXAMPLES_OF = {
     ("USER",): examples.USERS,
     ("ASSISTANT",): examples.ASSISTANTS,
     ("BUTTON",): examples.BUTTONS,
+    ("CONTROL",): examples.CONTROLS,
+    ("OPENER",): examples.OPENERS,
     ("TEXT",): examples.TEXT_COLUMNS,
     ("VALUE",): examples.VALUE_COLUMNS,
     ("CATEGORY",): examples.CATEGORY_COLUMNS,
@@ -113,6 +115,27 @@ def test_buttons():
         return [entry.topic for entry in entries(f"- Sails.\n{name}\n- Knits.")] == [(), ()]
 
     assert not misread(examples.BUTTONS, is_skipped)
+
+
+def test_a_settings_page_loses_its_controls_and_no_short_memory():
+    top = "Saved memories\nChatGPT remembers useful information from chats. Learn more\n"
+    memories = ["Vegan", "Has a tortoise named Admiral.", "Lives in York.", "Left-handed"]
+
+    def is_skipped(name):
+        return texts(top + "\n".join([name, *memories, name])) == memories
+
+    assert not misread(examples.CONTROLS, is_skipped)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_an_opener_is_reported_as_talk_and_heads_nothing(gap):
+    def is_skipped(line):
+        memory = memport.read(f"{line}:{gap}{LIST}".encode())
+        codes = [notice.code for notice in memory.notices]
+        return [entry.topic for entry in memory.entries] == [(), ()] and codes == [Code.SKIPPED]
+
+    assert not misread(examples.OPENERS, is_skipped)
+    assert entries(f"Maya:{gap}{LIST}")[0].topic == ("Maya",)
 
 
 def test_columns():

@@ -21,6 +21,8 @@ def mark(rows: list[Row], positions: list[int]) -> None:
     for position in reversed(positions):
         row, below = rows[position], rows[min(position + 1, len(rows) - 1)]
         starts_list = row.apart and below.is_item and below.indent >= row.indent
+        if position == 0 and signs.hands_over(row):
+            continue
         if row.style or (headings.is_within_item(rows, position) and not starts_list):
             continue
         text, style = headings.unemphasised(row.text)

@@ -124,8 +124,14 @@ def _mark_lead(rows: list[Row], body: _Prose) -> None:
             break
     if body.is_page and body.has_talk and body.are_sentences:
         for row in waiting:
-            if row.is_prose and size(row.text) <= 3:
+            if row.is_prose and size(row.text) <= 3 and _names_a_control(row):
                 row.skip = skips.PRODUCT_WORDING
+
+
+def _names_a_control(row: Row) -> bool:
+    """Whether a short line of a page is the page's own. It may as well be a memory like "Vegan"."""
+    is_known = vocabulary.BUTTON.is_in(row.text) or vocabulary.CONTROL.is_in(row.text)
+    return is_known or signs.weight(row) >= SLIGHT
 
 
 def _lead_bonus(row: Row, below: Row, body: _Prose, *, is_first: bool) -> int:
@@ -191,7 +197,8 @@ def _mark_tail(rows: list[Row], body: _Prose) -> None:
             break
         is_label = body.are_sentences and _is_label(row, 4)
         weight = _tail_weight(row, above, body, is_last=is_last)
-        is_button = (is_label and body.has_talk) or vocabulary.BUTTON.is_all_of(row.text)
+        is_button = is_label and body.has_talk and _names_a_control(row)
+        is_button |= vocabulary.BUTTON.is_all_of(row.text)
         if is_last:
             may_follow_talk = is_label or (not waiting and signs.weight(above) > SURE)
         else:

@@ -24,6 +24,15 @@ def reads_as(item: str, text: str, saved: str | None, heading: str = "") -> bool
     return found == [own, own, ("x", None, None), own, ("x", "2025-01-25", None)]
 
 
+def plainest(plain: str, safe: str) -> str:
+    """Return the plain spelling of a paste if, as a whole, it reads as the safe one does."""
+    return plain if plain == safe or _reading(plain) == _reading(safe) else safe
+
+
+def _reading(paste: str) -> list[object]:
+    return [(row.text, row.saved, row.skip, row.style) for row in scanner.scan_paste(paste).rows]
+
+
 def _is_plain(text: str) -> bool:
     may_deny = vocabulary.NONE.is_in(text) or vocabulary.UNKNOWN.is_in(text)
     return not (may_deny or _COULD_MISLEAD.search(text))

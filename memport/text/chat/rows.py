@@ -35,11 +35,13 @@ class Row:
     apart = False  # A blank line, a rule or a fence comes before it.
     after_rule = False
     is_fenced = False  # It is inside a fence that wraps memories.
+    resumes = False  # It comes first in a fence that opens while a cut-off one is still open.
     is_code = False  # It is a line of code, or of a key, within a memory.
     has_items = False  # List items continue it.
     is_verbatim = False  # It was quoted so that no rule changes or skips it.
     is_dated = False  # It starts with a date, or with a word for "no date".
     saved: str | None = None
+    with_date = ""  # Its text with the date, if no bracket or label shows that to be a stamp.
     style: Style | None = None  # How it is marked as a heading, if it is one.
     level = 0  # The depth of a heading. Deeper ones have higher numbers.
     in_category = False  # It is a heading that names a category of memory, or stands under one.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memport.text.chat import (
     bare_headings,
     body,
+    continuations,
     delimited,
     fences,
     fields,
@@ -102,6 +103,8 @@ def _structure_of(lines: list[Line], calendar: Calendar) -> _Turn:
     splitter = Splitter(lines, calendar)
     rows = splitter.split()
     stamps.take_unknown_marks(rows)
+    stamps.give_back_event_dates(rows)
+    continuations.mark(rows)
     rows = joining.join_lines(rows)
     if any(row.marker == CELLS for row in rows):
         rows = tables.read(rows, calendar)

@@ -45,6 +45,7 @@ def weight(row: Row) -> int:
         of_words(text)
         + CLEAR * bool(_QUESTION.search(end))
         + CLEAR * bool(_INTERJECTION.match(text))
+        + CLEAR * hands_over(row)
         + bool(_EXCLAMATION.search(end[-6:]) or _ENDS_IN_EMOJI.search(end[-1:]))
         + (row.is_prose and (introduces(row) or is_aside(row) or row.after_rule))
     )
@@ -52,6 +53,12 @@ def weight(row: Row) -> int:
 
 def introduces(row: Row) -> bool:
     return row.text.rstrip("*_ ").endswith(COLONS)
+
+
+def hands_over(row: Row) -> bool:
+    """Whether a row only announces what follows, as "Here you go:" does."""
+    is_brief = row.is_prose and introduces(row) and size(row.text.rpartition(",")[2]) <= 3
+    return is_brief and vocabulary.OPENER.starts(row.text)
 
 
 def is_aside(row: Row) -> bool:

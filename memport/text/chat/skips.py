@@ -10,6 +10,7 @@ BARE_LABEL = SkipReason("a label with no value")
 NOTHING_KNOWN = SkipReason("says that nothing is known")
 NOTHING_STORED = SkipReason("says that nothing is stored")
 REFUSAL = SkipReason("the reply says that it has no memory to show")
+REPEATED_BELOW = SkipReason("cut off, and given whole below")
 REASONING = SkipReason("the model's reasoning")
 OTHER_TURN = SkipReason("the page around the reply", is_conversation=True)
 

@@ -1,6 +1,8 @@
 """The first step of the scanner: each line becomes a row that knows its marker, date and fence."""
 
 import re
+from bisect import bisect
+from functools import cached_property
 
 from memport.patterns import pattern
 from memport.text.chat import signs, skips, wording
@@ -42,7 +44,7 @@ class Splitter:
         self.open_fence = ""  # The fence that wraps the memories, until it is closed.
         self._code_end = ""  # What closes the code or the key that is being read.
         self._blanks = self._last_number = 0
-        self._apart, self._after_rule = True, False
+        self._apart, self._after_rule, self._resumes = True, False, False
 
     def split(self) -> list[Row]:
         for position, (number, line) in enumerate(self._lines):
@@ -58,6 +60,7 @@ class Splitter:
         row.is_fenced = self.open_fence != ""
         if self._apart:
             row.apart, row.blanks, row.after_rule = True, self._blanks, self._after_rule
+            row.resumes, self._resumes = self._resumes, False
             self._apart, self._blanks, self._after_rule = False, 0, False
         self._rows.append(row)
         return row
@@ -96,7 +99,9 @@ class Splitter:
                 self._code_end = fence[1]
                 self._add(whole, number, raw).is_code = True
             else:
-                self.open_fence = "" if self.open_fence and not fence[2] else fence[1]
+                self._resumes = bool(self.open_fence) and self._opens_again(fence, position)
+                is_closing = self.open_fence and not (fence[2] or self._resumes)
+                self.open_fence = "" if is_closing else fence[1]
                 self._apart = True
         elif whole[0] in "-*_=─━—═⸻" and _RULE.fullmatch(whole):
             self._take_rule(whole)
@@ -106,6 +111,19 @@ class Splitter:
             if start and ">" in line[:start]:
                 self._quoted.append(row)
             self._read_shape(row, parts)
+
+    @cached_property
+    def _fences(self) -> list[int]:
+        return [n for n, (_, line) in enumerate(self._lines) if _FENCE.fullmatch(line.strip())]
+
+    def _opens_again(self, fence: re.Match[str], position: int) -> bool:
+        """Whether a fence within an open one starts a continuation, since a later one closes it."""
+        if fence[2]:
+            return True
+        later = len(self._fences) - bisect(self._fences, position)
+        below = self._lines[position + 1][1] if later % 2 else ""
+        parts = _LINE.match(below)
+        return bool(parts and parts["marker"]) or below.startswith(("[", "#"))
 
     def _take_rule(self, rule: str) -> None:
         """A rule separates rows, or underlines a heading."""
@@ -127,6 +145,7 @@ class Splitter:
         # A page has no-break spaces in its structure too. Those within a memory stay.
         if stamped := self._calendar.leading(text.replace("\xa0", " ")):
             row.is_dated, row.saved = True, stamped.saved
+            row.with_date = text if row.marker and self._calendar.is_bare(text) else ""
             row.text = text[len(text) - len(stamped.text) :]
         elif not row.marker and text[0] == "|" and row.indent < 4:
             row.marker = CELLS

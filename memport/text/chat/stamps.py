@@ -139,6 +139,11 @@ class Calendar:
         is_date = date >= _EARLIEST if date else dates.is_numeric(spelled)
         return Stamped(text, None) if is_date else None
 
+    def is_bare(self, text: str) -> bool:
+        """Whether a text starts with a date that has neither brackets nor a label."""
+        match = None if _BRACKETED.match(text) else _BARE.match(text)
+        return bool(match and match.end() < len(text) and self.parse(match["date"]))
+
     def trailing(self, text: str) -> tuple[Stamped, bool] | None:
         """Take the date off the end of a text, and say whether it is surely no part of it."""
         match = _TRAILING.search(text, max(len(text) - 64, 1))
@@ -190,6 +195,24 @@ def take_unknown_marks(rows: list[Row]) -> None:
             row.is_dated, row.text = True, row.text[bare.end() :]
 
 
+def _is_regular(dated: int, rows: int) -> bool:
+    """Whether so many of some rows have a date that it must be a stamp."""
+    return dated > 1 and 3 * dated > rows
+
+
+def give_back_event_dates(rows: list[Row]) -> None:
+    """Put a bare date back in its item if the list is undated. It then tells when that happened."""
+    doubtful = [row for row in rows if row.with_date]
+    if not doubtful:
+        return
+    indent = min(row.indent for row in doubtful)
+    items = [row for row in rows if row.is_item and row.indent == indent]
+    dated = sum(row.is_dated for row in items)
+    if dated < len(items) and not _is_regular(dated, len(items)):
+        for row in doubtful:
+            row.text, row.saved, row.is_dated = row.with_date, None, False
+
+
 def _has_separator(dated: Row) -> bool:
     match = _BRACKETED.search(dated.raw, 0, 80)
     return match is None or bool(match["separator"])
@@ -207,7 +230,7 @@ def take_trailing_dates(rows: list[Row], calendar: Calendar) -> None:
         for row in rows
         if _may_end_in_date(row.text) and (dated := calendar.trailing(row.text))
     ]
-    is_regular = len(found) > 1 and 3 * len(found) > len(rows)
+    is_regular = _is_regular(len(found), len(rows))
     is_regular = is_regular and any(stamped.saved for _, (stamped, _) in found)
     for row, (stamped, is_sure) in found:
         if stamped.text and (is_sure or is_regular):
