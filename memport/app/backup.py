@@ -13,7 +13,7 @@ from memport.app.diff import Difference, diff
 from memport.app.export_date import exported_on
 from memport.app.forgotten import Loss
 from memport.app.memory import Memory, SourceMemory, gather
-from memport.app.read import SourceLike, nothing_found, read
+from memport.app.read import SourceLike, is_blank, nothing_found, read
 from memport.app.read_source import read_snapshot
 from memport.app.scan import gaps_in, read_every_store
 from memport.contract.workspace import Changes
@@ -179,7 +179,7 @@ def _emptied(machine: Machine, memory: Memory, place: Path) -> Iterator[Notice]:
     """Yield a notice for each named source that is in good order, but has lost all its memory."""
     in_use = {one.format for one in memory.sources if one.entries and not one.format.can_merge}
     for one in memory.sources:
-        is_clean = one.reading.is_whole and not one.reading.notices
+        is_clean = one.reading.is_whole and not (one.reading.notices or is_blank(one.source))
         if one.entries or one.format in in_use or not is_clean:
             continue
         copy = _copy(machine, one)

@@ -105,6 +105,11 @@ def _is_encoding(label: str) -> bool:
     return webencodings.lookup(label) is not None
 
 
+def is_blank(source: Source) -> bool:
+    """Whether a source is a folder with no files, or a file with no bytes."""
+    return not (source.first_bytes(source.named_file) if source.named_file else source.children())
+
+
 def no_memory_error(memory: SourceMemory, notices: Sequence[Notice]) -> SourceError:
     """Return the error that says why a source gave nothing, and what to try."""
     source, format = memory.source, memory.format
@@ -112,7 +117,7 @@ def no_memory_error(memory: SourceMemory, notices: Sequence[Notice]) -> SourceEr
         notice for notice in notices if notice.code in (Code.UNREADABLE, Code.GIT_CONFLICT)
     ]:
         return SourceError(f"{source.where(faults[0].file)}: {faults[0].message}")
-    if not source.children():
+    if is_blank(source):
         return NoMemoryError(
             f"{source.label}: no memory found, since it is empty. Name another source."
         )

@@ -256,6 +256,13 @@ def test_a_backup_says_that_an_emptied_export_has_forgotten_all():
     assert "all is forgotten" in run("backup", summary(3, ""), write("a.txt", "- Sails\n")).err
 
 
+def test_a_file_with_no_bytes_is_called_empty_and_has_forgotten_nothing():
+    run("backup", write("reply.txt", "- Sails\n"))
+    said = run("backup", write("reply.txt", ""), status=1).err
+    assert "it is empty" in said
+    assert "forgotten" not in said
+
+
 def test_a_reply_is_dated_by_its_file_and_not_by_a_future_date_in_its_name():
     os.utime(write("until-2098-01-31.txt", "- Keeps bees\n"), (1.75e9, 1.75e9))
     run("backup", "until-2098-01-31.txt")

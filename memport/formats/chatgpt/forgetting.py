@@ -25,8 +25,8 @@ ERASE = Words(
     清除, 删除, 削除, 삭제"""
 )
 EVERYTHING = Words(
-    """everything, all, alles, alle, tout, toutes, todo, toda, todos, todas, tudo, tutto, wszystko, всё,
-    все, 所有, 一切, すべて, 全て, 모든"""
+    """everything, all, alles, alle, tout, toutes, todo, toda, todos, todas, tudo, tutto,
+    wszystko, всё, все, 所有, 一切, すべて, 全て, 모든"""
 )
 MEMORY = Words(
     """memory, memories, remember, know, known, erinnerungen, mémoire, souvenirs, memoria,
