@@ -1,0 +1,134 @@
+"""This module finds wanted text in Markdown and in entries, and takes its passages out."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+from typing import Any
+
+from memport.model import Entry, Origin
+from memport.patterns import pattern
+from memport.text.markdown import words_of
+from memport.text.passages import folded, folded_letters, is_bare, without_passages
+
+_WORD = pattern(r"[^\W_]+")
+_FIELDS = ("title", "description", "hook", "topic", "origin", "extra")
+_GONE = object()
+_OPENING_LETTERS = 1000
+
+
+def as_name(text: str) -> bytes:
+    """Spell a text's words as a file name keeps them, in a form that no prose can match."""
+    words = _WORD.findall(folded(text).decode())
+    return "\1".join(["", *words, ""]).encode() if words else b""
+
+
+class Wanted(ABC):
+    """Text to look for, in any letter case and however it is wrapped."""
+
+    @abstractmethod
+    def spans(self, data: bytes) -> Iterator[range]:
+        """Yield each place of the text in the result of `folded` or `as_name`."""
+
+    def may_be_in(self, text: str) -> bool:
+        """A quick test, which is true at least whenever `is_in` or `is_in_name` is."""
+        return True
+
+    def is_in(self, text: str) -> bool:
+        return any(self.spans(folded(text)))
+
+    def is_in_name(self, name: str) -> bool:
+        """Whether a name has the text, or its words with other signs between them."""
+        return self.is_in(name) or any(self.spans(as_name(name)))
+
+    def places(self, text: str) -> list[range]:
+        """Return the lines of each place where the text stands. They count from 0."""
+        if not self.is_in(text):
+            return []
+        lines = {n: data for n, line in enumerate(text.split("\n")) if (data := folded(line))}
+        numbers = list(lines)
+        ends = list(accumulate(len(data) + 1 for data in lines.values()))
+        found = {
+            (numbers[bisect_right(ends, span[0])], numbers[bisect_right(ends, span[-1])])
+            for span in self.spans(b" ".join(lines.values()))
+        }
+        return [range(first, last + 1) for first, last in sorted(found)]
+
+    def lines(self, text: str) -> set[int]:
+        return {line for place in self.places(text) for line in place}
+
+    def text_without(self, text: str) -> str:
+        """Return a text without each list item or paragraph that holds the wanted one."""
+        lines = self.lines(text)
+        return without_passages(text, lines) if lines else text
+
+    def entry_without(self, entry: Entry) -> Entry | None:
+        """Return what is left of an entry: itself if it lacks the text, and None if nothing is."""
+        text = self.text_without(entry.text)
+        if text != entry.text and is_bare(text):
+            return None
+        fields = {name: getattr(entry, name) for name in _FIELDS}
+        left = self.fields_without(fields, entry.text, text)
+        changes = {name: left.get(name) for name in fields if left.get(name) != fields[name]}
+        if text != entry.text:
+            changes["text"] = text.rstrip()
+        return entry.but(**changes) if changes else entry
+
+    def spoils(self, caption: str, old: str = "", new: str = "") -> bool:
+        """Whether a caption has the text, or is a cut-off start that only the old text has."""
+        if self.is_in_name(caption):
+            return True
+        is_cut = caption.endswith("…") or (caption.count("-") >= 3 and " " not in caption)
+        if old == new or not is_cut:
+            return False
+        start = as_name(caption.removesuffix(".md")).rstrip(b"\1")
+        return bool(start) and _opening(old).startswith(start) > _opening(new).startswith(start)
+
+    def fields_without(
+        self, fields: Mapping[str, Any], old: str = "", new: str = ""
+    ) -> dict[str, Any]:
+        """Return an entry's fields less the spoiled values, given its old and its new text."""
+        left = {
+            key: self._value_without(value, old, new)
+            for key, value in fields.items()
+            if key in _FIELDS or not self.is_in(key)
+        }
+        return {key: value for key, value in left.items() if value is not _GONE}
+
+    def _value_without(self, value: Any, old: str, new: str) -> Any:
+        if isinstance(value, str):
+            return _GONE if self.spoils(value, old, new) else value
+        if isinstance(value, Origin):
+            return Origin(value.format) if self.spoils(value.file or "", old, new) else value
+        if isinstance(value, list | tuple):
+            items = (self._value_without(item, old, new) for item in value)
+            return type(value)(item for item in items if item is not _GONE)
+        return self.fields_without(value, old, new) if isinstance(value, Mapping) else value
+
+
+def _opening(text: str) -> bytes:
+    return as_name(" ".join(words_of(text[:_OPENING_LETTERS])))
+
+
+class Phrase(Wanted):
+    """A text that is known."""
+
+    def __init__(self, text: str) -> None:
+        words: list[str] = _WORD.findall(folded(text).decode())
+        # Without its signs, a single word such as ".env" would be another, and a common one.
+        self.spellings = list(filter(None, [folded(text), as_name(text) if words[1:] else b""]))
+        self._longest_word = max(words, key=len, default="")
+
+    def may_be_in(self, text: str) -> bool:
+        return self._longest_word in folded_letters(text)
+
+    def spans(self, data: bytes) -> Iterator[range]:
+        for spelling in self.spellings:
+            for start in starts_of(spelling, data):
+                yield range(start, start + len(spelling))
+
+
+def starts_of(part: bytes, data: bytes) -> Iterator[int]:
+    start = -1
+    while (start := data.find(part, start + 1)) >= 0:
+        yield start
