@@ -11,7 +11,7 @@ from memport.model import Entry, Kind
 from memport.notices import Code, Notice
 from memport.patterns import pattern
 from memport.phrases import count
-from memport.text import bullets, conditions, markdown, names, outline, templates
+from memport.text import bullets, conditions, names, outline, templates
 from memport.text.chat import read_back
 from memport.text.chat.wording import PROJECT_HEADING
 
@@ -154,20 +154,23 @@ def _parts(entry: Entry, heading: str, room: int, measure: Callable[[str], int])
     A part that starts within a list or a table repeats the lead-in or the header.
     """
     text, saved, start = entry.text.strip(), entry.saved, 0
-    found = cache(lambda: markdown.blocks(text))
+    line, lead_ins = 0, cache(lambda: outline.LeadIns(text))
     while start < len(text):
         width = room
-        again = outline.lead_in_at(found(), text.count("\n", 0, start)) if start else ""
+        again = lead_ins().at(line) if line else ""
         again = again if measure(again) < room // 3 else ""
         while True:
             end = _break_before(text, start, start + width)
-            item = _item(again + text[start:end].strip(), saved, heading)
+            part = again + text[start:end].strip()
+            # Reading a part back is slow, so one that is plainly too long is only measured.
+            item = bullets.item(part)
+            item = _item(part, saved, heading) if measure(item) <= room else item
             if measure(item) <= room:
                 break
             width = max(1, min(end - start - 1, (end - start) * room // measure(item)))
         if text[start:end].strip():
             yield item
-        start = end
+        start, line = end, line + text.count("\n", start, end)
 
 
 def _break_before(text: str, start: int, end: int) -> int:

@@ -25,14 +25,14 @@ _CONDITIONS = {**labels.CONDITIONS, **logins.CONDITIONS}
 # One mask can bring another secret within a cue's reach. Real text settles in two or three passes,
 # and text that is built to need thousands is masked whole.
 _MOST_PASSES = 8
-_LONGEST_REMEMBERED = 4096
+_LONG = 4096
 _CUES = Cues(_RULES, _CONDITIONS)
 _ASCII_CUES = Cues(filter(str.isascii, _RULES), _CONDITIONS)
 
 
 def mask(text: str) -> str:
     """Return the text with each secret replaced by `MASK`. Masking again changes nothing."""
-    return _remembered(text) if len(text) < _LONGEST_REMEMBERED else _mask(text)
+    return _mask_short(text) if len(text) < _LONG else _mask_long(text)
 
 
 def _mask(text: str) -> str:
@@ -44,7 +44,8 @@ def _mask(text: str) -> str:
 
 
 # A run needs each text's mask several times: for its id, its version and its copy.
-_remembered = lru_cache(maxsize=2**16)(_mask)
+_mask_short = lru_cache(maxsize=2**16)(_mask)
+_mask_long = lru_cache(maxsize=16)(_mask)
 
 
 def _mask_once(text: str) -> str:

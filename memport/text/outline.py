@@ -1,5 +1,6 @@
 """Markdown blocks under their headings: as separate facts, or as whole sections."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from memport.notices import SkipReason
 from memport.patterns import pattern
 from memport.sources import Reader
 from memport.text import kinds
-from memport.text.markdown import Block, is_table, trim
+from memport.text.markdown import Block, blocks, is_table, trim
 
 Topic = tuple[str, ...]
 TITLE = SkipReason("a title")
@@ -120,17 +121,23 @@ def separate(body: list[Block]) -> Iterator[Block]:
     return map(_joined, _runs(body))
 
 
-def lead_in_at(found: list[Block], line: int) -> str:
-    """Return what introduces the list or table at a line, for a reader who starts there."""
-    run = next((run for run in _runs(found) if run[0].start < line < run[-1].end), [])
-    parts = (
-        [f"{run[0].text}\n\n"]
-        if len(run) > 1 and run[0].kind == "text" and run[0].end <= line
-        else []
-    )
-    if run and run[-1].start + 1 < line and is_table(run[-1].text):
-        parts.append("\n".join(run[-1].text.split("\n")[:2]) + "\n")
-    return "".join(parts)
+class LeadIns:
+    """Tells what introduces each list and table of a text, for a reader who starts within one."""
+
+    def __init__(self, text: str) -> None:
+        self._runs = [run for run in _runs(blocks(text)) if run[1:] or is_table(run[0].text)]
+
+    def at(self, line: int) -> str:
+        place = bisect_left(self._runs, line, key=lambda run: run[0].start)
+        if not place or line >= self._runs[place - 1][-1].end:
+            return ""
+        run = self._runs[place - 1]
+        first, last = run[0], run[-1]
+        lead_in = (
+            f"{first.text}\n\n" if run[1:] and first.kind == "text" and first.end <= line else ""
+        )
+        is_in_table = last.start + 1 < line and is_table(last.text)
+        return lead_in + ("\n".join(last.text.split("\n", 2)[:2]) + "\n" if is_in_table else "")
 
 
 def _runs(body: list[Block], *, joins_lists: bool = True) -> Iterator[list[Block]]:
