@@ -18,6 +18,7 @@ from memport.merge.offer import OfferingSource, offers_of
 from memport.merge.relate import Relating
 from memport.merge.settle import settle
 from memport.merge.steps import Step, Stepping
+from memport.merge.verify import WouldHideError
 from memport.merge.write import TargetWriter
 from memport.notices import Code, Notice
 from memport.phrases import count
@@ -70,13 +71,21 @@ class TargetMerge:
             keeps_every_wording=self.format.is_lossless(),
         )
         changes, before = self.destination.changes, dict(self.destination.changes)
-        writer = self._writer(relating.presents)
-        while unfit := writer.write(offered, settled, relating.records):
-            settled = settled.without(unfit, self.target.no_room)
+        may_reorder = True
+        while True:
+            writer = self._writer(relating.presents)
+            try:
+                unfit = writer.write(offered, settled, relating.records, may_reorder=may_reorder)
+                if not unfit:
+                    break
+                settled = settled.without(unfit, self.target.no_room)
+            except WouldHideError:
+                if not may_reorder:
+                    raise
+                may_reorder = False  # A full target has no room to lay a document out afresh.
             changes.clear()
             changes.update(before)
             self.target = self.format.open_target(self.destination)
-            writer = self._writer(relating.presents)
         return Merged(
             settled.results(),
             settled.pruned(),

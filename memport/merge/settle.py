@@ -42,9 +42,10 @@ class Settled:
     def without(self, unfit: Collection[Step], reason: str) -> "Settled":
         """Return the same steps, with the `unfit` ones held for a reason."""
         held = set(unfit)
-        return replace(
-            self, steps=[unwritten(one.case, reason) if one in held else one for one in self.steps]
-        )
+        steps = (unwritten(one.case, reason) if one in held else one for one in self.steps)
+        # The larger entry that was to take a copy's place may be among them.
+        kept = [Step(one.case, is_stale=True) if one.is_absorbed else one for one in steps]
+        return replace(self, steps=kept)
 
     def results(self) -> dict[int, Result]:
         found = {
@@ -145,7 +146,9 @@ def _without_absorbed(steps: Sequence[Step]) -> Iterator[Step]:
     lines_by_file: dict[str, list[set[str]]] = defaultdict(list)
     for step in steps if any(step.is_stale for step in steps) else ():
         if step.writes and step.case.offer and "\n" in step.writes.text:
-            lines_by_file[step.case.offer.signature.file].append(_lines(step.writes.text))
+            lines = _lines(step.writes.text)
+            for file in (step.case.offer.signature.file, ""):  # An old record names no file.
+                lines_by_file[file].append(lines)
     for step in steps:
         record, copy = step.case.record, step.case.present
         if step.is_stale and not step.is_barred and record and copy:

@@ -16,6 +16,10 @@ from memport.phrases import excerpt
 from memport.text import links, relative_links
 
 
+class WouldHideError(TargetError):
+    """The planned files lack an entry that the target has now, and is meant to keep."""
+
+
 class ReadBack(NamedTuple):
     """Where each entry stands in the planned files. One that did not come back is missing."""
 
@@ -65,7 +69,7 @@ def _refuse_to_hide(target: Target, entry: Entry) -> None:
     if not (entry.text.startswith("**") or links.pointers(entry.text, str)):
         place = target.workspace.source.where(entry.origin.file, entry.origin.line)
         cause = f'writing here would hide "{excerpt(entry.text)}"'
-        raise TargetError(f"{place}: {cause}. Name another place with -o.")
+        raise WouldHideError(f"{place}: {cause}. Name another place with -o.")
 
 
 def with_copy(

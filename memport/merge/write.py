@@ -34,7 +34,9 @@ class TargetWriter:
         self.final = target  # After `write`, this is the target as the plan leaves it.
         self._reopen, self._presents, self._is_in_repository = reopen, presents, is_in_repository
 
-    def write(self, offered: Offered, settled: Settled, records: Sequence[Record]) -> list[Step]:
+    def write(
+        self, offered: Offered, settled: Settled, records: Sequence[Record], *, may_reorder: bool
+    ) -> list[Step]:
         """Plan the files and the ledger. Return the steps whose entries did not read back."""
         writing = [step for step in settled.steps if step.writes]
         leaving = {one for step in settled.steps for one in (step.replaces, step.removes) if one}
@@ -46,11 +48,13 @@ class TargetWriter:
         if self.target.embedded_ledger is not None:
             self._write_with_ledger(offered, settled, kept)
             return []
-        sections = reorder.unchanged_sections(self.target, settled.steps)
+        sections = reorder.unchanged_sections(self.target, settled.steps if may_reorder else ())
         if writing or leaving or reorder.out_of_order(sections) or self.target.needs_mending():
             progress.say(f"laying out {count(len(writing), 'entry')}")
             edit = self._edit(offered, settled.steps)
-            self.target.render(reorder.laid_out_afresh(edit, self.target, settled.steps, sections))
+            if may_reorder:
+                edit = reorder.laid_out_afresh(edit, self.target, settled.steps, sections)
+            self.target.render(edit)
             self.final = self._reopen()
             back = verify.read_back(self.final, staying, writing, self.signer)
             if unfit := [step for step in writing if step not in back.written]:

@@ -272,3 +272,12 @@ def test_a_pointer_keeps_the_marks_that_mean_something(description, shown):
     write(".cursor/rules/a.mdc", f"---\ndescription: {description}\nglobs: src/**\n---\nDo it.\n")
     convert("cursor", "agents-md")
     assert shown in pointers()[0][1]
+
+
+def test_a_document_is_updated_in_place_where_there_is_no_room_to_lay_it_out_afresh(project):
+    write("CLAUDE.md", sections(PARTS[:3]))
+    convert("claude-md", "agents-md")
+    write("AGENTS.md", Path("AGENTS.md").read_text("utf-8") + "\n" + "Mine. " * 6000 + "\n")
+    edit("CLAUDE.md", "about Part 1", "on Part 1")
+    assert outcomes(convert("claude-md", "agents-md")) == ["present", "updated", "present"]
+    assert headings("AGENTS.md") == PARTS[:3]
