@@ -120,6 +120,14 @@ def separate(body: list[Block]) -> Iterator[Block]:
     return map(_joined, _runs(body))
 
 
+def lead_ins(body: list[Block]) -> Iterator[tuple[Block, list[Block]]]:
+    """Yield each paragraph or bullet that introduces other blocks, with those."""
+    for first, *rest in _runs(body):
+        is_step = first.number and rest and rest[0].kind == "item"
+        if rest and first.kind in ("text", "item") and not is_step:
+            yield first, rest
+
+
 def lead_in_at(found: list[Block], line: int) -> str:
     """Return what introduces the list or table at a line, for a reader who starts there."""
     run = next((run for run in _runs(found) if run[0].start < line < run[-1].end), [])

@@ -2,11 +2,14 @@
 
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
 
-from memport.text import markdown
+from memport.patterns import pattern
+from memport.text import markdown, outline
 from memport.text.markdown import Block
 
 UNTITLED = "Untitled"
+_BULLET, _INDENT = pattern(r"\s*\S+\s+"), pattern(r"\s*")
 _MARKER = "<!-- memport:"  # No section reaches into or out of memport's block.
 
 
@@ -24,20 +27,59 @@ def folded_letters(text: str) -> str:
     return unicodedata.normalize("NFC", text.casefold())
 
 
-def _passages_at(text: str, lines: Collection[int], first_line: int = 0) -> Iterator[range]:
-    """Yield the lines of the smallest passage around each of some lines, which count from 0."""
-    for block in _blocks(text, first_line):
+class _Passage(NamedTuple):
+    lines: range
+    is_lead_in: bool = False  # Some of the code, table or list that it introduces stays.
+    has_bullet: bool = False
+
+
+def _passages_at(text: str, lines: Collection[int], first_line: int = 0) -> list[_Passage]:
+    """Return the smallest passage around each of some lines, which count from 0."""
+    found = _blocks(text, first_line)
+    passages = list(_passages_in(found, lines))
+    gone = {one.lines.start for one in passages if not one.is_lead_in}
+    lead_ins = {
+        first.start
+        for first, rest in outline.lead_ins(found)
+        if not gone.issuperset(block.start for block in rest)
+    }
+    return [
+        one._replace(is_lead_in=True) if one.lines.start in lead_ins else one for one in passages
+    ]
+
+
+def _passages_in(found: list[Block], lines: Collection[int]) -> Iterator[_Passage]:
+    for block in found:
         whole = range(block.start, block.end)
         if not (here := [line for line in lines if line in whole]):
             continue
-        if block.kind == "item" and len(whole) > 1 and block.start not in here:
-            inner = list(_passages_at(block.text, here, block.start))
-            is_own_text = not inner or inner[0].start == block.start
-            yield from [whole] if is_own_text else inner
+        if block.kind == "item" and len(whole) > 1:
+            yield from _passages_in_item(block, here)
         elif _can_lose_lines(block, here):
-            yield from (range(line, line + 1) for line in here)
+            yield from (_Passage(range(line, line + 1)) for line in here)
         else:
-            yield whole
+            yield _Passage(whole, has_bullet=block.kind == "item")
+
+
+def _passages_in_item(item: Block, lines: Collection[int]) -> list[_Passage]:
+    """An item goes with its first words, unless those are a lead-in.
+
+    A copy has a lead-in and what follows as one item, and must lose no more than its source.
+    """
+    inner = _passages_at(item.text, lines, item.start)
+    if inner and inner[0].lines.start != item.start:
+        return inner
+    if inner and inner[0].is_lead_in:
+        first, second, *_ = _blocks(item.text, item.start)
+        # A list that is nested with no gap only says more about the item.
+        if not (second.kind == "item" and second.start == first.end):
+            return [inner[0]._replace(has_bullet=True), *inner[1:]]
+    return [_Passage(range(item.start, item.end), has_bullet=True)]
+
+
+def _untitled(line: str, has_bullet: bool) -> str:
+    start = (_BULLET if has_bullet else _INDENT).match(line)
+    return f"{start[0] if start else ''}{UNTITLED}:"
 
 
 def _can_lose_lines(block: Block, lines: Collection[int]) -> bool:
@@ -63,16 +105,27 @@ def is_bare(text: str) -> bool:
 
 
 def without_passages(
-    text: str, lines: Collection[int], is_caption: Callable[[Block], bool] = lambda block: False
+    text: str,
+    lines: Collection[int],
+    is_caption: Callable[[Block], bool] = lambda block: False,
+    *,
+    pointers: Collection[int] = (),
 ) -> str:
     """Take out the passage around each of some lines, and each heading that loses all it had.
 
     A heading among the lines only loses its words if it still has something under it, which would
     otherwise join the section before. A caption only introduces what follows it, and goes with it.
+    A lead-in is kept as a heading is, unless it is among the `pointers`, which introduce nothing.
     """
-    gone = {line for passage in _passages_at(text, lines) for line in passage} if lines else set()
+    passages = _passages_at(text, lines) if lines else []
+    gone = {line for passage in passages for line in passage.lines}
     found = _blocks(text) if gone else []
     edits = dict.fromkeys(gone, "")
+    no_lead_ins = {*pointers, *(block.start for block in found if is_caption(block))}
+    for place, is_lead_in, has_bullet in passages:
+        if is_lead_in and place.start not in no_lead_ins:
+            gone.discard(place.start)
+            edits[place.start] = _untitled(text.split("\n")[place.start], has_bullet)
     for position, block in reversed(list(enumerate(found))):
         is_heading, is_hit = block.kind == "heading", block.start in gone
         if not (is_heading or is_caption(block)):
