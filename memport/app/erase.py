@@ -6,6 +6,7 @@ from pathlib import Path
 
 from memport import limits
 from memport.app import privacy
+from memport.app.find import note_folders
 from memport.app.memory import SourceMemory
 from memport.contract import Destination, Edit, Source, Stage, Target, Workspace
 from memport.errors import TargetError
@@ -60,7 +61,12 @@ class StoreErasure:
         if self.before.source.named_file in files.keys() - prose.keys():
             self._erase_entries(wanted)
         else:
-            self._erase_prose(prose, wanted)
+            done = self._erase_prose(prose, wanted)
+            for name in files.keys() - prose.keys():
+                if (to := done.moved(name)) != name:
+                    self.renamed[name] = to
+                    self.workspace.copy(source, name, to)
+                    self.workspace.remove(name)
 
     def _target(self) -> Target:
         path = self._destination.path / self.before.source.only_file()
@@ -77,7 +83,7 @@ class StoreErasure:
         if edit.replace or edit.remove:
             target.render(edit)
 
-    def _erase_prose(self, files: dict[str, FileText], wanted: Wanted) -> None:
+    def _erase_prose(self, files: dict[str, FileText], wanted: Wanted) -> Erasing:
         notes = {entry.origin.file for entry in self.before.reading.entries if entry.file}
 
         def is_host(name: str) -> bool:
@@ -88,8 +94,9 @@ class StoreErasure:
                 return False
             return self.format.is_index(name) or Path(name).stem.isupper() or "memport:" in text
 
-        done = Erasing({name: file.text for name, file in files.items()}, wanted, is_host)
-        self.renamed = done.renamed
+        texts = {name: file.text for name, file in files.items()}
+        done = Erasing(texts, wanted, is_host, note_folders(self.before.reading.entries))
+        self.renamed = dict(done.renamed)
         for name, file in files.items():
             to = done.renamed.get(name, name)
             if name not in done.texts or to != name:
@@ -97,6 +104,7 @@ class StoreErasure:
             if name in done.texts and (to != name or done.texts[name] != file.text):
                 stage = Stage.INDEX if is_host(name) else Stage.FILE
                 self.workspace.write(to, file.bytes_of(done.texts[name]), stage)
+        return done
 
     def keep_renamed_files_as_private(self) -> None:
         """A new name must not show a file to git, or to other users, who did not see it before."""

@@ -1,23 +1,29 @@
 """`find` searches every store on this machine. It reads bytes, and parses only where it must."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memport import formats, limits
-from memport.app import stores
+from memport.app import route_stores, stores
+from memport.app.sync import routes
 from memport.contract import Format, Source, Store
 from memport.errors import FileError, MemportError, UsageError
 from memport.machine import Machine, PathLike
+from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.secrets import MASK, mask
 from memport.sources import open_path
 from memport.sources.ledgers import OLD_LEDGER, is_ledger_file
 from memport.text.file_text import FileText, is_prose
+from memport.text.names import folders_of
 from memport.text.passages import folded
 from memport.text.wanted import Phrase, Wanted
+
+if TYPE_CHECKING:
+    from memport.app.machines.forgetting import Carried
 
 
 class Hit(NamedTuple):
@@ -51,6 +57,18 @@ class Searched(NamedTuple):
     hits: dict[str, list[Hit]]
 
 
+class Search(NamedTuple):
+    """All that holds the text."""
+
+    stores: list[Searched]
+    carried: list["Carried"]
+    notices: list[Notice]
+
+    def hits(self, wanted: Wanted) -> list[Hit]:
+        carried = (hit for one in self.carried for hit in _in_carried(wanted, one))
+        return [*_hits_of(self.stores), *dict.fromkeys(carried)]
+
+
 def find(
     text: str,
     *,
@@ -60,10 +78,11 @@ def find(
 ) -> Found:
     """Find a literal text, in any letter case, in every live store and in those that `also` names.
 
-    A store that cannot be read is a notice.
+    All that the saved routes name is searched too. A store that cannot be read is a notice.
     """
-    found, notices = search(machine or Machine.current(), phrase_of(text), also, project)
-    return Found(hits_of(found), notices)
+    wanted = phrase_of(text)
+    found = search(machine or Machine.current(), wanted, also, project)
+    return Found(found.hits(wanted), found.notices)
 
 
 def phrase_of(text: str) -> Phrase:
@@ -72,7 +91,7 @@ def phrase_of(text: str) -> Phrase:
     return Phrase(text)
 
 
-def hits_of(found: Collection[Searched]) -> list[Hit]:
+def _hits_of(found: Collection[Searched]) -> list[Hit]:
     """Return each hit once, though several clients may load its file."""
     once = {(os.path.realpath(hit.file), *hit[3:]): hit for hit in reversed(list(_every(found)))}
     return [hit for hit in _every(found) if once[os.path.realpath(hit.file), *hit[3:]] is hit]
@@ -84,11 +103,18 @@ def _every(found: Collection[Searched]) -> Iterator[Hit]:
 
 def search(
     machine: Machine, wanted: Wanted, also: Collection[PathLike], project: PathLike | None
-) -> tuple[list[Searched], list[Notice]]:
+) -> Search:
     machine = replace(machine, memo={})
     folder = stores.project_folder(machine, project)
-    live, faults = stores.find_all(machine, folder, formats.registry().values())
+    faults: list[MemportError] = []
+    saved = _saved_routes(machine, faults)
+    projects = route_stores.projects(machine, saved)
+    live, unread = stores.find_all(machine, folder, formats.registry().values(), None, projects)
+    faults += unread
     named = [_named_store(machine, path) for path in also]
+    routed = list(route_stores.named(machine, saved, faults))
+    known = {machine.real(one.path) for one in (*dict(named), *live)} if routed else set()
+    named += (one for one in routed if machine.real(one[0].path) not in known)
     found = []
     for store, source in [*((store, None) for store in live), *named]:
         format = formats.named(store.format, "read")
@@ -102,7 +128,49 @@ def search(
             continue
         if searched.hits:
             found.append(searched)
-    return found, list(dict.fromkeys(Notice(Code.UNREADABLE, mask(str(one))) for one in faults))
+    carried = []
+    if any(isinstance(route, routes.FolderRoute) for route in saved):
+        from memport.app.machines import forgetting
+
+        carried = list(forgetting.search(machine, saved, wanted, faults))
+    notices = dict.fromkeys(Notice(Code.UNREADABLE, mask(str(one))) for one in faults)
+    return Search(found, carried, list(notices))
+
+
+def _saved_routes(machine: Machine, faults: list[MemportError]) -> Sequence[routes.Route]:
+    try:
+        return routes.load(machine)
+    except MemportError as error:
+        faults.append(error)
+        return []
+
+
+def _in_carried(wanted: Wanted, carried: "Carried") -> Iterator[Hit]:
+    root, file = mask(str(carried.root)), mask(str(carried.root / carried.name))
+    for piece in carried.pieces:
+        text = "\n".join(piece.texts)
+        shown = [line for _, line in _masked_lines(text, wanted.places(text))]
+        for line in shown or ["(the name of a note)"]:
+            yield Hit("folder", root, file, None, line)
+
+
+def note_folders(entries: Iterable[Entry]) -> set[str]:
+    """Return the folders that are a part of a note's own name, and not of its store's layout."""
+    return {
+        entry.origin.file.removesuffix(entry.file) + folder
+        for entry in entries
+        if entry.file and entry.origin.file and entry.origin.file.endswith(entry.file)
+        for folder in folders_of(entry.file)
+    }
+
+
+def _folders_with(machine: Machine, searched: Searched, wanted: Wanted) -> tuple[str, ...]:
+    """Return the start of the names in each folder of notes that is named after the text."""
+    every = {name.rpartition("/")[0] for name in searched.names} - {""}
+    if not any(wanted.may_be_in(folder) and wanted.is_in_name(folder) for folder in every):
+        return ()
+    folders = note_folders(searched.format.read(searched.source, machine).entries)
+    return tuple(f"{one}/" for one in folders if wanted.is_in_name(one.rpartition("/")[2]))
 
 
 def _named_store(machine: Machine, path: PathLike) -> tuple[Store, Source]:
@@ -119,12 +187,15 @@ def hits_in(
     """Return a store's hits by file, and add each file that cannot be read to `faults`."""
     store, format, source, names, _ = searched
     found = {}
+    folders = _folders_with(machine, searched, wanted)
     for name in names:
         try:
             if name == source.named_file and not is_prose(name, source.head()):
                 lines = list(_in_entries(machine, format, source, wanted))
             elif is_in_file(wanted, name, data := source.data(name, limits.JSON_BYTES)):
                 lines = list(_in_file(wanted, name, FileText.of(data).text))
+            elif name.startswith(folders):
+                lines = [(None, "(the name of its folder)")]
             else:
                 continue
         except FileError as error:

@@ -3,23 +3,27 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from memport.app import out_of_reach, saved_copies
 from memport.app.continuity import Continuity
 from memport.app.erase import StoreErasure, erase
 from memport.app.erased import Erased
-from memport.app.find import Hit, Searched, hits_of, is_in_file, phrase_of, search
+from memport.app.find import Hit, Searched, phrase_of, search
 from memport.app.links import refuse_foreign_links
+from memport.app.machines import forgetting
 from memport.app.plan import Plan, in_order
 from memport.app.read_source import read_source
 from memport.contract import Destination
 from memport.contract.workspace import Changes
+from memport.disk import files
 from memport.disk.journal import Journal
 from memport.errors import UsageError
 from memport.machine import Machine, PathLike
 from memport.merge.last_seen import Seen
 from memport.text.passages import folded
+from memport.text.wanted import Wanted
 
 _FEWEST_BYTES = 3
 
@@ -54,7 +58,8 @@ def forget(
     if len(folded(text)) < _FEWEST_BYTES:
         raise UsageError("TEXT is so short that it would erase too much. Give more of the words.")
     generation = Journal(machine.state_folder).generation()
-    found, notices = search(machine, wanted, also, project)
+    searched = search(machine, wanted, also, project)
+    found, notices = searched.stores, list(searched.notices)
     changes: Changes = {}
     continuity = Continuity(machine)
     erasures = {n: one for n, s in enumerate(found) if (one := _erasure_of(machine, s, changes))}
@@ -64,11 +69,15 @@ def forget(
         _note_new_versions(continuity, one)
     notices += out_of_reach.in_stores(machine, found, wanted, changes)
     notices += out_of_reach.in_git(machine, found)
+    notices += forgetting.plan(
+        continuity.identities, searched.carried, wanted, changes, purge=purge
+    )
     notices += saved_copies.plan(machine, wanted, changes, purge=purge)
     erased = Erased(continuity.identities, changes)
     erased.add(text)
     erased.save()
     refuse_foreign_links(machine, changes.values())
+    purged = saved_copies.purge_state(machine, wanted) if purge else {}
     return ForgetPlan(
         "forget",
         machine,
@@ -77,10 +86,19 @@ def forget(
         is_live=True,
         generation=generation,
         plan_again=partial(forget, text, also=also, project=project, purge=purge, machine=machine),
-        state_changes=continuity.state_changes(has_changes=bool(changes)),
-        purges=partial(is_in_file, wanted) if purge else None,
-        hits=hits_of(found),
+        state_changes=[*continuity.state_changes(has_changes=bool(changes)), *purged.values()],
+        after_writing=partial(_remove_emptied_folders, wanted, changes),
+        purges=partial(saved_copies.is_in_journal, wanted) if purge else None,
+        hits=searched.hits(wanted),
     )
+
+
+def _remove_emptied_folders(wanted: Wanted, changes: Changes) -> None:
+    """An empty folder would keep the text in its name."""
+    for file in (Path(one.path) for one in changes.values() if one.after is None):
+        for depth, folder in enumerate(file.parents):
+            if wanted.is_in_name(folder.name):
+                files.remove_if_empty(file.parents[: depth + 1])
 
 
 def _erasure_of(machine: Machine, searched: Searched, changes: Changes) -> StoreErasure | None:

@@ -42,6 +42,22 @@ def plan(machine: Machine, wanted: Wanted, changes: Changes, *, purge: bool) -> 
     yield Notice(Code.OUT_OF_REACH, message)
 
 
+def purge_state(machine: Machine, wanted: Wanted) -> Changes:
+    """Plan to delete each of sync's notes that names the text. That costs one slow sync."""
+    changes: Changes = {}
+    state = Workspace(machine.state_folder, changes)
+    for file in machine.state_folder.glob("sync/*.json"):
+        name = f"sync/{file.name}"
+        if wanted.is_in_name(state.source.data(name, limits.JSON_BYTES).decode(errors="replace")):
+            state.write_bookkeeping(name, None, Stage.REMOVAL)
+    return changes
+
+
+def is_in_journal(wanted: Wanted, path: str, data: bytes) -> bool:
+    """A run's record has each file's whole path, as well as its old bytes."""
+    return wanted.is_in_name(path) or is_in_file(wanted, path, data)
+
+
 def _has(snapshot: Snapshot, wanted: Wanted) -> bool:
     return any(
         is_in_file(wanted, name, snapshot.source.data(f"{saved.folder}/{name}", limits.JSON_BYTES))

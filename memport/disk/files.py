@@ -168,3 +168,9 @@ def make_hidden_folder(folder: Path) -> None:
     make_private_folder(folder)
     if not os.path.exists(folder / ".gitignore"):
         replace(str(folder / ".gitignore"), b"*\n")
+
+
+def remove_if_empty(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()

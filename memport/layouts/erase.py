@@ -1,6 +1,7 @@
 """This module takes wanted text out of a store's Markdown files, and leaves all other bytes.
 
-A file that has nothing left goes with its pointers. One that is named after the text is renamed.
+A file that has nothing left goes with its pointers. A file or a folder of notes that is named after
+the text is renamed.
 """
 
 import posixpath
@@ -18,7 +19,7 @@ from memport.text.wanted import Wanted
 _BULLET = pattern(r"\s*(?:(?:[-*+]|\d+[.)])\s+)?")
 _IMPORT = pattern(r"@(\S+)")
 _MOST_PASSES = 12  # This is more than indexes are deep.
-_STEM = "note"
+_STEM, _FOLDER = "note", "notes"
 _KEY = pattern(r"(\s*)(?:([\w-]+):)?")
 # Without these, a file would apply somewhere else, or be read as something else.
 _SETTINGS = {"type", "memport", "scope", "personal", "project", "paths", "globs", "applyTo"}
@@ -28,24 +29,58 @@ class Erasing:
     """The files of one store, by name. `texts` are what is left, and `renamed` the new names."""
 
     def __init__(
-        self, texts: Mapping[str, str], wanted: Wanted, is_host: Callable[[str], bool]
+        self,
+        texts: Mapping[str, str],
+        wanted: Wanted,
+        is_host: Callable[[str], bool],
+        folders: Collection[str],
     ) -> None:
-        """A host is a file that a client looks for, and so keeps its name even if it is empty."""
+        """A host is a file that a client looks for, and so keeps its name even if it is empty.
+
+        `folders` are those that only sort notes, so that no client depends on their names.
+        """
         self._old, self._wanted, self._is_host = texts, wanted, is_host
         self.texts = dict(texts)
         self.renamed: dict[str, str] = {}
         self._known = {name: name for name in texts}  # A file's first name, also by its new one.
         self._removed: set[str] = set()
         self._lost_titles: dict[str, str] = {}
+        self._new_folders = self._folder_names(folders)
+        self._renamed_files: set[str] = set()
+        for name in texts:
+            if self.moved(name) != name:
+                self._give_name(name, self.moved(name))
         self._rename(list(filter(self._is_named_after_the_text, texts)))
         # A change to a file may change its index, and that one the index above it.
         for _ in range(_MOST_PASSES):
             if not self._pass():
                 break
 
+    def _folder_names(self, folders: Collection[str]) -> dict[str, str]:
+        """Return the new last part of each folder that is named after the text."""
+        taken = names.Names([folder for name in self._old for folder in names.folders_of(name)])
+        return {
+            folder: posixpath.basename(
+                taken.take(posixpath.join(posixpath.dirname(folder), _FOLDER), "")
+            )
+            for folder in sorted(folders)
+            if self._wanted.is_in_name(posixpath.basename(folder))
+        }
+
+    def moved(self, name: str) -> str:
+        """Return where a file is once its folders have their new names."""
+        parts = name.split("/")
+        for depth, folder in enumerate(names.folders_of(name)):
+            parts[depth] = self._new_folders.get(folder, parts[depth])
+        return "/".join(parts)
+
+    def _give_name(self, name: str, new: str) -> None:
+        self.renamed[name] = new
+        self._known[new] = name
+
     def _pass(self) -> bool:
         """Go over each file once, and return whether any has changed."""
-        before, renamed = dict(self.texts), len(self.renamed)
+        before, renamed = dict(self.texts), dict(self.renamed)
         for name, text in before.items():
             head, body = _parts(text)
             body = self._body(name, body)
@@ -57,7 +92,7 @@ class Erasing:
             else:
                 self.texts[name] = head + body
         self._rename(list(filter(self._is_named_after_the_text, self.texts)))
-        return self.texts != before or len(self.renamed) != renamed
+        return self.texts != before or self.renamed != renamed
 
     def _is_named_after_the_text(self, name: str) -> bool:
         stem, title = topic_files.stem_of(name), self._lost_titles.get(name)
@@ -66,12 +101,12 @@ class Erasing:
     def _rename(self, files: Collection[str]) -> None:
         taken = names.Names([*self._old, *self.renamed.values()])
         for name in files:
-            if not (name in self.renamed or self._is_host(name)):
-                folder, _, file = name.rpartition("/")
+            if not (name in self._renamed_files or self._is_host(name)):
+                folder, _, file = self.moved(name).rpartition("/")
                 suffix = "".join(file.partition(".")[1:])
                 suffix = posixpath.splitext(file)[1] if self._wanted.is_in(suffix) else suffix
-                self.renamed[name] = taken.take(posixpath.join(folder, _STEM), suffix)
-                self._known[self.renamed[name]] = name
+                self._give_name(name, taken.take(posixpath.join(folder, _STEM), suffix))
+                self._renamed_files.add(name)
 
     def _body(self, name: str, body: str) -> str:
         edits, kept, gone = {}, set(), set()
@@ -100,8 +135,8 @@ class Erasing:
             return body
         lines = gone | (self._wanted.lines(body) - kept)
         if has_block:
-            return without_passages(body, lines, marked.is_caption)
-        return without_passages(body, lines)
+            return without_passages(body, lines, marked.is_caption, pointers=gone)
+        return without_passages(body, lines, pointers=gone)
 
     def _resolve(self, name: str, target: str) -> str | None:
         """Return the file that a link means. It may start at any folder above, or at the home."""
@@ -129,8 +164,7 @@ class Erasing:
         for target in _targets(line) if self.renamed else ():
             file = self._resolve(name, target)
             if file and file in self.renamed and file not in self._removed:
-                start = "".join(target.rpartition("/")[:2])
-                line = line.replace(target, start + posixpath.basename(self.renamed[file]))
+                line = line.replace(target, _retargeted(target, file, self.renamed[file]))
         return line
 
     def _label_in_row(self, name: str, label: str, target: str) -> str | None:
@@ -203,6 +237,17 @@ class Erasing:
                 after = end
                 if self._wanted.is_in_name(" ".join([own, *lines[number + 1 : end]])):
                     yield from range(number, end)
+
+
+def _retargeted(target: str, old: str, new: str) -> str:
+    """Change the parts of a link that a file's new path has changed. The two end alike."""
+    parts = target.split("/")
+    pairs = list(zip(old.split("/"), new.split("/"), strict=True))
+    for back in range(1, min(len(parts), len(pairs)) + 1):
+        was, now = pairs[-back]
+        if was != now and (back == 1 or unquote(parts[-back]) == was):
+            parts[-back] = now
+    return "/".join(parts)
 
 
 def _item(line: str) -> str:

@@ -62,3 +62,8 @@ class Names:
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def folders_of(name: str) -> list[str]:
+    """Return the path of each folder that a file is in, the outermost first."""
+    return [name[:end] for end, letter in enumerate(name) if letter == "/"]

@@ -2,8 +2,9 @@
 
 import pytest
 
+import memport
 from tests.helpers import add_line, all_text, convert, edit, learn, token, write
-from tests.machines.homes import level
+from tests.machines.homes import carry, level, said
 
 NOTE = "The van is booked.\n\nThe new flat is at 4 Zebra\nLane, by the park.\n\nPack early."
 
@@ -66,3 +67,89 @@ def test_a_text_that_another_machine_had_by_itself_is_erased_when_it_arrives(tol
     assert not any("otter" in (home.text() + all_text(home.folder)).lower() for home in told)
     assert "Otter" not in all_text(lee.path)
     assert "porter" in work.text()
+
+
+NEW = "The Zebra Lane fair opens in May."
+
+
+@pytest.fixture
+def forgotten(told):
+    told[0].run("forget", "zebra lane", "--yes")
+    level(*told)
+    return told
+
+
+@pytest.mark.parametrize("writer", [0, 1])
+@pytest.mark.parametrize(
+    "add",
+    [
+        lambda store: add_line(store, NEW),
+        lambda store: learn(store, "fair", NEW),
+        lambda store: learn(store, "fair", f"{NEW}\n\nBring coins."),
+        lambda store: learn(store, "zebra-lane", f"{NEW}\n\nBring coins."),
+        lambda store: edit(store / "moving.md", "Pack early.", f"Pack early.\n\n{NEW}"),
+    ],
+)
+def test_new_words_with_the_text_stay_where_they_were_written(forgotten, add, writer):
+    home, others = forgotten[writer], [one for one in forgotten if one is not forgotten[writer]]
+    add(home.store)
+    written = home.files()
+    assert "stay on this machine" in said(home.sync())
+    add_line(others[0].store, "Tea is at four.")
+    level(*forgotten)
+    assert NEW in home.text() and "Tea is at four." in home.text()
+    assert home.files().keys() == written.keys()
+    assert "zebra" not in all_text(home.folder).lower() + others[0].text().lower()
+    assert home.sync(afresh=True).changes == []
+
+
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_a_machine_that_never_had_the_new_words_cannot_remove_them(forgotten, is_deleted):
+    ann, lee, _ = forgotten
+    learn(lee.store, "fair", f"{NEW}\n\nBring coins.")
+    level(lee, ann)
+    if is_deleted:
+        (ann.store / "fair.md").unlink()
+    else:
+        edit(ann.store / "fair.md", "coins", "cards")
+    level(ann, lee)
+    assert NEW in lee.text() and NEW not in ann.text()
+    assert is_deleted or "Bring cards" in lee.text()
+
+
+def test_a_machine_that_was_away_keeps_its_new_words_and_hears_what_is_cut(told):
+    ann, lee, _ = told
+    ann.run("forget", "zebra lane", "--yes")
+    ann.sync()
+    carry(ann, lee)
+    add_line(lee.store, NEW)
+    assert "moving.md: a forgotten text is taken out" in said(lee.sync())
+    assert NEW in lee.text() and "Parcels" not in lee.text()
+
+
+def test_it_reaches_a_project_that_is_only_on_another_machine(homes):
+    ann, lee, _ = homes
+    (only := lee.path / "only").mkdir()
+    lee.has_used(lee.project, only)
+    learn(lee.store_of(only), "moving", NOTE)
+    level(lee, ann)
+    ann.enter()
+    assert [hit.format for hit in memport.find("zebra lane").hits] == ["folder"]
+    assert "until that machine syncs" in ann.run("forget", "zebra lane", "--yes").err
+    level(ann, lee)
+    left = all_text(lee.store_of(only))
+    assert "Zebra" not in left + all_text(ann.folder) and "Pack early" in left
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_after_a_purge_no_sync_or_undo_brings_it_back(told, first):
+    ann, lee, work = told
+    ann.run("forget", "zebra lane", "--purge", "--yes")
+    carry(ann, lee, work)
+    told[first].sync()
+    level(*told)
+    assert lee.files() == work.files() and "Pack early" in lee.text()
+    assert token() in ann.text() and "conflict" not in ann.text()
+    assert not any(b"Zebra" in one.read_bytes() for one in ann.path.rglob("*") if one.is_file())
+    ann.run("undo", "--yes")
+    assert "Zebra" not in all_text(ann.folder)

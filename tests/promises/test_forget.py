@@ -263,3 +263,85 @@ def test_a_row_of_links_loses_only_the_file_that_has_gone(project):
     run("forget", "florist", "-y")
     assert "\n- [Piano tuning](piano.md)\n" in (store / "MEMORY.md").read_text("utf-8")
     assert run("convert", "claude-code", "--to", "codex", "-y", "--json").json["files"] == []
+
+
+@pytest.mark.parametrize("to", ["codex", "agents-md"])
+@pytest.mark.parametrize(
+    "lead_in, rest",
+    [
+        ("Drive to Zebra Lane so:\n", "```\nmake way\n```"),
+        ("The van goes to\nZebra Lane.\n\n", "```\nmake way\n```"),
+        ("- Drive to Zebra Lane so:\n\n", "```\nmake way\n```"),
+        ("Stops after Zebra Lane:\n\n", "- make way\n- Mill Road"),
+        ("Fares from Zebra Lane:\n\n", "| to |\n|---|\n| make way |"),
+    ],
+)
+def test_what_a_lead_in_introduces_stays_in_source_and_copy(to, lead_in, rest, project):
+    index = f"- Builds run at night\n\n{lead_in}{rest}\n\nTides are in metres.\n"
+    write(store_of(project) / "MEMORY.md", index)
+    convert("claude-code", to)
+    run("forget", TEXT, "-y")
+    left = ["Builds run at night", "Tides are in metres.", f"Untitled:\n\n{rest}"]
+    assert sorted(texts("claude-code")) == sorted(texts(to)) == left
+    assert convert("claude-code", to, prune=True).changes == []
+
+
+def test_what_the_routes_name_is_searched_and_erased(store, home):
+    (home / "w").mkdir()
+    write(home / "w/CLAUDE.md", "- Builds on Zebra Lane\n- Uses make\n")
+    run("sync", "add", "claude-md", "--to", "agents-md", "-C", home / "w")
+    run("sync", "add", write(home / "q/AGENTS.md", "- Zebra Lane\n- Tea\n"), "--to", "gemini-md")
+    run("sync", "add", "claude-code", "--to", "mcp-memory", "-o", home / "g.jsonl")
+    run("sync", "add", "claude-code", "--to", "memport", "-o", home / "archive.json")
+    run("sync", "-y")
+    found = {hit.file for hit in memport.find(TEXT).hits}
+    assert found >= {str(home / one) for one in ("w/AGENTS.md", "q/AGENTS.md", "g.jsonl")}
+    run("forget", TEXT, "--purge", "-y")
+    assert traces(home) == []
+    assert memport.apply(memport.sync()).memory_changes == []
+    assert traces(home) == []
+
+
+def test_a_broken_routes_file_is_named_and_stops_no_search(store, home):
+    write(home / ".config/memport/routes.toml", "[[route\n")
+    found = memport.find(TEXT)
+    assert found.hits and "routes.toml" in found.notices[0].message
+
+
+def test_purge_clears_a_deleted_notes_name_from_what_sync_has_noted(store, home):
+    run("sync", "add", "claude-code", "--to", "codex", "--each-project", "--both-ways")
+    run("sync", "-y")
+    (store / "zebra-lane-keys.md").unlink()
+    index = (store / "MEMORY.md").read_text("utf-8").splitlines(keepends=True)
+    write(store / "MEMORY.md", "".join(line for line in index if "lane-keys" not in line))
+    run("sync", "-y")
+    run("forget", TEXT, "--purge", "-y")
+    assert traces(home) == []
+
+
+@pytest.mark.parametrize("purge", [[], ["--purge"]])
+def test_a_folder_of_notes_that_is_named_after_the_text_is_renamed(purge, project, home):
+    store = make_store(store_of(project), {"other": "Tides are in metres."}, [])
+    write(store / "zebra-lane/keys.md", "With the porter.\n")
+    write(store / "zebra-lane/deep/bins.md", "On Tuesdays.\n")
+    with (store / "MEMORY.md").open("a", encoding="utf-8", newline="") as index:
+        index.write("- [Keys](zebra-lane/keys.md) — who has them\n")
+    convert("claude-code", "codex")
+    before = tree(home)
+    assert any(hit.file.endswith("bins.md") for hit in memport.find(TEXT).hits)
+    run("forget", TEXT, "-y", *purge)
+    assert (traces if purge else outside_the_journal)(home) == []
+    assert list(home.rglob("*zebra*")) == []
+    assert "(notes/keys.md)" in (store / "MEMORY.md").read_text("utf-8")
+    assert (store / "notes/deep/bins.md").exists()
+    assert set(outcomes(memport.plan(memport.read("claude-code"), "codex"))) == {"present"}
+    if not purge:
+        memport.undo()
+        assert tree(home) == before
+
+
+def test_a_folder_of_a_stores_layout_keeps_its_name(store, home):
+    convert("claude-code", "codex")
+    before = tree(home / ".codex").keys()
+    run("forget", "extensions", "-y")
+    assert tree(home / ".codex").keys() == before

@@ -1,5 +1,6 @@
 """This module plans one project's exchange with the carried folder, in both directions."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,19 +25,24 @@ from memport.merge.decide import Action
 from memport.merge.machines import erasures
 from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.level import Kept, Levelled, level
-from memport.merge.machines.send import Held, held_as, send, signature_of
+from memport.merge.machines.send import Held, Outbox, held_as, send, signature_of
 from memport.merge.machines.versions import History, Version
 from memport.merge.match import Matching
 from memport.merge.signature import Signature
 from memport.model import Entry, Origin, Outcome, digest
 from memport.notices import Code, Notice
-from memport.secrets import MASK
+from memport.secrets import MASK, mask
 from memport.text import markdown
 
 if TYPE_CHECKING:
     from memport.app.machines.shapes import Base
 
 _SENT, _ARRIVED = "for the other machines", "from another machine"
+_WITHHELD = (
+    "new words here have a text that `memport forget` has erased, so they stay on this machine. "
+    "Run `memport forget` here to erase them too."
+)
+_CUT = "a forgotten text is taken out of this file. `memport undo` takes that back."
 _OUTCOMES: dict[Action, Outcome] = {Action.ADD: "added", Action.UPDATE: "updated"}
 
 
@@ -68,18 +74,21 @@ class Exchange:
         before = history.live()
         pieces = Pieces(self.workspace.source)
         held = base["held"] if base and self.base_file.is_sealed(base["held"]) else None
-        own = send(pieces.found, held, history)
-        if not (own or versions or base):
+        places = {place for one in told.values() for place in one.erasures}
+        places |= set(base["erasures"] if base else ())
+        learned = set(base["learned"] if base else ())
+        learned |= self._learn(places - learned, versions, pieces)
+        outbox = Outbox(self.erased, places)
+        own = send(pieces.found, held, history, outbox)
+        if not (pieces.found or versions or base):
             return Contribution()
         results = list(self._sent(before, history))
 
-        places = {place for one in told.values() for place in one.erasures}
-        places |= set(base["erasures"] if base else ())
-        known_pieces = [version.piece for version in (*versions, *own.values())]
-        learned = self._learn(places, set(base["learned"] if base else ()), known_pieces)
+        known = [version.piece for version in (*versions, *own.values()) if self.erased]
+        learned.update(erasures.erasures_in(self.erased, known))
         erasures.erase(self.erased, history)
 
-        levelled = level(own, history, self.erased)
+        levelled = level(own, history, self.erased, outbox.withheld)
         new_held = self._write_store(pieces, own, levelled)
         removed = sum(one.piece.role != "head" for one in levelled.removed)
         in_store = sum(one.piece.role != "head" for one in pieces.found)
@@ -98,22 +107,23 @@ class Exchange:
             }
         )
         results += self._received(levelled)
-        notices = list(self._notices(levelled, results))
+        notices = [*self._notices(levelled, results), *self._forgotten(levelled, outbox)]
         return Contribution(results, [*notices, *self._staying(pieces, is_first=held is None)])
 
     def _learn(
-        self, places: set[Erasure], learned: set[Erasure], pieces: Sequence[Piece]
+        self, places: set[Erasure], versions: Sequence[Version], pieces: Pieces
     ) -> set[Erasure]:
-        """Forget what other machines have forgotten. Return the places of all that is forgotten.
+        """Forget what other machines have forgotten. Return the places that could be read.
 
         A place is learned from only once, so that `--readd` here lasts.
         """
-        texts = erasures.texts_at(places - learned, pieces)
+        own = (one.piece.map_text(mask) for one in pieces.found if places)
+        texts = erasures.texts_at(places, [*(version.piece for version in versions), *own])
         for text in texts.values():
             self.erased.add(text)
         if texts:
             self.erased.save()
-        return {*learned, *texts, *erasures.erasures_in(self.erased, pieces if self.erased else ())}
+        return set(texts)
 
     def _writer(self, base: "Base | None", told: dict[str, Told]) -> str:
         """Return this machine's name. It takes a new one if an exact clone writes under its own."""
@@ -140,7 +150,7 @@ class Exchange:
         """Plan the store's files, read them back, and return the new base."""
         changes, earlier = self.shared.changes, dict(self.shared.changes)
         placed = [_placed(one, own) for one in levelled.kept]
-        place(self.workspace, pieces, placed)
+        place(self.workspace, pieces, [*placed, *self._unsent(pieces, own, placed)])
         found = pieces.found if changes == earlier else Pieces(self.workspace.source).found
         matching = Matching(levelled.kept, found, _signature, _signature)
         matching.by_key(_signature, _signature).by_name().by_text()
@@ -151,6 +161,18 @@ class Exchange:
         if changes != earlier and not self.include_personal:
             self._refuse_git(earlier)
         return [held_as(kept.version, one, kept.conflict) for one, kept in matching.pairs.items()]
+
+    def _unsent(
+        self, pieces: Pieces, own: dict[Found, Version], placed: Sequence[Placed]
+    ) -> Iterator[Placed]:
+        """Yield the pieces of which nothing travels, each in the place that it has."""
+        unsent = [found for found in pieces.found if found not in own]
+        taken = {shown(one.piece, one.mark).file.casefold() for one in placed if unsent}
+        for found in unsent:
+            if found.name and found.name.casefold() in taken:
+                where = self.workspace.source.where(found.name)
+                raise TargetError(f"{where}: another machine has a note of this name. Rename it.")
+            yield Placed(found.piece, found.mark, -math.inf, found, has_moved=False)
 
     def _refuse_git(self, earlier: Changes) -> None:
         exposed = privacy.picked_up(self.shared.machine, self.shared.changes, earlier)
@@ -206,6 +228,18 @@ class Exchange:
                 yield Notice(
                     Code.MASKED, "a secret is masked in the folder", where(entry.origin.file)
                 )
+
+    def _forgotten(self, levelled: Levelled, outbox: Outbox) -> Iterator[Notice]:
+        """Name each file that keeps a forgotten text, and each that loses one."""
+        replaced = (one.old for one in levelled.kept if one.old and one.old.piece != one.piece)
+        cut = [
+            one
+            for one in (*replaced, *levelled.removed)
+            if erasures.has_text(self.erased, one.piece)
+        ]
+        for message, pieces in ((_WITHHELD, outbox.withheld), (_CUT, cut)):
+            for name in dict.fromkeys(one.name or one.piece.lines[0].host for one in pieces):
+                yield Notice(Code.ERASED, message, self.workspace.source.where(name))
 
     def _staying(self, pieces: Pieces, *, is_first: bool) -> Iterator[Notice]:
         where = self.workspace.source.where

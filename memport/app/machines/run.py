@@ -1,6 +1,5 @@
 """This module plans a folder route: it pairs the projects, and exchanges those that have news."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from memport.app.erased import Erased
 from memport.app.machines import carried, carrier, pairing
-from memport.app.machines.base import BaseFile
+from memport.app.machines.base import BaseFile, machine_name, state_folder
 from memport.app.machines.exchange import Exchange, project_id
 from memport.app.machines.pairing import Known, Paired, Pairing
 from memport.app.machines.seen import Seen
@@ -39,7 +38,8 @@ def plan_folder(route: FolderRoute, shared: Shared, *, afresh: bool = False) -> 
         return first
     second = plan_folder(route, shared, afresh=True)
     results = [one for one in first.results if one.outcome != "conflict"]
-    notices = dict.fromkeys([Notice(Code.ERASED, _FORGOTTEN), *second.notices])
+    cut = (one for one in first.notices if one.code is Code.ERASED)
+    notices = dict.fromkeys([Notice(Code.ERASED, _FORGOTTEN), *cut, *second.notices])
     return Contribution([*results, *second.results], list(notices))
 
 
@@ -50,12 +50,10 @@ class _FolderRun:
         self.route, self.shared, self.machine = route, shared, shared.machine
         self.root = self.machine.real(self.machine.expand_home(route.folder))
         self.folder = carried.CarriedFolder(self.root, shared.changes)
-        self.state = (
-            self.machine.real(self.machine.state_folder) / "machines" / digest(route.folder)
-        )
+        self.state = state_folder(self.machine, route.folder)
         self.seen = Seen(self.state, shared.changes, shared.state_changes)
         self.erased = Erased(shared.continuity.identities, shared.changes)
-        self.writer = _machine_name(shared)
+        self.writer = machine_name(shared.continuity.identities)
         self.results: list[Result] = []
         self.notices: list[Notice] = []
         self.format, self.locator = travelling_format()
@@ -184,8 +182,8 @@ class _FolderRun:
         for name in self.folder.written:
             self.seen.note_file(self.folder, name, known)
         self.folder.written.clear()
-        # A conflict is reported at every run.
-        if not any(notice.code is Code.CONFLICT for notice in done.notices):
+        # A conflict is reported at every run, and so are words that must stay here.
+        if not any(notice.code in (Code.CONFLICT, Code.ERASED) for notice in done.notices):
             self.seen.note_level(project, stamp())
         return True
 
@@ -194,13 +192,6 @@ class _FolderRun:
         files = (name for name in Reader(store.source).names() if "/." not in f"/{name}")
         carried_files = map(self.folder.workspace.real, names)
         return [*map(store.real, files), *base_file.paths, *carried_files, self.erased.file]
-
-
-def _machine_name(shared: Shared) -> str:
-    """Return a name that a copy of this home does not have, and that outlasts a new host name."""
-    machine = shared.machine
-    copy = os.stat(machine.config_home / "memport").st_ino
-    return shared.continuity.identities.signer.keyed(f"machine {machine.home} {copy}")
 
 
 def _unpaired(machine: Machine, paired: Pairing) -> Iterator[Notice]:

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from memport.layouts.erase import Erasing
 from memport.layouts.folder.pieces import Line, Piece
-from memport.merge.machines.versions import History
+from memport.merge.machines.versions import History, Version
 from memport.model import digest
+from memport.secrets import mask
+from memport.text.names import folders_of
 from memport.text.passages import folded
 from memport.text.wanted import Wanted
 
@@ -49,6 +51,15 @@ def texts_at(erasures: Collection[Erasure], pieces: Iterable[Piece]) -> dict[Era
     }
 
 
+def is_new_text(
+    erased: Wanted, piece: Piece, before: Version | None, erasures: Collection[Erasure]
+) -> bool:
+    """Whether a store's piece has a forgotten text that did not come from what was forgotten."""
+    if not has_text(erased, piece) or (before and has_text(erased, before.piece)):
+        return False
+    return not texts_at(erasures, [piece.map_text(mask)])
+
+
 def erase(erased: Wanted, history: History) -> None:
     """Replace each live version that has a forgotten text by what is left of it."""
     for version in history.live():
@@ -60,17 +71,27 @@ def erase(erased: Wanted, history: History) -> None:
                 history.issue(left, version.order, after=version.id, lineage=lineage, rank=rank)
 
 
+def has_text(erased: Wanted, piece: Piece) -> bool:
+    names = [piece.file, *(line.host for line in piece.lines)]
+    return bool(erased) and any(map(erased.is_in_name, [*names, *piece.texts]))
+
+
 def piece_without(erased: Wanted, piece: Piece) -> Piece | None:
     """Return what `forget` would leave of a piece, or None if nothing."""
-    if not erased or not any(map(erased.is_in_name, [piece.file, *piece.texts])):
+    if not has_text(erased, piece):
         return piece
     # Each line is given as a list of its own, in the folder from which its links start.
     lists = {f"{line.host}.{number}": line for number, line in enumerate(piece.lines)}
     texts = {name: f"{line.text}\n" for name, line in lists.items()}
     texts |= {piece.file: piece.text} if piece.file else {}
-    done = Erasing(texts, erased, lambda name: name in lists or piece.role == "head")
+    folders = {folder for name in texts for folder in folders_of(name)}
+    done = Erasing(texts, erased, lambda name: name in lists or piece.role == "head", folders)
     lines = tuple(
-        Line(line.host, tuple(one for one in line.headings if not erased.is_in(one)), text)
+        Line(
+            done.renamed.get(name, name).rpartition(".")[0],
+            tuple(one for one in line.headings if not erased.is_in(one)),
+            text,
+        )
         for name, line in lists.items()
         if (text := done.texts[name].rstrip())
     )

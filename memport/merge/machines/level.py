@@ -1,7 +1,7 @@
 """This module decides what a store is to hold, once its own changes are in the history."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from memport.layouts.folder.pieces import Found, Piece, target_of
@@ -35,8 +35,13 @@ class Levelled(NamedTuple):
     removed: list[Found]
 
 
-def level(own: dict[Found, Version], history: History, erased: Wanted) -> Levelled:
-    """Return what becomes of a store whose pieces are the versions in `own`."""
+def level(
+    own: dict[Found, Version], history: History, erased: Wanted, withheld: Collection[Found]
+) -> Levelled:
+    """Return what becomes of a store whose pieces are the versions in `own`.
+
+    Each of the `withheld` has words that its version lacks, which no other machine may remove.
+    """
     _retire_needless(history)
     in_store = {version.id: found for found, version in own.items()}
     kept = {
@@ -51,6 +56,14 @@ def level(own: dict[Found, Version], history: History, erased: Wanted) -> Levell
     removed = []
     for found in dict.fromkeys(outdated):
         version, heir = own[found], heirs.get(found)
+        if found in withheld:
+            if not (heir and content_hash(heir.piece) == content_hash(version.piece)):
+                lineage = (heir or version).lineage
+                heir = history.issue(
+                    version.piece, version.order, after=version.id, lineage=lineage
+                )
+            kept[heir.id] = Kept(heir, found.piece, found, Action.KEEP)
+            continue
         # A rival that stays takes the place of a deleted text too, and so needs its secrets.
         left = piece_without(erased, found.piece)
         successor = kept[heir.id] if heir else _rival_of(left, version, kept)

@@ -1,7 +1,7 @@
 """This module turns what has changed in a store since the base into versions."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,11 +9,13 @@ from memport.layouts.folder.pieces import Found, Piece
 from memport.layouts.folder.reader import INDEX
 from memport.merge.candidate import Policy
 from memport.merge.decide import Action, Since, decide
+from memport.merge.machines.erasures import Erasure, is_new_text, piece_without
 from memport.merge.machines.versions import History, Version, content_hash, text_hash
 from memport.merge.match import Matching
 from memport.merge.signature import Signature, Signer
 from memport.model import digest
 from memport.secrets import mask
+from memport.text.wanted import Wanted
 
 _SIGNER = Signer("sketches that stay on this machine")
 
@@ -29,6 +31,29 @@ class Held(NamedTuple):
     sketch: str
     is_rival: bool
     conflict: str  # All the versions of one conflict share it.
+
+
+class Outbox:
+    """Tells what travels of a store's pieces.
+
+    New words that have a forgotten text stay in the store, and the rest travels without them.
+    """
+
+    def __init__(self, erased: Wanted, erasures: Collection[Erasure]) -> None:
+        self._erased, self._erasures = erased, erasures
+        self.withheld: dict[Found, Piece | None] = {}  # Each has what travels of it, if any does.
+
+    def admits(self, found: Found, before: Version | None) -> bool:
+        """Note what must stay of a piece that was the version `before`. Return whether any goes."""
+        if not is_new_text(self._erased, found.piece, before, self._erasures):
+            return True
+        left = piece_without(self._erased, found.piece)
+        # Under another name, it would be another note.
+        self.withheld[found] = left if left and left.file == found.piece.file else None
+        return self.withheld[found] is not None
+
+    def piece(self, found: Found) -> Piece:
+        return (self.withheld.get(found) or found.piece).map_text(mask)
 
 
 def signature_of(piece: Piece, name: str) -> Signature:
@@ -54,11 +79,11 @@ def held_as(version: Version, found: Found, conflict: str) -> Held:
 
 
 def send(
-    found: Sequence[Found], base: Sequence[Held] | None, history: History
+    found: Sequence[Found], base: Sequence[Held] | None, history: History, outbox: Outbox
 ) -> dict[Found, Version]:
     """Add a store's changes to the history, and return the version that each piece is."""
     if base is None:
-        return _join(found, history)
+        return _join(found, history, outbox)
     signatures = {one: signature_of(one.piece, one.name) for one in found}
     matching = (
         Matching(base, found, lambda held: held.signature, signatures.__getitem__)
@@ -68,7 +93,10 @@ def send(
         .by_text()
         .by_likeness(lambda held: held.sketch, lambda one: sketch_of(one.piece))
     )
-    pairs = matching.pairs
+    before = {one: history.get(held.id) for one, held in matching.pairs.items()}
+    found = [one for one in found if outbox.admits(one, before.get(one))]
+    pairs = {one: matching.pairs[one] for one in found if one in matching.pairs}
+    gone = [*matching.old, *(held for one, held in matching.pairs.items() if one not in pairs)]
     edited = {
         one
         for one, held in pairs.items()
@@ -76,7 +104,7 @@ def send(
     }
     # What is kept of a conflict is said again, or two machines that each delete the other's choice
     # would lose both. So is the head of a list that has grown, to outlive the list's deletion.
-    settled = {held.conflict for held in matching.old} - {""}
+    settled = {held.conflict for held in gone} - {""}
     grown = {line.host for one in (*edited, *matching.new) for line in one.piece.lines} - {INDEX}
     edited |= {
         one
@@ -103,11 +131,11 @@ def send(
         if held and action_for(held, since) in (Action.KEEP, Action.LEAVE_OUT):
             # If the folder has lost the version, the store still has its text.
             versions[one] = history.get(held.id) or history.add(
-                Version(*held[:4], one.piece.map_text(mask))
+                Version(*held[:4], outbox.piece(one))
             )
         else:
-            versions[one] = _issue(one, held, orders[one], history)
-    for held in matching.old:
+            versions[one] = _issue(one, outbox.piece(one), held, orders[one], history)
+    for held in gone:
         if action_for(held, Since.GONE) is Action.REMOVE:
             history.retire(held.id)
     return versions
@@ -123,8 +151,9 @@ def _is_parted(held: Held, found: Found) -> bool:
     return bool(held.conflict) and (is_renamed or (held.is_rival and not found.mark))
 
 
-def _issue(found: Found, held: Held | None, order: float, history: History) -> Version:
-    piece = found.piece.map_text(mask)
+def _issue(
+    found: Found, piece: Piece, held: Held | None, order: float, history: History
+) -> Version:
     if held is None:
         return history.issue(piece, order)
     history.retire(held.id)
@@ -138,9 +167,14 @@ def _issue(found: Found, held: Held | None, order: float, history: History) -> V
     )
 
 
-def _join(found: Sequence[Found], history: History) -> dict[Found, Version]:
+def _join(found: Sequence[Found], history: History, outbox: Outbox) -> dict[Found, Version]:
     """With no base, a piece is the version that says the same, or else one of unknown age."""
-    masked = {one: one.piece.map_text(mask) for one in found}
+    found = [
+        one
+        for one in found
+        if history.has_had(one.piece.map_text(mask)) or outbox.admits(one, None)
+    ]
+    masked = {one: outbox.piece(one) for one in found}
     live = {version.id.partition("-")[0]: version for version in history.live()}
     known = {one: same for one in found if (same := live.get(content_hash(masked[one])))}
     orders = _orders(found, {one: version.order for one, version in known.items()})

@@ -71,6 +71,10 @@ class History:
             return not self._times_replaced[version_id.partition("-")[0]]
         return version_id not in self.replaced
 
+    def has_had(self, piece: Piece) -> bool:
+        """Whether a version that says the same has ever been replaced."""
+        return bool(self.replaced and self._times_replaced[content_hash(piece)])
+
     def live(self) -> list[Version]:
         return sorted(one for one in self._versions.values() if self.is_live(one.id))
 
