@@ -121,6 +121,14 @@ def separate(body: list[Block]) -> Iterator[Block]:
     return map(_joined, _runs(body))
 
 
+def lead_ins(body: list[Block]) -> Iterator[tuple[Block, list[Block]]]:
+    """Yield each paragraph or bullet that introduces other blocks, with those."""
+    for first, *rest in _runs(body):
+        is_step = first.number and rest and rest[0].kind == "item"
+        if rest and first.kind in ("text", "item") and not is_step:
+            yield first, rest
+
+
 class LeadIns:
     """Tells what introduces each list and table of a text, for a reader who starts within one."""
 
