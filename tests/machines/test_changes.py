@@ -259,3 +259,40 @@ def test_a_copy_from_elsewhere_is_no_edit_of_a_fact_that_codex_has_lost(homes):
     write(own, group)
     ann.sync()
     assert "at two" not in ann.text() and "big server" in ann.text()
+
+
+@pytest.fixture
+def headed(homes):
+    index = homes[0].files()["MEMORY.md"]
+    write(homes[0].store / "MEMORY.md", index.replace("- [", "## Old\n\n- [", 1))
+    level(*homes)
+    return homes
+
+
+@pytest.mark.parametrize("knows_first", [False, True])
+def test_a_renamed_heading_gives_way_to_edits_and_deletions(headed, knows_first):
+    ann, lee, _ = headed
+    forget(lee.store, "testing")
+    edit(lee.store / "deploy.md", "Friday", "Monday")
+    edit(lee.store / "MEMORY.md", "ten minutes", "five minutes")
+    lee.sync()
+    if knows_first:
+        carry(lee, ann)
+    edit(ann.store / "MEMORY.md", "## Old", "## Newer")
+    ann.sync()
+    edit(ann.store / "MEMORY.md", "## Newer", "## Newest")
+    level(*headed)
+    text = ann.text()
+    assert sorted(same(headed)) == ["MEMORY.md", "deploy.md"]
+    assert all(word in text for word in ("Monday", "five minutes", "## Newest", "chart datum"))
+    assert not any(word in text for word in ("Friday", "ten minutes", "testing", "conflict"))
+
+
+def test_a_heading_renamed_on_two_machines_is_no_conflict(headed):
+    for home, name in zip(headed, ("Ann's", "Lee's"), strict=False):
+        edit(home.store / "MEMORY.md", "## Old", f"## {name}")
+        home.sync()
+    level(*headed)
+    for home in headed:
+        assert len(home.files()) == 3 and "conflict" not in home.text()
+        assert home.text().count("chart datum") == home.text().count("(deploy.md)") == 1

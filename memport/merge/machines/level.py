@@ -10,7 +10,7 @@ from memport.merge.decide import Action, Since, decide
 from memport.merge.machines.erasures import piece_without
 from memport.merge.machines.send import signature_of, sketch_of
 from memport.merge.machines.unmask import with_secrets_of
-from memport.merge.machines.versions import History, Version, content_hash
+from memport.merge.machines.versions import History, Version, content_hash, wording_of
 from memport.merge.match import Matching
 from memport.model import digest
 from memport.secrets import mask
@@ -88,9 +88,10 @@ def _rival_of(own: Piece | None, version: Version, kept: dict[str, Kept]) -> Kep
 
 def _retire_needless(history: History) -> None:
     """Retire what only repeats another version. Every machine chooses the same ones."""
+    history.retire_ended_moves()
     live = sorted(history.live(), key=lambda one: (one.is_found, one.id))
     files = {one.piece.file for one in live}
-    seen = set()
+    seen: set[str] = set()
     for version in live:
         piece = version.piece
         # The head of a list is its title or a caption that memport made, so any one will do.
@@ -103,9 +104,12 @@ def _retire_needless(history: History) -> None:
         is_left_over = piece.role == "fact" and target_of(piece.lines[0]) in files - {
             piece.lines[0].host
         }
-        if key in seen or is_left_over:
+        # If two machines have moved a text to different places, one of the places will do.
+        keys = {key, wording_of(version.id)}
+        if keys & seen or is_left_over:
             history.retire(version.id)
-        seen.add(key)
+        if not keys & seen:
+            seen |= keys
 
 
 def _heirs(

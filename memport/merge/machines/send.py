@@ -29,6 +29,7 @@ class Held(NamedTuple):
     sketch: str
     is_rival: bool
     conflict: str  # All the versions of one conflict share it.
+    wording: str = ""  # A hash of what it says, without where it stands.
 
 
 def signature_of(piece: Piece, name: str) -> Signature:
@@ -50,7 +51,8 @@ def sketch_of(piece: Piece) -> str:
 
 def held_as(version: Version, found: Found, conflict: str) -> Held:
     signature = signature_of(found.piece, found.name)
-    return Held(*version[:4], signature, sketch_of(found.piece), bool(found.mark), conflict)
+    sketch, wording = sketch_of(found.piece), content_hash(found.piece, with_headings=False)
+    return Held(*version[:4], signature, sketch, bool(found.mark), conflict, wording)
 
 
 def send(
@@ -78,12 +80,14 @@ def send(
     # would lose both. So is the head of a list that has grown, to outlive the list's deletion.
     settled = {held.conflict for held in matching.old} - {""}
     grown = {line.host for one in (*edited, *matching.new) for line in one.piece.lines} - {INDEX}
-    edited |= {
+    said_again = {
         one
         for one, held in pairs.items()
         if (history.is_live(held.id) and held.conflict in settled)
         or (one.piece.role == "head" and one.name in grown)
     }
+    moved = {one for one in edited - said_again if _has_only_moved(pairs[one], one)}
+    edited |= said_again
     known = {
         one: pairs[one].order for one in found if one in pairs and not _is_parted(pairs[one], one)
     }
@@ -106,10 +110,10 @@ def send(
                 Version(*held[:4], one.piece.map_text(mask))
             )
         else:
-            versions[one] = _issue(one, held, orders[one], history)
+            versions[one] = _issue(one, held, orders[one], history, is_move=one in moved)
+    # Another machine's edit is a version of its own, so it outlives this.
     for held in matching.old:
-        if action_for(held, Since.GONE) is Action.REMOVE:
-            history.retire(held.id)
+        history.end(held.id)
     return versions
 
 
@@ -123,11 +127,21 @@ def _is_parted(held: Held, found: Found) -> bool:
     return bool(held.conflict) and (is_renamed or (held.is_rival and not found.mark))
 
 
-def _issue(found: Found, held: Held | None, order: float, history: History) -> Version:
+def _has_only_moved(held: Held, found: Found) -> bool:
+    is_same = held.wording == content_hash(found.piece, with_headings=False)
+    return is_same and not _is_parted(held, found)
+
+
+def _issue(
+    found: Found, held: Held | None, order: float, history: History, *, is_move: bool
+) -> Version:
     piece = found.piece.map_text(mask)
     if held is None:
         return history.issue(piece, order)
-    history.retire(held.id)
+    if is_move:
+        history.retire(held.id)
+    else:
+        history.end(held.id)
     return history.issue(
         piece,
         order,
@@ -135,6 +149,7 @@ def _issue(found: Found, held: Held | None, order: float, history: History) -> V
         lineage="" if _is_parted(held, found) else held.lineage,
         # Two rivals must not change places while a person works on one.
         rank=held.rank if held.conflict else "",
+        is_move=is_move,
     )
 
 

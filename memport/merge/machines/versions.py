@@ -11,6 +11,8 @@ from memport.text.canonical import canonical
 
 # This ends the id of a version that a store already had when it joined, so its age is unknown.
 _FOUND = "-found"
+# In the id of a version that has only moved, as under a new heading, its wording's name follows.
+_MOVED = "moved"
 
 
 class Version(NamedTuple):
@@ -39,6 +41,15 @@ def content_hash(piece: Piece, *, with_headings: bool = True) -> str:
     return digest("\n".join(parts))
 
 
+def wording_of(version_id: str) -> str:
+    """Return a name that a version shares with all that were made from it by moves alone."""
+    return version_id.partition(_MOVED)[2] or digest(version_id)
+
+
+def _end_of_wording(version_id: str) -> str:
+    return f"{wording_of(version_id)}-ended"
+
+
 class History:
     """The versions of one project that any machine has told of."""
 
@@ -62,6 +73,20 @@ class History:
             self.replaced.add(version_id)
             self._times_replaced[version_id.partition("-")[0]] += 1
 
+    def end(self, version_id: str) -> None:
+        """Retire a version that was edited or deleted, wherever another machine has moved it."""
+        self.retire(version_id)
+        self.retire(_end_of_wording(version_id))
+
+    def retire_ended_moves(self) -> None:
+        """Their texts then count as old ones, if a store that was put back still has them."""
+        for version_id in self._versions:
+            if self._is_ended_move(version_id):
+                self.retire(version_id)
+
+    def _is_ended_move(self, version_id: str) -> bool:
+        return _MOVED in version_id and _end_of_wording(version_id) in self.replaced
+
     def get(self, version_id: str) -> Version | None:
         return self._versions.get(version_id)
 
@@ -69,21 +94,27 @@ class History:
         """A found text that has ever been replaced is an old one, as from a restored home."""
         if version_id.endswith(_FOUND):
             return not self._times_replaced[version_id.partition("-")[0]]
-        return version_id not in self.replaced
+        return version_id not in self.replaced and not self._is_ended_move(version_id)
 
     def live(self) -> list[Version]:
         return sorted(one for one in self._versions.values() if self.is_live(one.id))
 
     def issue(
-        self, piece: Piece, order: float, *, after: str = "", lineage: str = "", rank: str = ""
+        self,
+        piece: Piece,
+        order: float,
+        *,
+        after: str = "",
+        lineage: str = "",
+        rank: str = "",
+        is_move: bool = False,
     ) -> Version:
         """Add a version. A plan that is made twice gives it the same id."""
         content = content_hash(piece)
         fresh = digest(f"{content} {self._times_replaced[content]}")
-        own = digest(f"{fresh} {after} {self._writer}")
-        return self.add(
-            Version(f"{content}-{own[:10]}", lineage or fresh, rank or fresh, order, piece)
-        )
+        own = digest(f"{fresh} {after} {self._writer}")[:10]
+        own += _MOVED + wording_of(after) if is_move else ""
+        return self.add(Version(f"{content}-{own}", lineage or fresh, rank or fresh, order, piece))
 
     def issue_found(self, piece: Piece, order: float) -> Version:
         content = content_hash(piece)
