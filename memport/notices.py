@@ -38,6 +38,7 @@ class Code(StrEnum):
 
     # A run did, or left, something that the user should know about.
     MASKED = "masked"
+    SECRET_STAYS = "secret-stays"
     STALE = "stale"
     CONFLICT = "conflict"
     IN_GIT = "in-git"

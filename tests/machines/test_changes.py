@@ -296,3 +296,62 @@ def test_a_heading_renamed_on_two_machines_is_no_conflict(headed):
     for home in headed:
         assert len(home.files()) == 3 and "conflict" not in home.text()
         assert home.text().count("chart datum") == home.text().count("(deploy.md)") == 1
+
+
+@pytest.mark.parametrize("day", ["Friday", "Sunday", "Tuesday"])
+@pytest.mark.parametrize("is_carried", [False, True])
+def test_what_was_sent_before_an_undo_is_no_rival(homes, day, is_carried):
+    ann, lee, _ = homes
+    for old, new in (("Friday", "Monday"), ("Monday", "Sunday")):
+        edit(ann.store / "deploy.md", old, new)
+        learn(ann.store, new.lower(), "For a day.")
+        ann.sync()
+        if is_carried:
+            carry(ann, lee), lee.sync(), carry(lee, ann)
+    ann.enter()
+    memport.undo(), memport.undo()
+    edit(ann.store / "deploy.md", "Sunday", day)
+    forget(ann.store, "monday")
+    level(*homes)
+    files = same(homes)
+    assert sorted(files) == ["MEMORY.md", "deploy.md", "sunday.md", "testing.md"]
+    assert day in files["deploy.md"]
+
+
+def test_an_undone_first_sync_leaves_no_rival_and_deletes_nothing(new_home):
+    ann, lee = new_home("ann").join(), new_home("lee").join()
+    learn(ann.store, "port", "It is 80."), learn(ann.store, "units", "Use knots.")
+    level(ann, lee, rounds=1)
+    ann.enter()
+    memport.undo()
+    edit(ann.store / "port.md", "80", "81")
+    forget(ann.store, "units")
+    level(ann, lee)
+    assert sorted(same([ann, lee])) == ["MEMORY.md", "port.md", "units.md"]
+
+
+def test_only_the_machine_with_a_secret_is_told_of_it(secret):
+    ann, lee, _ = secret
+    edit(lee.store / "ci.md", "Leeds", "Hull")
+    assert "secret" not in lee.run("sync", "--yes").err
+    level(*secret)
+    edit(ann.store / "ci.md", "Hull", "York")
+    report = ann.run("sync", "--yes").err
+    assert "a secret stays here" in report and "--keep-secrets" not in report
+
+
+def test_names_that_differ_only_in_case_are_reported_and_left(homes):
+    ann = homes[0]
+    if (ann.store / "Deploy.md").exists():
+        pytest.skip("this file system ignores case")
+    learn(ann.store, "Deploy", "Something else.")
+    before = ann.files()
+    assert "only in case" in said(ann.sync()) and ann.files() == before
+    rename(ann.store, "Deploy", "other")
+    level(*homes)
+    assert "other.md" in same(homes)
+
+
+def test_sync_says_how_to_settle_a_conflict(conflict):
+    assert "delete the version" in conflict[0].run("sync", "--yes", status=None).err
+    assert "--prefer is only for" in said(conflict[0].sync(prefer="source"))

@@ -1,10 +1,11 @@
 """Which project on one machine is which on another."""
 
+import shutil
 import sys
 
 import pytest
 
-from tests.helpers import all_text, edit, git, learn, make_store, tree
+from tests.helpers import all_text, edit, forget, git, learn, make_store, tree
 from tests.machines.homes import carry, level, repository, said
 
 REMOTE = "git@example.invalid:harbour/tides.git"
@@ -91,6 +92,85 @@ def test_memory_follows_a_project_that_moves(ann, new_home):
     ann.project = ann.project.rename(ann.path / "moved")
     ann.has_used().sync()
     assert ann.files() == lee.files() and len(tree(ann.folder)) == 2
+
+
+@pytest.fixture
+def lee(ann, new_home):
+    """Both have a clone of one repository, at different paths, and are level on two notes."""
+    home = new_home("lee", "src/tide-app").join().has_used()
+    repository(ann.project, REMOTE), repository(home.project, REMOTE)
+    learn(ann.store, "charts", "From the port.")
+    level(ann, home)
+    return home
+
+
+def move(home, name):
+    old_store = home.store
+    home.project = home.project.rename(home.path / name)
+    old_store.parent.rename(home.store.parent)
+
+
+def test_changes_made_around_a_move_are_edits_and_deletions(ann, lee):
+    first = ann.project.relative_to(ann.path)
+    for name, old, new in (("moved", "knots", "miles"), (first, "miles", "leagues")):
+        learn(ann.store, "passing", f"Soon obsolete, like {old}.")
+        level(ann, lee)
+        move(ann, name)
+        edit(ann.store / "units.md", old, new)
+        forget(ann.store, "passing")
+        level(ann, lee)
+        assert ann.files() == lee.files() and len(lee.files()) == 3
+        assert new in lee.text() and old not in lee.files()["units.md"].partition("\n\n")[2]
+
+
+def test_a_move_needs_no_carrier_that_deletes(ann, lee):
+    old = tree(lee.folder)
+    move(ann, "moved")
+    level(ann, lee)
+    assert tree(lee.folder).keys() == old.keys()
+    for name, data in old.items():
+        (lee.folder / name.replace(".json", " (1).json")).write_bytes(data)
+    learn(ann.store, "later", "Two.")
+    level(ann, lee)
+    assert "later.md" in lee.files() and said(lee.sync()) == ""
+
+
+def replace_repository(home, *, syncs_between=False):
+    (home.project / ".git").rename(home.path / "old.git")
+    if syncs_between:
+        home.sync()
+    repository(home.project, REMOTE.replace("harbour", "rival"), first="other")
+
+
+@pytest.mark.parametrize("syncs_between", [False, True])
+@pytest.mark.parametrize("keeps_seal", [False, True])
+def test_another_repository_at_an_old_path_starts_afresh(ann, lee, keeps_seal, syncs_between):
+    learn(ann.store, "last", "Not carried yet.")
+    ann.sync()
+    replace_repository(ann, syncs_between=syncs_between)
+    if keeps_seal:
+        for path in ann.store.glob("*.md"):
+            path.unlink()
+    else:
+        shutil.rmtree(ann.store)
+    learn(ann.store, "new", "Of the rival.")
+    level(ann, lee)
+    assert sorted(ann.files()) == ["MEMORY.md", "new.md"]
+    assert sorted(lee.files()) == ["MEMORY.md", "charts.md", "last.md", "units.md"]
+
+
+def test_an_old_repositorys_store_is_held_until_a_map_claims_it(ann, lee):
+    replace_repository(ann)
+    before = tree(ann.folder)
+    assert "--map ~/code/tides=~/code/tides" in said(ann.sync()) and tree(ann.folder) == before
+    assert "another repository" not in said(ann.join("--map", "~/code/tides=~/code/tides").sync())
+    assert len(ann.files()) == 3 and tree(ann.folder).keys() == before.keys()
+
+
+def test_a_renamed_remote_is_the_same_repository(ann, lee):
+    git("remote", "set-url", "origin", REMOTE.replace("tides", "surf"), folder=ann.project)
+    forget(ann.store, "charts")
+    assert ann.sync().counts == {"pruned": 1}
 
 
 OPENED = []

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +13,7 @@ from memport.app.machines.pairing import Known
 from memport.contract import Reader, Source, Stage, Workspace
 from memport.contract.workspace import Changes
 from memport.disk.files import checksum
-from memport.errors import TargetError
+from memport.errors import FileError, TargetError
 from memport.layouts.folder.pieces import Line, Piece, is_sound
 from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.versions import Version
@@ -49,7 +50,7 @@ class CarriedFolder:
     def __init__(self, root: Path, changes: Changes) -> None:
         self.workspace = Workspace(root, changes, follows_links=False)
         self.source: Source = self.workspace.source
-        self.written: list[str] = []
+        self.written: dict[str, Known] = {}
         self._told: dict[str, Told] = {}
 
     def names(self) -> tuple[list[str], list[Notice]]:
@@ -66,6 +67,11 @@ class CarriedFolder:
         if name not in self._told:
             self._told[name] = self._parsed(name)
         return self._told[name]
+
+    def is_sound(self, name: str) -> bool:
+        with suppress(FileError):
+            return self.workspace.has(name) and bool(self.read(name))
+        return False
 
     def _parsed(self, name: str) -> Told:
         from memport.app.machines.shapes import Content
@@ -84,16 +90,16 @@ class CarriedFolder:
             raise self.source.error(name, "names a file or a line that no store can hold", _SKIPPED)
         return Told(content["project"], versions, content["replaced"], content["erasures"])
 
-    def write(self, name: str, told: Told | None) -> None:
-        """Plan one of this machine's files, or its removal.
+    def write(self, name: str, told: Told) -> None:
+        """Plan one of this machine's files.
 
         It comes last in a run, so that no other machine sees what is then taken back.
         """
         if self.workspace.real(name) != os.path.normpath(self.workspace.path(name)):
             raise TargetError(f"{self.source.where(name)}: a link, or inside one. Remove the link.")
         self._told.pop(name, None)
-        self.written.append(name)
-        self.workspace.write(name, told and _spelled(told), Stage.REMOVAL)
+        self.written[name] = told.project
+        self.workspace.write(name, _spelled(told), Stage.REMOVAL)
 
 
 def _json_files(reader: Reader) -> Iterator[str]:

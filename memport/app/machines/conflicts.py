@@ -20,6 +20,11 @@ def of_fact(text: str, file: str | None, line: int | None = None) -> Notice:
     return Notice(Code.CONFLICT, message, file, line, _FIX)
 
 
+def how_to_settle(*, has_preferred: bool) -> Notice:
+    aside = " --prefer is only for conflicts between assistants." if has_preferred else ""
+    return Notice(Code.NEXT, f"to settle a conflict between machines, {_FIX}.{aside}")
+
+
 def findings(memory: SourceMemory) -> Iterator[Notice]:
     if not memory.format.copies_files_of(memory.format):
         return

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memport.app import privacy
 from memport.app.erased import Erased
 from memport.app.machines import conflicts
-from memport.app.machines.base import BaseFile
+from memport.app.machines.base import BaseFile, Start
 from memport.app.machines.carried import CarriedFolder, Told, file_name, writer_of
-from memport.app.machines.pairing import Known
+from memport.app.machines.pairing import Known, file_id, is_other_repository, mapped_folder
 from memport.app.read_source import read_store
 from memport.app.sync.guard import Removal
+from memport.app.sync.routes import FolderRoute
 from memport.app.sync.shared import Arrival, Contribution, Shared
 from memport.contract import Store, Workspace
 from memport.contract.workspace import Changes, will_exist
@@ -25,12 +27,12 @@ from memport.merge.machines import erasures
 from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.level import Kept, Levelled, level
 from memport.merge.machines.send import Held, held_as, send, signature_of
-from memport.merge.machines.versions import History, Version
+from memport.merge.machines.versions import History, Version, content_hash
 from memport.merge.match import Matching
 from memport.merge.signature import Signature
 from memport.model import Entry, Origin, Outcome, digest
 from memport.notices import Code, Notice
-from memport.secrets import MASK
+from memport.secrets import mask
 from memport.text import markdown
 
 if TYPE_CHECKING:
@@ -38,10 +40,6 @@ if TYPE_CHECKING:
 
 _SENT, _ARRIVED = "for the other machines", "from another machine"
 _OUTCOMES: dict[Action, Outcome] = {Action.ADD: "added", Action.UPDATE: "updated"}
-
-
-def project_id(project: Path) -> str:
-    return digest(str(project))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,20 +53,23 @@ class Exchange:
     workspace: Workspace
     base_file: BaseFile
     erased: Erased
-    include_personal: bool
+    route: FolderRoute
 
     def plan(self, names: Sequence[str]) -> Contribution | None:
         """Plan the store, this machine's file and the base. None means that the guard refused."""
         told = {name: self.folder.read(name) for name in names}
-        base = self.base_file.load()
-        writer = self._writer(base, told)
-        versions = [version for one in told.values() for version in one.versions]
-        replaced = [old for one in told.values() for old in one.replaced]
-        history = History(versions, replaced + (base["replaced"] if base else []), writer)
-        before = history.live()
         pieces = Pieces(self.workspace.source)
-        held = base["held"] if base and self.base_file.is_sealed(base["held"]) else None
-        own = send(pieces.found, held, history)
+        self._refuse_twins(pieces)
+        start = self._start(pieces)
+        base, held = start.base, start.held
+        writer = self._writer(start, told)
+        versions = [version for one in told.values() for version in one.versions]
+        replaced = {*start.replaced, *(old for one in told.values() for old in one.replaced)}
+        history = History(versions, replaced, writer)
+        before = history.live()
+        own = send(pieces.found, held, history, deletes=start.is_sealed)
+        left = {one.id for one in held or ()} - {version.id for version in own.values()}
+        retired = history.replaced - (replaced - left)
         if not (own or versions or base):
             return Contribution()
         results = list(self._sent(before, history))
@@ -85,8 +86,11 @@ class Exchange:
         in_store = sum(one.piece.role != "head" for one in pieces.found)
         if not self.shared.guard.allows(Removal(self.store.path, removed, in_store)):
             return None
-        now = Told(self.known, history.live(), sorted(history.replaced), sorted(places | learned))
-        self._write_own_file(writer, told, now)
+        known = self._known(base)
+        now = Told(known, history.live(), sorted(history.replaced), sorted(places | learned))
+        own_file = self._own_file(writer, base, told)
+        self._write_own_file(own_file, told, now)
+        self._note_sent(held or (), own, levelled, retired)
         self.base_file.save(
             {
                 "machine": self.writer,
@@ -95,11 +99,61 @@ class Exchange:
                 "replaced": list(now.replaced),
                 "erasures": list(now.erasures),
                 "learned": sorted(learned),
+                "project": known,
+                "file": file_id(own_file),
             }
         )
         results += self._received(levelled)
-        notices = list(self._notices(levelled, results))
+        notices = list(self._notices(levelled, own, before))
         return Contribution(results, [*notices, *self._staying(pieces, is_first=held is None)])
+
+    def _refuse_twins(self, pieces: Pieces) -> None:
+        first_spelled: dict[str, str] = {}
+        for name in pieces.texts:
+            if (twin := first_spelled.setdefault(name.casefold(), name)) != name:
+                raise TargetError(
+                    f"{self.workspace.source.where(name)}: differs from {twin} only in case, "
+                    "which some systems ignore. Rename one of them."
+                )
+
+    def _start(self, pieces: Pieces) -> Start:
+        """Return the store's past, unless it is that of another repository at the same path."""
+        start, machine = self.base_file.load(self.known), self.shared.machine
+        old = start.base and start.base.get("project")
+        if not (start.base and old and is_other_repository(old, self.known)):
+            return start
+        mapped = mapped_folder(machine, old, self.route.map)
+        if mapped and machine.folder_of(mapped) == self.project:
+            return start
+        earlier = {one.signature.details for one in start.held or start.base["held"]}
+        if any(
+            one.piece.role != "head" and content_hash(one.piece) in earlier for one in pieces.found
+        ):
+            raise TargetError(
+                f"{self.store.path}: has the memory of another repository that was at this path. "
+                "Move that memory away, or say that the two are one project with "
+                f"`memport sync add --folder DIR --map {old.from_home}={old.from_home}`."
+            )
+        return Start()
+
+    def _known(self, base: "Base | None") -> Known:
+        """While git says nothing about a project, it keeps what it was last known by."""
+        old = base and base.get("project")
+        if not old or old.path != self.known.path or self.known.remote or self.known.first_commit:
+            return self.known
+        return self.known._replace(remote=old.remote, first_commit=old.first_commit)
+
+    def _note_sent(
+        self, held: Sequence[Held], own: dict[Found, Version], levelled: Levelled, retired: set[str]
+    ) -> None:
+        old_ids = {one.id for one in held}
+        conflict_of = {one.version.id: one.conflict for one in levelled.kept}
+        new = [
+            held_as(version, found, conflict_of.get(version.id, ""))
+            for found, version in own.items()
+            if version.id not in old_ids
+        ]
+        self.base_file.note_sent(new, sorted(retired))
 
     def _learn(
         self, places: set[Erasure], learned: set[Erasure], pieces: Sequence[Piece]
@@ -115,24 +169,36 @@ class Exchange:
             self.erased.save()
         return {*learned, *texts, *erasures.erasures_in(self.erased, pieces if self.erased else ())}
 
-    def _writer(self, base: "Base | None", told: dict[str, Told]) -> str:
+    def _writer(self, start: Start, told: dict[str, Told]) -> str:
         """Return this machine's name. It takes a new one if an exact clone writes under its own."""
+        base = start.base
         if base is None or base["machine"] != self.writer:
             return self.writer
-        own = told.get(file_name(base["writer"], project_id(self.project)))
-        known = {*base["replaced"], *(held.id for held in base["held"])}
+        own = told.get(self._own_file(base["writer"], base, told))
+        known = {*start.replaced, *(held.id for held in start.held or base["held"])}
         if own is None or known.issuperset([*own.replaced, *(one.id for one in own.versions)]):
             return base["writer"]
         return digest(base["writer"] + self.shared.machine.seed.hex())
 
-    def _write_own_file(self, writer: str, told: dict[str, Told], now: Told) -> None:
-        own = file_name(writer, project_id(self.project))
+    def _own_file(self, writer: str, base: "Base | None", told: dict[str, Told]) -> str:
+        """Return the name of this machine's file, which is never that of another project's.
+
+        It stays when the project moves, since not every carrier takes a deletion along.
+        """
+        last = [file_name(writer, base["file"])] if base and "file" in base else []
+        paired = [name for name in sorted(told) if name == file_name(writer, file_id(name))]
+        fresh = (file_name(writer, digest(f"{self.project}{'/' * tries}")) for tries in count())
+        names = chain(last, paired, fresh)
+        return next(name for name in names if name in told or not self.folder.is_sound(name))
+
+    def _write_own_file(self, own: str, told: dict[str, Told], now: Told) -> None:
         if told.get(own) != now:
             self.folder.write(own, now)
         for name, old in told.items():
-            # The project has moved, and its new file has all that the old one had.
-            if writer_of(name) == writer and old.project.path != self.known.path:
-                self.folder.write(name, None)
+            # A file from an earlier path is emptied, since the other has all that it had.
+            is_ours = name != own and writer_of(name) == writer_of(own)
+            if is_ours and old.project.path != self.known.path:
+                self.folder.write(name, Told(now.project, [], [], []))
 
     def _write_store(
         self, pieces: Pieces, own: dict[Found, Version], levelled: Levelled
@@ -148,7 +214,7 @@ class Exchange:
             if lost.piece.role != "head":
                 where = self.workspace.source.where(_entry(self.store, lost.piece).origin.file)
                 raise TargetError(f"{where}: another machine's text would not read back there.")
-        if changes != earlier and not self.include_personal:
+        if changes != earlier and not self.route.include_personal:
             self._refuse_git(earlier)
         return [held_as(kept.version, one, kept.conflict) for one, kept in matching.pairs.items()]
 
@@ -195,22 +261,24 @@ class Exchange:
         if piece.role != "head":
             yield Result(_entry(self.store, shown(piece, mark)), outcome, why)
 
-    def _notices(self, levelled: Levelled, results: Sequence[Result]) -> Iterator[Notice]:
+    def _notices(
+        self, levelled: Levelled, own: dict[Found, Version], before: Sequence[Version]
+    ) -> Iterator[Notice]:
         where = self.workspace.source.where
         for one in levelled.kept:
             if one.mark:
                 notice = _conflict(one)
                 yield replace(notice, file=where(notice.file))
-        for entry, outcome, why in results:
-            if why == _SENT and outcome != "pruned" and MASK in entry.text:
-                yield Notice(
-                    Code.MASKED, "a secret is masked in the folder", where(entry.origin.file)
-                )
+        old_ids = {version.id for version in before}
+        for found, version in own.items():
+            if version.id not in old_ids and found.piece.map_text(mask) != found.piece:
+                file = where(found.name or found.piece.lines[0].host)
+                yield Notice(Code.SECRET_STAYS, "a secret stays here, and travels masked", file)
 
     def _staying(self, pieces: Pieces, *, is_first: bool) -> Iterator[Notice]:
         where = self.workspace.source.where
         for name in (name for name, listed in pieces.lists.items() if listed.unsent):
-            yield Notice(Code.MASKED, "a list or block of secrets stays here", where(name))
+            yield Notice(Code.SECRET_STAYS, "a list or block of secrets stays here", where(name))
         for name in pieces.other_files if is_first else ():
             message = "no Markdown file with a plain name, so it stays here"
             yield Notice(Code.NOT_MEMORY, message, where(name))

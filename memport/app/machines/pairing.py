@@ -42,6 +42,11 @@ class Pairing(NamedTuple):
     doubtful: dict[str, list[Path]]  # For such a path, the projects here that it might be.
 
 
+def file_id(name: str) -> str:
+    """Return the part of a carried file's name that a carrier's copies of it share."""
+    return name.rpartition("/")[2][:16]
+
+
 def known_as(machine: Machine, project: Path) -> Known:
     from_home = machine.with_tilde(project)
     if project.is_relative_to(home := machine.real(machine.home)):
@@ -52,6 +57,13 @@ def known_as(machine: Machine, project: Path) -> Known:
     address = _ADDRESS.fullmatch(machine.git.remote(project).lower())
     remote = digest(f"{address[1] or address[2]}/{address[3]}") if address else ""
     return known._replace(remote=remote, first_commit=machine.git.first_commit(project))
+
+
+def is_other_repository(one: Known, other: Known) -> bool:
+    """Whether git tells two projects apart, and nothing in it says that they are the same."""
+    pairs = ((one.remote, other.remote), (one.first_commit, other.first_commit))
+    agreeing = [first == second for first, second in pairs if first and second]
+    return bool(agreeing) and not any(agreeing)
 
 
 def mapped_folder(machine: Machine, theirs: Known, mapping: Mapping[str, str]) -> str | None:
@@ -89,9 +101,11 @@ def pair(
             chosen[name] = linked.pop()
     of_one_machine = defaultdict(list)
     for name, project in {**by_likeness, **chosen}.items():
-        of_one_machine[name.rpartition("/")[0], project].append(told[name].path)
+        of_one_machine[name.rpartition("/")[0], project].append(name)
     for name, project in by_likeness.items():
-        is_alone = len(set(of_one_machine[name.rpartition("/")[0], project])) == 1
+        names = of_one_machine[name.rpartition("/")[0], project]
+        # A carrier's old copy of a file may have the path from before a move.
+        is_alone = 1 in (len({told[one].path for one in names}), len(set(map(file_id, names))))
         if is_alone or told[name].from_home == here[project].from_home:
             chosen.setdefault(name, project)
     pairing = Pairing(defaultdict(list), defaultdict(list), set(), {})
@@ -117,8 +131,5 @@ def _options(theirs: Known, here: Mapping[Path, Known]) -> tuple[list[Path], boo
             # One first commit under two remotes is a fork, or two projects from one template.
             is_fork = key == "first_commit" and theirs.remote and here[fit[0]].remote
             return fit, len(fit) == 1 and not is_fork
-    is_other = any(
-        (theirs.remote and here[path].remote) or (theirs.first_commit and here[path].first_commit)
-        for path in in_place
-    )
+    is_other = any(is_other_repository(theirs, here[path]) for path in in_place)
     return ([], False) if is_other else (in_place, bool(in_place))

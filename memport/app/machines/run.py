@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from memport.app.erased import Erased
-from memport.app.machines import carried, carrier, pairing
+from memport.app.machines import carried, carrier, conflicts, pairing
 from memport.app.machines.base import BaseFile
-from memport.app.machines.exchange import Exchange, project_id
+from memport.app.machines.exchange import Exchange
 from memport.app.machines.pairing import Known, Paired, Pairing
 from memport.app.machines.seen import Seen
 from memport.app.sync.narrow import Narrowing, travelling_format
@@ -75,6 +75,8 @@ class _FolderRun:
             )
             self.seen.note_paired(project, Paired(known, store, tuple(names)))
         self.seen.save()
+        if any(notice.code is Code.CONFLICT for notice in self.notices):
+            self.notices.append(conflicts.how_to_settle(has_preferred=bool(self.shared.prefer)))
         return Contribution(self.results, self.notices)
 
     def _paired(self) -> Iterator[tuple[str, Paired]]:
@@ -83,14 +85,23 @@ class _FolderRun:
         mapped = dict(self._mapped(told))
         stores = self._stores(told, mapped)
         here = {project: self.seen.known_as(self.machine, project) for project in stores}
-        own = {carried.file_name(self.writer, project_id(project)): project for project in here}
-        paired = pairing.pair(told, here, {name: own[name] for name in own if name in told}, mapped)
+        paired = pairing.pair(told, here, dict(self._own(told, here)), mapped)
         self.notices += _unpaired(self.machine, paired)
         for project, store in self._unshared(stores).items():
             names = paired.files[project]
             if names or will_exist(store.path, self.shared.changes):
                 known = here[project]._replace(mapped=tuple(paired.mapped[project]))
                 yield str(project), Paired(known, str(store.path), tuple(names))
+
+    def _own(
+        self, told: Mapping[str, Known], here: Mapping[Path, Known]
+    ) -> Iterator[tuple[str, Path]]:
+        """Yield each of this machine's files whose project is still at its path."""
+        at_path = {known.path: project for project, known in here.items()}
+        for name, old in told.items():
+            project = at_path.get(old.path) if carried.writer_of(name) == self.writer else None
+            if project and not pairing.is_other_repository(old, here[project]):
+                yield name, project
 
     def _told_projects(self) -> dict[str, Known]:
         names, problems = self.folder.names()
@@ -154,7 +165,9 @@ class _FolderRun:
 
     def _project(self, project: Path, known: Known, store: Store, names: list[str]) -> bool:
         workspace = Workspace(store.path, self.shared.changes)
-        base_file = BaseFile(Workspace(self.state, self.shared.changes), workspace)
+        base_file = BaseFile(
+            Workspace(self.state, self.shared.changes), workspace, self.shared.state_changes
+        )
 
         def stamp() -> str:
             return digest(f"{known} {self.seen.stamp(self._paths(workspace, base_file, names))}")
@@ -173,7 +186,7 @@ class _FolderRun:
             workspace,
             base_file,
             self.erased,
-            self.route.include_personal,
+            self.route,
         ).plan(names)
         if done is None:
             return False
@@ -181,8 +194,8 @@ class _FolderRun:
         self.notices += done.notices
         self.seen.date_changes(earlier)
         names += (name for name in self.folder.written if name not in names)
-        for name in self.folder.written:
-            self.seen.note_file(self.folder, name, known)
+        for name, written in self.folder.written.items():
+            self.seen.note_file(self.folder, name, written)
         self.folder.written.clear()
         # A conflict is reported at every run.
         if not any(notice.code is Code.CONFLICT for notice in done.notices):

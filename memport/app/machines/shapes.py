@@ -1,10 +1,11 @@
 """The shapes of the JSON that machines exchange, and of what each keeps for itself."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field, FiniteFloat
 from typing_extensions import TypedDict
 
+from memport.app.machines.base import Sent
 from memport.app.machines.pairing import Known, Paired
 from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.send import Held
@@ -46,6 +47,13 @@ class Base(TypedDict):
     replaced: list[VersionId]
     erasures: list[Erasure]
     learned: list[Erasure]
+    project: NotRequired[Known]
+    file: NotRequired[Hash]  # What this machine's file for the project is called.
+    sends: NotRequired[int]  # The number of the last send that it includes.
+
+
+class Sends(TypedDict):
+    sends: list[Sent]
 
 
 class Seen(TypedDict):

@@ -56,7 +56,7 @@ def held_as(version: Version, found: Found, conflict: str) -> Held:
 
 
 def send(
-    found: Sequence[Found], base: Sequence[Held] | None, history: History
+    found: Sequence[Found], base: Sequence[Held] | None, history: History, *, deletes: bool
 ) -> dict[Found, Version]:
     """Add a store's changes to the history, and return the version that each piece is."""
     if base is None:
@@ -112,7 +112,7 @@ def send(
         else:
             versions[one] = _issue(one, held, orders[one], history, is_move=one in moved)
     # Another machine's edit is a version of its own, so it outlives this.
-    for held in matching.old:
+    for held in matching.old if deletes else ():
         history.end(held.id)
     return versions
 
