@@ -199,3 +199,17 @@ def test_one_changed_note_opens_only_its_projects_files(new_home):
         assert len([path for path in touched if "Dropbox" in path]) == 2
         assert plan.counts == {"updated": 1}
         carry(ann, lee)
+
+
+def test_a_received_note_looks_at_no_other_project(ann, lee, monkeypatch):
+    edit(ann.store / "units.md", "knots", "miles")
+    ann.sync(), carry(ann, lee)
+    monkeypatch.setattr("memport.app.machines.pairing.pair", None)
+    assert lee.sync().counts == {"updated": 1}
+
+
+def test_a_file_that_is_now_about_another_repository_is_paired_again(ann, lee):
+    replace_repository(ann)
+    learn(ann.store, "new", "Of the rival.")
+    ann.join("--map", "~/code/tides=~/code/tides").sync(), carry(ann, lee)
+    assert "waits" in said(lee.sync()) and "new.md" not in lee.files()

@@ -63,10 +63,9 @@ class _FolderRun:
     def plan(self, narrowing: Narrowing | None) -> Contribution:
         if not self.route.include_personal:
             carrier.refuse_unasked_git(self.machine, self.root)
-        # If only some stores have changed, the projects are paired as they were.
-        if narrowing and (earlier := self.seen.resume(narrowing.projects)) is not None:
-            paired = earlier
-        else:
+        # If only some projects' memory has changed, the projects are paired as they were.
+        paired = narrowing and self.seen.resume(narrowing.projects, self.folder)
+        if paired is None:
             paired = dict(self._paired())
         for project, (known, store, files) in paired.items():
             names = list(files)
@@ -75,6 +74,8 @@ class _FolderRun:
             )
             self.seen.note_paired(project, Paired(known, store, tuple(names)))
         self.seen.save()
+        path = self.folder.workspace.path
+        self.shared.carried |= {path(name): project for name, project in self.seen.paired_files()}
         if any(notice.code is Code.CONFLICT for notice in self.notices):
             self.notices.append(conflicts.how_to_settle(has_preferred=bool(self.shared.prefer)))
         return Contribution(self.results, self.notices)

@@ -5,7 +5,7 @@ Losing it costs one slow run, and no memory.
 
 import os
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
@@ -64,13 +64,19 @@ class Seen:
         self._new["projects"][str(project)] = stamp(), known
         return known
 
-    def resume(self, projects: Collection[str]) -> dict[str, Paired] | None:
-        """Keep all that was seen, and return how some projects were paired, if all of them were."""
+    def resume(self, projects: Collection[str], folder: CarriedFolder) -> dict[str, Paired] | None:
+        """Keep all that was seen, and return how some projects were paired, if that still holds."""
         paired = self._old["paired"]
         if not all(project in paired for project in projects):
             return None
+        for name in (name for project in projects for name in paired[project].files):
+            try:
+                if self.project_of(folder, name) != self._old["files"].get(name, ("", None))[1]:
+                    return None
+            except FileError:
+                return None
         self._new = {
-            "files": copy(self._old["files"]),
+            "files": self._old["files"] | self._new["files"],
             "projects": self._old["projects"],
             "paired": copy(paired),
             "level": {one: at for one, at in self._old["level"].items() if one not in projects},
@@ -79,6 +85,11 @@ class Seen:
 
     def note_paired(self, project: str, paired: Paired) -> None:
         self._new["paired"][project] = paired
+
+    def paired_files(self) -> Iterator[tuple[str, str]]:
+        """Yield each carried file that is about a project here, with that project."""
+        for project, paired in self._new["paired"].items():
+            yield from ((name, project) for name in paired.files)
 
     def was_level(self, project: Path, stamp: str) -> bool:
         return self._old["level"].get(str(project)) == stamp

@@ -90,6 +90,7 @@ def narrowing(machine: Machine, record: Record, changed: Collection[str]) -> Nar
         return None
     for parts in record.parts.values():
         owners |= {path: project for project, paths in parts.items() for path in paths}
+    owners |= record.carried
     owner_of = {one: _owner(one[1:], owners) for one in changed}
     projects = set(filter(None, owner_of.values()))
     others = {one for one, owner in owner_of.items() if not owner}

@@ -33,6 +33,7 @@ class Record:
     stores: list[tuple[str, str, str | None, bool]] = field(default_factory=list)
     parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     rests: dict[str, Any] = field(default_factory=dict)
+    carried: dict[str, str] = field(default_factory=dict)
 
 
 def routes_file(machine: Machine) -> Path:

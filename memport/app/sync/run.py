@@ -202,6 +202,7 @@ def _save_record(plan: SyncPlan, shared: Shared, stamps: watch.Stamps, made: lis
             record.journal_stamp(machine),
             stamps,
             {one.key: one.held for one in plan.guarded},
+            carried=shared.carried,
         )
         if is_quiet:
             new = narrow.learn(machine, saved, shared.narrowing, new)

@@ -63,6 +63,8 @@ class Shared:
     # A route adds each project that it writes a store for, since no locator may know it yet.
     projects: set[Path] = field(default_factory=set)
     arrivals: list[Arrival] = field(default_factory=list)
+    # A folder route adds each of its files, with the project that it is about.
+    carried: dict[str, str] = field(default_factory=dict)
 
     def read_store(self, store: Store) -> SourceMemory:
         """Read a live store as it will be once all that is planned so far is written."""
