@@ -119,6 +119,15 @@ class Machines(RuleBasedStateMachine):
         self.unwanted.add(word)
         self.after(machine, syncs)
 
+    @rule(machine=machines, choice=choices)
+    def rename_the_heading(self, machine, choice):
+        home = self.homes[machine]
+        index = re.sub(r"(?m)^## Part \d+\n+", "", home.files().get("MEMORY.md", ""))
+        write(
+            home.store / "MEMORY.md", re.sub(r"(?m)^- ", f"## Part {choice}\n\n- ", index, count=1)
+        )
+        self.sync(machine)
+
     @rule(machine=machines)
     def codex_forgets(self, machine):
         file = self.homes[machine].path / ".codex/memories/MEMORY.md"

@@ -64,7 +64,7 @@ class _FolderRun:
         if not self.route.include_personal:
             carrier.refuse_unasked_git(self.machine, self.root)
         # If only some projects' memory has changed, the projects are paired as they were.
-        paired = narrowing and self.seen.resume(narrowing.projects, self.folder)
+        paired = self.seen.resume(narrowing.projects, self.folder) if narrowing else None
         if paired is None:
             paired = dict(self._paired())
         for project, (known, store, files) in paired.items():
