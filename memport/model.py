@@ -124,6 +124,20 @@ class Entry:
         return bool(self.title or self.hook or self.file)
 
     @property
+    def is_leftover(self) -> bool:
+        """Whether it is only the index line of a file that is gone or blank."""
+        return self.extra.get("leftover") is True
+
+    def as_leftover(self) -> "Entry":
+        """Only the file could say whether the line is personal, so it is taken to be."""
+        return self.but(personal=True, extra={**self.extra, "leftover": True})
+
+    @property
+    def is_only_caption(self) -> bool:
+        """Whether it says no more than its title, description or hook does."""
+        return self.text in (self.title, self.description, self.hook)
+
+    @property
     def wording(self) -> list[str]:
         """Its text, and each caption and heading that it has."""
         return [*filter(None, (self.text, self.title, self.description, self.hook)), *self.topic]

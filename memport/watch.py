@@ -1,12 +1,14 @@
 """This module notes what a piece of work looks at, so that it need not be done again unchanged.
 
-Code that looks at the disk calls `file`, `folder`, `presence` or `keys` first. While a `Watch` is
+Code that looks at the disk calls `file`, `folder`, `presence` or the like first. While a `Watch` is
 open, each call stamps its subject. A stamp is taken before the look, so a change in between is
 seen as a change the next time.
 """
 
 import os
+import re
 import time
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,8 +18,9 @@ from typing import Any
 import orjson
 
 # A subject is one of these letters, and then a path or a name.
-FILE, FOLDER, PRESENCE, KEYS, VARIABLE = "fdpk$"
+FILE, FOLDER, PRESENCE, KEYS, NAMES, VARIABLE = "fdpkn$"
 THERE = "there"
+_NOT_PLAIN = re.compile(r"[^A-Za-z0-9]")
 Stamps = dict[str, str]
 _Path = str | os.PathLike[str]
 _open: ContextVar[Stamps | None] = ContextVar("watch", default=None)
@@ -47,6 +50,17 @@ def folder(path: _Path) -> None:
 def presence(path: _Path) -> None:
     """The work depends only on whether something is at a path."""
     _note(PRESENCE, path)
+
+
+def exists(path: _Path) -> bool:
+    """Return whether something is at a path, and note that the work depends on it."""
+    presence(path)
+    return os.path.exists(path)
+
+
+def names_like(path: _Path, words: str) -> None:
+    """The work depends only on those names in a folder that begin as some words do."""
+    _note(NAMES, f"{os.fspath(path)}\0{words}")
 
 
 def keys(path: _Path, *names: str) -> None:
@@ -88,6 +102,8 @@ def stamp(subject: str, environment: Mapping[str, str]) -> str:
             return THERE if os.path.exists(name) else ""
         if kind == KEYS:
             return _stamp_of_keys(*name.split("\0"))
+        if kind == NAMES:
+            return _stamp_of_names_like(*name.split("\0"))
     except PermissionError:
         return "refused"
     except (OSError, ValueError):
@@ -97,6 +113,17 @@ def stamp(subject: str, environment: Mapping[str, str]) -> str:
 
 def stamp_of_names(names: Iterable[str]) -> str:
     return _hash("/".join(sorted(names)))
+
+
+def _stamp_of_names_like(path: str, words: str) -> str:
+    """Only plain letters and digits are compared, and an accent may be joined to its letter."""
+    wanted = _NOT_PLAIN.sub("", words)
+
+    def is_like(name: str) -> bool:
+        forms = (_NOT_PLAIN.sub("", one) for one in {name, unicodedata.normalize("NFC", name)})
+        return any(wanted.startswith(one) or one.startswith(wanted) for one in forms)
+
+    return stamp_of_names(filter(is_like, os.listdir(path)))
 
 
 def _stamp_of_keys(path: str, *names: str) -> str:

@@ -16,6 +16,9 @@ from memport.phrases import excerpt
 from memport.text import dates
 
 CONTESTED = Hold("in a conflict in its source; `memport check` names it, and --readd takes it")
+_LEFTOVER = Hold(
+    "only the index line of a note that is gone or blank; --readd takes it", counts_as_gone=True
+)
 
 
 def candidates_of(
@@ -91,6 +94,21 @@ def without_contested(candidates: Sequence[Candidate]) -> list[Candidate]:
         one.held(CONTESTED)
         if not one.hold and (found := one.original.provenance) and found.is_contested
         else one
+        for one in candidates
+    ]
+
+
+def without_leftovers(
+    candidates: Sequence[Candidate], format: Format, memory: Memory
+) -> list[Candidate]:
+    """Hold what is left of a deleted note, unless its store is being moved as it is."""
+
+    def is_moved(entry: Entry) -> bool:
+        source = memory.source_of(entry)
+        return source is not None and format.copies_files_of(source.format) and not entry.file
+
+    return [
+        one.held(_LEFTOVER) if one.entry.is_leftover and not is_moved(one.original) else one
         for one in candidates
     ]
 

@@ -48,6 +48,7 @@ class Sender:
         """Plan one destination, and return what becomes of each of its candidates."""
         if not (route.format.is_lossless() or self.options.policy.readd):
             candidates = prepare.without_contested(candidates)
+            candidates = prepare.without_leftovers(candidates, route.format, self.memory)
         try:
             merged = self._without_leaks(route, candidates)
         except SourceError as error:

@@ -64,8 +64,7 @@ def is_planned(path: Path, changes: Changes) -> bool:
 
 
 def will_exist(path: Path, changes: Changes) -> bool:
-    watch.presence(path)
-    return os.path.exists(path) or is_planned(path, changes)
+    return watch.exists(path) or is_planned(path, changes)
 
 
 class Draft:

@@ -66,6 +66,11 @@ def targets(text: str) -> list[str]:
     return [target for target in found if not _SCHEME.match(target)]
 
 
+def is_local(target: str) -> bool:
+    """Whether a link starts at its own file, and not at the web or at the home."""
+    return not (_SCHEME.match(target) or target.startswith(("~/", "$")))
+
+
 def file_names(text: str) -> list[str]:
     return _FILE_NAME.findall(text)
 

@@ -231,6 +231,12 @@ class InstructionReader:
             return bool(is_others) or topic_folder.follow(block.name, line, resolve)
 
         block.read(lines, found, follow)
+        block.located = [
+            replace(one, entry=one.entry.as_leftover())
+            if _is_leftover(topic_folder, one.entry.text)
+            else one
+            for one in block.located
+        ]
         for part in (block, topic_folder):
             part.located = [
                 replace(one, entry=self._in_context(one.entry, context)) for one in part.located
@@ -362,14 +368,23 @@ def _always_applies(fields: Mapping[str, Any]) -> bool:
     return str(fields.get("alwaysApply")).lower() == "true"
 
 
+def _is_leftover(topic_folder: TopicFolder, line: str) -> bool:
+    """Whether all that a line does is to point to a side file that is gone."""
+    return any(
+        link.file.endswith(".md")
+        and any(_side_names(topic_folder, link.file))
+        and not _side_file(topic_folder, link.file)
+        for link in links.pointers(line, str)
+    )
+
+
 def _side_file(topic_folder: TopicFolder, link: str) -> str | None:
+    resolve = partial(topic_folder.resolve, topic_folder.folder.rstrip("/"))
+    return next(filter(None, map(resolve, _side_names(topic_folder, link))), None)
+
+
+def _side_names(topic_folder: TopicFolder, link: str) -> list[str]:
     """Links start at the repository root or at a home, so only their end is compared."""
     last_folder = topic_folder.folder.rstrip("/").rpartition("/")[2] + "/"
     parts = link.split(last_folder)
-    rests = (last_folder.join(parts[start:]) for start in range(1, min(len(parts), 9)))
-    return next(
-        filter(
-            None, (topic_folder.resolve(topic_folder.folder.rstrip("/"), rest) for rest in rests)
-        ),
-        None,
-    )
+    return [last_folder.join(parts[start:]) for start in range(1, min(len(parts), 9))]

@@ -1,12 +1,13 @@
 """This module reads a folder of topic files, and the index lines that lead to them."""
 
 import posixpath
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
+from memport import watch
 from memport.contract import Located
 from memport.layouts.folder import captions, topic_files
 from memport.layouts.folder.document import DocumentBody
@@ -135,7 +136,7 @@ class TopicFolder:
             relative = name[len(self.folder) :]
             note = topic_files.read_note(fields, document.body, relative, link, topic, origin)
             if note:
-                self.located.append(Located(note, name))
+                self.located.append(Located(note if text.strip() else note.as_leftover(), name))
             return True
         if link is None or link.hook is None:
             return True
@@ -202,7 +203,20 @@ class TopicFolder:
                 origin = Origin(self.format, name, block.start + 1)
                 kind = kinds.decide(block.text, topic, "project")
                 entry = Entry(block.text, kind, topic=topic, origin=origin)
+                if self._is_leftover(name, block):
+                    entry = entry.as_leftover()
                 self.located.append(Located(entry, name, block.start, block.end))
+
+    def _is_leftover(self, index: str, block: Block) -> bool:
+        """Whether all that a line does is to point to a file of this store that is gone."""
+        folder, project = posixpath.dirname(index), self.reader.source.project
+        for link in links.pointers(block.text, str):
+            if self.resolve(folder, link.file) or not links.is_local(link.file):
+                continue
+            is_projects = project is not None and watch.exists(project / link.file)
+            if not is_projects and any(self._possible_files(folder, link.file)):
+                return True
+        return False
 
     def _skips(self, index: str, block: Block) -> bool:
         """Leave out a paragraph whose every sentence only says what an index is."""
@@ -243,14 +257,16 @@ class TopicFolder:
 
     def resolve(self, folder: str, target: str) -> str | None:
         """Return the Markdown file that a link in `folder` leads to, if it is in this store."""
+        return next(filter(self.reader.source.has, self._possible_files(folder, target)), None)
+
+    def _possible_files(self, folder: str, target: str) -> Iterator[str]:
         for spelling in _spellings(target):
             name = f"{folder}/{spelling}" if folder else spelling
             if "/" in name:
                 name = posixpath.normpath(name)
             is_inside = name.startswith(self.folder) and not name.startswith(("/", "../"))
-            if is_inside and name.lower().endswith(".md") and self.reader.source.has(name):
-                return name
-        return None
+            if is_inside and name.lower().endswith(".md"):
+                yield name
 
     def with_stale_captions(self) -> list[Group]:
         """Return the groups whose pointer names what someone has since taken out of the file."""
