@@ -65,6 +65,11 @@ def items(text: str, keys: Sequence[str]) -> list[Any]:
     return [one.value for one in way[-1][1]] if len(way) > len(keys) else []
 
 
+def depth(text: str, keys: Sequence[str]) -> int:
+    """Return how many of the keys on the way to a list are there."""
+    return len(_way(_plain(text), keys)) - 1
+
+
 def with_item(text: str, keys: Sequence[str], item: Any) -> str:
     """Append an item to the list under some keys, which are added if they are missing."""
     way = _way(_plain(text), keys)
@@ -72,8 +77,7 @@ def with_item(text: str, keys: Sequence[str], item: Any) -> str:
     item = [item] if missing else item
     for key in reversed(missing[1:]):
         item = {key: item}
-    unit = found[1] if (found := _INDENT.search(text)) else "  "
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline, unit = _layout(text)
     label = f"{json.dumps(missing[0])}: " if missing else ""
     new = f"\n{label}{json.dumps(item, indent=unit)}".replace("\n", newline + unit * len(way))
     if members:
@@ -81,20 +85,28 @@ def with_item(text: str, keys: Sequence[str], item: Any) -> str:
     return text[: opening + 1] + new + newline + unit * (len(way) - 1) + text[opening + 1 :]
 
 
-def without_items(text: str, keys: Sequence[str], is_meant: Callable[[Any], bool]) -> str:
-    """Remove items from the list under some keys, and each key that is left with nothing."""
+def _layout(text: str) -> tuple[str, str]:
+    """Return a text's line end, and one step of its indent."""
+    return "\r\n" if "\r\n" in text else "\n", found[1] if (found := _INDENT.search(text)) else "  "
+
+
+def without_items(
+    text: str, keys: Sequence[str], is_meant: Callable[[Any], bool], kept: int
+) -> str:
+    """Remove items from a list, and each key after the first `kept` that is left with nothing."""
     while any(map(is_meant, items(text, keys))):
         plain = _plain(text)
         way = _way(plain, keys)
         gone = next(one for one in way[-1][1] if is_meant(one.value))
         opening, members = way.pop()
-        while len(members) == 1 and way:
+        while len(members) == 1 and len(way) > kept:
             inner = opening
             opening, members = way.pop()
             gone = next(one for one in members if one.value_start == inner)
         at = members.index(gone)
         before, after = text[: gone.start].rstrip(), text[gone.end :]
-        if before[-1] != plain[len(before) - 1]:  # A comment may need its line end.
+        ends_in_comment = before[-1] != plain[len(before) - 1]
+        if ends_in_comment and not after.startswith(("\r", "\n")):  # It may need its line end.
             before = text[: gone.start]
         if at:
             comma = plain.index(",", members[at - 1].end)
@@ -102,6 +114,8 @@ def without_items(text: str, keys: Sequence[str], is_meant: Callable[[Any], bool
         elif len(members) > 1:
             after = text[gone.end : (comma := plain.index(",", gone.end))] + text[comma + 1 :]
         elif not before[opening + 1 :]:
-            after = after.lstrip()
+            newline, unit = _layout(before + after)
+            added = newline + unit * len(way)  # This is what `with_item` puts after a first item.
+            after = after.removeprefix(added) if after.startswith(added) else after.lstrip()
         text = before + after
     return text

@@ -52,6 +52,11 @@ def test_install_asks_and_touches_only_assistants_that_are_here(home):
     "settings",
     [
         "{}\n",
+        "{ }",
+        '{\n  "theme": "x", /* c */\n  "hooks": {}\n}\n',
+        '{\n  "hooks": {\n    "SessionStart": [\n    ]\n  }\n}\n',
+        '{"hooks": { /* None yet. */ }}',
+        '{"hooks": {"SessionStart": []}}',
         '{"theme":"dark","n":1.50}',
         '{\r\n\t"theme": "潮"\r\n}\r\n',
         '{\n  // A "hooks": comment, with a comma.\n  "url": "http://x/*y*/" // Last.\n}\n',
@@ -62,7 +67,7 @@ def test_install_asks_and_touches_only_assistants_that_are_here(home):
 def test_the_rest_of_a_settings_file_keeps_its_bytes(home, settings):
     file = write(home / FILES["gemini"], settings)
     run("sync", "hooks", "install", "--yes")
-    if "//" not in settings:
+    if "/*" not in settings:
         assert (
             "memport"
             in json.loads(file.read_bytes())["hooks"]["SessionStart"][-1]["hooks"][0]["command"]
@@ -70,6 +75,13 @@ def test_the_rest_of_a_settings_file_keeps_its_bytes(home, settings):
     assert b"memport" in file.read_bytes()
     run("sync", "hooks", "remove", "--yes")
     assert file.read_bytes() == settings.encode()
+
+
+def test_a_file_that_install_made_is_removed_again(home):
+    (home / ".codex").mkdir()
+    run("sync", "hooks", "install", "--yes")
+    run("sync", "hooks", "remove", "--yes")
+    assert tree(home) == {} and (home / ".codex").is_dir()
 
 
 def test_a_hook_with_an_old_path_is_replaced_and_its_neighbour_stays(home):

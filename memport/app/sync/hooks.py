@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any
 
 from memport.app.plan import Plan, in_order
+from memport.app.sync import record
 from memport.app.sync.at_start import own_command
-from memport.contract import Workspace
+from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
 from memport.disk.journal import Journal
 from memport.errors import TargetError, UsageError
@@ -20,6 +21,9 @@ from memport.text import json_edit
 
 _KEYS = ("hooks", "SessionStart")
 _WORDS = ("sync", "hooks", "run")
+_NO_SETTINGS = "{}\n"
+# An install notes this, or how many of the keys the file had, so that only its own part is removed.
+_NO_FILE = "no file"
 
 
 def install_hooks(*, machine: Machine | None = None) -> Plan:
@@ -39,17 +43,31 @@ def remove_hooks(*, machine: Machine | None = None) -> Plan:
 def _plan(machine: Machine, *, is_wanted: bool) -> Plan:
     generation = Journal(machine.state_folder).generation()
     changes: Changes = {}
+    state: Changes = {}
     notices = []
     for assistant in assistants.present(machine):
         file = assistant.hooks_file
         read_settings(file, has_comments=True)  # This names the line at which it is broken.
         workspace = Workspace(file.parent, changes)
+        notes = Workspace(record.state_file(machine).parent, state)
+        note = f"before-hook-{assistant.name}"
         try:
             old = workspace.source.data(file.name).decode() if workspace.has(file.name) else ""
-            new = _edited(old if old.strip() else "{}\n", _hook(assistant) if is_wanted else None)
+            text = old if old.strip() else _NO_SETTINGS
+            if any(map(_has_ours, json_edit.items(text, _KEYS))):
+                before = notes.source.head(note) if notes.has(note) else ""
+            elif is_wanted:
+                before = str(json_edit.depth(text, _KEYS)) if workspace.has(file.name) else _NO_FILE
+                notes.write_bookkeeping(note, before.encode(), Stage.FILE)
+            else:
+                continue
+            kept = int(before) if before.isdecimal() else 0
+            new = _edited(text, _hook(assistant) if is_wanted else None, kept)
         except ValueError as error:
             raise TargetError(f"{file}: {error}. Mend it first.") from error
-        if new != old and (is_wanted or old.strip()):
+        if new == _NO_SETTINGS and before == _NO_FILE:
+            workspace.remove(file.name)
+        elif new != old:
             workspace.write(file.name, new.encode())
             if is_wanted and assistant.approval:
                 notices.append(Notice(Code.NEXT, assistant.approval))
@@ -60,6 +78,7 @@ def _plan(machine: Machine, *, is_wanted: bool) -> Plan:
         notices=notices,
         is_live=True,
         generation=generation,
+        state_changes=list(state.values()),
         plan_again=partial(_plan, machine, is_wanted=is_wanted),
     )
 
@@ -69,7 +88,7 @@ def _hook(assistant: Assistant) -> dict[str, Any]:
     return {"hooks": [{"type": "command", "command": join(own_command(*_WORDS, assistant.name))}]}
 
 
-def _edited(text: str, hook: dict[str, Any] | None) -> str:
+def _edited(text: str, hook: dict[str, Any] | None, kept: int) -> str:
     groups = json_edit.items(text, _KEYS)
     if hook and [one for one in groups if _has_ours(one)] == [hook]:
         return text
@@ -79,7 +98,7 @@ def _edited(text: str, hook: dict[str, Any] | None) -> str:
         for group in filter(_has_ours, groups)
         if (others := [one for one in group["hooks"] if not _is_ours(one)])
     ]
-    text = json_edit.without_items(text, _KEYS, _has_ours)
+    text = json_edit.without_items(text, _KEYS, _has_ours, kept)
     for group in [*theirs, hook] if hook else theirs:
         text = json_edit.with_item(text, _KEYS, group)
     return text
