@@ -114,6 +114,19 @@ def backup(
             raise nothing_found(memory)
     else:
         found, notices = read_every_store(machine, project)
+    return save(machine, place, found, notices, has_every_store=not sources, allow_git=allow_git)
+
+
+def save(
+    machine: Machine,
+    place: Path,
+    found: Sequence[SourceMemory],
+    notices: list[Notice],
+    *,
+    has_every_store: bool,
+    allow_git: bool = False,
+) -> Backup:
+    """Make one snapshot of sources that have been read. `notices` are those of reading them."""
     groups: dict[object, list[_Copy]] = defaultdict(list)
     for copy in (copy for one in found for copy in _copies(machine, one)):
         notices += copy.notices
@@ -131,7 +144,7 @@ def backup(
         summaries = [one.summary for one in compared]
         notices += [one.fault for one in compared if one.fault]
         is_all_read = not any(notice.code is Code.UNREADABLE for notice in notices)
-        notices += _vanished(history, groups) if is_all_read and not sources else []
+        notices += _vanished(history, groups) if is_all_read and has_every_store else []
         latest = compared[0].same_in
         if latest and all(one.same_in is latest for one in compared):
             return Backup(latest.root or place, False, summaries, notices)

@@ -138,7 +138,19 @@ def project_folders(machine: Machine) -> dict[Path, str | None]:
         watch.folder(root / "projects")
         for folder in sorted((root / "projects").glob("*/")):
             found[folder] = listed.get(folder.name) or next(_confirmed(folder, subfolders), None)
+            if found[folder] is None:
+                _watch_for(folder, subfolders)
     return found
+
+
+def _watch_for(folder: Path, subfolders: Callable[[str], list[tuple[str, str]]]) -> None:
+    """Watch each place at which the unknown project of a folder could turn up."""
+
+    def watched(parent: str) -> list[tuple[str, str]]:
+        watch.names_like(parent, folder.name[len(projects.encode(parent)) : 200])
+        return subfolders(parent)
+
+    list(_on_disk(folder.anchor, folder.name, watched))
 
 
 def _confirmed(folder: Path, subfolders: Callable[[str], list[tuple[str, str]]]) -> Iterator[str]:

@@ -75,3 +75,4 @@ class Merged(NamedTuple):
     pruned: Sequence[Result] = ()
     notices: Sequence[Notice] = ()
     held_before: Sequence[Entry] = ()  # What the target held when it was opened.
+    emptied: Sequence[Candidate] = ()  # Each replaces the text of its copy with a mere caption.

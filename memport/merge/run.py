@@ -8,7 +8,7 @@ from memport.contract import Access, Destination, Format
 from memport.contract.target import positions_outside
 from memport.contract.workspace import will_exist
 from memport.merge.ancestry import Ancestry
-from memport.merge.candidate import Merged, Offered, Policy
+from memport.merge.candidate import Candidate, Merged, Offered, Policy
 from memport.merge.identity import Identities
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger import migrate, open_ledger
@@ -82,6 +82,7 @@ class TargetMerge:
             settled.pruned(),
             [*writer.final.advice(), *_stale_notices(settled.steps)],
             self._entries,
+            list(_emptying(settled.steps)),
         )
 
     def _writer(self, presents: Sequence[Present]) -> TargetWriter:
@@ -136,6 +137,13 @@ class TargetMerge:
         return set(
             map(self.target.workspace.real, {located.file for located in self.target.located})
         )
+
+
+def _emptying(steps: Collection[Step]) -> Iterator[Candidate]:
+    for step in steps:
+        old, offer = step.replaces and step.replaces.entry, step.case.offer
+        if old and offer and offer.entry.is_only_caption and not old.is_only_caption:
+            yield offer.candidate
 
 
 def _stale_notices(steps: Collection[Step]) -> Iterator[Notice]:

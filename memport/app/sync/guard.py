@@ -15,6 +15,7 @@ class Removal(NamedTuple):
     removed: int
     held: int  # How many entries the store has without this removal.
     project: str | None = None  # It is set where only that project's part of a store is counted.
+    place: Path | None = None  # The whole store, where `store` may be only its main file.
 
     @property
     def key(self) -> str:
