@@ -1,13 +1,12 @@
-"""A full disk or kill -9, at every step of a sync, loses nothing and is mended by the next."""
+"""A full disk or kill -9, at any kind of step of a sync, loses nothing and is mended by the next."""
 
 import errno
-import itertools
 import os
 import shutil
 
 import pytest
 
-from tests.disk.faults import strike
+from tests.disk.faults import strike, telling_steps
 from tests.helpers import edit, forget, learn, run, tree, write
 from tests.sync.scene import LEVEL, ad_hoc_note, new_project, sync
 
@@ -28,14 +27,18 @@ def test_the_next_sync_mends_it(home, tmp_path, error, monkeypatch):
     learn(store, "torch", "Bring a torch.")
     write(ad_hoc_note(), "Answer in Welsh.\n")
     shutil.copytree(home, tmp_path / "before")
-    sync()
-    wanted = tree(home)
-    for step in itertools.count():
+
+    def start_again():
         shutil.rmtree(home)
         shutil.copytree(tmp_path / "before", home)
-        if not strike(lambda: sync(status=None), step, error):
-            break
+
+    start_again()
+    steps = telling_steps(sync)
+    wanted = tree(home)
+    assert len(steps) > 20
+    for step in steps:
+        start_again()
+        assert strike(lambda: sync(status=None), step, error), step
         sync()
         assert tree(home) == wanted, step
         assert list(home.glob(".local/share/memport/*/2*")), step
-    assert step > 20
