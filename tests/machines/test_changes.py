@@ -236,6 +236,19 @@ def test_removing_most_of_a_store_is_guarded(homes):
     assert lee.files() == {}
 
 
+def test_emptying_most_notes_is_guarded(homes):
+    ann, lee, _ = homes
+    for number in range(8):
+        learn(ann.store, f"note{number}", f"Text {number}.")
+    level(*homes)
+    for path in ann.store.glob("note*.md"):
+        path.write_bytes(b"")
+    ann.sync(), carry(ann, lee)
+    before = lee.files()
+    lee.run("sync", "--yes", status=1)
+    assert lee.files() == before
+
+
 def test_one_undo_takes_a_sync_back(homes):
     ann, lee, _ = homes
     edit(ann.store / "deploy.md", "Friday", "Monday")

@@ -92,6 +92,7 @@ class Exchange:
         levelled = level(own, history, self.erased, outbox.withheld)
         new_held = self._write_store(pieces, own, levelled)
         removed = sum(one.piece.role != "head" for one in levelled.removed)
+        removed += sum(map(_is_emptied, levelled.kept))
         in_store = sum(one.piece.role != "head" for one in pieces.found)
         if not self.shared.guard.allows(Removal(self.store.path, removed, in_store)):
             return None
@@ -343,3 +344,9 @@ def _entry(store: Store, piece: Piece) -> Entry:
         return Entry(text, project=store.project, origin=origin, extra={"file": piece.file})
     text, origin = markdown.blocks(piece.body)[0].text, Origin(store.format, piece.lines[0].host)
     return Entry(text, project=store.project, origin=origin)
+
+
+def _is_emptied(kept: Kept) -> bool:
+    """A note that is cut to nothing is lost as surely as one that is deleted."""
+    had_text = kept.old is not None and bool(kept.old.piece.body.strip())
+    return had_text and kept.piece.role == "note" and not kept.piece.body.strip()
