@@ -1,15 +1,20 @@
 """The `find` command shows each place on this machine that holds a text."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import click
 
 import memport
-from memport.app.find import Hit
 from memport.cli import options, terminal
 from memport.phrases import count, excerpt
+
+if TYPE_CHECKING:
+    from memport.app.find import Hit
 
 also = click.option(
     "--also",
