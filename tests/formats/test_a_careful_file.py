@@ -281,3 +281,11 @@ def test_a_document_is_updated_in_place_where_there_is_no_room_to_lay_it_out_afr
     edit("CLAUDE.md", "about Part 1", "on Part 1")
     assert outcomes(convert("claude-md", "agents-md")) == ["present", "updated", "present"]
     assert headings("AGENTS.md") == PARTS[:3]
+
+
+def test_a_pointer_names_words_and_headings_in_tags_rather_than_code(project):
+    tagged = '<important if="committing">\n## Commits\n\nSign every commit.\n</important>\n'
+    write("AGENTS.md", f"# Team rules\n\n```\nsrc/\n```\n\nKeep this layout.\n\n{tagged}")
+    convert("agents-md", "claude-code")
+    [(_, hook)] = pointers(store_of(project) / "MEMORY.md")
+    assert hook.endswith("Covers: Keep this layout; Commits")

@@ -16,6 +16,7 @@ _COVERS = "Covers: "
 _PART = pattern(r"-(\d+)\.md$")
 _LABEL = pattern(r"[-*\d. ]{0,6}(?P<words>[^\W\d][\w /&-]{1,30})\**[:：]\**\s")
 _NAME = pattern(r"(?P<words>`[^`\s]{2,38}`|(?<=[a-z,] )[A-Z][A-Za-z.-]*[A-Za-z](?: [A-Z][a-z]+)*)")
+_HEADING = pattern(r"(?m)^#{2,6} +(.+)")
 _WORD = pattern(r"[^\W\d_]{2,20}")
 _MORE_LABEL = "More memories"
 _MORE_HOOK = "look here for anything not listed above"
@@ -141,9 +142,18 @@ def _outline_of(entries: Sequence[Entry]) -> tuple[str, Iterator[str]]:
     contents = (
         (opening(path[depth], 60) for path in paths if path[depth:])
         if has_headings
-        else (opening(entry.text.partition("\n\n")[0], 80) for entry in entries)
+        else (words for entry in entries for words in _gist_of(entry.text))
     )
     return label or f"From {posixpath.basename(entries[0].document or '')}", contents
+
+
+def _gist_of(section: str) -> list[str]:
+    """Return a section's first words that are no code, then the headings inside its HTML tags."""
+    blocks = markdown.blocks(mask(section[:_LOOKED_AT]))
+    prose = [block.text for block in blocks if block.kind in ("text", "item")]
+    in_tags = "\n".join(block.text for block in blocks if block.kind == "html")
+    headings = _HEADING.findall(in_tags)
+    return [opening(words, 80) for words in [*prose[:1], *headings] or [section]]
 
 
 def of_index(labels: Iterable[str]) -> Caption:
