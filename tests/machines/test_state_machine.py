@@ -27,6 +27,16 @@ machines, subjects = st.integers(0, 2), st.sampled_from(sorted(SUBJECTS))
 choices = st.integers(0, 30)
 
 
+def headed_lines(name, text):
+    """Each line with its file and heading. A heading that a person left empty does not travel."""
+    heading = ""
+    for line in filter(None, text.splitlines()):
+        if line.startswith("## "):
+            heading = line
+        else:
+            yield name, heading, line
+
+
 class Machines(RuleBasedStateMachine):
     def __init__(self, monkeypatch, folder):
         super().__init__()
@@ -203,7 +213,7 @@ class Machines(RuleBasedStateMachine):
             codex = memport.read("codex", project=home.project, allow_empty=True).entries
             assert Counter(WORD.findall(" ".join(entry.text for entry in codex))) == wanted
         first, *others = (
-            {name: sorted(text.splitlines()) for name, text in home.files().items() if text}
+            sorted(row for file in home.files().items() for row in headed_lines(*file))
             for home in self.homes
         )
         assert others == [first, first]
