@@ -1,5 +1,7 @@
 """Additions, edits and deletions flow every way, and a conflict is the same everywhere."""
 
+import re
+
 import pytest
 
 import memport
@@ -368,3 +370,19 @@ def test_names_that_differ_only_in_case_are_reported_and_left(homes):
 def test_sync_says_how_to_settle_a_conflict(conflict):
     assert "delete the version" in conflict[0].run("sync", "--yes", status=None).err
     assert "--prefer is only for" in said(conflict[0].sync(prefer="source"))
+
+
+def test_editing_two_rivals_at_once_does_not_bring_back_the_third(homes):
+    ann, lee, _ = homes
+    for home, length in zip(homes, ("two", "five", "nine"), strict=True):
+        edit(home.store / "MEMORY.md", "ten minutes", f"{length} minutes")
+        home.sync()
+    level(*homes)
+    edit(ann.store / "MEMORY.md", "two minutes", "three minutes")
+    edit(ann.store / "MEMORY.md", "five minutes", "six minutes")
+    ann.sync()
+    edit(lee.store / "MEMORY.md", "nine minutes", "eight minutes")
+    level(*homes)
+    index = same(homes)["MEMORY.md"]
+    assert sorted(re.findall(r"(\w+) minutes", index)) == ["eight", "six", "three"]
+    assert index.count("(conflict between machines)") == 2

@@ -100,6 +100,7 @@ def send(
         .by_text()
         .by_likeness(lambda held: held.sketch, lambda one: sketch_of(one.piece))
     )
+    _pair_edited_rivals(matching, signatures)
     before = {one: history.get(held.id) for one, held in matching.pairs.items()}
     found = [one for one in found if outbox.admits(one, before.get(one))]
     pairs = {one: matching.pairs[one] for one in found if one in matching.pairs}
@@ -150,6 +151,21 @@ def send(
     for held in gone if deletes else ():
         history.end(held.id)
     return versions
+
+
+def _pair_edited_rivals(
+    matching: Matching[Held, Found], signatures: dict[Found, Signature]
+) -> None:
+    """Rivals are too alike to tell which one was edited, but the conflict is all that matters."""
+    one_of_each = {held.conflict: held for held in matching.old if held.conflict}.values()
+
+    def place_of(one: Found) -> tuple[str, bool] | None:
+        alike = Matching(one_of_each, [one], lambda held: held.signature, signatures.__getitem__)
+        alike.by_likeness(lambda held: held.sketch, lambda new: sketch_of(new.piece))
+        return (alike.pairs[one].conflict, bool(one.mark)) if alike.pairs else None
+
+    if one_of_each:
+        matching.by_key(lambda held: (held.conflict, held.is_rival), place_of)
 
 
 def _in_file(signature: Signature) -> object:
