@@ -1,36 +1,29 @@
 """`backup` makes a snapshot, unless nothing has changed since the last one."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memport import limits
-from memport.app import stores
+from memport.app.backup_copy import Copy, copies_of, copy_of
 from memport.app.diff import Difference, diff
-from memport.app.export_date import exported_on
 from memport.app.forgotten import Loss
 from memport.app.memory import Memory, SourceMemory, gather
 from memport.app.read import SourceLike, is_blank, nothing_found, read
 from memport.app.read_source import read_snapshot
 from memport.app.scan import gaps_in, read_every_store
 from memport.contract.workspace import Changes
-from memport.disk import files, snapshots
+from memport.disk import snapshots
 from memport.disk.journal import Journal
-from memport.disk.snapshots import Snapshot, SnapshotFile, SnapshotStore
+from memport.disk.snapshots import Snapshot, SnapshotStore
 from memport.errors import NoMemoryError, SourceError
-from memport.formats import archive
 from memport.machine import Machine, PathLike
 from memport.merge.identity import Identities
 from memport.notices import Code, Notice
 from memport.phrases import count
 from memport.secrets import mask
-from memport.sources import Reading, Source, open_file
-from memport.sources.ledgers import LEDGER_FOLDER
-
-_ARCHIVE = "memory.json"
+from memport.sources import Source
 
 
 class BackupSummary(NamedTuple):
@@ -69,15 +62,6 @@ class Backup(NamedTuple):
             "sources": [source.as_json() for source in self.sources],
             "notices": [notice.as_json() for notice in self.notices],
         }
-
-
-class _Copy(NamedTuple):
-    """One source, ready to be written to a snapshot."""
-
-    memory: SourceMemory
-    saved: SnapshotStore
-    content: dict[str, bytes]
-    notices: Sequence[Notice] = ()
 
 
 def backup(
@@ -127,8 +111,8 @@ def save(
     allow_git: bool = False,
 ) -> Backup:
     """Make one snapshot of sources that have been read. `notices` are those of reading them."""
-    groups: dict[object, list[_Copy]] = defaultdict(list)
-    for copy in (copy for one in found for copy in _copies(machine, one)):
+    groups: dict[object, list[Copy]] = defaultdict(list)
+    for copy in (copy for one in found for copy in copies_of(machine, one)):
         notices += copy.notices
         if copy.content:
             groups[_identity(copy.saved)].append(copy)
@@ -166,7 +150,7 @@ def save(
         return Backup(written, True, summaries, notices)
 
 
-def _with_ids(copy: _Copy, identities: Identities) -> SnapshotStore:
+def _with_ids(copy: Copy, identities: Identities) -> SnapshotStore:
     """Add the store's ids, so that a store restored from the snapshot takes over its copies."""
     info = copy.memory.info
     ids = identities.every_private_id(info.format, info.place) if info.is_store else []
@@ -195,7 +179,7 @@ def _emptied(machine: Machine, memory: Memory, place: Path) -> Iterator[Notice]:
         is_clean = one.reading.is_whole and not (one.reading.notices or is_blank(one.source))
         if one.entries or one.format in in_use or not is_clean:
             continue
-        copy = _copy(machine, one)
+        copy = copy_of(machine, one)
         for last in _snapshots_before([copy], snapshots.history(place)[0])[:1]:
             entries = count(sum(saved.entries for saved in last.stores), "entry")
             message = (
@@ -203,122 +187,6 @@ def _emptied(machine: Machine, memory: Memory, place: Path) -> Iterator[Notice]:
                 f"`memport restore {last.source.root}` gives that back."
             )
             yield Notice(Code.FORGOTTEN, mask(message), copy.saved.label)
-
-
-def _copies(machine: Machine, memory: SourceMemory) -> Iterator[_Copy]:
-    """Yield a source's copy, and one for each file that it imports from somewhere else."""
-    source, detached = memory.source, memory.reading.detached_files
-    # The entries of a file above the source know only its name.
-    names = {
-        posixpath.basename(name) if name.startswith("../") else name: name for name in detached
-    }
-    by_file = defaultdict(list)
-    for entry in memory.entries:
-        by_file[names.get(entry.provenance.file_in_source) if entry.provenance else None].append(
-            entry
-        )
-    own = _copy(machine, replace(memory, entries=by_file[None]) if detached else memory)
-    apart = tuple(sorted(map(posixpath.basename, detached)))
-    yield own._replace(saved=replace(own.saved, files_saved_apart=apart))
-    if not (own.content and source.root):
-        return
-    for name in sorted(memory.reading.files.keys() & detached):
-        path = machine.absolute(source.root / name)
-        alone = replace(
-            memory,
-            source=open_file(path).but(user_level=source.user_level),
-            info=replace(memory.info, is_store=False),
-            reading=Reading(by_file[name], files={path.name: 0}, ledgers=()),
-            entries=by_file[name],
-        )
-        yield _copy(machine, alone)
-
-
-def _copy(machine: Machine, memory: SourceMemory) -> _Copy:
-    source, format = memory.source, memory.format
-    live_store = None if memory.store else stores.store_at(machine, format, source)
-    saved = SnapshotStore(
-        format.name,
-        mask(source.label),
-        read_as=format.name,
-        entries=len(memory.entries),
-        exported=exported_on(memory),
-        is_incomplete=any(notice.code is Code.INCOMPLETE for notice in memory.reading.notices),
-    )
-    if store := memory.store or live_store:
-        is_live = source.is_live or bool(live_store)
-        saved = replace(saved, project=store.project, agent=store.agent, live=is_live)
-    if memory.reading.holds_chats or source.encoding:
-        data = archive.dump(memory.entries)
-        described = {_ARCHIVE: SnapshotFile(files.checksum(data) or "", None)}
-        saved = replace(saved, read_as=archive.FORMAT.name, focus=_ARCHIVE, files=described)
-        return _Copy(memory, saved, {_ARCHIVE: data})
-    content, described, notices = {}, {}, []
-    personal = _personal_files(memory)
-    for name in _files_of(machine, memory):
-        try:
-            content[name] = source.data(name, limits.JSON_BYTES)
-            described[name] = SnapshotFile(
-                files.checksum(content[name]) or "",
-                source.mtime(name),
-                source.mode(name),
-                name in personal,
-                *_link_of(source.root, name),
-            )
-        except SourceError as error:
-            notices.append(Notice(Code.UNREADABLE, str(error)))
-    saved = replace(
-        saved,
-        path=str(source.root) if source.root and format.can_merge else None,
-        user_level=(source.user_level or memory.reading.user_level) and format.projects == "one",
-        focus=source.named_file,
-        folder_name=source.folder_name,
-        files=described,
-    )
-    return _Copy(memory, saved, content, notices)
-
-
-def _link_of(root: Path | None, name: str) -> tuple[str | None, bool]:
-    """Return the file of the store that another is a link to, and whether the link is symbolic."""
-    if root is None:
-        return None, False
-    path = root / name
-    if path.is_symlink():
-        real, top = path.resolve(), root.resolve()
-        return (real.relative_to(top).as_posix() if real.is_relative_to(top) else None), True
-    if path.stat().st_nlink > 1:
-        beside = (one for one in sorted(path.parent.iterdir()) if not one.is_symlink())
-        first = next(one for one in beside if one.samefile(path))
-        return (None if first == path else first.relative_to(root).as_posix()), False
-    return None, False
-
-
-def _personal_files(memory: SourceMemory) -> set[str]:
-    """Return the files in which every entry is personal."""
-    files = {
-        flag: {
-            one.provenance.file_in_source
-            for one in memory.entries
-            if one.provenance and one.personal is flag
-        }
-        for flag in (True, False)
-    }
-    return files[True] - files[False]
-
-
-def _files_of(machine: Machine, memory: SourceMemory) -> list[str]:
-    """Return a store's files, with its ledger."""
-    source, reading = memory.source, memory.reading
-    names = memory.format.files_to_back_up(source, reading, machine)
-    for place in reading.ledger_places(source) if names and memory.format.can_merge else ():
-        if own := place.files(source):
-            beside = (
-                place.folder + LEDGER_FOLDER + name for name in (".gitignore", ".gitattributes")
-            )
-            names += [*own, *filter(source.has, beside)]
-        if (place.folder or not source.named_file) and source.has(place.old_file):
-            names.append(place.old_file)
-    return list(dict.fromkeys(names))
 
 
 def _identity(saved: SnapshotStore) -> object:
@@ -343,7 +211,7 @@ class _Comparison(NamedTuple):
     fault: Notice | None = None
 
 
-def _snapshots_of(copies: list[_Copy], history: list[Snapshot]) -> list[Snapshot]:
+def _snapshots_of(copies: list[Copy], history: list[Snapshot]) -> list[Snapshot]:
     """Return a source's part of each snapshot, the earliest first."""
     identity = _identity(copies[0].saved)
     parts = (
@@ -353,17 +221,17 @@ def _snapshots_of(copies: list[_Copy], history: list[Snapshot]) -> list[Snapshot
     return sorted((one for one in parts if one.stores), key=lambda one: (one.day, one.created))
 
 
-def _is_later(snapshot: Snapshot, copies: list[_Copy]) -> bool:
+def _is_later(snapshot: Snapshot, copies: list[Copy]) -> bool:
     day = max(copy.saved.exported or "" for copy in copies)
     return bool(day) and snapshot.day > day
 
 
-def _snapshots_before(copies: list[_Copy], history: list[Snapshot]) -> list[Snapshot]:
+def _snapshots_before(copies: list[Copy], history: list[Snapshot]) -> list[Snapshot]:
     """Return a source's part of each snapshot that is not from a later day, the latest first."""
     return [one for one in reversed(_snapshots_of(copies, history)) if not _is_later(one, copies)]
 
 
-def _compare(machine: Machine, copies: list[_Copy], history: list[Snapshot]) -> _Comparison:
+def _compare(machine: Machine, copies: list[Copy], history: list[Snapshot]) -> _Comparison:
     """Compare a source with the snapshots on both sides of it. A late backup has one after it."""
     compared = _compare_with_last(machine, copies, history)
     later = (one for one in _snapshots_of(copies, history) if _is_later(one, copies))
@@ -379,7 +247,7 @@ def _compare(machine: Machine, copies: list[_Copy], history: list[Snapshot]) -> 
 
 
 def _compare_with_last(
-    machine: Machine, copies: list[_Copy], history: list[Snapshot]
+    machine: Machine, copies: list[Copy], history: list[Snapshot]
 ) -> _Comparison:
     """Compare a source with the snapshot that comes before it."""
     first = copies[0].saved

@@ -1,0 +1,149 @@
+"""What a snapshot keeps of one source: its files' bytes, and what the manifest says of them."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from memport import limits
+from memport.app import stores
+from memport.app.export_date import exported_on
+from memport.app.memory import SourceMemory
+from memport.disk import files
+from memport.disk.snapshots import SnapshotFile, SnapshotStore
+from memport.errors import SourceError
+from memport.formats import archive
+from memport.machine import Machine
+from memport.notices import Code, Notice
+from memport.secrets import mask
+from memport.sources import Reading, open_file
+from memport.sources.ledgers import LEDGER_FOLDER
+
+_ARCHIVE = "memory.json"
+
+
+class Copy(NamedTuple):
+    """One source, ready to be written to a snapshot."""
+
+    memory: SourceMemory
+    saved: SnapshotStore
+    content: dict[str, bytes]
+    notices: Sequence[Notice] = ()
+
+
+def copies_of(machine: Machine, memory: SourceMemory) -> Iterator[Copy]:
+    """Yield a source's copy, and one for each file that it imports from somewhere else."""
+    source, detached = memory.source, memory.reading.detached_files
+    # The entries of a file above the source know only its name.
+    names = {
+        posixpath.basename(name) if name.startswith("../") else name: name for name in detached
+    }
+    by_file = defaultdict(list)
+    for entry in memory.entries:
+        by_file[names.get(entry.provenance.file_in_source) if entry.provenance else None].append(
+            entry
+        )
+    own = copy_of(machine, replace(memory, entries=by_file[None]) if detached else memory)
+    apart = tuple(sorted(map(posixpath.basename, detached)))
+    yield own._replace(saved=replace(own.saved, files_saved_apart=apart))
+    if not (own.content and source.root):
+        return
+    for name in sorted(memory.reading.files.keys() & detached):
+        path = machine.absolute(source.root / name)
+        alone = replace(
+            memory,
+            source=open_file(path).but(user_level=source.user_level),
+            info=replace(memory.info, is_store=False),
+            reading=Reading(by_file[name], files={path.name: 0}, ledgers=()),
+            entries=by_file[name],
+        )
+        yield copy_of(machine, alone)
+
+
+def copy_of(machine: Machine, memory: SourceMemory) -> Copy:
+    source, format = memory.source, memory.format
+    live_store = None if memory.store else stores.store_at(machine, format, source)
+    saved = SnapshotStore(
+        format.name,
+        mask(source.label),
+        read_as=format.name,
+        entries=len(memory.entries),
+        exported=exported_on(memory),
+        is_incomplete=any(notice.code is Code.INCOMPLETE for notice in memory.reading.notices),
+    )
+    if store := memory.store or live_store:
+        is_live = source.is_live or bool(live_store)
+        saved = replace(saved, project=store.project, agent=store.agent, live=is_live)
+    if memory.reading.holds_chats or source.encoding:
+        data = archive.dump(memory.entries)
+        described = {_ARCHIVE: SnapshotFile(files.checksum(data) or "", None)}
+        saved = replace(saved, read_as=archive.FORMAT.name, focus=_ARCHIVE, files=described)
+        return Copy(memory, saved, {_ARCHIVE: data})
+    content, described, notices = {}, {}, []
+    personal = _personal_files(memory)
+    for name in _files_of(machine, memory):
+        try:
+            content[name] = source.data(name, limits.JSON_BYTES)
+            described[name] = SnapshotFile(
+                files.checksum(content[name]) or "",
+                source.mtime(name),
+                source.mode(name),
+                name in personal,
+                *_link_of(source.root, name),
+            )
+        except SourceError as error:
+            notices.append(Notice(Code.UNREADABLE, str(error)))
+    saved = replace(
+        saved,
+        path=str(source.root) if source.root and format.can_merge else None,
+        user_level=(source.user_level or memory.reading.user_level) and format.projects == "one",
+        focus=source.named_file,
+        folder_name=source.folder_name,
+        files=described,
+    )
+    return Copy(memory, saved, content, notices)
+
+
+def _link_of(root: Path | None, name: str) -> tuple[str | None, bool]:
+    """Return the file of the store that another is a link to, and whether the link is symbolic."""
+    if root is None:
+        return None, False
+    path = root / name
+    if path.is_symlink():
+        real, top = path.resolve(), root.resolve()
+        return (real.relative_to(top).as_posix() if real.is_relative_to(top) else None), True
+    if path.stat().st_nlink > 1:
+        beside = (one for one in sorted(path.parent.iterdir()) if not one.is_symlink())
+        first = next(one for one in beside if one.samefile(path))
+        return (None if first == path else first.relative_to(root).as_posix()), False
+    return None, False
+
+
+def _personal_files(memory: SourceMemory) -> set[str]:
+    """Return the files in which every entry is personal."""
+    files = {
+        flag: {
+            one.provenance.file_in_source
+            for one in memory.entries
+            if one.provenance and one.personal is flag
+        }
+        for flag in (True, False)
+    }
+    return files[True] - files[False]
+
+
+def _files_of(machine: Machine, memory: SourceMemory) -> list[str]:
+    """Return a store's files, with its ledger."""
+    source, reading = memory.source, memory.reading
+    names = memory.format.files_to_back_up(source, reading, machine)
+    for place in reading.ledger_places(source) if names and memory.format.can_merge else ():
+        if own := place.files(source):
+            beside = (
+                place.folder + LEDGER_FOLDER + name for name in (".gitignore", ".gitattributes")
+            )
+            names += [*own, *filter(source.has, beside)]
+        if (place.folder or not source.named_file) and source.has(place.old_file):
+            names.append(place.old_file)
+    return list(dict.fromkeys(names))
