@@ -1,59 +1,64 @@
 """This is the registry of formats: memport's own, and those that other packages add."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
-from typing import Literal
+from importlib import import_module
+from typing import Literal, NamedTuple, cast
 
 from memport.contract import Format, Shape, Source
 from memport.errors import UsageError
-from memport.formats import (
-    archive,
-    chatgpt,
-    chats,
-    claude_ai,
-    claude_code,
-    claude_mem,
-    codex,
-    html,
-    instructions,
-    mcp_memory,
-    memory_tool,
-    pam,
-)
 
 ENTRY_POINT_GROUP = "memport.formats"
 Use = Literal["read", "written", "prompted"]
 
+
+class _BuiltIn(NamedTuple):
+    """One of memport's own formats. Its module is imported only by a run that may need it."""
+
+    instance: str  # Where it is in this package, as "module:NAME".
+    shapes: Collection[Shape]  # This stands for `Format.shapes`, which would take the import.
+
+    def load(self) -> Format:
+        module, name = self.instance.split(":")
+        return cast("Format", getattr(import_module(f"{__name__}.{module}"), name))
+
+
+_ANY_FOLDER = (Shape.FOLDER, Shape.INDEXED_FOLDER)
+_PROJECT = (Shape.FOLDER, Shape.MARKDOWN)
+_REPLY = (Shape.MARKDOWN, Shape.TEXT)
+
 # They are asked to detect a source in this order, so those with the most particular signs lead.
 BUILT_IN = {
-    format.name: format
-    for format in (
-        archive.FORMAT,
-        pam.FORMAT,
-        mcp_memory.FORMAT,
-        claude_mem.FORMAT,
-        codex.FORMAT,
-        instructions.CLAUDE_MD,
-        instructions.GEMINI_MD,
-        instructions.CURSOR,
-        instructions.COPILOT,
-        instructions.AGENTS_MD,
-        claude_ai.FORMAT,
-        memory_tool.FORMAT,
-        claude_code.FORMAT,
-        chatgpt.FORMAT,
-        chats.GEMINI,
-        chats.GROK,
-        chats.PERPLEXITY,
-        chats.TEXT,
-        html.FORMAT,
-    )
+    "memport": _BuiltIn("archive:FORMAT", [Shape.JSON]),
+    "pam": _BuiltIn("pam:FORMAT", [Shape.JSON]),
+    "mcp-memory": _BuiltIn("mcp_memory:FORMAT", [Shape.JSON]),
+    "claude-mem": _BuiltIn("claude_mem:FORMAT", [Shape.FOLDER, Shape.JSON, Shape.DATABASE]),
+    "codex": _BuiltIn("codex:FORMAT", [*_ANY_FOLDER, Shape.MARKDOWN]),
+    "claude-md": _BuiltIn("instructions:CLAUDE_MD", _PROJECT),
+    "gemini-md": _BuiltIn("instructions:GEMINI_MD", [*_PROJECT, Shape.INDEXED_FOLDER]),
+    "cursor": _BuiltIn("instructions:CURSOR", _PROJECT),
+    "copilot": _BuiltIn("instructions:COPILOT", _PROJECT),
+    "agents-md": _BuiltIn("instructions:AGENTS_MD", _PROJECT),
+    "claude-ai": _BuiltIn("claude_ai:FORMAT", [Shape.FOLDER, Shape.JSON, *_REPLY]),
+    "memory-tool": _BuiltIn("memory_tool:FORMAT", [Shape.FOLDER]),
+    "claude-code": _BuiltIn("claude_code:FORMAT", [*_ANY_FOLDER, Shape.MARKDOWN]),
+    "chatgpt": _BuiltIn("chatgpt:FORMAT", [Shape.FOLDER, Shape.JSON, *_REPLY]),
+    "gemini": _BuiltIn("chats:GEMINI", _REPLY),
+    "grok": _BuiltIn("chats:GROK", _REPLY),
+    "perplexity": _BuiltIn("chats:PERPLEXITY", _REPLY),
+    "text": _BuiltIn("chats:TEXT", [Shape.JSON, *_REPLY]),
+    "html": _BuiltIn("html:FORMAT", []),
 }
 
 
 @cache
 def registry() -> Mapping[str, Format]:
-    """Return every format by name. Added ones come first, or `text` would claim their files."""
+    """Return every format by name. This imports them all, which `find` and `detect` do not."""
+    return {**_added(), **{name: built_in.load() for name, built_in in BUILT_IN.items()}}
+
+
+@cache
+def _added() -> Mapping[str, Format]:
     from importlib.metadata import entry_points
 
     added: dict[str, Format] = {}
@@ -70,17 +75,23 @@ def registry() -> Mapping[str, Format]:
                 f"The format {point.name} does not load: {error}. Upgrade or uninstall {package}."
             ) from error
         added[format.name] = format
-    return added | BUILT_IN
+    return added
 
 
 def find(name: str) -> Format | None:
-    return BUILT_IN.get(name) or registry().get(name)
+    return BUILT_IN[name].load() if name in BUILT_IN else _added().get(name)
 
 
 def detect(source: Source) -> Format | None:
-    shape = _shape_of(source)
-    candidates = (format for format in registry().values() if shape in format.shapes)
-    return next((format for format in candidates if format.detect(source)), None)
+    return next(
+        (format for format in _with_shape(_shape_of(source)) if format.detect(source)), None
+    )
+
+
+def _with_shape(shape: Shape) -> Iterator[Format]:
+    """Added formats come first, or `text` would claim their files."""
+    yield from (format for format in _added().values() if shape in format.shapes)
+    yield from (built_in.load() for built_in in BUILT_IN.values() if shape in built_in.shapes)
 
 
 def _shape_of(source: Source) -> Shape:

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from memport.contract import Edit, EmbeddedLedger, Machine, Reader, Reading, Shape, Source
+from memport.contract import Edit, EmbeddedLedger, Machine, Reader, Reading, Source
 from memport.layouts.single_file import OldFile, SingleFileFormat
 from memport.model import Entry
 from memport.patterns import pattern
@@ -35,7 +35,6 @@ class Archive(SingleFileFormat):
     name = "memport"
     summary = "memport's own archive, in JSON"
     checked_against = "its JSON Schema"
-    shapes = (Shape.JSON,)
 
     def is_lossless(self) -> bool:
         return True

@@ -1,9 +1,8 @@
 """These formats are the chat products whose memory is only text, and any plain list of facts."""
 
 import re
-from collections.abc import Collection
 
-from memport.contract import Format, Machine, Reader, Reading, Shape, Source
+from memport.contract import Format, Machine, Reader, Reading, Source
 from memport.layouts import paste
 from memport.layouts.budget import utf8_size
 from memport.text import saved_reply
@@ -19,7 +18,6 @@ class Text(Format):
     name = "text"
     summary = "Any assistant's reply, or a plain list of facts"
     checked_against = "model-written pastes"
-    shapes: Collection[Shape] = (Shape.JSON, Shape.MARKDOWN, Shape.TEXT)
 
     def detect(self, source: Source) -> bool:
         return source.named_file is not None
@@ -33,7 +31,6 @@ class _Product(Text, paste.ChatFormat):
     """A product that is recognised by one heading of its own, and is otherwise plain text."""
 
     checked_against = "public descriptions, no live account"
-    shapes = (Shape.MARKDOWN, Shape.TEXT)
     own_heading: str
 
     def detect(self, source: Source) -> bool:

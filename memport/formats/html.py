@@ -56,7 +56,6 @@ class Page(Format):
     summary = "One page to read and search"
     cannot_hold = "a way back: the page is not read"
     checked_against = "Chromium"
-    shapes = ()
 
     def export(self, entries: Sequence[Entry]) -> Export:
         return _export(entries)

@@ -13,7 +13,6 @@ from memport.contract import (
     Machine,
     Reader,
     Reading,
-    Shape,
     Source,
     Store,
 )
@@ -166,7 +165,6 @@ class Graph(SingleFileFormat):
     summary = "The MCP reference memory server's graph"
     cannot_hold = "more than one project; dates and `paths` except in words"
     checked_against = "server-memory 2026.8.31"
-    shapes = (Shape.JSON,)
     projects = "one"
     locator = _Locator()
 

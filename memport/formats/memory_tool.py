@@ -13,7 +13,6 @@ from memport.contract import (
     Machine,
     Reader,
     Reading,
-    Shape,
     Source,
     Store,
     Target,
@@ -109,7 +108,6 @@ class MemoryTool(Format):
     summary = "A Claude API memory tool folder"
     cannot_hold = "more than one project; folders below the second level"
     checked_against = "the anthropic SDK 2.25.0"
-    shapes = (Shape.FOLDER,)
     projects = "one"
     locator = _Locator()
 

@@ -377,3 +377,7 @@ def test_text_stays_text_an_entry_cannot_choose_its_path(to, name, dest, home):
     usual, chosen = file_for("plain.md"), file_for(name)
     assert chosen.is_relative_to(usual.parent)
     assert chosen.name not in ("CLAUDE.md", "AGENTS.md")
+
+
+def test_each_built_in_format_is_listed_under_its_own_name():
+    assert [name for name, format in registry().items() if format.name != name] == []

@@ -1,6 +1,6 @@
 """This format reads ChatGPT's context dumps, its memory screens and their JSON, and its chats."""
 
-from memport.contract import Machine, Reader, Reading, Shape, Source
+from memport.contract import Machine, Reader, Reading, Source
 from memport.formats.chatgpt import history, settings
 from memport.formats.chatgpt.settings import NAME
 from memport.layouts import paste
@@ -32,7 +32,6 @@ class ChatGpt(paste.PasteFormat):
     summary = "ChatGPT: replies, dumps, settings JSON, histories"
     cannot_hold = "exact wording, since a model does the saving"
     checked_against = "public files and parsers, no live account"
-    shapes = (Shape.FOLDER, Shape.JSON, Shape.MARKDOWN, Shape.TEXT)
     product = PRODUCT
     prompt_advice = (
         "Paste this into a new ChatGPT chat. Its data export holds no memory; for exact "

@@ -1,6 +1,6 @@
 """This format reads Claude.ai's older summaries and newer memory files, however they were saved."""
 
-from memport.contract import Machine, Reader, Reading, Shape, Source
+from memport.contract import Machine, Reader, Reading, Source
 from memport.formats.claude_ai import account, files
 from memport.formats.claude_ai.files import NAME, File
 from memport.layouts import paste
@@ -99,7 +99,6 @@ class ClaudeAi(paste.PasteFormat):
     summary = "Claude.ai: exports, memory files, summaries"
     cannot_hold = "exact wording, since a model does the import"
     checked_against = "public files and parsers, no live account"
-    shapes = (Shape.FOLDER, Shape.JSON, Shape.MARKDOWN, Shape.TEXT)
     product = PRODUCT
     prompt_advice = (
         "Paste this into a new Claude.ai chat. Better still, skip the prompt: Settings > Your "

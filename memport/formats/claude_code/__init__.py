@@ -11,7 +11,6 @@ from memport.contract import (
     Machine,
     Notice,
     Reading,
-    Shape,
     Source,
 )
 from memport.formats.claude_code import findings, reader
@@ -29,7 +28,6 @@ class ClaudeCode(Format):
     summary = "Claude Code auto memory and subagent memory"
     cannot_hold = "more than one project a store"
     checked_against = "Claude Code 2.1.358"
-    shapes = (Shape.FOLDER, Shape.INDEXED_FOLDER, Shape.MARKDOWN)
     projects = "one"
     locator = AutoMemoryLocator()
 

@@ -11,7 +11,6 @@ from memport.contract import (
     Machine,
     Reader,
     Reading,
-    Shape,
     Source,
     Store,
 )
@@ -106,7 +105,6 @@ class ClaudeMem(SingleFileFormat):
         "user-wide entries, which go to the current project; its database is never written"
     )
     checked_against = "its source, and SQLite in WAL mode; no running claude-mem"
-    shapes = (Shape.FOLDER, Shape.JSON, Shape.DATABASE)
     projects = "machine"
     locator = _Locator()
 

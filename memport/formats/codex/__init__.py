@@ -11,7 +11,6 @@ from memport.contract import (
     Machine,
     Notice,
     Reading,
-    Shape,
     Source,
     Store,
     Target,
@@ -39,7 +38,6 @@ class Codex(Format):
     summary = "Codex memories, v1 and v2"
     cannot_hold = "anything in Codex's own summary, which it writes itself"
     checked_against = "Codex 0.177.4"
-    shapes = (Shape.FOLDER, Shape.INDEXED_FOLDER, Shape.MARKDOWN)
     projects = "machine"
     locator = _Locator()
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from memport.contract import Format, Machine, Notice, Reader, Shape, Source
+from memport.contract import Format, Machine, Notice, Reader, Source
 from memport.formats.instructions.syntax import InstructionSyntax
 from memport.layouts.block.marked import Style
 from memport.layouts.block.reader import FileContext, Syntax
@@ -34,7 +34,6 @@ class Rules(NamedTuple):
 class Dialect(Format):
     """A client's file names and habits. Its methods are the places where clients differ."""
 
-    shapes: tuple[Shape, ...] = (Shape.FOLDER, Shape.MARKDOWN)
     projects = "one"
 
     project_files: Files

@@ -11,7 +11,6 @@ from memport.contract import (
     Notice,
     Reader,
     Reading,
-    Shape,
     Source,
     Target,
     TargetError,
@@ -33,7 +32,6 @@ class GeminiMd(InstructionFormat):
     summary = "GEMINI.md and Gemini CLI's project memory"
     cannot_hold = "more than one project; `paths` except in words"
     checked_against = "Gemini CLI 0.72.0"
-    shapes = (*InstructionFormat.shapes, Shape.INDEXED_FOLDER)
     project_files = Files("GEMINI.md", is_nested=True)
     user_files = Files("GEMINI.md", side="memport/")
     import_depth = 5

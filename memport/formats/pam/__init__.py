@@ -11,7 +11,6 @@ from memport.contract import (
     Machine,
     Reader,
     Reading,
-    Shape,
     Source,
 )
 from memport.errors import TargetError
@@ -172,7 +171,6 @@ class Pam(SingleFileFormat):
     summary = "Portable AI Memory 1.0"
     cannot_hold = "an unknown date, which stands as 1970-01-01 and is marked in `metadata`"
     checked_against = "`pam validate` 1.0.0"
-    shapes = (Shape.JSON,)
 
     def detect(self, source: Source) -> bool:
         head = source.json_head()
