@@ -126,11 +126,16 @@ class Entry:
     @property
     def is_leftover(self) -> bool:
         """Whether it is only the index line of a file that is gone or blank."""
-        return self.extra.get("leftover") is True
+        return "leftover" in self.extra
 
-    def as_leftover(self) -> "Entry":
+    @property
+    def is_leftover_of_copy(self) -> bool:
+        """Whether memport wrote that line, and the file that it pointed to."""
+        return self.extra.get("leftover") == "copy"
+
+    def as_leftover(self, of: Literal["note", "copy"] = "note") -> "Entry":
         """Only the file could say whether the line is personal, so it is taken to be."""
-        return self.but(personal=True, extra={**self.extra, "leftover": True})
+        return self.but(personal=True, extra={**self.extra, "leftover": of})
 
     @property
     def is_only_caption(self) -> bool:

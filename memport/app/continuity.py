@@ -3,6 +3,7 @@
 A store that has moved "continues" the earlier one, so its copies are updated and not doubled.
 """
 
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from memport.errors import MemportError
 from memport.machine import Machine
 from memport.merge.identity import Identities
 from memport.merge.last_seen import LastSeen, Seen
-from memport.model import SourceInfo
+from memport.merge.offer import version_of
+from memport.model import Entry, SourceInfo
 from memport.sources import open_path
 from memport.sources.folder import is_any_left_out
 
@@ -32,20 +34,40 @@ class Continuity:
     def note_sources(self, memory: Memory) -> None:
         """Note what each store holds, and whether it is a vanished one under a new name."""
         copied_from: dict[SourceInfo, set[str]] = {source.info: set() for source in memory.sources}
-        for provenance in filter(None, (entry.provenance for entry in memory.entries)):
-            stores_before = copied_from.setdefault(provenance.source, set())
-            if provenance.lineage:
-                stores_before.add(provenance.lineage.hops[-1][0])
+        leftovers: dict[SourceInfo, list[Entry]] = defaultdict(list)
+        for entry in memory.entries:
+            if provenance := entry.provenance:
+                stores_before = copied_from.setdefault(provenance.source, set())
+                if provenance.lineage:
+                    stores_before.add(provenance.lineage.hops[-1][0])
+                if entry.is_leftover:
+                    leftovers[provenance.source].append(entry)
         for info, stores_before in copied_from.items():
             if info.is_store and not info.is_backup:
                 store_id = self.identities.private_id(info.format, info.place)
                 whole = info if info.files_read is None else self._whole_store(info)
                 versions = frozenset([*info.versions.split(), *(whole or info).versions.split()])
                 self.last_seen.recognise(info.format, info.place, versions, stores_before)
+                # What a deletion has left is never noted, so it is new in every later run too.
+                deleted = filter(self.is_left_by_deletion, leftovers[info])
+                versions -= {version_of(entry, self.identities.signer) for entry in deleted}
                 seen = Seen(info.format, info.place, versions)
                 is_part = info.has_many_projects and is_any_left_out()
                 is_all = bool(whole and whole.is_whole) and not is_part
                 self.last_seen.note(store_id, seen, is_all=is_all)
+
+    def is_left_by_deletion(self, entry: Entry) -> bool:
+        """Whether an entry is only the index line of a note that memport knew, and that is gone.
+
+        A line that had no note when its store was first read is all that there is of a memory.
+        """
+        if entry.is_leftover_of_copy:
+            return True
+        if not (entry.is_leftover and entry.provenance):
+            return False
+        info = entry.provenance.source
+        seen = self.last_seen.of(self.identities.private_id(info.format, info.place))
+        return seen is not None and version_of(entry, self.identities.signer) not in seen.versions
 
     def note_lost(self, store: Store, versions: frozenset[str]) -> None:
         """Note what a store has lost, since reading only a part of it cannot show that."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from memport import progress
+from memport.app.continuity import Continuity
 from memport.app.memory import Memory
 from memport.contract import Format
 from memport.contract.target import OriginalFile
@@ -99,7 +100,7 @@ def without_contested(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def without_leftovers(
-    candidates: Sequence[Candidate], format: Format, memory: Memory
+    candidates: Sequence[Candidate], format: Format, memory: Memory, continuity: Continuity
 ) -> list[Candidate]:
     """Hold what is left of a deleted note, unless its store is being moved as it is."""
 
@@ -108,7 +109,9 @@ def without_leftovers(
         return source is not None and format.copies_files_of(source.format) and not entry.file
 
     return [
-        one.held(_LEFTOVER) if one.entry.is_leftover and not is_moved(one.original) else one
+        one.held(_LEFTOVER)
+        if continuity.is_left_by_deletion(one.original) and not is_moved(one.original)
+        else one
         for one in candidates
     ]
 

@@ -48,7 +48,9 @@ class Sender:
         """Plan one destination, and return what becomes of each of its candidates."""
         if not (route.format.is_lossless() or self.options.policy.readd):
             candidates = prepare.without_contested(candidates)
-            candidates = prepare.without_leftovers(candidates, route.format, self.memory)
+            candidates = prepare.without_leftovers(
+                candidates, route.format, self.memory, self.continuity
+            )
         try:
             merged = self._without_leaks(route, candidates)
         except SourceError as error:

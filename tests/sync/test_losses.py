@@ -75,16 +75,39 @@ def test_the_line_of_a_deleted_copy_does_not_go_back_as_a_new_fact(home, store):
 
 
 def test_convert_holds_a_leftover_line_and_a_backup_keeps_it(home, store):
+    into = ("--to", "agents-md", "-C", home / "tides", "--yes", "--prune")
+    run("convert", store, *into)
     (store / "n3.md").unlink()
-    into = ("--to", "agents-md", "-C", home / "tides", "--yes")
     run("convert", store, "--to", "memport", "-o", home / "all.json", "--yes")
     assert "hook of n3" in (home / "all.json").read_text("utf-8")
-    for source in (store, home / "all.json"):
-        for options in ((), ("--readd",), ("--include-personal",)):
-            run("convert", source, *into, *options)
-            assert "hook of n3" not in all_text(home / "tides")
+    for options in ((), ("--readd",), ("--include-personal",), ("--include-personal",)):
+        run("convert", store, *into, *options)
+        assert "hook of n3" not in all_text(home / "tides")
     run("convert", store, *into, "--readd", "--include-personal")
     assert "hook of n3" in all_text(home / "tides")
+
+
+def test_a_line_that_never_had_a_note_is_memory_and_a_later_deletion_is_not(home, store):
+    (store / "n3.md").unlink()
+    sync()
+    (store / "n4.md").unlink()
+    for _ in range(2):
+        sync()
+        assert "hook of n3" in all_text(home / ".codex", ledger=False)
+        assert "hook of n4" not in all_text(home / ".codex", ledger=False)
+        assert "hook of n3" not in all_text(home / "tides")  # It may be personal.
+        learn(store, "later", f"The store has {len(tree(store))} files.")
+
+
+def test_memports_own_line_to_a_deleted_copy_is_no_memory_even_at_the_first_reading(home, store):
+    other = new_project("reefs", {})
+    run("convert", store, "--to", "memport", "-o", home / "all.json", "--yes")
+    write(other / "MEMORY.md", "## Reefs\n\n- Reefs are sharp.\n")
+    run("convert", home / "all.json", "--to", "claude-code", "-o", other, "--yes")
+    (other / "n3.md").unlink()
+    out = run("convert", other, "--to", "claude-ai").out
+    assert "Reefs are sharp" in out
+    assert "hook of n3" not in out
 
 
 def test_the_pointer_to_a_deleted_side_file_does_not_go_back(home):

@@ -232,7 +232,7 @@ class InstructionReader:
 
         block.read(lines, found, follow)
         block.located = [
-            replace(one, entry=one.entry.as_leftover())
+            replace(one, entry=one.entry.as_leftover(of="copy"))
             if _is_leftover(topic_folder, one.entry.text)
             else one
             for one in block.located

@@ -198,13 +198,14 @@ class TopicFolder:
             outline.without_title(self.reader, name, found),
             lambda block: bool(links.pointers(block.text, resolve)),
         ):
-            topic = topic[1:] if topic[:1] == (IMPORTED,) else topic
+            is_imported = topic[:1] == (IMPORTED,)
+            topic = topic[1:] if is_imported else topic
             if not (self.follow(name, block, resolve, topic) or self._skips(name, block)):
                 origin = Origin(self.format, name, block.start + 1)
                 kind = kinds.decide(block.text, topic, "project")
                 entry = Entry(block.text, kind, topic=topic, origin=origin)
                 if self._is_leftover(name, block):
-                    entry = entry.as_leftover()
+                    entry = entry.as_leftover(of="copy" if is_own or is_imported else "note")
                 self.located.append(Located(entry, name, block.start, block.end))
 
     def _is_leftover(self, index: str, block: Block) -> bool:
