@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-clients bench fuzz generated
+.PHONY: demo test lint test-clients test-stores bench fuzz generated
 
 demo: .venv/ready
 	@$(BIN)/python -m scripts.demo
@@ -19,6 +19,12 @@ lint: .venv/ready
 # Needs Linux, npm, unshare, ip, chromium, Xvfb and xclip.
 test-clients: .venv/ready .clients/ready
 	$(BIN)/pytest -q -n auto -m clients tests/clients
+
+include tests/stores/install.mk
+
+# Needs Linux, micromamba, unshare and ip, and downloads about 2 GB.
+test-stores: .venv/ready $(STORES)
+	$(BIN)/pytest -q -n auto -m stores tests/stores
 
 bench: .venv/ready
 	$(BIN)/python -m benchmarks $(ARGS)

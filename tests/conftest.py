@@ -18,6 +18,7 @@ settings.load_profile("quick")
 
 OWN_PLACES = (
     *("CLAUDE_", "CODEX_", "GEMINI_", "COPILOT_", "OPENCODE_"),
+    *("OPENCLAW_", "HERMES_", "QWEN_", "SERENA_", "BASIC_MEMORY_", "MEM0_", "VSCODE_"),
     *("XDG_", "GIT_", "MEMORY_FILE_PATH", "NO_COLOR", "WAYLAND_"),
 )
 

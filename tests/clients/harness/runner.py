@@ -19,9 +19,14 @@ class ClientFailed(Exception):
 
 def requests_of(run):
     """Return the body of each request that the client sends to the model."""
+    return in_namespace(__package__, run)
+
+
+def in_namespace(module, run):
+    """Run a module in a new namespace. It reads the run and prints its result, both as JSON."""
     require_scratch(run.home)
     done = run_isolated(
-        [sys.executable, "-s", "-m", __package__],
+        [sys.executable, "-s", "-m", module],
         cwd=ROOT,
         input=json.dumps(vars(run), default=os.fspath),
         capture_output=True,
@@ -34,10 +39,14 @@ def requests_of(run):
 
 def text_of(run):
     """Return what the model reads, with a heading above each part of each request."""
+    return readable_requests(requests_of(run), CLIENTS[run.client].api)
+
+
+def readable_requests(requests, api):
     text = "".join(
         f"\n===== request {number}: {role} =====\n{part}"
-        for number, body in enumerate(requests_of(run), 1)
-        for role, part in CLIENTS[run.client].api.sections(body)
+        for number, body in enumerate(requests, 1)
+        for role, part in api.sections(body)
     )
     # A client may cut text in the middle of a UTF-16 surrogate pair.
     return text.encode("utf-8", "backslashreplace").decode()

@@ -13,8 +13,8 @@ from .clients import PROMPT
 class MockModel(ThreadingHTTPServer):
     """Asks for each of a run's tool calls in turn, and then answers "ok"."""
 
-    def __init__(self, api, run):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, api, run, port=0, handler=None):
+        super().__init__(("127.0.0.1", port), handler or Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.api, self.calls, self.hold = api, list(run.calls), run.hold
         self.requests = []
@@ -32,7 +32,7 @@ class MockModel(ThreadingHTTPServer):
         return self.api.reply(path, body, call, turn)
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         path = self.path.partition("?")[0]
@@ -56,8 +56,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(api, run):
-    with MockModel(api, run) as model:
+def serving(api, run, **options):
+    with MockModel(api, run, **options) as model:
         threading.Thread(target=model.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield model
