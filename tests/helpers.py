@@ -16,6 +16,7 @@ import memport
 from memport.cli import main
 from memport.formats import registry
 from memport.machine import claude
+from tests.systems import home_variables
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
@@ -176,7 +177,7 @@ def rename(store, old, new):
 
 def become(monkeypatch, home, folder=None):
     """Go on as another user, with a home of their own."""
-    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
-        monkeypatch.setenv(name, str(home))
+    for name, value in home_variables(home).items():
+        monkeypatch.setenv(name, value)
     (folder or home).mkdir(parents=True, exist_ok=True)
     monkeypatch.chdir(folder or home)

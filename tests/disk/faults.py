@@ -3,7 +3,7 @@
 import os
 import signal
 import traceback
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from unittest import mock
 
 _OPEN = os.open
@@ -33,6 +33,19 @@ class Fault:
             return call(*arguments, **options)
 
         return faulty
+
+
+class _Dead(BaseException):
+    pass
+
+
+class _Death(Fault):
+    """Stands in for kill -9 where no process can fork: from its step on, nothing reaches the disk."""
+
+    def count(self, call, subject):
+        self.calls += 1
+        if self.has_struck:
+            raise _Dead
 
 
 def failing(step, error):
@@ -69,6 +82,10 @@ def strike(action, step, error):
     """Run `action` with one fault. With no `error`, the fault is kill -9. False if it never struck."""
     if error is not None:
         with failing(step, error) as fault:
+            action()
+        return fault.has_struck
+    if not hasattr(os, "fork"):
+        with _patched(_Death(step, None)) as fault, suppress(_Dead):
             action()
         return fault.has_struck
     child = os.fork()

@@ -1,0 +1,37 @@
+"""What differs between the systems that the tests run on. It is also a pytest plugin."""
+
+import os
+import sys
+
+import pytest
+
+IS_WINDOWS = sys.platform == "win32"
+_MAY_NOT_LINK = 1314  # This is Windows' ERROR_PRIVILEGE_NOT_HELD.
+
+needs_modes = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no file modes")
+needs_fifo = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no named pipes among its files")
+needs_pty = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no pseudo-terminal for pexpect")
+needs_sh = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no POSIX shell")
+only_on_windows = pytest.mark.skipif(not IS_WINDOWS, reason="only Windows behaves so")
+
+
+def home_variables(home):
+    """The environment in which a folder is the home, and memport's own files are where Linux has them."""
+    variables = dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), home)
+    # platformdirs asks Windows itself for these two folders, unless it is told otherwise.
+    variables["WIN_PD_OVERRIDE_APPDATA"] = home / ".config"
+    variables["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = home / ".local/state"
+    return {name: os.fspath(folder) for name, folder in variables.items()}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except OSError as error:
+        if getattr(error, "winerror", None) == _MAY_NOT_LINK:
+            pytest.skip("Wine makes no symbolic links, nor does Windows outside developer mode")
+        raise
+
+
+pytest_runtest_setup = pytest_runtest_call
