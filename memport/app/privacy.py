@@ -37,6 +37,12 @@ def hold_from_git(entry: Entry) -> Hold | None:
     return Hold(reason, counts_as_gone=True)
 
 
+def is_held_as_sensitive(entry: Entry, reason: str | None) -> bool:
+    """Whether a result's reason is the hint's, and no surer rule holds the entry."""
+    hold = hold_from_git(entry) if reason and not entry.personal else None
+    return hold is not None and hold.reason == reason
+
+
 def is_private(entry: Entry) -> bool:
     return bool(hold_from_git(entry)) or entry.masked() is not entry
 

@@ -74,7 +74,9 @@ class Stepping:
         """Return the step for a case. Holds and open conflicts come before the decision."""
         if case.offer is None:
             return self._for_lost_entry(case, decide(case.source, case.copy, self.policy))
-        if hold := case.offer.candidate.hold:
+        # A hold may end, so an entry that is also turned down goes on, to have that recorded.
+        is_turned_down = case.offer.candidate.is_declined and case.source is Since.NEW
+        if (hold := case.offer.candidate.hold) and not is_turned_down:
             return unwritten(case, hold.reason)
         if self._is_contested_here(case, case.offer):
             return unwritten(case, _CONTESTED)

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from tests.helpers import COMMAND, run, store_of, texts, write
+from tests.helpers import COMMAND, edit, learn, run, store_of, texts, write
 
 pexpect = pytest.importorskip("pexpect")
 DOWN, ENTER = "\x1b[B", "\r"
@@ -64,6 +64,22 @@ def test_what_is_turned_down_stays_turned_down_even_from_standard_input():
     assert run(*command).outcomes == ["present", "present", "held"]
     run(*command, "--readd")
     assert "Has asthma" in texts("claude-code")
+
+
+def test_a_note_that_is_held_as_sensitive_can_be_turned_down_for_good(project):
+    store = store_of(project)
+    learn(store, "db", "We use Postgres 15.")
+    learn(store, "billing", "Billing is late. Dana is on a performance plan.")
+    child = start("convert claude-code --to agents-md --review")
+    child.expect("held in any case.*Dana")
+    child.send("Dana ")
+    child.send(ENTER)
+    child.expect("1 to add, 1 held.*Write this?")
+    child.sendline("y")
+    assert finish(child) == 0
+    edit(store / "billing.md", " Dana is on a performance plan.", "")
+    run("convert", "claude-code", "--to", "agents-md", "--yes", "--include-personal")
+    assert texts("AGENTS.md") == ["We use Postgres 15."]
 
 
 def test_what_is_turned_down_stays_out_of_later_pastes():
