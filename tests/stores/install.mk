@@ -10,7 +10,7 @@ STORES := \
 	.stores/basic-memory/0.24.1 \
 	.stores/mem0/2.2.1-cli-0.2.13 \
 	.stores/claude-mem/13.25.3 \
-	.stores/bun/1.3.11
+	.stores/bun/1.5.0
 
 TOOLS := $(CURDIR)/.stores/runtimes/bin
 from-conda = rm -rf $(@D) && \
@@ -47,6 +47,7 @@ $(RUNTIMES):
 .stores/claude-mem/%:
 	$(call from-npm,claude-mem@$*)
 
-# claude-mem runs on Bun, whose libraries clash with Node's.
+# claude-mem runs on Bun. conda-forge's build of that cannot load SQLite.
+BUN = @oven/bun-linux-$(subst x86_64,x64,$(shell uname -m))
 .stores/bun/%:
-	$(call from-conda,bun=$*)
+	$(call from-npm,$(BUN)@$* && ln -s node_modules/$(BUN)/bin $(@D)/bin)
