@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from memport import limits
 from memport.app.erased import Erased
-from memport.app.find import is_in_file
 from memport.app.memory import SourceMemory
 from memport.machine import Machine
 from memport.merge.candidate import Hold, Policy, Result
@@ -45,8 +44,12 @@ def notices_about(shortened: Collection[Entry]) -> list[Notice]:
 
 def is_in_files(erased: Erased, memory: SourceMemory, machine: Machine) -> bool:
     """Whether a store has erased text anywhere, also where that is no part of an entry."""
+    if not erased:
+        return False
+    from memport.app.find import is_in_file
+
     source = memory.source
-    return bool(erased) and any(
+    return any(
         is_in_file(erased, name, source.data(name, limits.JSON_BYTES))
         for name in memory.format.files_to_search(source, machine)
     )

@@ -8,20 +8,25 @@ import os
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
 from memport.machine import Machine
 from memport.merge.candidate import Hold
 from memport.model import Entry
-from memport.text.sensitive import Sensitivity, sensitivity
+
+if TYPE_CHECKING:
+    from memport.text.sensitive import Sensitivity
 
 IGNORE_ALL = b"*\n"  # This is a `.gitignore` that hides its own folder.
 _TAKES_IT = "git would pick it up; --include-personal takes it"
 
 
-def sensitive(entry: Entry) -> Sensitivity | None:
+def sensitive(entry: Entry) -> "Sensitivity | None":
     """Return what an entry seems to tell about someone's private life. This is a hint."""
+    from memport.text.sensitive import sensitivity
+
     wording = filter(None, (entry.title, entry.hook, entry.description, entry.text))
     return sensitivity("\n".join(wording))
 

@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from memport import formats, progress
 from memport.app import stores
@@ -24,8 +23,7 @@ SourceLike = PathLike | bytes | NamedBytes
 _MOST_WRAPPERS = 4  # So many folders that only wrap another are looked into.
 
 
-@dataclass(frozen=True)
-class _Request:
+class _Request(NamedTuple):
     """The arguments of `read` that apply to each of its sources."""
 
     machine: Machine
@@ -35,7 +33,7 @@ class _Request:
     each_project: bool
     encoding: str | None
     keep_skipped: bool
-    planned: Changes = field(default_factory=dict)
+    planned: Changes
     more_projects: Collection[Path] = ()
     only_stores: Sequence[Store] | None = None  # With these, no locator is asked.
 
@@ -70,7 +68,9 @@ def read(
         raise UsageError("Name at least one source.")
     _check_encoding(encoding)
     machine = machine or Machine.current()
-    request = _Request(machine, format, project, user_level, each_project, encoding, keep_skipped)
+    request = _Request(
+        machine, format, project, user_level, each_project, encoding, keep_skipped, {}
+    )
     found: list[SourceMemory] = []
     empty: list[NoMemoryError] = []
     for given in dict.fromkeys(sources):

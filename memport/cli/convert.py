@@ -7,7 +7,6 @@ import click
 import memport
 from memport.cli import inputs, options, terminal
 from memport.cli.confirm import RunFlags, carry_out
-from memport.cli.review import review
 from memport.notices import Code
 
 
@@ -68,6 +67,8 @@ def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
     declined: list[memport.Entry] = []
 
     def choose(plan: memport.Plan) -> memport.Plan:
+        from memport.cli.review import review
+
         turned_down = review(plan, flags.stdin_is_used)
         declined.extend(turned_down)
         return memport.plan(memory, **given, declined=declined) if turned_down else plan

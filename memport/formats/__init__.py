@@ -1,6 +1,9 @@
 """This is the registry of formats: memport's own, and those that other packages add."""
 
+import os
+import sys
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from typing import Literal, NamedTuple, cast
@@ -59,6 +62,8 @@ def registry() -> Mapping[str, Format]:
 
 @cache
 def _added() -> Mapping[str, Format]:
+    if not any(map(_may_add_formats, sys.path)):
+        return {}
     from importlib.metadata import entry_points
 
     added: dict[str, Format] = {}
@@ -76,6 +81,22 @@ def _added() -> Mapping[str, Format]:
             ) from error
         added[format.name] = format
     return added
+
+
+def _may_add_formats(place: str) -> bool:
+    """Whether a package in a folder names the group. `importlib.metadata` is slow to import."""
+    try:
+        packages = [name for name in os.listdir(place or ".") if name.lower().endswith("-info")]
+    except OSError:
+        return os.path.exists(place)  # It may be a zip.
+    for package in packages:
+        with (
+            suppress(OSError),
+            open(os.path.join(place, package, "entry_points.txt"), "rb") as file,
+        ):
+            if ENTRY_POINT_GROUP.encode() in file.read():
+                return True
+    return False
 
 
 def find(name: str) -> Format | None:
