@@ -1,0 +1,97 @@
+"""What memport reports, in a user's words. They are chosen by type and code, never by wording."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import memport
+from memport.errors import MemportError
+from memport.merge.candidate import Result
+from memport.model import Entry, Outcome
+from memport.notices import Code, Notice
+from memport.secrets import mask
+from memport.web import state
+
+PARTS = {"move": "Move", "memory": "Memory", "backups": "Backups", "checkup": "Check-up"}
+EXPECTED_ERRORS = (MemportError, OSError, MemoryError)
+OUTCOMES: dict[Outcome, str] = {
+    "added": "New",
+    "updated": "Updated",
+    "pruned": "Removed",
+    "conflict": "In conflict",
+    "held": "Left out",
+    "present": "Already there",
+}
+ACTIONS = {"created": "New file", "changed": "Changed", "removed": "Removed"}
+# Any other format's summary starts with the name of its product.
+_PRODUCTS = {
+    "memport": "memport archive",
+    "text": "Text",
+}
+_NOTICES: dict[Code, str] = {}
+
+
+class Group(NamedTuple):
+    """Entries that have the same outcome for the same reason."""
+
+    outcome: Outcome
+    reason: str
+    entries: list[Entry]
+
+
+def product(format: str) -> str:
+    """Return the name by which a user knows a format."""
+    if format in _PRODUCTS:
+        return _PRODUCTS[format]
+    summaries = {one.name: one.summary for one in memport.list_formats()}
+    return summaries.get(format, format).partition(":")[0]
+
+
+def place(path: str | os.PathLike[str]) -> str:
+    """Return a path or a text with paths as a user knows them, masked."""
+    now = state.current()
+    text = now.uploads.without_folder(os.fspath(path))
+    return mask(text.replace(f"{now.machine.home}{os.sep}", f"~{os.sep}"))
+
+
+def sentence(text: str) -> str:
+    """Return one of memport's phrases with a capital, and with its paths shortened."""
+    return place(text[:1].upper() + text[1:])
+
+
+def error(failure: Exception) -> str:
+    if isinstance(failure, MemportError):
+        return place(str(failure))
+    if isinstance(failure, OSError):
+        where = f"{failure.filename}: " if failure.filename else ""
+        return place(f"{where}{failure.strerror or failure}. Put that right and try again.")
+    if isinstance(failure, MemoryError):
+        return "This computer has run out of memory. Try a part at a time."
+    return "Something went wrong in memport itself. Your work so far is kept."
+
+
+def reason(result: Result) -> str:
+    """Return why an entry is held or in conflict, or "" if it is neither."""
+    if not result.reason or result.outcome not in ("held", "conflict"):
+        return ""
+    return sentence(result.reason)
+
+
+def groups(results: Iterable[Result]) -> list[Group]:
+    """Return what becomes of some entries, with what changes first."""
+    found: dict[tuple[Outcome, str], list[Entry]] = defaultdict(list)
+    for result in results:
+        found[result.outcome, reason(result)].append(result.entry)
+    every = (Group(outcome, why, entries) for (outcome, why), entries in found.items())
+    return sorted(every, key=lambda group: list(OUTCOMES).index(group.outcome))
+
+
+def notice(one: Notice) -> str:
+    message = _NOTICES.get(one.code, one.message)
+    return place(f"{one.file}: {message}") if one.file else sentence(message)
+
+
+def notices(every: Iterable[Notice]) -> list[str]:
+    """Return what is worth telling after a run. Skipped lines are no news by then."""
+    return list(dict.fromkeys(notice(one) for one in every if one.code is not Code.SKIPPED))
