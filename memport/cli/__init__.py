@@ -16,6 +16,7 @@ from memport.errors import MemportError, UsageError
 from memport.secrets import mask
 
 COMMANDS = (
+    "ui",
     "convert",
     "sync",
     "list",
@@ -33,6 +34,7 @@ COMMANDS = (
 _START = """\
 memport moves what an AI assistant remembers. To start:
 
+  memport ui                                   do it all on a page in your browser
   memport scan                                 see what is on this machine
   memport prompt chatgpt                       get memory out of a chat product
   memport convert reply.txt --to claude-code   add it to another assistant

@@ -36,7 +36,9 @@ def command(no_browser: bool, port: int) -> None:
         if no_browser:
             terminal.show(gate.address)
         else:
-            terminal.say(f"memport is opening in your browser. If it does not, go to\n{gate.address}")
+            terminal.say(
+                f"memport is opening in your browser. If it does not, go to\n{gate.address}"
+            )
             # Some browsers do not return until they are closed.
             address = gate.single_use_address()
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -85,8 +85,8 @@ def show(id: str) -> ResponseReturnValue:
 @blueprint.post("/<id>")
 def confirm(id: str) -> ResponseReturnValue:
     now = state.current()
-    # A second click must not write again.
-    proposal, plan = now.part(_Shown).pop(id, None) or abort(404)
+    proposal, plan = _shown(id)
+    del now.part(_Shown)[id]  # A second click must not write again.
 
     def write() -> str:
         try:

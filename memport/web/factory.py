@@ -35,7 +35,9 @@ def create_app(machine: Machine, gate: Gate, upload_folder: Path) -> Flask:
         "trim_blocks": True,
         "lstrip_blocks": True,
     }
-    app.jinja_env.globals.update(words=words, limits=limits, count=count, excerpt=excerpt, state=state.current)
+    app.jinja_env.globals.update(
+        words=words, limits=limits, count=count, excerpt=excerpt, state=state.current
+    )
     state.attach(app, state.State(machine, Uploads(upload_folder)))
     gate.guard(app)
     for blueprint in (*_PARTS, changes.blueprint, jobs.blueprint, failures.blueprint):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import waitress
+from waitress.server import create_server
 
 from memport import limits
 from memport.machine import Machine
@@ -30,7 +30,7 @@ def serve(machine: Machine, port: int, announce: Callable[[Gate], None]) -> None
     ):
         gate = Gate(listening.getsockname()[1])
         app = create_app(machine, gate, Path(folder))
-        server = waitress.create_server(
+        server = create_server(
             app, sockets=[listening], threads=8, max_request_body_size=limits.UPLOAD_BYTES
         )
         announce(gate)

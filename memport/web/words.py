@@ -3,15 +3,19 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from flask import get_template_attribute
 
 import memport
 from memport.errors import MemportError
-from memport.merge.candidate import Result
 from memport.model import Entry, Outcome
 from memport.notices import Code, Notice
 from memport.secrets import mask
 from memport.web import state
+
+if TYPE_CHECKING:
+    from memport.merge.candidate import Result
 
 PARTS = {"move": "Move", "memory": "Memory", "backups": "Backups", "checkup": "Check-up"}
 EXPECTED_ERRORS = (MemportError, OSError, MemoryError)
@@ -24,11 +28,6 @@ OUTCOMES: dict[Outcome, str] = {
     "present": "Already there",
 }
 ACTIONS = {"created": "New file", "changed": "Changed", "removed": "Removed"}
-# Any other format's summary starts with the name of its product.
-_PRODUCTS = {
-    "memport": "memport archive",
-    "text": "Text",
-}
 _NOTICES: dict[Code, str] = {}
 
 
@@ -42,8 +41,9 @@ class Group(NamedTuple):
 
 def product(format: str) -> str:
     """Return the name by which a user knows a format."""
-    if format in _PRODUCTS:
-        return _PRODUCTS[format]
+    names: dict[str, str] = get_template_attribute("entry.html.j2", "product_names")
+    if format in names:
+        return names[format]
     summaries = {one.name: one.summary for one in memport.list_formats()}
     return summaries.get(format, format).partition(":")[0]
 
@@ -71,14 +71,14 @@ def error(failure: Exception) -> str:
     return "Something went wrong in memport itself. Your work so far is kept."
 
 
-def reason(result: Result) -> str:
+def reason(result: "Result") -> str:
     """Return why an entry is held or in conflict, or "" if it is neither."""
     if not result.reason or result.outcome not in ("held", "conflict"):
         return ""
     return sentence(result.reason)
 
 
-def groups(results: Iterable[Result]) -> list[Group]:
+def groups(results: Iterable["Result"]) -> list[Group]:
     """Return what becomes of some entries, with what changes first."""
     found: dict[tuple[Outcome, str], list[Entry]] = defaultdict(list)
     for result in results:

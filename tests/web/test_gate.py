@@ -20,10 +20,14 @@ def stranger(tmp_path):
 
 def status(visitor, path="/move/", method="GET", **headers):
     headers = {name.replace("_", "-"): value for name, value in headers.items()}
-    return visitor.client.open(visitor.gate.origin + path, method=method, headers=headers).status_code
+    return visitor.client.open(
+        visitor.gate.origin + path, method=method, headers=headers
+    ).status_code
 
 
-@pytest.mark.parametrize("path", ["/", "/move/", "/static/app.css", "/?token=", "/?token=é", "/none"])
+@pytest.mark.parametrize(
+    "path", ["/", "/move/", "/static/app.css", "/?token=", "/?token=é", "/none"]
+)
 def test_nothing_is_shown_without_the_token(stranger, path):
     assert status(stranger, path) == 403
 
@@ -65,7 +69,9 @@ def test_every_answer_has_the_policy_and_is_not_cached(visitor, path):
     assert headers["Cache-Control"] == "no-store"
 
 
-@pytest.mark.parametrize("path", ["/static/../gate.py", "/static/%2e%2e/gate.py", "/shared/paste.j2"])
+@pytest.mark.parametrize(
+    "path", ["/static/../gate.py", "/static/%2e%2e/gate.py", "/shared/paste.j2"]
+)
 def test_no_other_file_is_served(visitor, path):
     assert status(visitor, path) == 404
 
