@@ -1,10 +1,8 @@
 """This module recovers memory from a ChatGPT chat history, which is streamed for its size."""
 
-import codecs
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
 from memport import progress
@@ -16,7 +14,6 @@ from memport.notices import Code, SkipReason
 from memport.patterns import pattern
 from memport.phrases import count, excerpt
 from memport.sources import Reader, Source, open_zip
-from memport.sources.json_bytes import Repairing
 from memport.text import chat, dates
 from memport.text.chat import categories, wording
 
@@ -86,18 +83,12 @@ def _writes(reader: Reader) -> Iterator[Write]:
 
 
 def _chats(reader: Reader, name: str) -> Iterator[Any]:
-    import ijson
-
+    from memport.sources import json_items
     from memport.sources.zipped import DAMAGE
 
     try:
-        with reader.source.open(name) as file:
-            if reader.source.first_bytes(name).startswith(codecs.BOM_UTF8):
-                file.read(len(codecs.BOM_UTF8))
-            is_list = reader.source.head(name).lstrip().startswith("[")
-            stream = Repairing(file, partial(reader.note_repair, name))
-            yield from ijson.items(stream, "item" if is_list else "", use_float=True)
-    except (ijson.JSONError, OSError, *DAMAGE) as error:
+        yield from json_items.items(reader, name)
+    except (ValueError, OSError, *DAMAGE) as error:
         cause = "damaged, cut short or not UTF-8"
         raise reader.source.error(name, cause, "Download the export again.") from error
 

@@ -1,0 +1,89 @@
+"""This module streams the items of a JSON list that may be too large to hold.
+
+orjson is four times as fast as a streaming parser, but needs a whole document. So the list is cut
+where an object starts with the same two keys as its first item, and each part is parsed alone. A
+part that is cut at the wrong place is never valid JSON, and the streaming parser then takes over.
+"""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import IO, Any
+
+import orjson
+
+from memport.patterns import pattern
+from memport.sources.json_bytes import Repairing, repaired
+from memport.sources.reader import Reader
+from memport.sources.source import Source
+
+_PLAIN_VALUE = r'\s*:\s*(?:"[^"\\]*(?:\\.[^"\\]*)*"|[\w.+-]+)\s*,\s*'
+_FIRST_KEYS = pattern(rf'\s*\[\s*\{{\s*("\w+"){_PLAIN_VALUE}("\w+")', re.ASCII)
+_CHUNK_BYTES = 2**18
+_MOST_CHUNKS = 16  # A larger part would take too much memory.
+
+
+class _BadCut(Exception):
+    """The rest of the list cannot be read in parts."""
+
+
+def items(reader: Reader, name: str) -> Iterator[Any]:
+    """Yield each item of a file's list, or else its one value. Bad JSON raises `ValueError`."""
+    head, on_repair = reader.source.head(name), partial(reader.note_repair, name)
+    done = 0
+    if keys := _FIRST_KEYS.match(head):
+        item_start = re.compile(rf"\{{\s*{keys[1]}{_PLAIN_VALUE}{keys[2]}".encode())
+        with _opened(reader.source, name) as file, suppress(_BadCut):
+            for item in _in_parts(file, item_start, on_repair):
+                done += 1
+                yield item
+            return
+    with _opened(reader.source, name) as file:
+        is_list = head.lstrip().startswith("[")
+        yield from islice(_streamed(Repairing(file, on_repair), is_list), done, None)
+
+
+def _opened(source: Source, name: str) -> IO[bytes]:
+    has_mark = source.first_bytes(name).startswith(codecs.BOM_UTF8)
+    file = source.open(name)
+    file.read(len(codecs.BOM_UTF8) if has_mark else 0)
+    return file
+
+
+def _in_parts(
+    file: IO[bytes], item_start: re.Pattern[bytes], on_repair: Callable[[], None]
+) -> Iterator[Any]:
+    part: list[bytes] = []
+    while chunk := file.read(_CHUNK_BYTES):
+        if cut := item_start.search(chunk):
+            # The part ends in a comma, so it takes one more item to close it.
+            yield from _parsed(b"".join([*part, chunk[: cut.start()], b"null]"]), on_repair)[:-1]
+            part = [b"[", chunk[cut.start() :]]
+        elif len(part) < _MOST_CHUNKS:
+            part.append(chunk)
+        else:
+            raise _BadCut
+    yield from _parsed(b"".join(part), on_repair)
+
+
+def _parsed(part: bytes, on_repair: Callable[[], None]) -> Any:
+    with suppress(orjson.JSONDecodeError):
+        return orjson.loads(part)
+    try:
+        value = orjson.loads(repaired(part))
+    except orjson.JSONDecodeError as error:
+        raise _BadCut from error
+    on_repair()
+    return value
+
+
+def _streamed(stream: Repairing, is_list: bool) -> Iterator[Any]:
+    import ijson
+
+    try:
+        yield from ijson.items(stream, "item" if is_list else "", use_float=True)
+    except ijson.JSONError as error:
+        raise ValueError(error) from error

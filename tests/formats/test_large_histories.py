@@ -1,0 +1,77 @@
+"""A history of many chats is cut into parts before it is parsed, and no cut may lose a memory."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import memport
+
+CHATS = 120
+TALK = 'Code has {"title": "x", "create_time": 1}, and ]} too. ' * 300
+
+
+def chat(number, **more):
+    said = {"recipient": "all", "content": {"content_type": "text", "parts": [TALK]}}
+    saved = {"recipient": "bio", "content": {"parts": [f"Owns {number} kites"]}}
+    mapping = {"a": {"message": said}, "b": {"message": saved}}
+    return {"title": 'A "chat"', "create_time": 1.7e9 + number, "mapping": mapping, **more}
+
+
+def read(text):
+    Path("conversations.json").write_bytes(text.encode())
+    return memport.read("conversations.json")
+
+
+def with_later(change):
+    return [change(number) if number > CHATS / 2 else chat(number) for number in range(CHATS)]
+
+
+HISTORIES = {
+    "compact": lambda: json.dumps(with_later(chat), separators=(",", ":")),
+    "indented, with a BOM and CRLF": lambda: (
+        "\ufeff" + json.dumps(with_later(chat), indent=2).replace("\n", "\r\n")
+    ),
+    "an inner object starts as a chat does": lambda: json.dumps(
+        with_later(lambda number: chat(number, results=[chat(-1), chat(-2)]))
+    ),
+    "the keys change their order": lambda: json.dumps(
+        with_later(lambda number: dict(reversed(chat(number).items())))
+    ),
+    "one chat is very large": lambda: json.dumps(
+        with_later(lambda number: chat(number, file="x" * 5_000_000 * (number == 100)))
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HISTORIES)
+def test_every_memory_is_read(name):
+    memory = read(HISTORIES[name]())
+    assert [entry.text for entry in memory.entries] == [f"Owns {n} kites" for n in range(CHATS)]
+    assert [notice.code for notice in memory.notices] == ["stale"]
+
+
+def test_a_chat_of_an_unknown_shape_is_named_once_and_by_its_place():
+    chats = with_later(lambda number: chat(number, results=[chat(-1), chat(-2)]))
+    chats[3]["mapping"] = chats[99]["mapping"] = None
+    said = [notice.message.split(" is ")[0] for notice in read(json.dumps(chats)).notices]
+    assert said[:-1] == ["chat 4", "chat 100"]
+
+
+def test_half_of_a_surrogate_pair_is_repaired_and_reported():
+    memory = read(json.dumps(with_later(chat)).replace("Owns 70 kites", r"Owns 70 kites \ud83e"))
+    assert (len(memory.entries), memory.entries[70].text) == (CHATS, "Owns 70 kites \ufffd")
+    assert "surrogate" in memory.notices[0].message
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[: len(text) // 2],
+        lambda text: text[:-1],
+        lambda text: text.replace('"Owns 70 kites"]', '"Owns 70 kites"'),
+    ],
+)
+def test_damage_anywhere_is_refused(damage):
+    with pytest.raises(memport.SourceError, match="damaged, cut short"):
+        read(damage(json.dumps(with_later(chat))))
