@@ -2,53 +2,49 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from memport.contract import Export, Format, Output
 from memport.machine import projects
 from memport.model import Entry
-from memport.patterns import pattern
-from memport.text import bullets, markdown, templates
+from memport.text import bullets, templates
 
-_SAFE_LINK = pattern(r"(?i)https?://|mailto:")
+
+class _Card(NamedTuple):
+    id: str
+    entry: Entry
+    html: str
 
 
 def _export(entries: Sequence[Entry]) -> Export:
-    groups: dict[str | None, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
-    for entry in sorted(entries, key=lambda entry: entry.scope != "user"):
-        project = None if entry.scope == "user" else entry.project or "This project"
-        groups[project][bullets.TOPIC_SEPARATOR.join(entry.topic)].append(entry)
+    from memport.text.markdown_html import to_html
+    from memport.text.note_links import NoteLinks
+
+    entries = sorted(entries, key=lambda entry: entry.scope != "user")
+    links = NoteLinks(entries, lambda place: f"#entry-{place}")
+    groups: dict[str | None, dict[str, list[_Card]]] = defaultdict(lambda: defaultdict(list))
+    for place, entry in enumerate(entries):
+        card = _Card(f"entry-{place}", entry, to_html(entry.text, links.seen_from(entry)))
+        groups[entry.project_key][bullets.TOPIC_SEPARATOR.join(entry.topic)].append(card)
     page = templates.render(
         "page.html.j2",
         groups=groups,
         total=len(entries),
+        projects=Counter(entry.project_key for entry in entries),
+        names=_names_of(list(groups)),
         kinds=Counter(entry.kind for entry in entries),
         origins=Counter(entry.origin.format for entry in entries),
-        short_name=projects.short_name,
-        as_html=_as_html,
+        has_dates=any(entry.saved for entry in entries),
     )
     return Export([Output(page, advice="any browser, and needs no network")])
 
 
-def _as_html(text: str) -> str | None:
-    """Return Markdown as HTML, or None if rendering would run, load or hide any of it."""
-    import pyromark
-
-    if ("<" in text or "]" in text) and (
-        "]:" in text or not all(_is_harmless(event) for event, _ in markdown.events(text))
-    ):
-        return None
-    return pyromark.html(text, options=pyromark.Options.ENABLE_TABLES)
-
-
-def _is_harmless(event: Any) -> bool:
-    if not isinstance(event, dict):
-        return True
-    started = event.get("Start")
-    if isinstance(started, dict) and "Link" in started:
-        return bool(_SAFE_LINK.match(started["Link"]["dest_url"]))
-    is_image = isinstance(started, dict) and "Image" in started
-    return not (is_image or "Html" in event or "InlineHtml" in event)
+def _names_of(keys: Sequence[str | None]) -> dict[str | None, str]:
+    """Give each project its short name, unless another has the same."""
+    short = {key: projects.short_name(key) for key in keys if key}
+    uses = Counter(short.values())
+    names: dict[str | None, str] = {None: "General", "": "This project"}
+    return names | {key: name if uses[name] == 1 else key for key, name in short.items()}
 
 
 class Page(Format):

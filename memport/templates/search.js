@@ -1,9 +1,9 @@
 // Searching and highlighting, for the app and for the exported page.
 //
-//   const text = memportSearch.fold(card.textContent);  // Once for each entry.
-//   const query = memportSearch.query(field.value);     // Once for each keystroke.
-//   query.matches(text);                                // Whether it has every word.
-//   memportSearch.highlight(shownCards, query);         // Takes the earlier marks away too.
+//   const text = memportSearch.fold(memportSearch.wordsOf(card));  // Once for each entry.
+//   const query = memportSearch.query(field.value);  // Once for each keystroke.
+//   query.matches(text);  // Whether it has every word.
+//   memportSearch.highlight(shownCards, query);  // Takes the earlier marks away too.
 "use strict";
 
 const memportSearch = (() => {
@@ -19,6 +19,8 @@ const memportSearch = (() => {
   const WITHOUT_SPACES = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"]
     .map((script) => `\\p{scx=${script}}`).join("");
   const WORD_LETTER = new RegExp(`^(?![${WITHOUT_SPACES}])[\\p{L}\\p{N}\\p{M}]`, "u");
+  const UNSEARCHED = "footer, button, select, textarea, [data-unsearched]";
+  const IN_LINE = new Set(["a", "code", "em", "mark", "strong"]);
   const MARKED_AT_ONCE = 40;
 
   // Returns a text without case, accents or curly quotes.
@@ -64,6 +66,17 @@ const memportSearch = (() => {
     return found.map(([start, end]) => [letters[start][0], letters[end - 1][1]]);
   }
 
+  // Returns the text of an element without its footer and controls, and with its cells and items apart.
+  function wordsOf(element) {
+    let words = "";
+    for (let node = element.firstChild; node; node = node.nextSibling) {
+      if (node.nodeType === Node.TEXT_NODE) words += node.data;
+      else if (node.nodeType !== Node.ELEMENT_NODE || node.matches(UNSEARCHED)) continue;
+      else words += IN_LINE.has(node.localName) ? wordsOf(node) : ` ${wordsOf(node)} `;
+    }
+    return words;
+  }
+
   let marks = [];
   let pending;
 
@@ -73,7 +86,7 @@ const memportSearch = (() => {
     while (walker.nextNode()) nodes.push(walker.currentNode);
     for (let node of nodes) {
       const found = spans(node.data, terms);
-      if (!found.length || node.parentElement.closest("mark, footer, button, select, textarea, [data-unsearched]")) continue;
+      if (!found.length || node.parentElement.closest(`mark, ${UNSEARCHED}`)) continue;
       let done = 0;
       for (const [start, end] of found) {
         if (end <= done) continue;
@@ -108,5 +121,5 @@ const memportSearch = (() => {
     markSome(MARKED_AT_ONCE, 400);
   }
 
-  return { fold, query, highlight };
+  return { fold, wordsOf, query, highlight };
 })();

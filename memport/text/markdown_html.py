@@ -18,7 +18,7 @@ FindNote = Callable[[str], str | None]
 
 _PLAIN_LINE = pattern(r"(?!\d+[.)])[^\W_][^\n*_`\[]*")
 # These stay text: a tag or `<placeholder>`, a plus, ">= 3.11", and a number such as "007.".
-_NEVER_MARKUP = pattern(r"(?m)(?<!\]\()<|^ *\+|^ *>(?=[=\d])|^ *0(?=\d+[.)])")
+_NEVER_MARKUP = pattern(r"(?<!\]\()<|(?<!\S)(?:\+|>(?=\S)|0(?=\d+[.)]))")
 _CODE_SPAN = pattern(r"(?<!`)(`{1,20})(?!`).{1,500}?(?<!`)\1(?!`)")
 _WEB_ADDRESS = pattern(r"(?i)https?://|mailto:")
 _LINK_IN_PROSE = pattern(
@@ -26,6 +26,7 @@ _LINK_IN_PROSE = pattern(
     | \b https?:// (?: [!#-&*-;=?-Z\\^_a-z~] | \([!#-&*-;=?-Z_a-z~]*\) )+ (?<![.,;:!?*_])""",
     re.VERBOSE,
 )
+_LINK_TITLE = pattern(r"""(?s)\]\(\s*(?:<[^>]*>|\S+)\s+(["'(].*)\)\Z""")
 _ITEM_MARKER = pattern(r"[\s>]*(?:(\d+)[.)]|[-*+])")
 _HEADING_MARKER = pattern(r"[ \t]*#{1,6}(?=\s|$)")
 _FENCE = pattern(r"[ \t]*(?:`{3,}|~{3,})(.*)")
@@ -33,11 +34,10 @@ _CLOSING_FENCE = pattern(r"[\s>]*(?:`{3,}|~{3,})\s*")
 _UNDERLINE = pattern(r"[ \t]*\n[\s>]*(?:=+|-+)\s*")
 _DELIMITER_ROW = pattern(r"\s*[ \t>|:-]*")
 # Chinese and Japanese put no space around an emphasised phrase.
-_BEFORE_EMPHASIS = pattern(r"""(?:^|[\s|(\["“‘«—–\u3000-\u9fff\uff00-\uffef])[*_]*\Z""")
-_AFTER_EMPHASIS = pattern(
-    r"""[*_]*(?:[.,;:!?)\]"”’»]*(?:[\s|—–]|\Z)|\]\(|[\u3000-\u9fff\uff00-\uffef])"""
-)
-_EMPHASISED = pattern(r"""(?s)[*_]*(?:[^\W_]|[`"“‘«(\[]).*(?<![/\\_=-])""")
+_BEFORE_EMPHASIS = pattern(r"""(?:^|[\s|(\["“‘«—–\u3000-\u9fff\uff00-\uffef])\Z""")
+_AFTER_EMPHASIS = pattern(r"""[.,;:!?)\]"”’»]*(?:[\s|—–]|\Z)|\]\(|[\u3000-\u9fff\uff00-\uffef]""")
+_EMPHASISED = pattern(r"""(?s)(?:[^\W_]|[`"“‘«(\[]).*(?<![/\\_=*-])""")
+_INNER_EMPHASIS = pattern(r"(?<!\S)(\*\*?)([^\W_][^*]*[^\W_])\1(?![\w*])")
 _BLOCKS = {"Paragraph": "p", "BlockQuote": "blockquote", "TableRow": "tr"}
 
 
@@ -51,7 +51,7 @@ def to_html(text: str, find_note: FindNote | None = None) -> str:
 
 def _for_the_parser(text: str) -> str:
     """Hide what must not be taken for markup, and leave every byte in its place."""
-    text = _NEVER_MARKUP.sub(lambda found: found[0][:-1] + "?", text)
+    text = _NEVER_MARKUP.sub("?", text)
     if "|" in text:
         text = _CODE_SPAN.sub(lambda span: span[0].replace("|", "?"), text)
     return text
@@ -96,17 +96,18 @@ class _Renderer:
         self.position = max(self.position, end)
         return taken
 
-    def _skip(self, markup: Any, end: int) -> "re.Match[str] | None":
+    def _skip(self, markup: re.Pattern[str], end: int) -> re.Match[str] | None:
         """Move past some markup, if it comes next."""
         line_end = self.data.find(b"\n", self.position + 1, end)
-        found: re.Match[str] | None = markup.match(
-            self.data[self.position : end if line_end < 0 else line_end].decode()
-        )
+        found = markup.match(self.data[self.position : end if line_end < 0 else line_end].decode())
         self.position += len(found[0].encode()) if found else 0
         return found
 
     def _is_in(self, *names: str) -> bool:
         return any(name in names for name, _ in self.open)
+
+    def _is_in_link(self) -> bool:
+        return any(name == "Link" and closing for name, closing in self.open)
 
     def _pass_over(self, end: int) -> None:
         """Show what the parser has left out: a backslash, a link's definition, a cell too many."""
@@ -121,13 +122,13 @@ class _Renderer:
         elif left_out.strip(" \t\n>"):
             words = left_out.lstrip(" \t\n>")
             if words == "\\" or inside not in ("", "BlockQuote", "List", "Item", "Table"):
-                self.prose += words
+                self.prose += words if self.prose.endswith("\n") else left_out
             else:
                 self._write(f'<p class="typed">{self._linked(words.strip())}</p>')
 
     def _write(self, html: str) -> None:
         if self.prose:
-            is_plain = self._is_in("CodeBlock", "Link", "Image")
+            is_plain = self._is_in("CodeBlock") or self._is_in_link()
             self.html.append(
                 escape(self.prose, quote=False) if is_plain else self._linked(self.prose)
             )
@@ -202,12 +203,18 @@ class _Renderer:
         start = self.position
         marks = self.data[start : start + width].decode()
         inner = self.data[start + width : end - width].decode()
+        # Stars at the edge may be those of a second emphasis, as in `***both at once***`.
+        words = _INNER_EMPHASIS.sub(r"\2", inner)
+        before = self.data[max(0, start - 8) : start].decode(errors="ignore")
+        after = self.data[end : end + 16].decode(errors="ignore")
+        if self._is_in("Emphasis", "Strong"):
+            before, after = before.rstrip("*"), after.lstrip("*")
         if not (
-            _BEFORE_EMPHASIS.search(self.data[max(0, start - 8) : start].decode(errors="ignore"))
-            and _AFTER_EMPHASIS.match(self.data[end : end + 16].decode(errors="ignore"))
-            and _EMPHASISED.fullmatch(inner)
-            # One word may be a name or a pattern, such as `__init__` or `*test*`.
-            and (marks == "**" or " " in inner)
+            _BEFORE_EMPHASIS.search(before)
+            and _AFTER_EMPHASIS.match(after)
+            and _EMPHASISED.fullmatch(words)
+            # Underscores may belong to names, and stars around one word to a pattern: `*test*`.
+            and (marks == "**" or (marks == "*" and " " in inner))
         ):
             self.prose += self._take(start + width)
             return ""
@@ -218,27 +225,29 @@ class _Renderer:
         target = details["dest_url"]
         address = target if _WEB_ADDRESS.match(target) else self.find_note(target)
         has_label = not self.data.startswith(b"[]", self.position)
-        if name == "Image" or not address or not has_label or self._is_in("Image"):
+        if name == "Image" or not address or not has_label:
             return ""
         self.position += 1
         self._write(_link_tag(address))
-        return "</a>" + (f" ({escape(details['title'])})" if details["title"] else "")
+        return "</a>"
 
     def _close(self, end: int) -> None:
         name, closing = self.open[-1]
         rest = self.data[self.position : end].decode()
         if name in ("Emphasis", "Strong", "Link", "Image"):
-            typed = self._take(end)
-            self.prose += "" if closing else typed
+            self._take(end)
+            self.prose += "" if closing else rest
         elif (name == "CodeBlock" and _CLOSING_FENCE.fullmatch(rest)) or (
             name == "Heading" and _UNDERLINE.fullmatch(rest)
         ):
             self._take(end)
         self._pass_over(end)
-        if closing or name in ("Link", "Image"):
+        if closing:
             self._write(closing)
         self.open.pop()
-        if name == "List":
+        if name == "Link" and closing and (title := _LINK_TITLE.match(rest)):
+            self.prose += f" {title[1]}"
+        elif name == "List":
             self.numbers.pop()
         elif name == "TableHead":
             self._skip(_DELIMITER_ROW, len(self.data))

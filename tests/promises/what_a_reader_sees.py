@@ -79,7 +79,8 @@ def _sections_with(word, file, folder):
 def has_in_a_row(view, text):
     """Whether a view has a text's lines one after the other, however they are indented or quoted."""
     if "</" in view:
-        return "".join(MARKDOWN.render(text).split()) in "".join(view.split())
+        unmarked = r"</?(?:div|thead|tbody)\b[^>]*>|\s"
+        return re.sub(unmarked, "", MARKDOWN.render(text)) in re.sub(unmarked, "", view)
     lines = [re.escape(line.strip()) for line in text.split("\n") if line.strip()]
     return bool(re.search(r"[\s>]*".join(lines), view))
 
