@@ -58,7 +58,10 @@ class StoreErasure:
         names = [name for name in self._names if source.has(name) and not is_ledger_file(name)]
         files = {name: FileText.of(source.data(name, limits.JSON_BYTES)) for name in names}
         prose = {name: file for name, file in files.items() if is_prose(name, file.text)}
-        if self.before.source.named_file in files.keys() - prose.keys():
+        if (
+            self.before.source.named_file in files.keys() - prose.keys()
+            or not self.format.is_markdown()
+        ):
             self._erase_entries(wanted)
         else:
             done = self._erase_prose(prose, wanted)
@@ -69,13 +72,14 @@ class StoreErasure:
                     self.workspace.remove(name)
 
     def _target(self) -> Target:
-        path = self._destination.path / self.before.source.only_file()
+        path = self._destination.path / (self.before.source.named_file or "")
         return self.format.open_target(self._destination._replace(path=path))
 
     def _erase_entries(self, wanted: Wanted) -> None:
         """A file that is no prose is written again by its format."""
         target = self._target()
-        left = {one: wanted.entry_without(one.entry) for one in target.located}
+        located = (one for one in target.located if one.file in self._names)
+        left = {one: wanted.entry_without(one.entry) for one in located}
         edit = Edit(
             replace={one: new for one, new in left.items() if new and new is not one.entry},
             remove=[one for one, new in left.items() if new is None],

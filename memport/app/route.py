@@ -60,6 +60,11 @@ def route(
             f"One {format.name} file or folder holds one project, "
             "so --each-project needs live stores. Leave out -o."
         )
+    if {store.user_level for store in locator.find(machine, options.folder, False)} == {True}:
+        raise UsageError(
+            f"{format.name} has one store for all projects, so --each-project would mix them. "
+            "Choose with --only-project."
+        )
     return _each_to_its_own(candidates, sources, format, options)
 
 

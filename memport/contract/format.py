@@ -154,6 +154,10 @@ class Format:
         """If memport must leave a store's file alone, return how a person removes text from it."""
         return None
 
+    def is_markdown(self) -> bool:
+        """Whether `forget` may edit a store's text files as Markdown. If not, its target does."""
+        return True
+
     # What follows from the methods that a format overrides
 
     @property

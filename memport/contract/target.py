@@ -130,6 +130,10 @@ class Target(ABC):
     def render(self, edit: Edit) -> None:
         """Carry out an edit in the workspace."""
 
+    def why_left_out(self, entry: Entry) -> str:
+        """Return why an entry that `render` left out is held, if that differs between entries."""
+        return self.no_room
+
     def is_public(self) -> bool:
         """Whether git would pick up what is written here."""
         return False

@@ -78,7 +78,8 @@ class TargetMerge:
                 unfit = writer.write(offered, settled, relating.records, may_reorder=may_reorder)
                 if not unfit:
                     break
-                settled = settled.without(unfit, self.target.no_room)
+                why = self.target.why_left_out
+                settled = settled.without({one: why(one.writes) for one in unfit if one.writes})
             except WouldHideError:
                 if not may_reorder:
                     raise

@@ -39,10 +39,9 @@ class Settled:
     def records_written_by(self, step: Step) -> list[Record]:
         return [step.written_record, *self.sharers.get(step, ())] if step.written_record else []
 
-    def without(self, unfit: Collection[Step], reason: str) -> "Settled":
-        """Return the same steps, with the `unfit` ones held for a reason."""
-        held = set(unfit)
-        steps = (unwritten(one.case, reason) if one in held else one for one in self.steps)
+    def without(self, unfit: Mapping[Step, str]) -> "Settled":
+        """Return the same steps, with the `unfit` ones held, each for its reason."""
+        steps = (unwritten(one.case, unfit[one]) if one in unfit else one for one in self.steps)
         # The larger entry that was to take a copy's place may be among them.
         kept = [Step(one.case, is_stale=True) if one.is_absorbed else one for one in steps]
         return replace(self, steps=kept)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from memport.patterns import pattern
@@ -10,6 +11,8 @@ from memport.text.markdown import Block
 
 UNTITLED = "Untitled"
 _BULLET, _INDENT = pattern(r"\s*\S+\s+"), pattern(r"\s*")
+# A comment that gives a passage's status goes with it, or it would be taken for the next one's.
+_STATUS = pattern(r"\bstatus:")
 _MARKER = "<!-- memport:"  # No section reaches into or out of memport's block.
 
 
@@ -121,6 +124,9 @@ def without_passages(
     gone = {line for passage in passages for line in passage.lines}
     found = _blocks(text) if gone else []
     edits = dict.fromkeys(gone, "")
+    for comment, block in pairwise(found):
+        if block.start in gone and comment.kind == "comment" and _STATUS.search(comment.text):
+            edits |= dict.fromkeys(range(comment.start, comment.end), "")
     no_lead_ins = {*pointers, *(block.start for block in found if is_caption(block))}
     for place, is_lead_in, has_bullet in passages:
         if is_lead_in and place.start not in no_lead_ins:

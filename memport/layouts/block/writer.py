@@ -102,11 +102,7 @@ class Layout:
         moved = self._make_room(reserve + "".join(map(self._line, planned_files[:BLOCK_LINES])))
         self.budget.take(reserve)
         if self.budget.size < 0:  # Lines are memport's own limit, but bytes are the client's.
-            rescued = self.inliner.kept_out
-            for planned in planned_files:  # It may hold sections that have just been moved.
-                if entries := [entry for entry in planned.entries if entry in rescued]:
-                    moved.append(planned._replace(entries=entries))
-            self._store(moved, [])
+            self.store_without_room(moved, planned_files)
             return
         pointed, tail = [], []
         for planned in sorted(planned_files, key=lambda planned: priority(planned)[0]):
@@ -119,7 +115,15 @@ class Layout:
                 tail.append(planned)
         chosen = set(pointed)
         rest = self.inliner.inline([one for one in planned_files if one.file in chosen], self._line)
-        self._store([*moved, *rest], tail)
+        self.store([*moved, *rest], tail)
+
+    def store_without_room(self, moved: list[PlannedFile], new: list[PlannedFile]) -> None:
+        """Store only what has left the block, since nothing could point to the rest."""
+        rescued = self.inliner.kept_out
+        for planned in new:  # It may hold sections that have just been moved.
+            if entries := [entry for entry in planned.entries if entry in rescued]:
+                moved.append(planned._replace(entries=entries))
+        self.store(moved, [])
 
     def _make_room(self, needed: str) -> list[PlannedFile]:
         """Move notes to side files until the pointers fit: the largest, then a document's last."""
@@ -147,7 +151,7 @@ class Layout:
             file.entries.reverse()
         return moved
 
-    def _store(self, pointed: list[PlannedFile], tail: list[PlannedFile]) -> None:
+    def store(self, pointed: list[PlannedFile], tail: list[PlannedFile]) -> None:
         for planned in [*pointed, *tail]:
             self.writer.put(planned)
         self.inliner.point(filter(None, map(self._line, pointed)))
