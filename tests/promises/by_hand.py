@@ -6,6 +6,8 @@ import re
 
 from tests.helpers import tree, write
 
+SECTION = "\n§\n"  # It parts the entries of Hermes.
+
 
 def change(folder, old, new):
     """Replace a one-line text in every file below a folder. With None, delete its entry."""
@@ -15,6 +17,8 @@ def change(folder, old, new):
             continue
         if text.startswith("{"):
             write(folder / name, _in_json(text, old, new))
+        elif new is None and SECTION in text:
+            write(folder / name, SECTION.join(one for one in text.split(SECTION) if old not in one))
         elif new is None:
             write(folder / name, "".join(line for line in text.splitlines(True) if old not in line))
         else:
@@ -55,6 +59,8 @@ def delete_note(folder, text):
         if text in content and "memport:begin" in content:
             section = rf"(?m)^###.*\n(?:(?!#).*\n)*?{re.escape(text)}\n"
             write(folder / name, re.sub(section, "", content))
+        elif text in content and SECTION in content:
+            change(folder, text, None)
         elif text in content:
             (folder / name).unlink()
             change(folder, f"{name.rpartition('/')[2]})", None)

@@ -2,6 +2,7 @@
 
 import posixpath
 import shutil
+import unicodedata
 
 import pytest
 from hypothesis import example, given
@@ -26,6 +27,10 @@ def expected(entry):
     return normalise(mask(repaired))
 
 
+def visible(text):
+    return "".join("·" if unicodedata.category(one) == "Cf" else one for one in text)
+
+
 def fresh(folder):
     shutil.rmtree(folder, ignore_errors=True)
     return folder / "deep" / "project"
@@ -36,6 +41,8 @@ def fresh(folder):
 def test_text_survives_and_a_second_run_or_a_way_back_adds_nothing(to, first, second, tmp_path):
     folder = fresh(tmp_path / "run")
     dest, written = dest_for(to, folder), source_for(to, folder)
+    if to == "hermes":  # It blocks invisible characters, so those are held, as its own tests show.
+        first, second = ([one.map_text(visible) for one in some] for some in (first, second))
     for entries in (first, second):
         assert "held" not in outcomes(convert(entries, to, dest))
     back = memport.read(written, format=to).entries

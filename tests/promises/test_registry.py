@@ -27,6 +27,7 @@ from tests.helpers import (
     tree,
     write,
 )
+from tests.promises import by_hand
 from tests.promises.entries import VARIED
 
 FIELDS = ("text", "kind", "title", "description", "hook", "topic", "paths", "saved", "personal")
@@ -356,7 +357,10 @@ def test_nothing_leaks_private_files_are_the_owners_alone(to, dest, project):
 def test_same_again_a_deleted_file_stays_deleted_until_it_is_readded(to, dest, written, project):
     convert(VARIED, to, dest)
     before = tree(project, ledger=False)
-    next(project.rglob("tide-feed.md")).unlink()
+    if to == "hermes":  # It has no file for each note.
+        by_hand.delete_note(project, "Times are local.")
+    else:
+        next(project.rglob("tide-feed.md")).unlink()
     assert outcomes(convert(VARIED, to, dest))[-1] == "held"
     assert outcomes(convert(VARIED, to, dest, readd=True))[-1] == "added"
     assert tree(project, ledger=False) == before
