@@ -3,18 +3,30 @@
 import errno
 import os
 import stat
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple
 
 from memport import progress
 from memport.model import digest
 
-Item = TypeVar("Item")
-_MANY, _WRITERS = 32, 8
+_MANY, _THREADS = 32, 8
+_OPEN_AT_ONCE = 128  # macOS lets a process have 256 files open.
 PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
+
+
+class NewFile(NamedTuple):
+    """What a file is to hold."""
+
+    path: str
+    data: bytes
+    mode: int | None = PRIVATE_FILE  # For a file that does not exist yet.
+    mtime: int | None = None
+    check: Callable[[], None] | None = None  # It runs at the last moment, and may raise.
+    is_mode_exact: bool = False  # If not, the umask is taken off the mode.
 
 
 def content_of(path: str) -> bytes | None:
@@ -39,67 +51,68 @@ def temporary_for(path: str) -> str:
     return os.path.join(folder, f".{digest(name)}.memport-tmp")
 
 
-def for_each(items: Sequence[Item], write: Callable[[Item], None]) -> None:
-    """Write files whose order does not matter. Many are written in threads, to save time."""
-    if len(items) < _MANY:
-        for item in items:
-            write(item)
-        return
-    from concurrent.futures import ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(_WRITERS)
-    try:
-        for _ in progress.track(pool.map(write, items), "files written"):
-            pass
-    finally:
-        pool.shutdown(cancel_futures=True)
+def replace(path: str, data: bytes) -> None:
+    """Write one file, which is private if it is new."""
+    replace_all([NewFile(path, data)])
 
 
-def replace(
-    path: str,
-    data: bytes,
-    mode: int | None = PRIVATE_FILE,
-    mtime: int | None = None,
-    check: Callable[[], None] | None = None,
-    *,
-    is_mode_exact: bool = False,
-) -> None:
-    """Write a file. `check` runs at the last moment, and may raise.
+def replace_all(every: Sequence[NewFile]) -> None:
+    """Write files in any order. An existing one keeps its mode, owner and hard links.
 
-    An existing file keeps its mode, owner and hard links. A new one gets `mode`, less the umask
-    unless `is_mode_exact`.
+    Waiting for the disk takes most of the time, so many files wait together. Each is still safely
+    on the disk before it is put in place.
     """
+    if len(every) < _MANY:
+        for new in every:
+            with _replacing(new) as descriptor:
+                os.fsync(descriptor)
+        return
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    waiting = iter(progress.track(every, "files written"))
+    with ThreadPoolExecutor(_THREADS) as pool:
+        while batch := list(islice(waiting, _OPEN_AT_ONCE)):
+            with ExitStack() as stack:
+                descriptors = [stack.enter_context(_replacing(new)) for new in batch]
+                syncs = [pool.submit(os.fsync, descriptor) for descriptor in descriptors]
+                for sync in wait(syncs).done:
+                    sync.result()
+
+
+@contextmanager
+def _replacing(new: NewFile) -> Iterator[int]:
+    """Write a temporary file, lend it to the caller to be synced, and then put it in place."""
+    path, temporary = new.path, temporary_for(new.path)
     old = os.stat(path) if os.path.exists(path) else None
     if old and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, "The file is read-only", path)
-    temporary = temporary_for(path)
     discard(temporary)
-    first_mode = PRIVATE_FILE if old else mode or 0o666
+    first_mode = PRIVATE_FILE if old else new.mode or 0o666
     try:
         with open(
             temporary, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)
         ) as file:
-            file.write(data)
+            file.write(new.data)
             file.flush()
-            os.fsync(file.fileno())
+            yield file.fileno()
         if old:
             _inherit(temporary, old)
-        elif is_mode_exact:
+        elif new.is_mode_exact:
             os.chmod(temporary, first_mode)
-        if mtime is not None:
-            os.utime(temporary, ns=(mtime, mtime))
-        if check:
-            check()
+        if new.mtime is not None:
+            os.utime(temporary, ns=(new.mtime, new.mtime))
+        if new.check:
+            new.check()
         if not (old and old.st_nlink > 1):
             os.replace(temporary, path)
             return
     except BaseException as error:
         with suppress(OSError):
             discard(temporary)
-        if isinstance(error, OSError):
+        if isinstance(error, OSError) and error.filename in (None, temporary):
             error.filename = path
         raise
-    _overwrite(path, data, mtime)
+    _overwrite(path, new.data, new.mtime)
     discard(temporary)
 
 

@@ -7,7 +7,7 @@ all its files are written, so an interrupted run is found and taken back by the 
 import os
 import stat
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import groupby
@@ -18,6 +18,7 @@ import orjson
 
 from memport.contract.workspace import Change
 from memport.disk import files
+from memport.disk.files import NewFile
 from memport.errors import WriteError
 from memport.sources.ledgers import is_ledger_file
 
@@ -101,7 +102,7 @@ class Journal:
                 is_private = any(folder.startswith(path) for folder in private)
                 os.mkdir(path, files.PRIVATE_FOLDER if is_private else 0o777)
             for _, stage in groupby(changes, key=lambda change: change.stage):
-                files.for_each(list(stage), _carry_out)
+                _carry_out(stage)
             run.file.rename(run.file.with_suffix(_DONE))
         except BaseException as error:
             outcome = "The next run will take back what was written."
@@ -118,7 +119,7 @@ class Journal:
         """Write private files that no `undo` takes back. The lock must be held."""
         for change in changes:
             files.make_hidden_folder(Path(change.path).parent)
-            _carry_out(change)
+            _carry_out([change])
 
     def _begin(self, changes: Sequence[Change], title: str, project: str) -> Run:
         steps = []
@@ -206,16 +207,22 @@ def _expect(change: Change) -> None:
         raise FileChanged(f"{change.path}: it keeps changing. Close what edits it, then try again.")
 
 
-def _carry_out(change: Change) -> None:
-    if change.after is None:
+def _carry_out(changes: Iterable[Change]) -> None:
+    """Carry out changes whose order does not matter."""
+    new_files, removals = [], []
+    for change in changes:
+        if change.after is None:
+            removals.append(change)
+        elif not _make_link(change):
+            mode = change.mode or (files.PRIVATE_FILE if change.private else None)
+            check = partial(_expect, change)
+            new_files.append(
+                NewFile(change.path, change.after, mode, change.mtime, check, bool(change.mode))
+            )
+    files.replace_all(new_files)
+    for change in removals:
         _expect(change)
         os.unlink(change.path)
-    elif not _make_link(change):
-        mode = change.mode or (files.PRIVATE_FILE if change.private else None)
-        check = partial(_expect, change)
-        files.replace(
-            change.path, change.after, mode, change.mtime, check, is_mode_exact=bool(change.mode)
-        )
 
 
 def _make_link(change: Change) -> bool:
@@ -292,7 +299,7 @@ def take_back(run: Run, keep: Collection[str] = ()) -> list[Change]:
             os.unlink(step.path)
         elif is_ours and old is not None:
             os.makedirs(os.path.dirname(step.path), exist_ok=True)
-            files.replace(step.path, old, step.mode, step.mtime)
+            files.replace_all([NewFile(step.path, old, step.mode, step.mtime)])
         files.discard(files.temporary_for(step.path))
         if is_ours:
             name = Path(step.path).as_posix()

@@ -4,7 +4,7 @@ import datetime
 import os
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ import orjson
 
 from memport import limits
 from memport.disk import files, journal
+from memport.disk.files import NewFile
 from memport.errors import SourceError
 from memport.machine import Machine, PathLike, projects
 from memport.sources import Reader, Source, is_safe_name, open_folder
@@ -94,6 +95,9 @@ class Snapshot(NamedTuple):
     def open(self, saved: SnapshotStore) -> Source:
         """Return a store's files, once each has been found to match its checksum."""
         store = self.source.inside(saved.folder + "/")
+        # One listing tells all the plain files from links, so that no path has to be resolved.
+        for folder in {name[: name.rfind("/") + 1] for name in saved.files}:
+            store.listing(folder)
         for name, file in saved.files.items():
             data = store.data(name, limits.JSON_BYTES) if store.has(name) else None
             if files.checksum(data) != file.sha256:
@@ -148,8 +152,18 @@ def _checksum(manifest: dict[str, Any]) -> str | None:
 
 
 def manifest_of(created: str, home: str, stores: Sequence[SnapshotStore]) -> bytes:
-    manifest = {_KEY: VERSION, "created": created, "home": home, "stores": [*map(asdict, stores)]}
+    manifest = {
+        _KEY: VERSION,
+        "created": created,
+        "home": home,
+        "stores": [*map(_fields_of, stores)],
+    }
     return orjson.dumps(manifest | {"sha256": _checksum(manifest)}, option=orjson.OPT_INDENT_2)
+
+
+def _fields_of(store: SnapshotStore) -> dict[str, Any]:
+    """`asdict` would copy each value of each file, which is slow."""
+    return vars(store) | {"files": {name: vars(file) for name, file in store.files.items()}}
 
 
 def history(folder: Path) -> tuple[list[Snapshot], list[str]]:
@@ -198,8 +212,7 @@ def _write_store(
     paths = {name: str(snapshot / f"{saved.folder}/{name}") for name in content}
     for folder in files.missing_folders(paths.values()):
         files.make_private_folder(Path(folder))
-    files.for_each(
-        list(content),
-        lambda name: files.replace(paths[name], content[name], mtime=saved.files[name].mtime),
+    files.replace_all(
+        [NewFile(paths[name], content[name], mtime=saved.files[name].mtime) for name in content]
     )
     return saved

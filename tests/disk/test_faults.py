@@ -12,7 +12,7 @@ import pytest
 import memport
 from memport import Entry, Machine
 from memport.disk import files, snapshots
-from tests.disk.faults import strike
+from tests.disk.faults import failing, strike
 from tests.helpers import (
     COMMAND,
     convert,
@@ -184,13 +184,46 @@ def test_an_edit_between_plan_and_apply_is_kept(project):
 
 def test_an_edit_during_the_write_itself_is_kept(project, monkeypatch):
     index = make_store(store_of(project), {"own": "Mine"}) / "MEMORY.md"
-    really_replace = files.replace
+    really_sync = os.fsync
 
-    def replace(path, *arguments, **options):
-        if path == str(index) and "meanwhile" not in index.read_text("utf-8"):
+    def sync(descriptor):
+        is_index_waiting = os.path.exists(files.temporary_for(str(index)))
+        if is_index_waiting and "meanwhile" not in index.read_text("utf-8"):
             edit(index, "hook of own\n", "hook of own\n- Learned meanwhile\n")
-        really_replace(path, *arguments, **options)
+        really_sync(descriptor)
 
-    monkeypatch.setattr(files, "replace", replace)
+    monkeypatch.setattr(os, "fsync", sync)
     convert([Entry("New")], "claude-code")
     assert texts("claude-code") == ["Mine", "Learned meanwhile", "New"]
+
+
+def test_each_of_many_files_is_on_the_disk_before_it_is_put_in_place(project, monkeypatch):
+    synced, placed = set(), []
+    really_sync, really_replace = os.fsync, os.replace
+
+    def sync(descriptor):
+        really_sync(descriptor)
+        synced.add(os.fstat(descriptor).st_ino)
+
+    def replace(temporary, path):
+        placed.append(os.stat(temporary).st_ino in synced)
+        really_replace(temporary, path)
+
+    monkeypatch.setattr(os, "fsync", sync)
+    monkeypatch.setattr(os, "replace", replace)
+    convert([Entry(f"Gauge {n}", title=f"Note {n}") for n in range(150)], "claude-code")
+    assert len(placed) > 150
+    assert all(placed)
+
+
+@pytest.mark.parametrize("step", [60, 200, 260, 420])
+def test_a_full_disk_among_many_files_leaves_nothing_behind(project, step):
+    store = make_store(store_of(project), {"own": "Mine"})
+    before = tree(store)
+    notes = [Entry(f"Gauge {n}", title=f"Note {n}") for n in range(150)]
+    with (
+        failing(step, errno.ENOSPC),
+        pytest.raises(memport.WriteError, match="Nothing was changed"),
+    ):
+        convert(notes, "claude-code")
+    assert tree(store) == before
