@@ -93,7 +93,7 @@ def check(
     findings = (
         replace(finding, file=memory.source.where(finding.file)).masked()
         for memory in checked
-        for finding in _findings(machine, memory)
+        for finding in findings_in(machine, memory)
     )
     faults = (
         replace(fault, fix=_FIXES[fault.code]) for one in checked for fault in one.ledger_faults
@@ -111,7 +111,10 @@ def _own_stores(machine: Machine, folder: Path, user_level: bool) -> list[Source
     ]
 
 
-def _findings(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:
+def findings_in(
+    machine: Machine, memory: SourceMemory, *, with_repeats: bool = True
+) -> Iterator[Notice]:
+    """Yield one store's findings. They are not masked, and their files are relative to it."""
     for notice in memory.reading.notices:
         if notice.code in _FIXES or notice.code is Code.GIT_CONFLICT:
             yield replace(notice, fix=notice.fix or _FIXES[notice.code])
@@ -122,7 +125,7 @@ def _findings(machine: Machine, memory: SourceMemory) -> Iterator[Notice]:
     yield from memory.format.inspect(memory.source, machine)
     yield from linked_files.dangling(machine, memory)
     yield from _secrets(memory)
-    yield from _repeats([entry for entry in memory.reading.entries if len(entry.text) >= _SHORTEST])
+    yield from _repeats(memory.reading.entries if with_repeats else ())
 
 
 def _restored_copies(memory: SourceMemory) -> Iterator[Notice]:
@@ -151,19 +154,26 @@ def _secrets(memory: SourceMemory) -> Iterator[Notice]:
         yield Notice(Code.SECRET, "holds a secret", file, line, fix)
 
 
-def _repeats(entries: list[Entry]) -> Iterator[Notice]:
-    """Yield a finding for each text that nearly repeats one with the same scope and numbers."""
-    texts = [entry.text for entry in entries]
+def _repeats(entries: Sequence[Entry]) -> Iterator[Notice]:
+    for first, later in ((entries[n], entries[m]) for n, m in repeats_among(entries)):
+        place = ":".join(str(part) for part in (first.origin.file, first.origin.line) if part)
+        message = f"nearly repeats {place}: {excerpt(later.text, 50)}"
+        fix = "merge the two, if they mean the same"
+        yield Notice(Code.REPEAT, message, later.origin.file, later.origin.line, fix)
+
+
+def repeats_among(entries: Sequence[Entry]) -> Iterator[tuple[int, int]]:
+    """Yield the positions of two texts that are alike, and have the same scope and numbers."""
+    positions = [n for n, entry in enumerate(entries) if len(entry.text) >= _SHORTEST]
+    texts = [entries[n].text for n in positions]
     reported = set()
-    for _, n, m in similar.pairs(texts, texts, _ALIKE):
-        later, first = entries[max(n, m)], entries[min(n, m)]
+    for _, one, other in similar.pairs(texts, texts, _ALIKE):
+        n, m = sorted((positions[one], positions[other]))
+        first, later = entries[n], entries[m]
         is_same_scope = (
             len({(one.project_key, one.paths, one.subject) for one in (later, first)}) == 1
         )
         is_same_figures = re.findall(r"\d+", later.text) == re.findall(r"\d+", first.text)
-        if n != m and is_same_scope and is_same_figures and max(n, m) not in reported:
-            reported.add(max(n, m))
-            place = ":".join(str(part) for part in (first.origin.file, first.origin.line) if part)
-            message = f"nearly repeats {place}: {excerpt(later.text, 50)}"
-            fix = "merge the two, if they mean the same"
-            yield Notice(Code.REPEAT, message, later.origin.file, later.origin.line, fix)
+        if n != m and is_same_scope and is_same_figures and m not in reported:
+            reported.add(m)
+            yield n, m

@@ -23,7 +23,7 @@ from memport.errors import UsageError
 from memport.machine import Machine, PathLike
 from memport.merge.last_seen import Seen
 from memport.text.passages import folded
-from memport.text.wanted import Wanted
+from memport.text.wanted import AnyOf, Wanted
 
 _FEWEST_BYTES = 3
 
@@ -54,8 +54,21 @@ def forget(
 
     With `purge`, the snapshots and the journal lose the text too, and nothing can take that back.
     """
-    machine, wanted = machine or Machine.current(), phrase_of(text)
-    if len(folded(text)) < _FEWEST_BYTES:
+    phrase_of(text)  # This refuses an empty one.
+    return forget_all([text], also=also, project=project, purge=purge, machine=machine)
+
+
+def forget_all(
+    texts: Sequence[str],
+    *,
+    also: Collection[PathLike] = (),
+    project: PathLike | None = None,
+    purge: bool = False,
+    machine: Machine | None = None,
+) -> ForgetPlan:
+    """This is `forget` for several texts at once."""
+    machine, wanted = machine or Machine.current(), AnyOf(texts)
+    if any(len(folded(text)) < _FEWEST_BYTES for text in texts):
         raise UsageError("TEXT is so short that it would erase too much. Give more of the words.")
     generation = Journal(machine.state_folder).generation()
     searched = search(machine, wanted, also, project)
@@ -74,7 +87,8 @@ def forget(
     )
     notices += saved_copies.plan(machine, wanted, changes, purge=purge)
     erased = Erased(continuity.identities, changes)
-    erased.add(text)
+    for text in texts:
+        erased.add(text)
     erased.save()
     refuse_foreign_links(machine, changes.values())
     purged = saved_copies.purge_state(machine, wanted) if purge else {}
@@ -85,7 +99,9 @@ def forget(
         notices=[notice.masked() for notice in (*notices, out_of_reach.CHATS)],
         is_live=True,
         generation=generation,
-        plan_again=partial(forget, text, also=also, project=project, purge=purge, machine=machine),
+        plan_again=partial(
+            forget_all, texts, also=also, project=project, purge=purge, machine=machine
+        ),
         state_changes=[*continuity.state_changes(has_changes=bool(changes)), *purged.values()],
         after_writing=partial(_remove_emptied_folders, wanted, changes),
         purges=partial(saved_copies.is_in_journal, wanted) if purge else None,

@@ -26,6 +26,8 @@ class SourceMemory:
     conflicts: Sequence[Notice] = ()  # The ledger marks these as not yet settled.
     # The ids of the sources that each copy came from, by its position.
     copied_from: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    # For each of the `conflicts`, the positions of the store's own version and of the newcomer.
+    rivals: Sequence[tuple[int, int]] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

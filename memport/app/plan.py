@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
+from memport.app.links import refuse_foreign_links
 from memport.app.preview import FileDiff, diff_of, masked_file
 from memport.contract import Output
 from memport.contract.workspace import Change, Changes
@@ -102,3 +104,19 @@ def _origin(origin: Origin) -> dict[str, Any]:
 def in_order(changes: Changes) -> list[Change]:
     """Return changes in the order in which they must be written."""
     return sorted(changes.values(), key=lambda change: change.stage)
+
+
+def plan_of(title: str, machine: Machine, work: Callable[[Changes], object]) -> Plan:
+    """Return the plan of some work on live stores. If a file changes, the work is done again."""
+    changes: Changes = {}
+    generation = Journal(machine.state_folder).generation()
+    work(changes)
+    refuse_foreign_links(machine, changes.values())
+    return Plan(
+        title,
+        machine,
+        changes=in_order(changes),
+        is_live=True,
+        generation=generation,
+        plan_again=partial(plan_of, title, machine, work),
+    )

@@ -118,7 +118,10 @@ def read_source(
         entries.append(entry.but(**fields, provenance=provenance))
     findings = [_conflict_finding(copy, rival) for copy, rival, _ in unsettled]
     givers = {at: [record.source_id for record in one.records] for at, one in presents.items()}
-    return SourceMemory(format, source, info, reading, entries, store, faults, findings, givers)
+    rivals = [(rival.position, copy.position) for copy, rival, _ in unsettled]
+    return SourceMemory(
+        format, source, info, reading, entries, store, faults, findings, givers, rivals
+    )
 
 
 def _ignored_files(machine: Machine, source: Source, reading: Reading) -> Collection[str]:

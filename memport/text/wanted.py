@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import Any
 
@@ -126,6 +126,20 @@ class Phrase(Wanted):
         for spelling in self.spellings:
             for start in starts_of(spelling, data):
                 yield range(start, start + len(spelling))
+
+
+class AnyOf(Wanted):
+    """Several texts that are known."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._phrases = [Phrase(text) for text in texts]
+
+    def may_be_in(self, text: str) -> bool:
+        return any(phrase.may_be_in(text) for phrase in self._phrases)
+
+    def spans(self, data: bytes) -> Iterator[range]:
+        for phrase in self._phrases:
+            yield from phrase.spans(data)
 
 
 def starts_of(part: bytes, data: bytes) -> Iterator[int]:

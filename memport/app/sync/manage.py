@@ -1,11 +1,13 @@
-"""`add_route` and `remove_route` change the routes file. Neither writes any memory."""
+"""This module changes the routes file, at once or as a plan. It writes no memory."""
 
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from memport import formats
 from memport.app.machines.carrier import refuse_unasked_git
+from memport.app.plan import Plan, plan_of
 from memport.app.read import read
 from memport.app.route import real_mapping
 from memport.app.sync import convert_route, routes
@@ -13,6 +15,7 @@ from memport.app.sync.guard import Guard
 from memport.app.sync.record import routes_file
 from memport.app.sync.routes import ConvertRoute, FolderRoute, Route
 from memport.app.sync.run import shared_on
+from memport.contract import Workspace
 from memport.disk import files
 from memport.disk.journal import Journal
 from memport.errors import UsageError
@@ -25,18 +28,42 @@ def add_route(route: Route, *, machine: Machine | None = None) -> tuple[int, Rou
     Its paths are meant from the working folder, and are saved so that they hold in any other.
     """
     machine = machine or Machine.current()
-    mapping = real_mapping(machine, route.map)
-    route = replace(route, map={old: _fixed(machine, new) for old, new in mapping.items()})
-    if isinstance(route, FolderRoute):
-        route = _checked_folder(machine, route)
-    else:
-        route = _checked_conversion(machine, route)
+    route = _checked(machine, route)
+    _make_its_folder(machine, route)
     with Journal(machine.state_folder).locked():
-        if isinstance(route, FolderRoute):
-            route = _in_place_of_earlier(machine, route)
-        if route not in routes.load(machine):
-            _rewrite(machine, lambda text: routes.with_route(text, route))
+        route, text = _added(machine, route)
+        _write(machine, text)
         return routes.load(machine).index(route) + 1, route
+
+
+def plan_new_route(route: Route, machine: Machine) -> Plan:
+    """This is `add_route` as a plan, which can be shown first and taken back with `undo`."""
+    checked = _checked(machine, route)
+    plan = _plan_of("add a route", machine, lambda: _added(machine, checked)[1])
+    make_folder = partial(_make_its_folder, machine, checked)
+    again = partial(plan_new_route, route, machine)
+    return replace(plan, before_writing=make_folder, plan_again=again)
+
+
+def plan_without_route(route_id: str, machine: Machine) -> Plan:
+    """This is `remove_route` as a plan. The route is named as `routes.id_of` names it."""
+
+    def text() -> str:
+        ids = list(map(routes.id_of, routes.load(machine)))
+        if route_id not in ids:
+            raise UsageError("That route is no longer there.")
+        return routes.without_route(routes.text_of(machine), ids.index(route_id) + 1)
+
+    return _plan_of("remove a route", machine, text)
+
+
+def _plan_of(title: str, machine: Machine, text: Callable[[], str]) -> Plan:
+    file = routes_file(machine)
+    return plan_of(
+        title,
+        machine,
+        lambda changes: Workspace(file.parent, changes).write(file.name, text().encode()),
+    )
 
 
 def remove_route(number: int, *, machine: Machine | None = None) -> Route:
@@ -46,14 +73,23 @@ def remove_route(number: int, *, machine: Machine | None = None) -> Route:
         saved = routes.load(machine)
         if not 1 <= number <= len(saved):
             raise UsageError(f"There is no route {number}. `memport sync list` shows them.")
-        _rewrite(machine, lambda text: routes.without_route(text, number))
+        _write(machine, routes.without_route(routes.text_of(machine), number))
     return saved[number - 1]
 
 
-def _rewrite(machine: Machine, change: Callable[[str], str]) -> None:
-    file = routes_file(machine)
-    files.make_hidden_folder(file.parent)
-    files.replace(os.path.realpath(file), change(routes.text_of(machine)).encode())
+def _write(machine: Machine, text: str) -> None:
+    if text != routes.text_of(machine):
+        file = routes_file(machine)
+        files.make_hidden_folder(file.parent)
+        files.replace(os.path.realpath(file), text.encode())
+
+
+def _checked(machine: Machine, route: Route) -> Route:
+    mapping = real_mapping(machine, route.map)
+    route = replace(route, map={old: _fixed(machine, new) for old, new in mapping.items()})
+    if isinstance(route, FolderRoute):
+        return _checked_folder(machine, route)
+    return _checked_conversion(machine, route)
 
 
 def _fixed(machine: Machine, path: str) -> str:
@@ -65,12 +101,17 @@ def _checked_folder(machine: Machine, route: FolderRoute) -> FolderRoute:
     folder = machine.absolute(machine.expand_home(route.folder))
     if not (route.include_personal or _earlier(machine, route).include_personal):
         refuse_unasked_git(machine, machine.real(folder))
-    if not folder.is_dir():
-        if not folder.parent.is_dir():
-            raise UsageError(f"{folder.parent}: no such folder. Name one that your machines share.")
-        # A sync never makes it, since a folder that is missing may be a disk that is not there.
-        files.make_private_folder(folder)
+    if not folder.parent.is_dir():
+        raise UsageError(f"{folder.parent}: no such folder. Name one that your machines share.")
     return route
+
+
+def _make_its_folder(machine: Machine, route: Route) -> None:
+    """A sync never makes it, since a folder that is missing may be a disk that is not there."""
+    if isinstance(route, FolderRoute):
+        folder = machine.absolute(machine.expand_home(route.folder))
+        if not folder.is_dir():
+            files.make_private_folder(folder)
 
 
 def _earlier(machine: Machine, route: FolderRoute) -> FolderRoute:
@@ -79,16 +120,20 @@ def _earlier(machine: Machine, route: FolderRoute) -> FolderRoute:
     return next((one for one in saved if one.folder == route.folder), route)
 
 
-def _in_place_of_earlier(machine: Machine, route: FolderRoute) -> FolderRoute:
-    """A folder has one route, so adding it again adds to its options."""
-    old = _earlier(machine, route)
-    new = FolderRoute(
-        route.folder, {**old.map, **route.map}, old.include_personal or route.include_personal
-    )
-    if new != old:
-        number = routes.load(machine).index(old) + 1
-        _rewrite(machine, lambda text: routes.with_route(routes.without_route(text, number), new))
-    return new
+def _added(machine: Machine, route: Route) -> tuple[Route, str]:
+    """Return a route as it is saved, and the file's text with it.
+
+    A folder has one route, so adding it again adds to its options.
+    """
+    saved, text = routes.load(machine), routes.text_of(machine)
+    if isinstance(route, FolderRoute):
+        old = _earlier(machine, route)
+        route = FolderRoute(
+            route.folder, {**old.map, **route.map}, old.include_personal or route.include_personal
+        )
+        if route != old:
+            text = routes.without_route(text, saved.index(old) + 1)
+    return route, text if route in saved else routes.with_route(text, route)
 
 
 def _checked_conversion(machine: Machine, route: ConvertRoute) -> ConvertRoute:

@@ -140,7 +140,15 @@ def inspect(source: Source, machine: Machine) -> Iterator[Notice]:
                 f"Codex cuts {total - budget:,} bytes: with the files above, it is over {budget:,}"
             )
             fix = "move some sections to files that it links to"
-            yield Notice(Code.PAST_THE_CUT, message, folder + _AGENTS, fix=fix)
+            line = _line_of_cut(source, folder, total - budget)
+            yield Notice(Code.PAST_THE_CUT, message, folder + _AGENTS, line, fix)
+
+
+def _line_of_cut(source: Source, folder: str, lost_bytes: int) -> int | None:
+    """Return the first line of a folder's AGENTS.md that does not load whole."""
+    if source.has(folder + _OVERRIDE) or not source.has(folder + _AGENTS):
+        return None
+    return source.data(folder + _AGENTS)[:-lost_bytes].count(b"\n") + 1
 
 
 def bytes_left(folder: Source, machine: Machine) -> int:

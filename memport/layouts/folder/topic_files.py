@@ -38,6 +38,7 @@ _OWN_KEYS = {
 }
 _DATE_KEYS = ("saved", "modified", "updated", "date", "created")
 _SLUG = pattern(r"[a-z0-9_.-]+")
+_TYPE_LINE = pattern(rf"( *type: +)\W?(?:{'|'.join(_KIND_OF_TYPE)})\W?\s*")
 _KEY = pattern(r"[A-Za-z_][\w.-]{0,60}")
 
 
@@ -54,6 +55,12 @@ def fields_of(document: Document) -> dict[str, Any]:
 def kind_of(fields: Mapping[str, Any], name: str) -> Kind | None:
     labelled = _KIND_OF_TYPE.get(str(fields.get("type")).lower())
     return labelled or _KIND_OF_TYPE.get(posixpath.basename(name).partition("_")[0])
+
+
+def retyped(header: Sequence[str], kind: Kind) -> dict[int, str]:
+    """Return each line of a header that gives the type, by its number, as it is for a kind."""
+    found = ((number, _TYPE_LINE.fullmatch(line)) for number, line in enumerate(header))
+    return {number: f"{line[1]}{_TYPE_OF_KIND[kind]}\n" for number, line in found if line}
 
 
 def scope_of(fields: Mapping[str, Any]) -> Scope:

@@ -174,16 +174,21 @@ class TopicFolderWriter:
         )
 
     def _replace_text(self, located: Located, entry: Entry) -> bool:
-        """If only a note's text is new, change only that, so that its header keeps every byte."""
+        """If only a note's text or kind is new, change only that, so that all other bytes stay."""
         old = located.entry
-        if entry != old.but(text=entry.text):
+        is_personal = old.personal and old.kind != "profile"
+        if entry != old.but(text=entry.text, kind=entry.kind, personal=is_personal):
             return False
-        _, body, first_line = frontmatter.split(self.workspace.source.text(located.file))
-        if not first_line or old.text not in body:
+        text = self.workspace.source.text(located.file)
+        _, body, first_line = frontmatter.split(text)
+        retyped = topic_files.retyped(text.split("\n")[:first_line], entry.kind)
+        if not first_line or old.text not in body or not (retyped or entry.kind == old.kind):
             return False
         start = first_line + body.count("\n", 0, body.index(old.text))
         draft = self.workspace.draft(located.file, Stage.FILE)
         draft.replace(start, start + old.text.count("\n") + 1, markdown.trim(entry.text) + "\n")
+        for number, line in retyped.items() if entry.kind != old.kind else ():
+            draft.replace(number, number + 1, line)
         return True
 
     def _repoint(self, planned: PlannedFile) -> bool:

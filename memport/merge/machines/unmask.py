@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 
 from memport.layouts.folder.pieces import Piece
 from memport.secrets import MASK, mask
+from memport.secrets.refill import hidden_by_masks, lead_of
 
 
 def with_secrets_of(own: Piece, edited: Piece) -> Piece | None:
@@ -14,18 +15,18 @@ def with_secrets_of(own: Piece, edited: Piece) -> Piece | None:
     secrets: dict[str, deque[str]] = defaultdict(deque)
     for text in own.texts:
         between = mask(text).split(MASK)
-        hidden = _hidden(text, between)
+        hidden = hidden_by_masks(text, between)
         if hidden is None:
             return None
         for before, secret in zip(between, hidden, strict=False):
-            secrets[_lead(before)].append(secret)
+            secrets[lead_of(before)].append(secret)
     if all(secret == MASK for queue in secrets.values() for secret in queue):
         return edited
     masked = edited.map_text(mask)
     if edited != masked:
         kept = "\n".join(edited.texts)
         return edited if all(one in kept for queue in secrets.values() for one in queue) else None
-    leads = [_lead(before) for text in masked.texts for before in text.split(MASK)[:-1]]
+    leads = [lead_of(before) for text in masked.texts for before in text.split(MASK)[:-1]]
     if any(leads.count(lead) != len(queue) for lead, queue in secrets.items()):
         return None
     if any(len(set(queue)) > 1 for queue in secrets.values()) and _mask_lines(
@@ -35,30 +36,12 @@ def with_secrets_of(own: Piece, edited: Piece) -> Piece | None:
 
     def fill(text: str) -> str:
         *parts, last = text.split(MASK)
-        filled = (part + (secrets[_lead(part)] or deque([MASK])).popleft() for part in parts)
+        filled = (part + (secrets[lead_of(part)] or deque([MASK])).popleft() for part in parts)
         return "".join(filled) + last
 
     filled = masked.map_text(fill)
     # If the edit has taken a secret's cue away, the next run would send the secret out.
     return filled if filled.map_text(mask) == masked else None
-
-
-def _hidden(text: str, between: list[str]) -> list[str] | None:
-    """Return what each mask stands for, given the text between the masks."""
-    if len(between) == 1:
-        return []
-    hidden, at = [], len(between[0])
-    for part in between[1:-1]:
-        end = text.find(part, at + 1)
-        if end < 0:
-            return None
-        hidden.append(text[at:end])
-        at = end + len(part)
-    return [*hidden, text[at : len(text) - len(between[-1])]]
-
-
-def _lead(before: str) -> str:
-    return before.rstrip().rpartition("\n")[2].strip()
 
 
 def _mask_lines(piece: Piece) -> list[str]:

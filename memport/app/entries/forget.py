@@ -1,0 +1,81 @@
+"""`forget_entry` plans to erase one entry with its copies, and to leave every other entry whole."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from memport.app import out_of_reach
+from memport.app.entries.copies import copies_of
+from memport.app.entries.edit import remove
+from memport.app.entries.overview import GoneError, Overview, StoredEntry
+from memport.app.entries.rewrite import reopened, why_fixed
+from memport.app.forget import forget_all
+from memport.app.plan import Plan, plan_of
+from memport.contract.workspace import Changes
+from memport.errors import UsageError
+from memport.machine import Machine
+from memport.notices import Code, Notice
+from memport.phrases import count
+from memport.text.wanted import AnyOf
+
+_TITLE = "forget an entry"
+
+
+def forget_entry(overview: Overview, key: str) -> Plan:
+    """Plan to take an entry and its copies out of every store.
+
+    Its text is then kept out for good, as `forget` does it. But that would also cut each other
+    entry that has the same words among its own, so if there is one, the entry is only removed.
+    """
+    overview = overview.refreshed()
+    stored = overview.entry(key)
+    every = [stored, *(copy.stored for copy in copies_of(overview, stored))]
+    texts = list(dict.fromkeys(one.as_read.text for one in every))
+    others = _others_with(overview, every, AnyOf(texts))
+    plan = None if others else _erasing(overview.machine, every, texts)
+    plan = plan or _removing(overview.machine, every, len(others))
+    return replace(plan, title=_TITLE, plan_again=lambda: forget_entry(overview, key))
+
+
+def _others_with(overview: Overview, every: Sequence[StoredEntry], wanted: AnyOf) -> set[str]:
+    """Return the ids of the other entries that would lose some of their words."""
+    own = {(one.entry.id, one.entry.subject) for one in every}
+    return {
+        one.entry.id
+        for one in overview.entries.values()
+        if (one.entry.id, one.entry.subject) not in own
+        if wanted.may_be_in(" ".join([*one.as_read.wording, one.file]))
+        if wanted.entry_without(one.as_read) is not one.as_read
+    }
+
+
+def _erasing(machine: Machine, every: Sequence[StoredEntry], texts: Sequence[str]) -> Plan | None:
+    """Return the plan of `forget`, unless the text is too short for it or would stay somewhere."""
+    try:
+        plan = forget_all(texts, machine=machine)
+    except UsageError:
+        return None
+    changes = {change.path: change for change in plan.changes}
+    wanted = {one.key for one in every if not why_fixed(one)}
+    for store in {one.store for one in every}:
+        if not wanted.isdisjoint(one.key for one in reopened(machine, store, changes).entries):
+            return None
+    return plan
+
+
+def _removing(machine: Machine, every: Sequence[StoredEntry], others: int) -> Plan:
+    def work(changes: Changes) -> None:
+        # Equal entries of one file are told apart by their order, so the last goes first.
+        for one in sorted(every, key=lambda one: -one.position):
+            if not why_fixed(one):
+                with suppress(GoneError):  # It has gone along with another.
+                    remove(machine, one, changes)
+
+    notices = [
+        Notice(Code.OUT_OF_REACH, reason, one.path) for one in every if (reason := why_fixed(one))
+    ]
+    if others:
+        message = f"These words are also a part of {count(others, 'other entry')}, and stay there."
+        notices.append(Notice(Code.KEPT, message))
+    notices = [notice.masked() for notice in (*notices, out_of_reach.CHATS)]
+    return replace(plan_of(_TITLE, machine, work), notices=notices)

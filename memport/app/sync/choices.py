@@ -1,0 +1,86 @@
+"""The routes that a person can choose on this machine, each part of them named by a key.
+
+A front end offers these, and so never takes a path from a request.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from memport import formats
+from memport.app import stores
+from memport.app.sync.routes import ConvertRoute, FolderRoute, Route
+from memport.contract import Format
+from memport.errors import MemportError, UsageError
+from memport.machine import Machine
+from memport.model import digest
+
+# These are the folders that the usual services keep the same on every machine.
+_SHARED_FOLDERS = (
+    "Dropbox*",
+    "OneDrive*",
+    "Google Drive",
+    "My Drive",
+    "iCloudDrive",
+    "Nextcloud",
+    "ownCloud",
+    "Sync",
+    "Syncthing",
+    "Library/Mobile Documents/com~apple~CloudDocs",
+    "Library/CloudStorage/Dropbox*",
+    "Library/CloudStorage/OneDrive*",
+    "Library/CloudStorage/GoogleDrive-*/My Drive",
+)
+_OWN_FOLDER = "memport"
+EVERY_PROJECT, USER_LEVEL = "every", "user"
+
+
+class Choices(NamedTuple):
+    assistants: Sequence[Format]  # Each has live stores that memport writes.
+    projects: dict[str, Path]
+    folders: dict[str, Path]  # Other machines may share these.
+
+    def between_assistants(self, source: str, to: str, scope: str, *, both_ways: bool) -> Route:
+        """`scope` is a project's key, `EVERY_PROJECT` or `USER_LEVEL`."""
+        names = {format.name for format in self.assistants}
+        if not ({source, to} <= names and scope in (EVERY_PROJECT, USER_LEVEL, *self.projects)):
+            raise UsageError("Choose two assistants, and what they should share.")
+        if source == to:
+            raise UsageError("Choose two different assistants.")
+        return ConvertRoute(
+            (source,),
+            to,
+            both_ways=both_ways,
+            project=str(self.projects[scope]) if scope in self.projects else None,
+            user_level=scope == USER_LEVEL,
+            each_project=scope == EVERY_PROJECT,
+        )
+
+    def through_folder(self, key: str) -> Route:
+        if key not in self.folders:
+            raise UsageError("Choose one of the shared folders.")
+        return FolderRoute(str(self.folders[key] / _OWN_FOLDER))
+
+
+def choices(machine: Machine) -> Choices:
+    folder = stores.project_folder(machine, None)
+    shared = (path for name in _SHARED_FOLDERS for path in sorted(machine.home.glob(name)))
+    # A service may leave a link to its folder where that used to be.
+    folders = {machine.real(path): path for path in reversed(list(shared)) if path.is_dir()}
+    return Choices(
+        [format for format in formats.registry().values() if _is_written(machine, format, folder)],
+        _by_key(stores.known_projects(machine, folder)),
+        _by_key(list(folders.values())),
+    )
+
+
+def _is_written(machine: Machine, format: Format, folder: Path) -> bool:
+    try:
+        locator = format.can_merge and format.locator
+        return bool(locator and locator.destination(machine, folder, False))
+    except MemportError:
+        return False
+
+
+def _by_key(paths: Sequence[Path]) -> dict[str, Path]:
+    return {digest(str(path)): path for path in sorted(paths)}
