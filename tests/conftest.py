@@ -2,8 +2,13 @@
 
 import os
 
+import pyperclip
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+
+from tests.systems import home_variables
+
+pytest_plugins = ["tests.systems"]
 
 settings.register_profile(
     "quick",
@@ -29,14 +34,21 @@ def home(tmp_path, monkeypatch):
     folder.mkdir()
     for name in [name for name in os.environ if name.startswith(OWN_PLACES)]:
         monkeypatch.delenv(name)
-    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
-        monkeypatch.setenv(name, str(folder))
+    for name, value in home_variables(folder).items():
+        monkeypatch.setenv(name, value)
     monkeypatch.setenv("MEMPORT_MANAGED_DIR", str(tmp_path / "managed"))
     monkeypatch.setenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH", str(tmp_path / "managed/gemini.json"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.delenv("DISPLAY", raising=False)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_clipboard(monkeypatch):
+    """On Windows and macOS, a test would otherwise use the real one."""
+    for name, refusal in zip(("copy", "paste"), pyperclip.init_no_clipboard(), strict=True):
+        monkeypatch.setattr(pyperclip, name, refusal)
 
 
 @pytest.fixture(autouse=True)

@@ -1,9 +1,15 @@
-"""What differs between the systems that the tests run on. It is also a pytest plugin."""
+"""What differs between the systems that the tests run on. It is also a pytest plugin.
+
+PYTEST_DONT_REWRITE, since conftest.py imports it first.
+"""
 
 import os
 import sys
+from types import SimpleNamespace
 
 import pytest
+
+from memport.text import portable_names
 
 IS_WINDOWS = sys.platform == "win32"
 _MAY_NOT_LINK = 1314  # This is Windows' ERROR_PRIVILEGE_NOT_HELD.
@@ -13,6 +19,10 @@ needs_fifo = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no named pipes a
 needs_pty = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no pseudo-terminal for pexpect")
 needs_sh = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no POSIX shell")
 only_on_windows = pytest.mark.skipif(not IS_WINDOWS, reason="only Windows behaves so")
+only_under_wine = pytest.mark.skipif(
+    "WINECONFIGDIR" not in os.environ,
+    reason="needs the scratch drives that tests/wine/python makes",
+)
 
 
 def home_variables(home):
@@ -35,3 +45,9 @@ def pytest_runtest_call():
 
 
 pytest_runtest_setup = pytest_runtest_call
+
+
+@pytest.fixture
+def be_on(monkeypatch):
+    """From the call on, memport takes only the file names that another system holds."""
+    return lambda name: monkeypatch.setattr(portable_names, "sys", SimpleNamespace(platform=name))

@@ -20,6 +20,7 @@ from memport.notices import Code, Notice
 from memport.secrets import mask
 from memport.sources import Reading, open_file
 from memport.sources.ledgers import LEDGER_FOLDER
+from memport.sources.tree import is_outside
 
 _ARCHIVE = "memory.json"
 
@@ -37,9 +38,7 @@ def copies_of(machine: Machine, memory: SourceMemory) -> Iterator[Copy]:
     """Yield a source's copy, and one for each file that it imports from somewhere else."""
     source, detached = memory.source, memory.reading.detached_files
     # The entries of a file above the source know only its name.
-    names = {
-        posixpath.basename(name) if name.startswith("../") else name: name for name in detached
-    }
+    names = {posixpath.basename(name) if is_outside(name) else name: name for name in detached}
     by_file = defaultdict(list)
     for entry in memory.entries:
         by_file[names.get(entry.provenance.file_in_source) if entry.provenance else None].append(

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from memport import formats, progress
 from memport.app import stores
+from memport.app.arriving_names import safe_snapshot, safe_zip
 from memport.app.memory import Memory, SourceMemory, gather
 from memport.app.read_source import read_snapshot, read_source, read_store
 from memport.contract import Format, Store
@@ -215,7 +216,9 @@ def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
         source, formats.named(request.format, "read") if request.format else None
     )
     if format is None:
-        return read_snapshot(machine, snapshots.load(source))
+        return read_snapshot(machine, safe_snapshot(snapshots.load(source)))
+    if format.can_merge and not (source.root or source.named_file):
+        source = safe_zip(source)
     return [read_source(machine, format, source, place)]
 
 

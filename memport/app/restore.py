@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from memport.app import convert, keep_out
+from memport.app.arriving_names import safe_snapshot
 from memport.app.clear_snapshot import clear_snapshot
 from memport.app.continuity import Continuity
 from memport.app.erased import Erased
@@ -47,7 +48,7 @@ def restore(
     if not snapshots.is_snapshot(source):
         advice = "`memport backup --list` shows those that there are."
         raise source.error(None, "this is no snapshot", advice)
-    loaded = snapshots.load(source)
+    loaded = safe_snapshot(snapshots.load(source))
     mapping = {loaded.home: str(machine.home)} | real_mapping(machine, map)
     policy = convert.policy_of(readd=True, prefer=prefer)
     return _plan(machine, loaded, read_snapshot(machine, loaded), mapping, policy, readd)

@@ -1,7 +1,6 @@
 """The command line is a thin layer over the library, with one file a command."""
 
 import gc
-import io
 import os
 import sys
 from contextlib import suppress
@@ -11,7 +10,7 @@ from typing import Any
 import click
 
 import memport
-from memport.cli import terminal
+from memport.cli import process, terminal
 from memport.errors import MemportError, UsageError
 from memport.secrets import mask
 
@@ -96,13 +95,8 @@ def main(ctx: click.Context) -> None:
 
 
 def run() -> None:
-    if sys.getfilesystemencoding() != "utf-8":
-        # Assistants name their files in UTF-8, whatever the locale says.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    process.prepare()
     gc.disable()  # A run is short, and makes many objects but hardly any cycles.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
     try:
         main(prog_name="memport")
     except SystemExit as end:

@@ -36,6 +36,10 @@ def _take_in(name: str) -> "NamedBytes":
             "There is no clipboard here. Install xclip or wl-clipboard, "
             "or save the text in a file and name that."
         ) from error
+    except UnicodeDecodeError as error:
+        raise SourceError(
+            "The clipboard holds an image, or something else that is no text. Copy the text again."
+        ) from error
 
 
 def copy_to_clipboard(text: str) -> bool:
@@ -45,7 +49,7 @@ def copy_to_clipboard(text: str) -> bool:
     """
     import pyperclip
 
-    with suppress(pyperclip.PyperclipException):
+    with suppress(pyperclip.PyperclipException, UnicodeDecodeError):
         pyperclip.copy(text)
         for pause in (0, 0.1, 0.5):
             time.sleep(pause)

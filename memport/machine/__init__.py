@@ -16,6 +16,14 @@ from memport.machine.memo import Memo, remembered
 PathLike = str | os.PathLike[str]
 
 
+def path_from(folder: PathLike, path: PathLike) -> str:
+    """Return the way from a folder to a path, with slashes. To another drive, it is the path."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return Path(path).as_posix()
+
+
 @dataclass(frozen=True, eq=False)
 class Machine:
     """One user's home, working folder and environment."""

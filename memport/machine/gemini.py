@@ -63,8 +63,13 @@ def memory_folders(machine: Machine) -> dict[Path, str]:
             continue
         for start, slug in listed.items() if isinstance(listed, dict) else ():
             if isinstance(slug, str) and is_safe_name(slug):
-                found[state / "tmp" / slug / "memory"] = start
+                found[state / "tmp" / slug / "memory"] = _as_spelled(machine, start)
     return found
+
+
+def _as_spelled(machine: Machine, start: str) -> str:
+    """On Windows, the client lists each folder in lower case."""
+    return str(machine.folder_of(start) or start) if sys.platform == "win32" else start
 
 
 def is_memory_folder(folder: Path) -> bool:

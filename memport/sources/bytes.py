@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping
 from typing import IO, NamedTuple
 
-from memport.sources.tree import Listing, Tree
+from memport.sources.tree import Listing, Tree, children_among
 
 
 class NamedBytes(NamedTuple):
@@ -21,8 +21,7 @@ class BytesTree(Tree):
         self.files = files
 
     def listing(self, folder: str) -> Listing:
-        inside = (name[len(folder) :] for name in self.files if name.startswith(folder))
-        return Listing(sorted({"".join(name.partition("/")[:2]) for name in inside}))
+        return Listing(children_among(self.files, folder))
 
     def has(self, name: str) -> bool:
         return name in self.files

@@ -12,7 +12,7 @@ from typing import IO
 
 from memport import watch
 from memport.notices import Code, Notice
-from memport.sources.tree import Listing, Tree, is_clutter, is_safe_name
+from memport.sources.tree import Listing, Tree, is_clutter, is_on_a_drive, is_safe_name
 
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _CHUNK = 2**15
@@ -58,7 +58,11 @@ class FolderTree(Tree):
         return os.path.join(os.path.realpath(self.root), "")
 
     def path(self, name: str) -> str:
-        return self._base + name
+        if os.sep == "/":
+            return self._base + name
+        # No relative name leads to another drive, so an import from there keeps its whole path.
+        start = "" if self._follows_links and is_on_a_drive(name) else self._base
+        return start + name.replace("/", os.sep)
 
     def listing(self, folder: str) -> Listing:
         if folder not in self._listings:

@@ -1,5 +1,6 @@
 """A source is a file, folder, zip or paste that memory is read from."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -140,6 +141,8 @@ class Source:
             place = self.label
         else:
             place = name if self.named_file else f"{self.label}/{name}"
+            if self.tree.root:
+                place = place.replace("/", os.sep)
         return f"{place}:{line}" if line else place
 
     def error(

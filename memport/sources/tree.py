@@ -1,7 +1,8 @@
 """A tree is the files behind a source, whatever they are stored in."""
 
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -50,6 +51,21 @@ class Tree(ABC):
     def mode(self, name: str) -> int | None:
         """Return who may read, write and run a file, if the tree knows."""
         return None
+
+
+def children_among(names: Iterable[str], folder: str) -> list[str]:
+    """Return what is directly in a folder, given the names of all files."""
+    inside = (name[len(folder) :] for name in names if name.startswith(folder))
+    return sorted({"".join(name.partition("/")[:2]) for name in inside})
+
+
+def is_outside(name: str) -> bool:
+    """Whether an imported file lies outside its source: above it, or on another drive."""
+    return name.startswith("../") or is_on_a_drive(name)
+
+
+def is_on_a_drive(name: str) -> bool:
+    return sys.platform == "win32" and name[1:3] == ":/"
 
 
 def is_clutter(name: str) -> bool:

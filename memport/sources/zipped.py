@@ -67,11 +67,9 @@ class ZipTree(Tree):
 
     def open(self, name: str) -> IO[bytes]:
         with _damage_as_os_error():
-            return self._zip.open(self._members[name])
-
-    def first_bytes(self, name: str, size: int) -> bytes:
-        with _damage_as_os_error():
-            return super().first_bytes(name, size)
+            member = self._zip.open(self._members[name])
+        member.read = _damage_as_os_error()(member.read)  # type: ignore[method-assign]
+        return member
 
     def read(self, name: str, limit: int) -> bytes | None:
         return None if self._members[name].file_size > limit else self.first_bytes(name, limit)
@@ -84,5 +82,7 @@ class ZipTree(Tree):
 def _damage_as_os_error() -> Iterator[None]:
     try:
         yield
-    except DAMAGE as error:
+    except MemoryError:
+        raise
+    except Exception as error:  # Each method of compression has errors of its own.
         raise OSError(errno.EIO, f"Damaged in the zip ({error})") from error

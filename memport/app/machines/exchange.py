@@ -24,7 +24,7 @@ from memport.layouts.folder.pieces import Found, Piece, Pieces, shown
 from memport.layouts.folder.place_pieces import Placed, place
 from memport.merge.candidate import Result
 from memport.merge.decide import Action
-from memport.merge.machines import erasures
+from memport.merge.machines import erasures, renames
 from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.level import Kept, Levelled, level
 from memport.merge.machines.send import Held, Outbox, held_as, send, signature_of
@@ -88,6 +88,7 @@ class Exchange:
         pieces_told = [version.piece for version in (*versions, *own.values()) if self.erased]
         learned.update(erasures.erasures_in(self.erased, pieces_told))
         erasures.erase(self.erased, history)
+        renames.give_safe_names(history)
 
         levelled = level(own, history, self.erased, outbox.withheld)
         new_held = self._write_store(pieces, own, levelled)

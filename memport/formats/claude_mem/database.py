@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from memport import limits, watch
@@ -22,7 +23,7 @@ def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
     mode = "immutable=1" if is_at_rest else "mode=ro"
     try:
         with closing(
-            sqlite3.connect(f"{path.as_uri()}?{mode}", timeout=_WAIT_SECONDS, uri=True)
+            sqlite3.connect(f"{_uri(path)}?{mode}", timeout=_WAIT_SECONDS, uri=True)
         ) as database:
             database.text_factory = lambda data: data.decode(errors="replace")
             database.execute("BEGIN")
@@ -36,6 +37,12 @@ def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
     if found[0] is None:
         raise source.error(name, "a database with no observations table, so not claude-mem's")
     return [rows or [] for rows in found]
+
+
+def _uri(path: Path) -> str:
+    """SQLite takes no host in a URI, so the server of a UNC path must be a part of the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
 def _rows(database: sqlite3.Connection, table: str) -> list[dict[str, Any]] | None:

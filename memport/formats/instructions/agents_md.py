@@ -10,7 +10,7 @@ from memport.formats.instructions.dialect import Files
 from memport.formats.instructions.format import InstructionFormat
 from memport.formats.instructions.writer import InstructionFile
 from memport.layouts.block.marked import BEGIN
-from memport.machine import codex
+from memport.machine import codex, path_from
 from memport.sources import open_folder
 
 
@@ -69,7 +69,7 @@ class _AgentsFile(InstructionFile):
         folder = self.source.inside(subfolder) if subfolder else self.source
         for client, file in loading.fallbacks(folder, self.machine):
             if self.machine.real(file) not in self._files_taken_from(edit):
-                shown = os.path.relpath(file, self.machine.real(self.machine.working_folder))
+                shown = path_from(self.machine.real(self.machine.working_folder), file)
                 return (
                     f"a new {name} would switch {shown} off in {client}; "
                     f"name {shown} as a source too, or create {name} yourself"

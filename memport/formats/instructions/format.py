@@ -26,6 +26,7 @@ from memport.layouts.block.reader import FileContext, InstructionReader
 from memport.machine.memo import remembered
 from memport.sources import open_folder
 from memport.sources.reader import is_searched
+from memport.sources.tree import is_outside
 
 _FORMAT_OF_HOST = {"AGENTS.md": "agents-md", "CLAUDE.md": "claude-md", "GEMINI.md": "gemini-md"}
 
@@ -159,7 +160,8 @@ class InstructionFormat(Dialect):
         files, inner = self.files_of(source), self.folder_in_project
         side = (inner if inner and source.children(inner) else "") + files.side
         sides = {side, *(place.folder for place in reading.ledger_places(source))}
-        hosts = [name for name in reading.files if not name.startswith((*sides, "../"))]
+        inside = (name for name in reading.files if not is_outside(name))
+        hosts = [name for name in inside if not name.startswith(tuple(sides))]
         workspace = Workspace(destination.path, destination.changes, private=False)
         style = self.syntax(reading.user_level).style
         GitConflicts(workspace, style, destination.machine).settle(hosts, sorted(sides))

@@ -27,7 +27,7 @@ from memport.notices import Code, Notice
 from memport.patterns import pattern
 from memport.sources import Reader
 from memport.sources.reader import is_searched
-from memport.sources.tree import is_safe_name
+from memport.sources.tree import is_outside, is_safe_name
 from memport.text import bullets, conditions, frontmatter, links, markdown, mentions, names
 
 _BLOCK_BYTES = 30 * 1024
@@ -150,7 +150,7 @@ class InstructionFile(Target):
         if share := shares.pop(_WHOLE_RULES, None):
             self._write_whole_rules(share, relinker)
         for name, document in self.documents.read_so_far.items():
-            if _needs_mending(document) and not name.startswith("../"):
+            if _needs_mending(document) and not is_outside(name):
                 shares.setdefault(name, replace(edit, add=(), replace={}, remove=()))
         for_host = sum(len(entry.text.encode()) for entry in shares.get(self.host, Edit()).add)
         # The files in subfolders go first, so that the host knows how much room they leave it.

@@ -1,13 +1,12 @@
 """This module finds the files that an instruction file imports with `@path`."""
 
-import os
 import posixpath
 from collections.abc import Container
-from pathlib import Path
 
-from memport.machine import Machine
+from memport.machine import Machine, path_from
 from memport.notices import Code
 from memport.sources import Reader
+from memport.sources.tree import is_on_a_drive, is_outside
 from memport.text.markdown import Block
 from memport.text.mentions import ImportRule
 
@@ -47,9 +46,7 @@ class ImportedFiles:
                 self._note_import(f"@{path} is past the client's {self._depth} hops", name, block)
             else:
                 files.append(file)
-                is_detached = (
-                    path.startswith(("/", "~/")) or file.startswith("../") or name in self.detached
-                )
+                is_detached = _is_absolute(path) or is_outside(file) or name in self.detached
                 if is_detached and file not in self._read:
                     self.detached.add(file)
         return files
@@ -58,18 +55,21 @@ class ImportedFiles:
         self.reader.note(Code.IMPORT, f"{cause}, so it was not followed", name, block.start + 1)
 
     def _resolve(self, folder: str, path: str) -> str | None:
-        if path.startswith(("/", "~/")):
+        if _is_absolute(path):
             if not (self.source.is_live and self.source.root):
                 return None
-            absolute = os.path.relpath(self.machine.expand_home(path), self.source.root)
-            folder, path = "", Path(absolute).as_posix()
+            folder, path = "", path_from(self.source.root, self.machine.expand_home(path))
         file = posixpath.normpath(posixpath.join(folder, path))
         return file if self.source.has(file) and not file.lower().endswith(_NOT_IMPORTED) else None
 
 
+def _is_absolute(path: str) -> bool:
+    return path.startswith(("/", "~/")) or is_on_a_drive(path)
+
+
 def is_private(file: str) -> bool:
     """An import may pull in what was never meant for the repository."""
-    return file.startswith("../") or posixpath.basename(file).startswith(".") or ".local." in file
+    return is_outside(file) or posixpath.basename(file).startswith(".") or ".local." in file
 
 
 def only_imports(block: Block, files: list[str]) -> bool:

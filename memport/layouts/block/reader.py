@@ -19,6 +19,7 @@ from memport.model import Entry, Origin
 from memport.notices import Code
 from memport.patterns import pattern
 from memport.sources import Reader
+from memport.sources.tree import is_outside
 from memport.text import (
     frontmatter,
     git_markers,
@@ -266,9 +267,7 @@ class InstructionReader:
                     first is last
                     or "\n".join(lines[first.start : last.end]).strip() == entry.text.strip()
                 )
-                access = (
-                    Access.ON_REQUEST if is_all and not name.startswith("../") else Access.NEVER
-                )
+                access = Access.ON_REQUEST if is_all and not is_outside(name) else Access.NEVER
                 if not (section.heading and self.syntax.lists_facts(section.heading.text)):
                     entry = entry.but(extra={"document": _shown_name(name)})
                 text = relative_links.with_definitions(entry.text, defined)
@@ -361,7 +360,7 @@ def _under_a_heading(
 
 def _shown_name(name: str) -> str:
     """A file outside the source is named without the folders that lead to it."""
-    return posixpath.basename(name) if name.startswith("../") else name
+    return posixpath.basename(name) if is_outside(name) else name
 
 
 def _always_applies(fields: Mapping[str, Any]) -> bool:

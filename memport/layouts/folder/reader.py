@@ -15,6 +15,7 @@ from memport.model import Entry, Origin
 from memport.notices import Code, SkipReason
 from memport.patterns import pattern
 from memport.sources import Reader
+from memport.sources.tree import is_outside
 from memport.text import bullets, frontmatter, git_markers, kinds, links, outline, relative_links
 from memport.text.frontmatter import Document
 from memport.text.markdown import Block, blocks, unclosed
@@ -265,7 +266,9 @@ class TopicFolder:
             name = f"{folder}/{spelling}" if folder else spelling
             if "/" in name:
                 name = posixpath.normpath(name)
-            is_inside = name.startswith(self.folder) and not name.startswith(("/", "../"))
+            is_inside = name.startswith(self.folder) and not (
+                name.startswith("/") or is_outside(name)
+            )
             if is_inside and name.lower().endswith(".md"):
                 yield name
 

@@ -64,11 +64,10 @@ def erase(erased: Wanted, history: History) -> None:
     """Replace each live version that has a forgotten text by what is left of it."""
     for version in history.live():
         left = piece_without(erased, version.piece)
-        if left != version.piece:
+        if left is None:
             history.retire(version.id)
-            if left:
-                lineage, rank = version.lineage, version.rank
-                history.issue(left, version.order, after=version.id, lineage=lineage, rank=rank)
+        elif left != version.piece:
+            history.succeed(version, left)
 
 
 def has_text(erased: Wanted, piece: Piece) -> bool:

@@ -120,6 +120,11 @@ class History:
         own += _MOVED + wording_of(after) if is_move else ""
         return self.add(Version(f"{content}-{own}", lineage or fresh, rank or fresh, order, piece))
 
+    def succeed(self, old: Version, piece: Piece) -> None:
+        """Replace a version by one that takes its place, its lineage and its rank."""
+        self.retire(old.id)
+        self.issue(piece, old.order, after=old.id, lineage=old.lineage, rank=old.rank)
+
     def issue_found(self, piece: Piece, order: float) -> Version:
         content = content_hash(piece)
         return self.add(Version(content + _FOUND, digest(f"{content} 0"), content, order, piece))
