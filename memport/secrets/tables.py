@@ -12,26 +12,22 @@ from memport.secrets.values import Span, value_at
 
 # A Markdown table is known by the rule under its header, and a CSV file by its header.
 _RULE = pattern(r"\n[ \t]{0,40}\|? ?:?-+:? ?\|[-:| \t\r]*\n")
-_CSV_HEADER = pattern(r"(?i)(?<=\w)([,\t;])pass(?:word)?(?:[,\t;]\w{1,30}){0,20}\r?\n")
+_CSV_HEADER = pattern(r"([,\t;])(?<=\w.)(?i:pass(?:word)?)(?:[,\t;]\w{1,30}){0,20}\r?\n")
 _CUE = pattern("(?i)" + "|".join(sorted([*KINDS, "credential"], key=len, reverse=True)))
 _LONGEST_HEADER = 1000
 
 
 def find(text: str) -> Iterator[Span]:
     done = 0
-    for rule in _RULE.finditer(text) if "-|" in text or "- |" in text or ":|" in text else ():
+    for rule in _RULE.finditer(text) if "|" in text else ():
         if rule.start() >= done:
             spans, done = _in_table(text, rule.start(), rule.end(), "|")
             yield from spans
     done = 0
-    for header in _CSV_HEADER.finditer(text) if _may_hold_csv(text) else ():
+    for header in _CSV_HEADER.finditer(text):
         if header.start() >= done:
             spans, done = _in_table(text, header.end() - 1, header.end(), header[1])
             yield from spans
-
-
-def _may_hold_csv(text: str) -> bool:
-    return any(cue in text for cue in (",pass", ",Pass", ";pass", "\tpass", "\tPass"))
 
 
 def _in_table(text: str, header_end: int, at: int, separator: str) -> tuple[list[Span], int]:
