@@ -1,14 +1,16 @@
 """What a Markdown text says, whichever way a formatter has spelled it."""
 
-from itertools import cycle
+from collections.abc import Callable
+from functools import cache, partial
 
 from memport.model import normalise
 from memport.patterns import pattern
 
-_MARKUP = pattern(r"[\\`*_\[\]<>&|~\n\t]|^[-+#\d]")
+_MARKUP = pattern(r"[\\`*_\[\]<>&|~\n\t]")
+_LINE_MARKERS = ("-", "+", "#")
 _CODE_BLOCK = pattern(r'(?s)<pre><code(?: class="language-([^"]*)")?>(.*?)</code></pre>')
 _PARAGRAPH = pattern(r"</?p>|<br />")
-_SPACE_AT_TAG = pattern(r" ?(</?(?:li|ul|ol|blockquote)\b[^>]*>) ?")
+_BLOCK_TAG = pattern(r"(</?(?:li|ul|ol|blockquote)\b[^>]*>)")
 _CODE_SPAN = pattern(r"(<code>[^<]*</code>)")
 _BARE_LINK = pattern(r'<a href="(?:mailto:)?([^"]*)">\1</a>')
 _LINK_DEFINITION = pattern(r"(?m)^ {0,3}\[[^\]\n]+\]:[ \t]*\S+")
@@ -23,23 +25,30 @@ _CODE_LAYOUT = pattern(r"""[\s"';,()]""")
 def canonical(text: str) -> str:
     """Return one spelling for all texts that differ only in bullets, escapes, wrapping and such."""
     text = normalise(text)
-    if not _MARKUP.search(text):
-        return " ".join(text.split())
+    if not (_MARKUP.search(text) or text.startswith(_LINE_MARKERS) or text[:1].isdecimal()):
+        # A space is the only white space that counts as printable.
+        return text if text.isprintable() and "  " not in text else " ".join(text.split())
     parts = _CODE_BLOCK.split(_as_html(text))
     said = [_prose(parts[0])]
-    for language, code, prose in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+    for at in range(1, len(parts), 3):
+        language, code, prose = parts[at : at + 3]
         said += [_code(language or "", code), _prose(prose)]
     if "]:" in text:  # A definition that no link uses is not rendered.
         said += [" ".join(found.split()) for found in _LINK_DEFINITION.findall(text)]
     return "\n".join(filter(None, said)) or text
 
 
-def _as_html(text: str) -> str:
+@cache
+def _renderer() -> Callable[[str], str]:
     import pyromark
 
     options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
-    html = pyromark.html(text.encode("utf-8", "replace").decode(), options=options)
-    return html.replace("&quot;", '"').replace("&#x27;", "'")
+    return partial(pyromark.html, options=options)
+
+
+def _as_html(text: str) -> str:
+    html = _renderer()(text.encode("utf-8", "replace").decode())
+    return html.replace("&quot;", '"').replace("&#x27;", "'") if "&" in html else html
 
 
 def _prose(html: str) -> str:
@@ -47,13 +56,12 @@ def _prose(html: str) -> str:
     words = " ".join(_PARAGRAPH.sub(" ", html).split())
     if "<" not in words and "*" not in words:
         return words
-    words = "".join(
-        part if is_code else _without_emphasis(part)
-        for is_code, part in zip(cycle([False, True]), _CODE_SPAN.split(words))
-    )
+    parts = _CODE_SPAN.split(words)
+    parts[::2] = map(_without_emphasis, parts[::2])  # The odd parts are code.
+    words = "".join(parts)
     if "<li" in words or "<blockquote" in words:
-        words = _SPACE_AT_TAG.sub(r"\1", words)
-    return _BARE_LINK.sub(r"\1", words)
+        words = "".join(part.strip() for part in _BLOCK_TAG.split(words))
+    return _BARE_LINK.sub(r"\1", words) if "<a " in words else words
 
 
 def _without_emphasis(html: str) -> str:
