@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, Literal, get_args
@@ -159,9 +159,16 @@ class Entry:
 
     def but(self, **changes: Any) -> "Entry":
         """Return a copy with some fields changed."""
-        values = vars(self) | changes
+        if not _FIELDS.issuperset(changes):
+            raise TypeError(f"An entry has no field named {min(changes.keys() - _FIELDS)}.")
+        # A frozen class sets its fields one by one, so a copy is much quicker than `__init__`.
+        copy = object.__new__(Entry)
+        values = vars(copy)
+        values |= vars(self)
+        values |= changes
         values.pop("id", None)  # It is only remembered there.
-        return Entry(**values)
+        copy.__post_init__()
+        return copy
 
     def map_text(self, change: Callable[[str], str]) -> "Entry":
         """Apply `change` to the text in every field. Return the entry itself if none changes."""
@@ -196,6 +203,7 @@ class Entry:
         }
 
 
+_FIELDS = frozenset(one.name for one in fields(Entry))
 _TEXT_FIELDS = (
     "text", "title", "description", "hook", "topic", "project", "paths", "origin", "extra",
 )  # fmt: skip

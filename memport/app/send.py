@@ -1,7 +1,6 @@
 """This module takes a run's entries to each destination: masked, screened for git, and merged."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from memport.app import keep_out, linked_files, prepare, privacy
@@ -112,8 +111,7 @@ class Sender:
             ]
         if merge:
             whole = None if is_public else self._whole_store(format, candidates)
-            offered = replace(
-                self._offered(candidates),
+            offered = self._offered(candidates)._replace(
                 original_files=prepare.original_files(format, self.memory, candidates),
                 whole_store=whole.source if whole else None,
                 link_root=link_root,

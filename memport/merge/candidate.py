@@ -19,7 +19,7 @@ class Hold(NamedTuple):
     counts_as_gone: bool = False  # A copy that is already there should go too.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Candidate:
     """An entry that a run offers to one target."""
 
@@ -48,8 +48,7 @@ class Policy:
     prefer: Side | None = None
 
 
-@dataclass(frozen=True)
-class Offered:
+class Offered(NamedTuple):
     """All that a run brings to one target."""
 
     candidates: Sequence[Candidate]

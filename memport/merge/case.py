@@ -22,7 +22,7 @@ class Basis(Enum):
     CORRECTED = auto()  # Another source had this version too, and has corrected it.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Case:
     """One entry of a source, or one record whose entry the source has lost.
 

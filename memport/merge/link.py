@@ -16,7 +16,7 @@ from memport.merge.signature import Signature, Signer
 from memport.model import Entry, Lineage
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Present:
     """An entry that is in a store now. With no records, it is a person's or the assistant's."""
 

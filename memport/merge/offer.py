@@ -17,7 +17,7 @@ from memport.model import Entry, Lineage, SourceInfo, digest
 _NO_SOURCE = SourceInfo("", "entries of the caller's own")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Offer:
     """A candidate with the hashes and the lineage by which the merge compares it."""
 

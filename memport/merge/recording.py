@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from memport.merge.ancestry import Ancestry
 from memport.merge.case import Basis, Case
 from memport.merge.decide import Since
-from memport.merge.ledger.record import Record, State, hidden_fields
+from memport.merge.ledger.record import NOTHING, Record, State, hidden_fields
 from memport.merge.link import Present
 from memport.merge.offer import Offer
+from memport.merge.signature import Signature
 from memport.model import digest
 
 
@@ -21,7 +22,9 @@ class Recorder:
         self.ancestry, self.signer, self._hides_fields = ancestry, ancestry.signer, hides_fields
         self._lineages = {(record.source_id, record.lineage_id) for record in records}
 
-    def new(self, case: Case, offer: Offer, *, is_another: bool = False) -> Record:
+    def new(
+        self, case: Case, offer: Offer, copy: Signature = NOTHING, *, is_another: bool = False
+    ) -> Record:
         """Return the record of an offer. It keeps the lineage of the record that it replaces.
 
         With `is_another`, it stands beside that record instead, and so gets a lineage id of its
@@ -42,6 +45,7 @@ class Recorder:
             offer.source_id,
             lineage_id,
             offer.signature,
+            copy,
             home=home,
             hops=hops,
             sketch=self._sketch(case, offer),

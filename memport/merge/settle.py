@@ -7,12 +7,14 @@ source needs it.
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from memport.merge.candidate import Result
 from memport.merge.case import Case
 from memport.merge.decide import Since
 from memport.merge.ledger.record import Record, State
+from memport.merge.link import Present
 from memport.merge.near_duplicates import without_near_duplicates
 from memport.merge.offer import Offer, OfferingSource
 from memport.merge.relate import Relating
@@ -26,8 +28,7 @@ _REPEAT = "repeats an earlier entry"
 _BUSY = "another source changes the same entry in this run; run again to take it"
 
 
-@dataclass(frozen=True)
-class Settled:
+class Settled(NamedTuple):
     """The steps for one target, and the offers that need no step of their own."""
 
     steps: Sequence[Step]
@@ -44,7 +45,7 @@ class Settled:
         steps = (unwritten(one.case, unfit[one]) if one in unfit else one for one in self.steps)
         # The larger entry that was to take a copy's place may be among them.
         kept = [Step(one.case, is_stale=True) if one.is_absorbed else one for one in steps]
-        return replace(self, steps=kept)
+        return self._replace(steps=kept)
 
     def results(self) -> dict[int, Result]:
         found = {
@@ -224,12 +225,14 @@ def _agreeing(steps: Sequence[Step]) -> Iterator[Step]:
     """Change each entry of the target once at most, and remove none that an offer relies on."""
     needed = {step.case.same_text for step in steps if step.outcome == "present"}
     needed |= {step.replaces for step in steps}
-    changed = set()
+    changed: set[Present | None] = set()
     for step in steps:
-        if step.replaces and step.replaces in changed:
+        if not (step.replaces or step.removes):
+            yield step
+        elif step.replaces and step.replaces in changed:
             yield unwritten(step.case, _BUSY)
         elif step.removes and (step.removes in needed or step.removes in changed):
             yield replace(step, removes=None)
         else:
-            changed |= {step.replaces, step.removes} - {None}
+            changed |= {step.replaces, step.removes}
             yield step

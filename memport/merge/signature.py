@@ -60,7 +60,7 @@ class Signer:
         self._key = key.encode()[: blake2b.MAX_KEY_SIZE]
         self.key_id = self.keyed("the key's own name")
         self.text_hash = _text_hash
-        self.masked_text_hash = cache(lambda text: _text_hash(mask(text)))
+        self.masked_text_hash = _masked_text_hash
         # This one is the same for a text in any folder, however its links must be spelled there.
         self.portable_hash = cache(lambda text: self.masked_text_hash(with_names_only(text)))
         self.short_hash = cache(_short_hash)
@@ -92,7 +92,7 @@ class Signer:
         if not entry.is_note and not entry.description:
             return self.short_hash(details)
         captions = (entry.title, entry.hook, entry.description, entry.extra.get("label"))
-        said = "\n".join(_caption(str(caption)) if caption else "" for caption in captions)
+        said = "\n".join([_caption(str(caption)) if caption else "" for caption in captions])
         unknown_keys = entry.extra.get("frontmatter")
         return digest(f"{details}\n{said}\n{_flat(unknown_keys)}")[:8]
 
@@ -131,6 +131,11 @@ def _text_hash(text: str) -> str:
     return digest(canonical(text))
 
 
+@lru_cache(maxsize=2**17)
+def _masked_text_hash(text: str) -> str:
+    return _text_hash(mask(text))
+
+
 def _short_hash(text: str) -> str:
     return digest(mask(text))[:8] if text else ""
 
@@ -146,8 +151,10 @@ def _caption(text: str) -> str:
 
 def _flat(value: object) -> str:
     """Spell a frontmatter value so that neither its order nor Python's `repr` matters."""
+    if value is None:
+        return ""
     if isinstance(value, dict):
         return " ".join(f"{key}={_flat(value[key])}" for key in sorted(value, key=str))
     if isinstance(value, list | tuple):
         return " ".join(map(_flat, value))
-    return "" if value is None else str(value)
+    return str(value)

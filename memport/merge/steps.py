@@ -31,7 +31,7 @@ _CONTESTED = "in a conflict with the target's version; `memport check` names it"
 _EARLIER_KEPT = 8  # A record remembers so many of the texts that its copy has replaced.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Step:
     """Everything that is done about one case: to the target, in the report and in the ledger."""
 
@@ -41,7 +41,7 @@ class Step:
     writes: Entry | None = None
     replaces: Present | None = None  # The entry is written in place of this one.
     removes: Present | None = None
-    written_record: Record | None = None  # Its `copy` is filled in once the entry has read back.
+    written_record: Record | None = None  # Its `copy` is corrected once the entry has read back.
     drops: Sequence[Record] = ()  # These records leave the ledger.
     keeps: Sequence[Record] = ()  # These records enter it as they are.
     is_stale: bool = False  # Its copy could be pruned, and is not.
@@ -139,7 +139,7 @@ class Stepping:
     # Steps that write
 
     def _add(self, case: Case, offer: Offer, outcome: Outcome, reason: str | None = None) -> Step:
-        record = self._recorder.new(case, offer)
+        record = self._recorder.new(case, offer, offer.signature)
         drops = [case.record] if case.record else ()
         return Step(case, outcome, reason, offer.entry, written_record=record, drops=drops)
 

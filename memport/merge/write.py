@@ -182,8 +182,8 @@ class TargetWriter:
         is_offer = step.writes is step.case.offer.entry
         text = self.signer.text_hash(step.writes.text)
         if is_offer and text == record.source.text:
-            return record.with_copy(record.source)
-        return record.with_copy(self.signer.sign(step.writes))
+            return record
+        return record.but(copy=self.signer.sign(step.writes))
 
 
 def _is_movable(present: Present) -> bool:

@@ -93,5 +93,8 @@ def dump(
 
 def _line(record: Record) -> dict[str, Any]:
     line = {"source_id": record.source_id, **record.public_line()}
-    private = {"secret": record.source.secret, "sketch": record.sketch}
-    return line | {key: value for key, value in private.items() if value}
+    if record.source.secret:
+        line["secret"] = record.source.secret
+    if record.sketch:
+        line["sketch"] = record.sketch
+    return line

@@ -34,7 +34,7 @@ class State(StrEnum):
     NAMESAKE = "namesake"  # An unrelated note of the same name, which is a conflict too.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Record:
     """The base of one entry: its source's version and its copy, as the last run left them."""
 
@@ -54,9 +54,6 @@ class Record:
 
     def but(self, **changes: Any) -> "Record":
         return Record(**vars(self) | changes)
-
-    def with_copy(self, copy: Signature) -> "Record":
-        return self.but(copy=copy)
 
     @property
     def lineage(self) -> Lineage:
