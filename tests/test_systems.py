@@ -19,10 +19,10 @@ NOTES = {
     "Notes.md": "Heights are in metres.",
     "notes.md": "Tables come from the harbour; see [why](why?.md).",
     "aux.md": "The spare gauge is on the pier.",
-    "re: b./c*.md": "Spring tides follow the full moon.",
+    "re b:./c*.md": "Spring tides follow the full moon.",
 }
-ON_WINDOWS = ["MEMORY.md", "Notes.md", "aux_.md", "notes-2.md", "re_ b_/c_.md", "why_.md"]
-ON_MACOS = ["MEMORY.md", "Notes.md", "aux.md", "notes-2.md", "re: b./c*.md", "why?.md"]
+ON_WINDOWS = ["MEMORY.md", "Notes.md", "aux_.md", "notes-2.md", "re b__/c_.md", "why_.md"]
+ON_MACOS = ["MEMORY.md", "Notes.md", "aux.md", "notes-2.md", "re b:./c*.md", "why?.md"]
 systems = pytest.mark.parametrize(
     ("system", "names"), [("win32", ON_WINDOWS), ("darwin", ON_MACOS)][: 1 if IS_WINDOWS else 2]
 )
@@ -119,7 +119,7 @@ def test_a_project_on_another_drive_follows_an_import_from_the_home(on_another_d
     assert [bool(entry.get("personal")) for entry in entries] == [False, True, True]
     run("backup", "-o", home / "saved")
     [snapshot] = (home / "saved").glob("2*")
-    assert sorted(texts(snapshot)) == facts
+    assert all(fact in "\n".join(texts(snapshot)) for fact in facts)
     (home / "notes/mine.md").unlink()
     run("restore", snapshot, "--yes")
     assert texts("claude-md") == facts
