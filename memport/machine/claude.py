@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -133,13 +133,18 @@ def listed_projects(machine: Machine) -> list[str]:
 def project_folders(machine: Machine) -> dict[Path, str | None]:
     """Return each folder under `projects/`, with the path that encodes to its name, if known."""
     listed = {projects.encode(path): path for path in listed_projects(machine)}
+    below = (projects_below(root / "projects", listed) for root in memory_roots(machine))
+    return {folder: project for found in below for folder, project in found.items()}
+
+
+def projects_below(parent: Path, listed: Mapping[str, str] = {}) -> dict[Path, str | None]:
+    """Return the same for any folder of such names. `listed` has the paths that are known."""
     found, subfolders = {}, cache(_subfolders)  # Most projects lie in the same few folders.
-    for root in memory_roots(machine):
-        watch.folder(root / "projects")
-        for folder in sorted((root / "projects").glob("*/")):
-            found[folder] = listed.get(folder.name) or next(_confirmed(folder, subfolders), None)
-            if found[folder] is None:
-                _watch_for(folder, subfolders)
+    watch.folder(parent)
+    for folder in sorted(parent.glob("*/")):
+        found[folder] = listed.get(folder.name) or next(_confirmed(folder, subfolders), None)
+        if found[folder] is None:
+            _watch_for(folder, subfolders)
     return found
 
 

@@ -18,15 +18,23 @@ def encode(path: str) -> str:
     """The name that Claude Code gives a project's folder. It cannot be decoded."""
     if sys.platform == "darwin":  # Only there does it join each accent to its letter first.
         path = unicodedata.normalize("NFC", path)
-    data = path.encode("utf-16-le", "surrogatepass")
-    units = struct.unpack(f"<{len(data) // 2}H", data)
-    name = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
+    name = dashed(path)
     if len(name) <= _LONGEST_NAME:
         return name
     code = 0
-    for unit in units:
+    for unit in _utf16_units(path):
         code = (code * 31 + unit) % 2**32
     return f"{name[:_LONGEST_NAME]}-{_base36(min(code, 2**32 - code))}"
+
+
+def dashed(path: str) -> str:
+    """Return a path with a dash for all but plain letters and digits, as JavaScript counts them."""
+    return re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, _utf16_units(path))))
+
+
+def _utf16_units(text: str) -> tuple[int, ...]:
+    data = text.encode("utf-16-le", "surrogatepass")
+    return struct.unpack(f"<{len(data) // 2}H", data)
 
 
 def _base36(number: int) -> str:

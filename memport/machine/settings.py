@@ -1,4 +1,4 @@
-"""Reading a client's JSON settings."""
+"""Reading a client's settings."""
 
 import os
 from pathlib import Path
@@ -8,6 +8,8 @@ from memport import watch
 from memport.errors import FileError, TargetError
 from memport.sources import Reader, open_file
 from memport.text.json_edit import STRING_OR_COMMENT
+
+_MEND = "Mend it first: it may say where memory lives."
 
 
 def read_settings(file: Path, *, has_comments: bool = False) -> dict[str, Any]:
@@ -25,6 +27,21 @@ def read_settings(file: Path, *, has_comments: bool = False) -> dict[str, Any]:
             )
         settings = reader.parse_json(text, file.name) if text.strip() else {}
     except FileError as error:
-        advice = "Mend it first: it may say where memory lives."
-        raise TargetError(f"{error.place}: {error.cause}. {advice}") from error
+        raise TargetError(f"{error.place}: {error.cause}. {_MEND}") from error
+    return settings if isinstance(settings, dict) else {}
+
+
+def read_yaml_settings(file: Path) -> dict[str, Any]:
+    """Return the settings of a YAML file, with every plain value as text."""
+    watch.file(file)
+    if not os.path.isfile(file):
+        return {}
+    import yaml
+
+    try:
+        settings = yaml.load(open_file(file).text(file.name), yaml.CBaseLoader)
+    except FileError as error:
+        raise TargetError(f"{error.place}: {error.cause}. {_MEND}") from error
+    except yaml.YAMLError as error:
+        raise TargetError(f"{file}: not valid YAML. {_MEND}") from error
     return settings if isinstance(settings, dict) else {}

@@ -123,15 +123,15 @@ class Reader:
         for parent, children in self.walk():
             yield from (parent + name for name in children if name[-1] != "/" and is_wanted(name))
 
-    def walk(self) -> Iterator[tuple[str, Sequence[str]]]:
+    def walk(self, start: str = "") -> Iterator[tuple[str, Sequence[str]]]:
         """Yield each folder that `search` looks in, with the names in it."""
-        folders = deque([""])
+        folders = deque([start])
         for _ in range(limits.FOLDERS_SEARCHED):
             if not folders:
                 return
             parent = folders.popleft()
             children = self.children(parent)
-            if parent and (".git/" in children or ".git" in children):
+            if parent != start and (".git/" in children or ".git" in children):
                 continue  # This is another project.
             yield parent, children
             for child in children:

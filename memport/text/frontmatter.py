@@ -141,6 +141,11 @@ def _field(key: str, value: Any, indent: str) -> str:
     return f"{indent}{key}: {quote(value)}\n"
 
 
+def reads_back_unquoted(text: str) -> bool:
+    """Whether `split` takes a value as it stands, though YAML might not."""
+    return bool(text) and text[0] not in _SPECIAL and text.isprintable() and text == text.strip()
+
+
 def quote(value: Any) -> str:
     if isinstance(value, str) and _PLAIN.fullmatch(value):
         return value

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memport.model import Entry
 from memport.patterns import pattern
 from memport.secrets import MASK, mask
-from memport.text import bullets, markdown
+from memport.text import bullets, markdown, names
 
 LONGEST_LIST = 200  # The words that are picked from several entries take at most so many bytes.
 _BINDING = "Read before starting work."
@@ -105,6 +105,22 @@ def of_several(entries: Sequence[Entry], file: str, *, is_document: bool) -> Cap
     ]
     hook = " ".join(filter(None, parts)) or "Short facts"
     return Caption(bullets.one_line(label), bullets.qualify(hook, None, paths))
+
+
+def as_stem(caption: Caption) -> str:
+    """Return a file name that says what a caption does: its label, and then its subjects."""
+    subjects = bullets.unqualify(caption.hook).text.partition(_COVERS)[2]
+    label = names.slug(re.sub(r" \(\d+\)$", "", caption.label), "facts")
+    return names.slug(" ".join(dict.fromkeys([*label.split("-"), *_words(subjects)])))
+
+
+def is_misnamed(stem: str, old: str, new: str) -> bool:
+    """Whether a file's name has a word that its old text had, and its new one lacks."""
+    return not set(_words(old)).difference(_words(new)).isdisjoint(_words(stem))
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
 
 
 def _subject_of(text: str) -> str:

@@ -12,13 +12,12 @@ from memport.contract.target import OriginalFile
 from memport.contract.workspace import Workspace
 from memport.layouts.folder import captions, document, topic_files
 from memport.layouts.folder.captions import Caption
-from memport.layouts.folder.reader import TopicFolder
+from memport.layouts.folder.reader import Group, TopicFolder
+from memport.layouts.folder.style import FACTS_A_FILE
 from memport.layouts.relink import Relinker
 from memport.model import Entry
 from memport.sources import Reader
 from memport.text import names
-
-FACTS_A_FILE = 100
 
 
 class PlannedFile(NamedTuple):
@@ -56,7 +55,7 @@ class Planner:
     ) -> None:
         """Only the `loaded` files may be added to, and no new file gets a `taken` name."""
         self.topic_folder, self.workspace = topic_folder, workspace
-        self.edit, self.relinker = edit, relinker
+        self.edit, self.relinker, self._style = edit, relinker, topic_folder.style
         self._loaded, self._taken, self._has_index = loaded, taken, has_index
         self._reused: set[str] = set()
         self._documents: dict[tuple[Any, ...], PlannedFile] = {}  # The ones planned, by key.
@@ -78,7 +77,8 @@ class Planner:
     def files_for(self, entries: Iterable[Entry]) -> list[PlannedFile]:
         """Share entries out over files, in the source's order."""
         found: list[PlannedFile] = []
-        filling: dict[tuple[Any, ...], tuple[PlannedFile, int]] = {}
+        filling: dict[tuple[Any, ...], PlannedFile] = {}
+        room: dict[tuple[Any, ...], int] = {}  # What is left of each file that is being filled.
         with_room = defaultdict(list)
         for group in self.topic_folder.groups.values():
             if group.size < FACTS_A_FILE and group.file in self._loaded:
@@ -91,17 +91,23 @@ class Planner:
                 name = self._promised.pop(entry.file, None) or self._note_name(entry)
                 found.append(PlannedFile([entry], name))
                 continue
-            key = topic_files.group_key(entry)
-            if key not in filling or len(filling[key][0].entries) == filling[key][1]:
-                if with_room[key]:
-                    group = with_room[key].pop()
-                    filling[key] = PlannedFile([], group.file, True), FACTS_A_FILE - group.size
-                else:
-                    stem = names.slug(captions.group_label(entry), "facts")
-                    filling[key] = PlannedFile([], self.take_name(stem)), FACTS_A_FILE
-                found.append(filling[key][0])
-            filling[key][0].entries.append(entry)
+            key, needed = topic_files.group_key(entry), self._style.room_for(entry)
+            if key not in filling or room[key] < needed:
+                filling[key], room[key] = self._next_group(entry, with_room[key], needed)
+                found.append(filling[key])
+            filling[key].entries.append(entry)
+            room[key] -= needed
         return [self._reusing_a_leftover(planned) for planned in found]
+
+    def _next_group(self, fact: Entry, groups: list[Group], needed: int) -> tuple[PlannedFile, int]:
+        """Return the file for a fact and the room in it: one of `groups`, or else a new one."""
+        while groups:
+            group = groups.pop()
+            more = sum(self._style.room_for(one.entry) - 1 for one in group.entries)
+            if (room := FACTS_A_FILE - group.size - more) >= needed:
+                return PlannedFile([], group.file, is_listed=True), room
+        stem = names.slug(captions.group_label(fact), "facts")
+        return PlannedFile([], self.take_name(stem)), FACTS_A_FILE
 
     def _into_its_document(self, entry: Entry) -> list[PlannedFile]:
         """Add an entry to the file for its document. Return that file if it is newly planned."""
@@ -144,18 +150,21 @@ class Planner:
         return self.take_name(names.slug(stem))
 
     def take_name(self, stem: str, suffix: str = ".md") -> str:
-        return self._names.take(self.topic_folder.folder + stem, suffix)
+        return self._names.take(self.topic_folder.folder + self._style.stem(stem), suffix)
 
     def placed(self, entry: Entry, file: str) -> Entry:
         return entry if self.original_of(entry) else self.relinker.placed(entry, file)
 
     def content_of(self, planned: PlannedFile) -> bytes:
         entries = [self.placed(entry, planned.file) for entry in planned.entries]
+        first, file = entries[0], planned.file
         if planned.is_note:
-            is_private, with_hook = self.workspace.private, not self._has_index
-            return topic_files.note(entries[0], is_private=is_private, with_hook=with_hook).encode()
-        if not planned.is_document:
-            return topic_files.group(planned.file, planned.caption, entries).encode()
-        body = document.DocumentBody()
-        body.add(entries)
-        return topic_files.document(planned.file, planned.caption, entries[0], str(body)).encode()
+            options = {"is_private": self.workspace.private, "with_hook": not self._has_index}
+            return self._style.note(first, file, **options).encode()
+        if planned.is_document:
+            sections = document.DocumentBody()
+            sections.add(entries)
+            metadata, body = topic_files.document_metadata(first), str(sections)
+        else:
+            metadata, body = topic_files.group_metadata(first), topic_files.list_of(entries)
+        return self._style.several(file, planned.caption, metadata, body).encode()

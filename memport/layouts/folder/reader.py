@@ -1,7 +1,7 @@
 """This module reads a folder of topic files, and the index lines that lead to them."""
 
 import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ from memport import watch
 from memport.contract import Located
 from memport.layouts.folder import captions, topic_files
 from memport.layouts.folder.document import DocumentBody
+from memport.layouts.folder.style import Style
 from memport.model import Entry, Origin
 from memport.notices import Code, SkipReason
 from memport.patterns import pattern
@@ -23,7 +24,6 @@ from memport.text.outline import Topic
 
 INDEX = "MEMORY.md"
 SUB_INDEX = "more-memories"
-_ANY_INDEX = f"/{INDEX.lower()}"
 IMPORTED = "Imported memory"  # The heading that memport puts over its lines in an index.
 _BOILERPLATE = SkipReason("about the index itself")
 _NAMES_THE_INDEX = pattern(
@@ -75,8 +75,11 @@ class TopicFolder:
     File names are relative to the source, and all start with `folder`.
     """
 
-    def __init__(self, reader: Reader, folder: str, format: str) -> None:
+    def __init__(
+        self, reader: Reader, folder: str, format: str, style: Style | None = None
+    ) -> None:
         self.reader, self.folder, self.format = reader, folder, format
+        self.style = style or Style()
         self.located: list[Located] = []
         self.pointers: dict[str, Pointer] = {}
         self.mentions: dict[str, Pointer] = {}  # Files that a line names among other words.
@@ -111,6 +114,12 @@ class TopicFolder:
             self.read_file(name)
         return self.located
 
+    def read_each(self, files: Iterable[str]) -> None:
+        """Read some files, apart from those that an index among them has led to already."""
+        for name in files:
+            if name not in self._read:
+                self.read_file(name)
+
     def read_file(self, name: str, link: links.Link | None = None, topic: Topic = ()) -> bool:
         """Read a note, a group or an index. `link` is the index line that led to it, if any.
 
@@ -124,13 +133,15 @@ class TopicFolder:
             git_markers.report(self.reader, name, hunks[0])
             return True
         document = frontmatter.split(text)
-        fields = topic_files.fields_of(document)
+        if not self.style.is_memory(document, name):
+            return True
+        fields = self.style.fields_of(document, name)
         role = fields.get("memport")
         if role == topic_files.GROUP:
             self._read_group(name, document, fields)
         elif role == topic_files.DOCUMENT:
             self._read_document(name, text.split("\n"), document, fields)
-        elif role == topic_files.INDEX or f"/{name}".lower().endswith(_ANY_INDEX):
+        elif role == topic_files.INDEX or self.style.is_index(name):
             self._read_index(name, document, is_own=role == topic_files.INDEX)
         else:
             origin = Origin(self.format, name, 1)

@@ -16,6 +16,7 @@ from memport.text.links import Link
 from memport.text.markdown import trim
 
 GROUP, DOCUMENT, INDEX = "group", "document", "index"
+INDEX_METADATA: dict[str, Any] = {"type": "reference", "memport": INDEX}
 # These are the values of the `type` key in a topic file's frontmatter.
 _TYPE_OF_KIND: dict[Kind, str] = {
     "profile": "user",
@@ -24,7 +25,7 @@ _TYPE_OF_KIND: dict[Kind, str] = {
     "reference": "reference",
 }
 _KIND_OF_TYPE = {name: kind for kind, name in _TYPE_OF_KIND.items()}
-_OWN_KEYS = {
+OWN_KEYS = {
     "name",
     "description",
     "type",
@@ -102,8 +103,8 @@ def read_note(
         extra["label"] = label
     if "title" in fields and fields["title"] in (title, label):
         fields = {key: value for key, value in fields.items() if key != "title"}
-    if not _OWN_KEYS.issuperset(fields):
-        extra["frontmatter"] = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
+    if not OWN_KEYS.issuperset(fields):
+        extra["frontmatter"] = {key: value for key, value in fields.items() if key not in OWN_KEYS}
     return Entry(
         text,
         kind_of(fields, name) or kinds.decide(text, topic, "project"),
@@ -138,14 +139,11 @@ def note(entry: Entry, *, is_private: bool, with_hook: bool) -> str:
     the file, for a folder that has no index to hold it.
     """
     own_name = text_of(entry.extra.get("name")) or (entry.title if entry.file else None)
-    headings = bullets.subject(entry.topic)
-    metadata = _metadata(entry) | {"headings": headings, "paths": entry.paths, "saved": entry.saved}
+    metadata = note_metadata(entry)
     if with_hook:
         metadata["hook"] = bullets.gist(entry, own_name or "")
-    unknown = entry.extra.get("frontmatter")
-    if is_private and isinstance(unknown, dict):
-        kept = (key for key in unknown if _KEY.fullmatch(key) and key not in _OWN_KEYS)
-        metadata |= {key: unknown[key] for key in list(kept)[:15]}  # The client reads 30 lines.
+    if is_private:
+        metadata |= dict(list(unknown_fields(entry).items())[:15])  # The client reads 30 lines.
     title = bullets.one_line(captions.title_of(entry))
     fields = {
         "name": own_name or names.slug(title),
@@ -155,6 +153,18 @@ def note(entry: Entry, *, is_private: bool, with_hook: bool) -> str:
         "metadata": metadata,
     }
     return frontmatter.join(fields, trim(entry.text))
+
+
+def unknown_fields(entry: Entry) -> dict[str, Any]:
+    """Return the frontmatter that a note had, and that means nothing to memport."""
+    unknown = entry.extra.get("frontmatter")
+    fields = unknown.items() if isinstance(unknown, dict) else ()
+    return {key: value for key, value in fields if _KEY.fullmatch(key) and key not in OWN_KEYS}
+
+
+def note_metadata(entry: Entry) -> dict[str, Any]:
+    headings = bullets.subject(entry.topic)
+    return _metadata(entry) | {"headings": headings, "paths": entry.paths, "saved": entry.saved}
 
 
 def _metadata(entry: Entry) -> dict[str, Any]:
@@ -178,15 +188,13 @@ def document_key(entry: Entry) -> tuple[Any, ...]:
     return DOCUMENT, entry.document, entry.paths, entry.scope, entry.personal
 
 
-def group(name: str, caption: Caption, facts: Sequence[Entry]) -> str:
-    metadata = _metadata(facts[0]) | {"memport": GROUP, "topic": facts[0].topic}
-    return _with_header(name, caption, metadata, list_of(facts))
+def group_metadata(first: Entry) -> dict[str, Any]:
+    return _metadata(first) | {"memport": GROUP, "topic": first.topic}
 
 
-def document(name: str, caption: Caption, first: Entry, body: str) -> str:
+def document_metadata(first: Entry) -> dict[str, Any]:
     own = {"memport": DOCUMENT, "document": first.document, "paths": first.paths}
-    metadata = _metadata(first.but(kind="instruction")) | own
-    return _with_header(name, caption, metadata, body)
+    return _metadata(first.but(kind="instruction")) | own
 
 
 def list_of(facts: Sequence[Entry]) -> str:
@@ -198,11 +206,10 @@ def fact(entry: Entry) -> str:
 
 
 def index(name: str, caption: Caption, lines: str, project: str | None = None) -> str:
-    metadata = {"type": "reference", "memport": INDEX, "project": project}
-    return _with_header(name, caption, metadata, lines)
+    return with_header(name, caption, INDEX_METADATA | {"project": project}, lines)
 
 
-def _with_header(name: str, caption: Caption, metadata: dict[str, Any], lines: str) -> str:
+def with_header(name: str, caption: Caption, metadata: dict[str, Any], lines: str) -> str:
     """The description is the hook, by which a reader tells that nobody has added to the pointer."""
     fields = {"name": stem_of(name), "title": caption.label, "description": caption.hook}
     return frontmatter.join(fields | {"metadata": metadata}, lines).removesuffix("\n")

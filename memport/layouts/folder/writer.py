@@ -255,9 +255,9 @@ class TopicFolderWriter:
 
     def _recaption(self, file: str, caption: Caption) -> None:
         text, draft = self.workspace.source.text(file), self.workspace.draft(file, Stage.FILE)
-        for key, words in (("title", caption.label), ("description", caption.hook)):
+        for key, line in self.topic_folder.style.caption_lines(file, caption).items():
             if span := frontmatter.span_of(text, key):
-                draft.replace(*span, frontmatter.lines({key: words or caption.label}))
+                draft.replace(*span, line)
         if not frontmatter.span_of(text, "description"):  # A hook of its own would be a memory.
             caption = caption._replace(hook="")
         pointer = self.topic_folder.pointers.get(file)
