@@ -8,7 +8,7 @@ import os
 import stat
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import NamedTuple
 import orjson
 
 from memport.contract.workspace import Change
-from memport.disk import files
+from memport.disk import client_locks, files
 from memport.disk.files import NewFile
 from memport.errors import WriteError
 from memport.sources.ledgers import is_ledger_file
@@ -51,6 +51,7 @@ class Run(NamedTuple):
     steps: list[Step]
     folders: list[str]  # These are the ones that it created.
     project: str | None = None  # The project that the command was run in.
+    locks: Sequence[str] = ()  # An assistant takes these while it changes the same files.
 
 
 class Journal:
@@ -96,24 +97,30 @@ class Journal:
     def write(self, changes: Sequence[Change], title: str, project: str) -> None:
         """Carry out all the changes in their order, or none. The lock must be held."""
         run = self._begin(changes, title, project)
+        with ExitStack() as held:
+            self._write(run, changes, held)
+        with suppress(OSError):
+            self._forget_old_runs()
+
+    def _write(self, run: Run, changes: Sequence[Change], held: ExitStack) -> None:
+        """An assistant's own locks stay `held` until a run is done or has been taken back."""
         try:
             private = {os.path.dirname(change.path) for change in changes if change.private}
             for path in run.folders:
                 is_private = any(folder.startswith(path) for folder in private)
                 os.mkdir(path, files.PRIVATE_FOLDER if is_private else 0o777)
+            held.enter_context(client_locks.holding(run.locks))
             for _, stage in groupby(changes, key=lambda change: change.stage):
                 _carry_out(stage)
             run.file.rename(run.file.with_suffix(_DONE))
         except BaseException as error:
             outcome = "The next run will take back what was written."
             with suppress(OSError):
-                take_back(run)
+                _take_back(run, ())
                 outcome = "Nothing was changed."
             if isinstance(error, OSError):
                 raise failure(error, error.filename or str(run.file), outcome) from error
             raise
-        with suppress(OSError):
-            self._forget_old_runs()
 
     def write_untracked(self, changes: Sequence[Change]) -> None:
         """Write private files that no `undo` takes back. The lock must be held."""
@@ -135,15 +142,15 @@ class Journal:
         earlier = self._run_files()
         number = int(earlier[-1].name.partition("-")[0]) + 1 if earlier else 1
         file = self.folder / f"{number:09}-{time.time_ns()}{_PENDING}"
-        run = Run(
-            file, title, time.time(), steps, files.missing_folders(step.path for step in steps)
-        )
+        folders = files.missing_folders(step.path for step in steps)
+        run = Run(file, title, time.time(), steps, folders, locks=client_locks.needed_by(changes))
         header = {
             "title": title,
             "time": run.time,
             "steps": [tuple(step) for step in steps],
             "folders": run.folders,
             "project": project,
+            "locks": run.locks,
         }
         files.make_hidden_folder(self.state_folder)
         files.make_private_folder(file.parent)
@@ -239,7 +246,13 @@ def _load(file: Path) -> Run:
             header = orjson.loads(stream.readline())
         steps = [Step(*step) for step in header["steps"]]
         return Run(
-            file, header["title"], header["time"], steps, header["folders"], header.get("project")
+            file,
+            header["title"],
+            header["time"],
+            steps,
+            header["folders"],
+            header.get("project"),
+            header.get("locks", ()),
         )
     except (ValueError, KeyError, TypeError) as error:
         raise WriteError(
@@ -286,6 +299,11 @@ def _old_bytes(run: Run) -> list[bytes | None]:
 
 def take_back(run: Run, keep: Collection[str] = ()) -> list[Change]:
     """Bring back the old bytes of each file that is as the run left it, and not in `keep`."""
+    with client_locks.holding(run.locks):
+        return _take_back(run, keep)
+
+
+def _take_back(run: Run, keep: Collection[str]) -> list[Change]:
     old_bytes = _old_bytes(run)
     pending = run.file.with_suffix(_PENDING)
     if run.file != pending:

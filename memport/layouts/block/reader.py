@@ -152,10 +152,10 @@ class InstructionReader:
         first = len(self.located)
         if context.paths_key and not chain and "." in name[1:]:
             found, begin, end = _under_a_heading(name, found, begin, end)
-        self._read_prose(name, lines, found[:begin], context, (*chain, name))
+        self.read_prose(name, lines, found[:begin], context, (*chain, name))
         if begin < end:
             self._read_block(document, lines, found[begin : end + 1], context)
-        self._read_prose(name, lines, found[end + 1 :], context, (*chain, name))
+        self.read_prose(name, lines, found[end + 1 :], context, (*chain, name))
         if description:
             self._describe(name, first, description)
 
@@ -244,7 +244,7 @@ class InstructionReader:
             ]
             self.located += part.located
 
-    def _read_prose(
+    def read_prose(
         self,
         name: str,
         lines: list[str],

@@ -1,0 +1,115 @@
+"""An OpenClaw agent's workspace."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from memport.contract import (
+    Code,
+    Destination,
+    Format,
+    LedgerPlace,
+    Locator,
+    Machine,
+    Notice,
+    Reader,
+    Reading,
+    Source,
+    Store,
+    Target,
+)
+from memport.contract.target import entries_of, positions_outside
+from memport.formats.openclaw import markup
+from memport.formats.openclaw.reader import DAILY, NAME, SIDE, WorkspaceReader, markdown_files
+from memport.machine import openclaw
+from memport.machine.openclaw import MEMORY, NOTES, PERSONA, USER
+
+_LEDGER = LedgerPlace(SIDE, NAME)
+_DIARY = "DREAMS.md"
+
+
+def _store(agent: openclaw.Agent) -> Store:
+    return Store(NAME, agent.workspace, user_level=True, agent=agent.name)
+
+
+class _Locator(Locator):
+    def find(self, machine: Machine, folder: Path, user_level: bool) -> list[Store]:
+        return [_store(openclaw.default_agent(machine))]
+
+    def destination(self, machine: Machine, folder: Path, user_level: bool) -> Path:
+        return openclaw.default_agent(machine).workspace
+
+    def other_stores(self, machine: Machine, projects: Sequence[Path]) -> Iterator[Store]:
+        return map(_store, openclaw.every_agent(machine))
+
+
+class OpenClaw(Format):
+    name = NAME
+    summary = "An OpenClaw agent's workspace"
+    cannot_hold = "more than one project; dates and `paths` except in words"
+    checked_against = "OpenClaw 2026.9.6"
+    projects = "one"
+    locator = _Locator()
+
+    def detect(self, source: Source) -> bool:
+        children = set(source.children())
+        if name := source.named_file:
+            if name not in (USER, MEMORY):
+                return bool(DAILY.fullmatch(name) and markup.SIGN.search(source.head()))
+            children &= {name, *PERSONA}
+        loaded = children & {USER, MEMORY}
+        has_persona = not children.isdisjoint(["SOUL.md", "IDENTITY.md"])
+        has_daily_notes = NOTES in children and any(map(DAILY.fullmatch, source.children(NOTES)))
+        return (
+            (bool(loaded) and (has_persona or has_daily_notes or bool(source.children(SIDE))))
+            or (has_persona and has_daily_notes)
+            or any(markup.SIGN.search(source.head(name)) for name in loaded)
+        )
+
+    def read(self, source: Source, machine: Machine) -> Reading:
+        found = WorkspaceReader(source, machine)
+        for name in () if source.is_live or source.named_file else filter(source.has, PERSONA):
+            found.reader.note(Code.NOT_READ, "says who the agent is, so it was not read", name)
+        return found.reader.finish(
+            entries_of(found.located), ledgers=[_LEDGER], outside=positions_outside(found.located)
+        )
+
+    def open_target(self, destination: Destination) -> Target:
+        from memport.formats.openclaw.writer import AgentWorkspace
+
+        return AgentWorkspace(destination)
+
+    def store_place(self, path: Path, machine: Machine) -> Path:
+        if path.name in (USER, MEMORY):
+            return machine.real(path.parent)
+        is_daily = f"{path.parent.name}/" == NOTES and DAILY.fullmatch(path.name)
+        return machine.real(path.parent.parent if is_daily else path)
+
+    def fullness(self, source: Source, machine: Machine) -> float:
+        return max((size / max(limit, 1) for _, size, limit in _sizes(source, machine)), default=0)
+
+    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+        for name, size, limit in _sizes(source, machine):
+            if size > limit:
+                message = f"OpenClaw cuts {size - limit:,} characters from its middle"
+                fix = f"shorten it to {limit:,} characters, and move the rest to a file in {NOTES}"
+                yield Notice(Code.PAST_THE_CUT, message, name, fix=fix)
+
+    def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
+        """A restored workspace gets no first run, so who the agent is must come back too."""
+        beside = () if source.named_file else filter(source.has, [*PERSONA, _DIARY])
+        return list(dict.fromkeys([*reading.files, *beside]))
+
+    def files_to_search(self, source: Source, machine: Machine) -> list[str]:
+        """OpenClaw's own search finds transcripts and dreams too."""
+        beside = self.files_to_back_up(source, Reading(()), machine)
+        return [*markdown_files(Reader(source)), *beside, *_LEDGER.files(source)]
+
+
+def _sizes(source: Source, machine: Machine) -> Iterator[tuple[str, int, int]]:
+    """Yield each file that is loaded at the start, with its size and its limit."""
+    for name, limit in openclaw.limits(source, openclaw.agent_at(machine, source.root)).items():
+        if source.has(name) and source.named_file in (None, name):
+            yield name, openclaw.size_of(source, name), limit
+
+
+FORMAT = OpenClaw()

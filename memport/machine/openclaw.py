@@ -1,0 +1,153 @@
+"""Where OpenClaw keeps each agent's workspace, and how much of one it loads."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from memport import watch
+from memport.errors import TargetError
+from memport.machine import Machine
+from memport.machine.memo import remembered
+from memport.sources import Reader, Source, open_file, open_folder
+
+CONFIG, MEMORY, USER, NOTES = "openclaw.json", "MEMORY.md", "USER.md", "memory/"
+PERSONA = ("AGENTS.md", "SOUL.md", "IDENTITY.md")
+_FIRST_RUN, _MAIN, _STATE = "BOOTSTRAP.md", "main", ".openclaw"
+_USER_LIMIT = 4000  # No setting raises it.
+
+
+class Agent(NamedTuple):
+    name: str | None  # It is None for the default agent of the default profile.
+    workspace: Path
+    settings: dict[str, Any]
+
+
+def _variable(machine: Machine, name: str) -> Path | None:
+    value = machine.environment.get(f"OPENCLAW_{name}", "").strip()
+    return machine.absolute(machine.expand_home(value)) if value else None
+
+
+def _home(machine: Machine) -> Path:
+    return _variable(machine, "HOME") or machine.home
+
+
+def _state_folder(machine: Machine) -> Path:
+    profile = machine.environment.get("OPENCLAW_PROFILE", "").strip()
+    suffix = "" if profile.lower() in ("", "default") else f"-{profile}"
+    return _variable(machine, "STATE_DIR") or _home(machine) / (_STATE + suffix)
+
+
+def _table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+@remembered
+def _agents_section(machine: Machine, file: Path) -> dict[str, Any]:
+    source = open_file(file, is_live=True)
+    if not source.has(file.name):
+        return {}
+    import pyjson5
+
+    try:
+        return _table(_table(pyjson5.decode(Reader(source).text(file.name) or "{}")).get("agents"))
+    except pyjson5.Json5Exception as error:
+        advice = "Mend it first: it may say where memory lives."
+        raise TargetError(f"{file}: not valid JSON5. {advice}") from error
+
+
+def _agents_in(machine: Machine, state: Path) -> list[Agent]:
+    """Return the agents of one profile, the default one first."""
+    is_active = state == _state_folder(machine)
+    config = is_active and _variable(machine, "CONFIG_PATH")
+    section = _agents_section(machine, config or state / CONFIG)
+    defaults, listed = _table(section.get("defaults")), section.get("list")
+    entries = _table(section.get("entries")) or {
+        str(_table(one).get("id")): one for one in (listed if isinstance(listed, list) else ())
+    }
+    entries = {name.lower(): _table(one) for name, one in entries.items()} or {_MAIN: {}}
+    marked = [name for name, one in entries.items() if one.get("default") is True]
+    # Only a single default agent has the plain workspace.
+    owners = marked if marked and section.get("ownership") != "explicit" else list(entries)
+
+    def path_in(settings: dict[str, Any]) -> Path | None:
+        path = str(settings.get("workspace") or "").strip()
+        return (
+            machine.absolute(path.replace("~", str(_home(machine)), path[:1] == "~"))
+            if path
+            else None
+        )
+
+    def usual_place(name: str) -> Path:
+        shared = path_in(defaults)
+        if owners != [name]:
+            return shared / name if shared else state / f"workspace-{name}"
+        return shared or (is_active and _variable(machine, "WORKSPACE_DIR")) or state / "workspace"
+
+    names = sorted(entries, key=lambda name: (owners != [name], name != _MAIN))
+    return [
+        Agent(
+            _label(state, None if name == names[0] else name),
+            path_in(entries[name]) or usual_place(name),
+            defaults | entries[name],
+        )
+        for name in names
+    ]
+
+
+def _label(state: Path, agent: str | None) -> str | None:
+    profile = state.name.partition(f"{_STATE}-")[2]
+    return "/".join(filter(None, [profile, agent])) or None
+
+
+def default_agent(machine: Machine) -> Agent:
+    return _agents_in(machine, _state_folder(machine))[0]
+
+
+def every_agent(machine: Machine) -> list[Agent]:
+    """Return the agents of all profiles, and those whose workspace no setting names any more."""
+    home = _home(machine)
+    watch.names_like(home, _STATE)
+    states = [_state_folder(machine), home / _STATE, *sorted(home.glob(f"{_STATE}-*"))]
+    found: list[Agent] = []
+    for state in dict.fromkeys(states):
+        with suppress(TargetError):  # `default_agent` reports the settings that are in use.
+            found += _agents_in(machine, state)
+        for child in open_folder(state, is_live=True).children():
+            if child.startswith(("workspace/", "workspace-")) and child.endswith("/"):
+                name = child[:-1].partition("-")[2] or child[:-1]
+                found.append(Agent(_label(state, name), state / child, {}))
+    return found
+
+
+def agent_at(machine: Machine, workspace: Path | None) -> Agent | None:
+    """Return the agent whose workspace a folder is, or will be."""
+    real = workspace and machine.real(workspace)
+    return next((one for one in every_agent(machine) if machine.real(one.workspace) == real), None)
+
+
+def size_of(workspace: Source, name: str) -> int:
+    """Return a file's length as JavaScript counts it, which is with each carriage return."""
+    data = workspace.data(name) if workspace.first_bytes(name) else b""
+    return len(data.decode(errors="replace").rstrip().encode("utf-16-le")) // 2
+
+
+def limits(workspace: Source, agent: Agent | None) -> dict[str, int]:
+    """Return how many characters of USER.md and of MEMORY.md load. MEMORY.md gets what is left."""
+    settings = agent.settings if agent else {}
+    each, left = (
+        number if isinstance(number := settings.get(key), int) and number > 0 else usual
+        for key, usual in (("bootstrapMaxChars", 20_000), ("bootstrapTotalMaxChars", 60_000))
+    )
+    found = {}
+    for name in (*PERSONA, USER, _FIRST_RUN, MEMORY):
+        found[name] = min(each, left, _USER_LIMIT if name == USER else each)
+        left -= min(found[name], size_of(workspace, name))
+    return {name: found[name] for name in (USER, MEMORY)}
+
+
+def awaits_first_run(workspace: Source, agent: Agent | None) -> bool:
+    """Whether writing memory would make OpenClaw skip the talk in which an agent is set up."""
+    children = set(workspace.children())
+    if {MEMORY, NOTES} & children or (agent and agent.settings.get("skipBootstrap")):
+        return False
+    return _FIRST_RUN in children or bool(agent and children.isdisjoint([*PERSONA, USER]))
