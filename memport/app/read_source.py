@@ -111,7 +111,7 @@ def read_source(
             and (file in private_files or _is_under_a_personal_heading(entry, fields))
         ):
             fields["personal"] = True
-        if store and store.user_level:
+        if store.user_level if store else reading.user_level:
             fields |= {"scope": "user", "project": None}
         elif store and store.project and fields.get("scope", entry.scope) == "project":
             fields["project"] = store.project

@@ -81,6 +81,11 @@ def _route_to(
         and (path := format.locator.destination(machine, folder, user_level))
     ):
         return Route(format, path, folder, user_level)
+    if dest is None and format.locator and format.locator.destination(machine, folder, True):
+        raise UsageError(
+            f"{format.name} has no store for this project. "
+            "Name a place with -o, or give --global for your own."
+        )
     if not format.can_export:
         raise UsageError(f"{format.name} cannot go to standard output. Name a place with -o.")
     return Route(format, None)

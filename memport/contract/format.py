@@ -51,6 +51,10 @@ class Format:
         """Whether a source is in this format. This should look at little of it."""
         return False
 
+    def may_be(self, source: Source) -> bool:
+        """Whether to take a folder for this format's if no format has detected it."""
+        return False
+
     def read(self, source: Source, machine: Machine) -> Reading:
         """Return the entries of a source, or raise `SourceError`."""
         raise NotImplementedError

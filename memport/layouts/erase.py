@@ -96,7 +96,14 @@ class Erasing:
 
     def _is_named_after_the_text(self, name: str) -> bool:
         stem, title = topic_files.stem_of(name), self._lost_titles.get(name)
-        return not self._caption(name, stem) or bool(title and stem == names.slug(title))
+        is_titled = bool(title and stem == names.slug(title))
+        return not self._caption(name, stem) or is_titled or self._names_a_lost_subject(name)
+
+    def _names_a_lost_subject(self, name: str) -> bool:
+        """Whether a file of several entries is named after the subject of one that has gone."""
+        old, new = self._old[name], self.texts[name]
+        subjects = "" if old == new else captions.subjects_in(_parts(old)[0])
+        return captions.is_misnamed(topic_files.stem_of(name), subjects, new)
 
     def _rename(self, files: Collection[str]) -> None:
         taken = names.Names([*self._old, *self.renamed.values()])

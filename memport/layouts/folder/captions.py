@@ -107,9 +107,14 @@ def of_several(entries: Sequence[Entry], file: str, *, is_document: bool) -> Cap
     return Caption(bullets.one_line(label), bullets.qualify(hook, None, paths))
 
 
+def subjects_in(text: str) -> str:
+    """Return the subjects that a hook lists. The text may have other lines too."""
+    return bullets.unqualify(text.partition(_COVERS)[2].partition("\n")[0]).text
+
+
 def as_stem(caption: Caption) -> str:
     """Return a file name that says what a caption does: its label, and then its subjects."""
-    subjects = bullets.unqualify(caption.hook).text.partition(_COVERS)[2]
+    subjects = subjects_in(caption.hook)
     label = names.slug(re.sub(r" \(\d+\)$", "", caption.label), "facts")
     return names.slug(" ".join(dict.fromkeys([*label.split("-"), *_words(subjects)])))
 
@@ -136,8 +141,7 @@ def _subject_of(text: str) -> str:
 
 def is_stale(hook: str, entries: Sequence[Entry]) -> bool:
     """Whether a hook names a subject that is in none of the entries."""
-    listed = bullets.unqualify(hook).text.partition(_COVERS)[2]
-    subjects = (subject for subject in listed.split("; ") if not subject.endswith("…"))
+    subjects = (subject for subject in subjects_in(hook).split("; ") if not subject.endswith("…"))
     missing = {word for subject in subjects for word in _WORD.findall(subject)}
     for entry in entries:
         if missing:
