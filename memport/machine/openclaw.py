@@ -131,8 +131,14 @@ def size_of(workspace: Source, name: str) -> int:
     return len(data.decode(errors="replace").rstrip().encode("utf-16-le")) // 2
 
 
+def people_files(workspace: Source) -> list[str]:
+    """Return the USER.md of each person on a shared gateway."""
+    folders = (name for name in workspace.children("users/") if name.endswith("/"))
+    return list(filter(workspace.has, (f"users/{folder}{USER}" for folder in folders)))
+
+
 def limits(workspace: Source, agent: Agent | None) -> dict[str, int]:
-    """Return how many characters of USER.md and of MEMORY.md load. MEMORY.md gets what is left."""
+    """Return how many characters of each memory file load. MEMORY.md gets what is left."""
     settings = agent.settings if agent else {}
     each, left = (
         number if isinstance(number := settings.get(key), int) and number > 0 else usual
@@ -142,7 +148,7 @@ def limits(workspace: Source, agent: Agent | None) -> dict[str, int]:
     for name in (*PERSONA, USER, _FIRST_RUN, MEMORY):
         found[name] = min(each, left, _USER_LIMIT if name == USER else each)
         left -= min(found[name], size_of(workspace, name))
-    return {name: found[name] for name in (USER, MEMORY)}
+    return {MEMORY: found[MEMORY]} | dict.fromkeys([USER, *people_files(workspace)], found[USER])
 
 
 def awaits_first_run(workspace: Source, agent: Agent | None) -> bool:

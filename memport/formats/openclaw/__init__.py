@@ -90,7 +90,8 @@ class OpenClaw(Format):
     def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
         for name, size, limit in _sizes(source, machine):
             if size > limit:
-                message = f"OpenClaw cuts {size - limit:,} characters from its middle"
+                loss = "leaves it out" if "/" in name else "cuts its middle"
+                message = f"is {size - limit:,} characters too long, so OpenClaw {loss}"
                 fix = f"shorten it to {limit:,} characters, and move the rest to a file in {NOTES}"
                 yield Notice(Code.PAST_THE_CUT, message, name, fix=fix)
 

@@ -8,7 +8,7 @@ from memport.formats.openclaw import markup
 from memport.layouts.block.marked import Style
 from memport.layouts.block.reader import FileContext, InstructionReader, Syntax
 from memport.layouts.folder.reader import TopicFolder
-from memport.machine.openclaw import MEMORY, NOTES, USER
+from memport.machine.openclaw import MEMORY, NOTES, USER, people_files
 from memport.patterns import pattern
 from memport.text import kinds, mentions, outline
 from memport.text.markdown import Block
@@ -18,7 +18,8 @@ SIDE = f"{NOTES}imports/memport/"
 DAILY = pattern(rf"({markup.DAY})[^/]*\.md")
 DREAM_REPORTS = f"{NOTES}dreaming/"
 _SYNTAX = Syntax(
-    Style(NAME, had_backslashes=False, title="Imported memory", preface=""), mentions.no_imports
+    Style(NAME, had_backslashes=False, title="Imported memory", preface="", usual_kind="project"),
+    mentions.no_imports,
 )
 
 
@@ -27,9 +28,8 @@ def markdown_files(reader: Reader) -> list[str]:
     source = reader.source
     if source.named_file:
         return [source.named_file]
-    people = (f"users/{folder}{USER}" for folder in source.children("users/") if folder[-1] == "/")
     notes = (name for name in reader.names(NOTES) if "/." not in name and name.endswith(".md"))
-    return [*filter(source.has, [USER, MEMORY, *people]), *notes]
+    return [*filter(source.has, [USER, MEMORY]), *people_files(source), *notes]
 
 
 class WorkspaceReader(InstructionReader):
@@ -37,7 +37,7 @@ class WorkspaceReader(InstructionReader):
 
     def __init__(self, source: Source, machine: Machine) -> None:
         super().__init__(Reader(source.but(user_level=True)), _SYNTAX, machine)
-        self.notes = TopicFolder(self.reader, NOTES, NAME)
+        self._notes = TopicFolder(self.reader, NOTES, NAME)
         names = markdown_files(self.reader)
         for name in (name for name in names if not name.startswith(NOTES)):
             self.read(name, FileContext(SIDE))
@@ -57,7 +57,7 @@ class WorkspaceReader(InstructionReader):
         elif DAILY.fullmatch(posixpath.basename(name)):
             self.read(name, FileContext(SIDE))
         else:
-            self._read_note(self.notes, name)
+            self._read_note(self._notes, name)
 
     def _read_note(self, folder: TopicFolder, name: str) -> None:
         known = len(folder.located)

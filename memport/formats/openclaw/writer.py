@@ -42,5 +42,4 @@ class AgentWorkspace(Target):
     def render(self, edit: Edit) -> None:
         if not self.is_new:
             limits = openclaw.limits(self.workspace.source, self.agent)
-            writer = SearchedWriter(self.workspace, edit, limits)
-            writer.write(self.found.host, self.found.notes, _TITLE)
+            SearchedWriter(self.workspace, edit, limits).write(self.found.host, _TITLE)

@@ -12,7 +12,7 @@ from memport.contract import Located
 from memport.layouts import sections
 from memport.layouts.folder import captions
 from memport.layouts.sections import Piece, Sections
-from memport.model import Entry, Origin
+from memport.model import Entry, Kind, Origin
 from memport.patterns import pattern
 from memport.sources import Source
 from memport.text import (
@@ -49,6 +49,7 @@ class Style(NamedTuple):
     had_backslashes: bool  # Its blocks of version 1 have a backslash before each `@`.
     title: str = "Project memory"
     preface: str = FROM_ROOT
+    usual_kind: Kind = "instruction"
 
 
 def find(source: Source, name: str, text: str, found: list[Block]) -> tuple[int, int] | None:
@@ -194,7 +195,7 @@ class MarkedBlock:
 
     def _store(self, entry: Entry, first: Block, last: Block) -> None:
         entry = entry.but(
-            kind=kinds.decide(entry.text, entry.topic, "instruction"),
+            kind=kinds.decide(entry.text, entry.topic, self.style.usual_kind),
             origin=Origin(self.style.format, self.name, first.start + 1),
         )
         self.located.append(Located(entry, self.name, first.start, last.end))

@@ -4,7 +4,7 @@ One loaded file has memport's block. What does not fit there goes to side files,
 pointer. Around them are the client's own facts and notes, which are corrected where they stand.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from memport.contract import Edit, Entry, Located, Workspace
@@ -13,10 +13,8 @@ from memport.layouts.block.reader import Document
 from memport.layouts.block.writer import Layout
 from memport.layouts.budget import utf16_size
 from memport.layouts.folder.planning import PlannedFile
-from memport.layouts.folder.reader import TopicFolder
-from memport.layouts.folder.writer import IndexFile, TopicFolderWriter
 from memport.layouts.relink import Relinker
-from memport.text import bullets, markdown
+from memport.text import bullets, frontmatter, markdown
 
 _BLOCK_SIZE = 10_000
 _LEFT_FOR_THE_CLIENT = 2_000
@@ -36,48 +34,43 @@ class SearchedWriter:
         self.workspace, self.edit, self.limits = workspace, edit, limits
         self.relinker = Relinker(workspace, edit)
 
-    def write(self, host: Document, notes: TopicFolder, title: str) -> None:
-        """`notes` are the client's own topic files, and `title` starts a new host."""
-        own = {*host.block.located, *host.topic_folder.located}
-        in_notes = set(notes.located)
-        self._edit_facts(self._share({*self.edit.remove, *self.edit.replace} - own - in_notes))
-        moved = self._edit_notes(notes, self._share(in_notes))
-        self._edit_block(host, replace(self._share(own), add=[*moved, *self.edit.add]), title)
+    def write(self, host: Document, title: str) -> None:
+        """`title` starts the host, if that is new."""
+        edit, own = self.edit, {*host.block.located, *host.topic_folder.located}
+        for old in edit.remove:
+            if old not in own:
+                self._remove(old)
+        for old, new in edit.replace.items():
+            if old not in own:
+                self._correct(old, self.relinker.placed(new, old.file))
+        updates = {old: new for old, new in edit.replace.items() if old in own}
+        removals = [old for old in edit.remove if old in own]
+        self._edit_block(host, replace(edit, replace=updates, remove=removals), title)
         self.workspace.save_drafts()
-
-    def _share(self, located: Collection[Located]) -> Edit:
-        return replace(
-            self.edit,
-            add=(),
-            replace={old: new for old, new in self.edit.replace.items() if old in located},
-            remove=[old for old in self.edit.remove if old in located],
-        )
 
     def _room_in(self, name: str) -> int:
         content = bytes(self.workspace.draft(name)).decode(errors="replace")
         return self.limits[name] - utf16_size(content)
 
-    def _edit_facts(self, edit: Edit) -> None:
-        for old in edit.remove:
-            self.workspace.draft(old.file).replace(old.start, old.end or old.start, "")
-        for old, new in edit.replace.items():
-            lines = self.workspace.source.text(old.file).split("\n")[old.start : old.end]
-            was = "".join(f"{line}\n" for line in lines)
-            text = _spelled_like(was, self.relinker.placed(new, old.file))
-            draft = self.workspace.draft(old.file)
-            growth = utf16_size(text.replace("\n", draft.newline)) - utf16_size(was)
-            if old.file not in self.limits or growth <= max(self._room_in(old.file), 0):
-                draft.replace(old.start, old.end or old.start, text)
+    def _remove(self, old: Located) -> None:
+        if old.end is None:
+            self.workspace.remove(old.file)
+        else:
+            self.workspace.draft(old.file).replace(old.start, old.end, "")
 
-    def _edit_notes(self, notes: TopicFolder, edit: Edit) -> list[Entry]:
-        """Return the updates that need a new place."""
-        if not (edit.remove or edit.replace):
-            return []
-        no_index = IndexFile.unlimited(self.workspace, "", notes.folder)
-        writer = TopicFolderWriter(notes, self.workspace, edit, no_index, ())
-        moved = writer.update()
-        writer.finish()
-        return moved
+    def _correct(self, old: Located, new: Entry) -> None:
+        content, draft = self.workspace.source.text(old.file), self.workspace.draft(old.file)
+        lines = content.split("\n")
+        if old.end is None:  # A note keeps its frontmatter.
+            start = frontmatter.split(content).body_line
+            text = "\n" * bool(start) + markdown.trim(new.text) + "\n"
+            draft.replace(start, len(lines), text)
+            return
+        was = "".join(f"{line}\n" for line in lines[old.start : old.end])
+        text = _spelled_like(was, new)
+        growth = utf16_size(text.replace("\n", draft.newline)) - utf16_size(was)
+        if old.file not in self.limits or growth <= max(self._room_in(old.file), 0):
+            draft.replace(old.start, old.end, text)
 
     def _edit_block(self, host: Document, edit: Edit, title: str) -> None:
         block = host.block
