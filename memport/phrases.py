@@ -1,10 +1,11 @@
 """Small pieces of the sentences that memport shows to a person."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from memport.secrets import mask
 
 _LONGEST_SECRET = 5000
+_MOST_SUGGESTIONS = 4
 
 
 def excerpt(text: str, width: int = 60) -> str:
@@ -23,3 +24,15 @@ def name_some(names: Sequence[str], most: int = 3) -> str:
     """Return the first few names, and how many more there are."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
+
+
+def did_you_mean(typed: str, known: Iterable[str], spell: Callable[[str], str] = str) -> str | None:
+    """Return a question that names what starts as `typed` does, or else what is most like it."""
+    from difflib import get_close_matches
+
+    by_lower = {name.lower(): name for name in sorted(known)}
+    close = [name for name in by_lower if name.startswith(typed.lower())][:_MOST_SUGGESTIONS]
+    close = close or get_close_matches(typed.lower(), by_lower, 1)
+    return (
+        f"Did you mean {' or '.join(spell(by_lower[name]) for name in close)}?" if close else None
+    )

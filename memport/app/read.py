@@ -10,6 +10,7 @@ from memport import formats, progress
 from memport.app import stores
 from memport.app.arriving_names import safe_snapshot, safe_zip
 from memport.app.memory import Memory, SourceMemory, gather
+from memport.app.missing import refuse_missing
 from memport.app.read_source import read_snapshot, read_source, read_store
 from memport.contract import Format, Store
 from memport.contract.workspace import Changes, is_planned, open_planned, will_exist
@@ -199,6 +200,7 @@ def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
         if is_planned(path, request.planned):
             source = open_planned(path, request.planned).but(label=label)
         else:
+            refuse_missing(machine, given)
             source = open_path(path, label)
         place = str(machine.real(given))
         if (

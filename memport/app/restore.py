@@ -12,6 +12,7 @@ from memport.app.continuity import Continuity
 from memport.app.erased import Erased
 from memport.app.links import refuse_foreign_links
 from memport.app.memory import SourceMemory, gather
+from memport.app.missing import refuse_missing
 from memport.app.plan import Plan, in_order
 from memport.app.put_back import StoreRestore
 from memport.app.read_source import read_snapshot
@@ -43,10 +44,11 @@ def restore(
     Raises `SourceError` if the snapshot is damaged.
     """
     machine = machine or Machine.current()
+    advice = "`memport backup --list` shows the snapshots that there are."
+    refuse_missing(machine, snapshot, advice)
     source = open_path(snapshots.find(machine, snapshot))
     source = source if snapshots.is_snapshot(source) else source.only_folder() or source
     if not snapshots.is_snapshot(source):
-        advice = "`memport backup --list` shows those that there are."
         raise source.error(None, "this is no snapshot", advice)
     loaded = safe_snapshot(snapshots.load(source))
     mapping = {loaded.home: str(machine.home)} | real_mapping(machine, map)

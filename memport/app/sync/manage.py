@@ -7,6 +7,7 @@ from functools import partial
 
 from memport import formats
 from memport.app.machines.carrier import refuse_unasked_git
+from memport.app.missing import suggestion
 from memport.app.plan import Plan, plan_of
 from memport.app.read import read
 from memport.app.route import real_mapping
@@ -141,9 +142,8 @@ def _checked_conversion(machine: Machine, route: ConvertRoute) -> ConvertRoute:
         if (format := formats.find(name)) and format.locator:
             return format.name
         if not os.path.exists(machine.absolute(machine.expand_home(name))):
-            raise UsageError(
-                f"{name}: no such file or live store. A route needs a source that stays."
-            )
+            advice = suggestion(machine, name) or "A route needs a source that stays."
+            raise UsageError(f"{name}: no such file or live store. {advice}")
         return _fixed(machine, name)
 
     if not route.sources:
