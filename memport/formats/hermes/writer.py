@@ -20,6 +20,8 @@ from memport.formats.hermes.files import FILES, LAYOUT
 from memport.machine import hermes
 from memport.machine.hermes import MEMORY, USER
 from memport.machine.hermes_filter import objection
+from memport.phrases import excerpt
+from memport.secrets import mask
 
 _FILLED_SHARE = 0.8  # Hermes can save nothing to a full file, so the rest stays free.
 _ORDER = ("instruction", "profile", "project", "reference")
@@ -64,7 +66,8 @@ class HermesStore(Target):
 
     def why_left_out(self, entry: Entry) -> str:
         if reason := objection(LAYOUT.spell(entry)):
-            return f"Hermes would block it, since {reason}; reword it in the source"
+            named = excerpt(mask(entry.title or entry.text), 40)
+            return f'Hermes would block "{named}", since {reason}; reword it in the source'
         name = self._files_for(entry)[0]
         option = f"memory.{self.settings[name].limit_key} in its {hermes.CONFIG}"
         return f"Hermes needs the room that is left in {name}; raise {option}, or choose fewer"
