@@ -112,6 +112,12 @@ class Format:
     def mend(self, source: Source, reading: Reading, destination: Destination) -> None:
         """Plan the changes that `check --fix` makes to a store, whose folder is `destination`."""
 
+    def follow_advice(self, finding: Notice, source: Source, destination: Destination) -> None:
+        """Plan what a finding advises, if that is a change to a person's own file.
+
+        Unlike `mend`, this is done only when they choose that one finding.
+        """
+
     # `backup` and `restore`
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:

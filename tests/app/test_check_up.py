@@ -135,6 +135,18 @@ def test_a_file_and_its_restored_version(project, remedy, kept):
     assert (file.read_text("utf-8"), beside.exists()) == (f"Use {kept}.\n", False)
 
 
+def test_advice_about_a_persons_own_file_is_followed_only_when_chosen(project):
+    write(project / "AGENTS.md", "Use tabs.\n")
+    host = write(project / "CLAUDE.md", "Be brief.\r\n")
+    rule = write(project / ".claude/rules/go.md", '---\nglobs: "*.go"\n---\n\nRun vet.\n')
+    assert not memport.check().fix().changes
+    for left in (["ignored-key"], []):
+        fix("follow-advice")
+        assert codes() == left
+    assert host.read_bytes() == b"Be brief.\r\n\r\n@AGENTS.md\r\n"
+    assert rule.read_text("utf-8") == '---\npaths: "*.go"\n---\n\nRun vet.\n'
+
+
 def test_a_repeat_is_not_removed_once_the_other_has_gone(project):
     store = make_store(store_of(project), {}, [FACTS[1], FACTS[1].replace("are", "are all")])
     problems = check_up(overview())

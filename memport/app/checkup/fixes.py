@@ -12,7 +12,7 @@ from memport.layouts.folder import overflow
 from memport.layouts.folder.pieces import CONFLICT_MARK
 from memport.layouts.folder.reader import INDEX
 from memport.machine import Machine
-from memport.notices import Code
+from memport.notices import Code, Notice
 from memport.secrets import mask
 
 RESTORED = ".restored"
@@ -57,6 +57,14 @@ def mend(machine: Machine, store: OpenStore, changes: Changes) -> None:
     if root := memory.source.root:
         destination = Destination(root, changes, machine, memory.source.project)
         memory.format.mend(memory.source, memory.reading, destination)
+
+
+def follow_advice(machine: Machine, store: OpenStore, finding: Notice, changes: Changes) -> None:
+    memory = reopened(machine, store, changes).memory
+    if finding not in memory.format.inspect(memory.source, machine) or not memory.source.root:
+        raise GoneError
+    destination = Destination(memory.source.root, changes, machine, memory.source.project)
+    memory.format.follow_advice(finding, memory.source, destination)
 
 
 def can_make_room(store: OpenStore, file: str | None) -> bool:

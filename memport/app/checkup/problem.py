@@ -10,6 +10,10 @@ from memport.app.entries.overview import OpenStore, StoredEntry
 from memport.app.plan import Plan
 from memport.model import digest
 from memport.notices import Code, Notice
+from memport.patterns import pattern
+
+_WORD = pattern(r"\w+|\W")
+_LONGEST_SHOWN = 600
 
 
 class Remedy(StrEnum):
@@ -21,6 +25,7 @@ class Remedy(StrEnum):
     MASK = "mask"
     REMOVE = "remove"
     MEND = "mend"  # The format puts it right, as in `check --fix`.
+    FOLLOW_ADVICE = "follow-advice"
     MAKE_ROOM = "make-room"
 
 
@@ -55,6 +60,19 @@ class Problem:
     def code(self) -> Code:
         return self.findings[0].code
 
+    def parts_of(self, number: int) -> list[tuple[str, bool]]:
+        """Return a side's text in parts, each with whether the other side lacks it.
+
+        A long text is cut down to the two ends of each part.
+        """
+        own, other = (_WORD.findall(self.sides[n].text) for n in (number, number - 1))
+        from rapidfuzz.distance import Indel
+
+        steps = Indel.opcodes(own, other)
+        parts = [("".join(own[one.src_start : one.src_end]), one.tag != "equal") for one in steps]
+        is_long = len(self.sides[number].text) > _LONGEST_SHOWN
+        return [(_shortened(text) if is_long else text, differs) for text, differs in parts if text]
+
     @cached_property
     def key(self) -> str:
         """It holds while the problem stays as it was shown, wherever its lines move."""
@@ -63,3 +81,8 @@ class Problem:
         return digest(
             repr([self.store and self.store.key, self.code, first.file, about or first.message])
         )
+
+
+def _shortened(text: str) -> str:
+    end = _LONGEST_SHOWN // 4
+    return f"{text[:end]} … {text[-end:]}" if len(text) > 3 * end else text

@@ -13,6 +13,7 @@ from memport.app.entries.edit import remove
 from memport.app.entries.overview import GoneError, OpenStore, Overview
 from memport.app.entries.rewrite import reopened, why_fixed
 from memport.app.plan import Plan, plan_of
+from memport.contract import Destination
 from memport.contract.workspace import Changes
 from memport.errors import MemportError
 from memport.machine import Machine
@@ -124,9 +125,28 @@ def _mended(machine: Machine, store: OpenStore, findings: Sequence[Notice]) -> s
     return {finding for finding in findings if (finding.code, finding.file) not in left}
 
 
+def _can_follow_advice(machine: Machine, store: OpenStore, finding: Notice) -> bool:
+    """Whether the store's format has a change that makes the finding go, by trying."""
+    memory, changes = store.memory, Changes()
+    if not memory.source.root:
+        return False
+    try:
+        destination = Destination(memory.source.root, changes, machine, memory.source.project)
+        memory.format.follow_advice(finding, memory.source, destination)
+        if not changes:
+            return False
+        after = reopened(machine, store, changes).memory
+        return finding not in after.format.inspect(after.source, machine)
+    except MemportError:
+        return False
+
+
 def _single(machine: Machine, store: OpenStore, finding: Notice) -> Problem:
     stored = store.at(finding.file, finding.line) if finding.code in _ABOUT_AN_ENTRY else None
     problem = Problem(store, [finding.masked()], [Side.of(stored)] if stored else ())
+    if finding.code not in _ABOUT_AN_ENTRY and _can_follow_advice(machine, store, finding):
+        advised = partial(fixes.follow_advice, machine, store, finding)
+        problem.fixes[Remedy.FOLLOW_ADVICE] = _planner("fix a finding", machine, advised)
     if stored is None or why_fixed(stored):
         return problem
     if finding.code is Code.SECRET:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from memport.app import out_of_reach
 from memport.app.entries.copies import copies_of
@@ -19,9 +20,10 @@ from memport.phrases import count
 from memport.text.wanted import AnyOf
 
 _TITLE = "forget an entry"
+_SAVED = Notice(Code.OUT_OF_REACH, "Your backups and what memport saves for Undo keep the text.")
 
 
-def forget_entry(overview: Overview, key: str) -> Plan:
+def forget_entry(overview: Overview, key: str, *, purge: bool = False) -> Plan:
     """Plan to take an entry and its copies out of every store.
 
     Its text is then kept out for good, as `forget` does it. But that would also cut each other
@@ -32,9 +34,9 @@ def forget_entry(overview: Overview, key: str) -> Plan:
     every = [stored, *(copy.stored for copy in copies_of(overview, stored))]
     texts = list(dict.fromkeys(one.as_read.text for one in every))
     others = _others_with(overview, every, AnyOf(texts))
-    plan = None if others else _erasing(overview.machine, every, texts)
+    plan = None if others else _erasing(overview.machine, every, texts, purge=purge)
     plan = plan or _removing(overview.machine, every, len(others))
-    return replace(plan, title=_TITLE, plan_again=lambda: forget_entry(overview, key))
+    return replace(plan, title=_TITLE, plan_again=partial(forget_entry, overview, key, purge=purge))
 
 
 def _others_with(overview: Overview, every: Sequence[StoredEntry], wanted: AnyOf) -> set[str]:
@@ -49,10 +51,12 @@ def _others_with(overview: Overview, every: Sequence[StoredEntry], wanted: AnyOf
     }
 
 
-def _erasing(machine: Machine, every: Sequence[StoredEntry], texts: Sequence[str]) -> Plan | None:
+def _erasing(
+    machine: Machine, every: Sequence[StoredEntry], texts: Sequence[str], *, purge: bool
+) -> Plan | None:
     """Return the plan of `forget`, unless the text is too short for it or would stay somewhere."""
     try:
-        plan = forget_all(texts, machine=machine)
+        plan = forget_all(texts, purge=purge, machine=machine)
     except UsageError:
         return None
     changes = {change.path: change for change in plan.changes}
@@ -60,7 +64,11 @@ def _erasing(machine: Machine, every: Sequence[StoredEntry], texts: Sequence[str
     for store in {one.store for one in every}:
         if not wanted.isdisjoint(one.key for one in reopened(machine, store, changes).entries):
             return None
-    return plan
+    if purge:
+        return plan
+    # What `forget` says about its own saved copies is in the words of the command line.
+    about_files = [one for one in plan.notices if one.file or one.code is not Code.OUT_OF_REACH]
+    return replace(plan, notices=[*about_files, _SAVED, out_of_reach.CHATS])
 
 
 def _removing(machine: Machine, every: Sequence[StoredEntry], others: int) -> Plan:
@@ -77,5 +85,5 @@ def _removing(machine: Machine, every: Sequence[StoredEntry], others: int) -> Pl
     if others:
         message = f"These words are also a part of {count(others, 'other entry')}, and stay there."
         notices.append(Notice(Code.KEPT, message))
-    notices = [notice.masked() for notice in (*notices, out_of_reach.CHATS)]
+    notices = [notice.masked() for notice in (*notices, _SAVED, out_of_reach.CHATS)]
     return replace(plan_of(_TITLE, machine, work), notices=notices)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from memport import formats
 from memport.app import stores
-from memport.app.sync.routes import ConvertRoute, FolderRoute, Route
+from memport.app.sync.routes import ConvertRoute, FolderRoute, Route, as_table
+from memport.app.sync.status import suggest_routes
 from memport.contract import Format
 from memport.errors import MemportError, UsageError
 from memport.machine import Machine
@@ -60,6 +61,26 @@ class Choices(NamedTuple):
         if key not in self.folders:
             raise UsageError("Choose one of the shared folders.")
         return FolderRoute(str(self.folders[key] / _OWN_FOLDER))
+
+    def suggestions(
+        self, machine: Machine, saved: Sequence[Route]
+    ) -> list[tuple[Route, dict[str, str]]]:
+        """Return the routes that would suit this machine and are new, each with its choices."""
+        joined = [{*one.sources, one.to} for one in saved if isinstance(one, ConvertRoute)]
+        found: list[tuple[Route, dict[str, str]]] = [
+            (one, {"source": one.sources[0], "to": one.to, "scope": EVERY_PROJECT, "both_ways": ""})
+            for one in suggest_routes(machine=machine)
+            if isinstance(one, ConvertRoute) and {*one.sources, one.to} not in joined
+        ]
+        if not any(isinstance(one, FolderRoute) for one in saved):
+            found += ((self.through_folder(key), {"folder": key}) for key in self.folders)
+        return found
+
+
+def has_more_options(route: ConvertRoute) -> bool:
+    """Whether a route has filters or other options than those that can be chosen here."""
+    chosen = {"source", "to", "output", "from", "both-ways", "project", "global", "each-project"}
+    return not chosen.issuperset(as_table(route))
 
 
 def choices(machine: Machine) -> Choices:

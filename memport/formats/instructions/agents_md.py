@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from memport.contract import Code, Destination, Edit, Machine, Notice, Source, Target
+from memport.contract import Code, Destination, Edit, Machine, Notice, Source, Target, Workspace
 from memport.formats.instructions import imports, loading
 from memport.formats.instructions.dialect import Files
 from memport.formats.instructions.format import InstructionFormat
@@ -51,6 +51,11 @@ class AgentsMd(InstructionFormat):
     def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
         yield from super().inspect(source, machine)
         yield from loading.inspect(self.at_its_level(source, machine), machine)
+
+    def follow_advice(self, finding: Notice, source: Source, destination: Destination) -> None:
+        if finding.code is Code.HIDDEN:
+            workspace = Workspace(destination.path, destination.changes, private=False)
+            loading.import_agents(source, workspace, destination.machine)
 
 
 class _AgentsFile(InstructionFile):

@@ -4,7 +4,19 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from memport.contract import Access, Code, Entry, Located, Machine, Notice, Origin, Reading, Source
+from memport.contract import (
+    Access,
+    Code,
+    Destination,
+    Entry,
+    Located,
+    Machine,
+    Notice,
+    Origin,
+    Reading,
+    Source,
+    Workspace,
+)
 from memport.formats.instructions import imports, loading
 from memport.formats.instructions.dialect import Files, Rules, is_personal
 from memport.formats.instructions.format import InstructionFormat
@@ -95,6 +107,20 @@ class ClaudeMd(InstructionFormat):
                 if is_limited and fields.get("alwaysApply") != "true":
                     message = f"Claude Code ignores `{key}`, so this rule loads for every file"
                     yield Notice(Code.IGNORED_KEY, message, name, fix=f"rename `{key}` to `paths`")
+
+    def follow_advice(self, finding: Notice, source: Source, destination: Destination) -> None:
+        if finding.code is not Code.IGNORED_KEY or not finding.file:
+            return
+        text, workspace = (
+            source.text(finding.file),
+            Workspace(destination.path, destination.changes),
+        )
+        for key in _OTHER_PATHS_KEYS:
+            if span := frontmatter.span_of(text, key):
+                line = text.split("\n")[span[0]].replace(key, "paths", 1)
+                workspace.draft(finding.file).replace(span[0], span[0] + 1, f"{line}\n")
+                workspace.save_drafts()
+                break
 
     def host_instead_of(self, host: str, folder: Source, machine: Machine) -> str:
         """A project's first CLAUDE.md switches its AGENTS.md off, but a rule does not."""

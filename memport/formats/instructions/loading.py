@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
+from memport.contract import Workspace
 from memport.formats.instructions import imports
 from memport.machine import Machine, claude, claude_settings, codex, opencode
 from memport.notices import Code, Notice
@@ -102,6 +103,13 @@ def hidden(source: Source, machine: Machine) -> Iterator[Notice]:
             f"add the line @{_AGENTS} to {name if name == 'CLAUDE.md' else 'a CLAUDE.md'} beside it"
         )
         yield Notice(Code.HIDDEN, f"Claude Code loads {shown} instead", _AGENTS, fix=fix)
+
+
+def import_agents(source: Source, workspace: Workspace, machine: Machine) -> None:
+    """Plan to have the CLAUDE.md beside an AGENTS.md bring that in."""
+    if (source, _CLAUDE_FILES[0]) in claude_files(source, machine):
+        workspace.draft(_CLAUDE_FILES[0]).append(f"@{_AGENTS}\n", apart=True)
+        workspace.save_drafts()
 
 
 def _leads_to_agents(folder: Source, name: str, project: Source) -> bool:
