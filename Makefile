@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-clients test-stores bench fuzz generated
+.PHONY: demo test lint test-clients test-stores app test-app bench fuzz generated
 
 demo: .venv/ready
 	@$(BIN)/python -m scripts.demo
@@ -25,6 +25,17 @@ include tests/stores/install.mk
 # Needs Linux, micromamba, unshare and ip, and downloads about 2 GB.
 test-stores: .venv/ready $(STORES)
 	$(BIN)/pytest -q -n auto -m stores tests/stores
+
+include tests/platforms.mk
+
+# Builds dist/memport/, a program for this system that needs no Python.
+app:
+	$(PYTHON) -m venv .platforms/app
+	.platforms/app/bin/pip install -q '.[app]'
+	.platforms/app/bin/pyinstaller --noconfirm --log-level WARN scripts/app/memport.spec
+
+test-app: .venv/ready app
+	$(TIME_LIMIT) $(BIN)/pytest -q -n auto -m program tests/program
 
 bench: .venv/ready
 	$(BIN)/python -m benchmarks $(ARGS)

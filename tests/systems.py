@@ -4,7 +4,9 @@ PYTEST_DONT_REWRITE, since conftest.py imports it first.
 """
 
 import os
+import stat
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -23,6 +25,22 @@ only_under_wine = pytest.mark.skipif(
     "WINECONFIGDIR" not in os.environ,
     reason="needs the scratch drives that tests/wine/python makes",
 )
+
+
+def has_mode(path, *modes):
+    """Whether a file has one of some modes. On Windows, which has none, any file does."""
+    return IS_WINDOWS or stat.S_IMODE(os.stat(path).st_mode) in modes
+
+
+def move(folder, to):
+    """Rename a folder, even the working one, which Windows holds on to."""
+    inside = Path.cwd().relative_to(folder) if Path.cwd().is_relative_to(folder) else None
+    if inside:
+        os.chdir(folder.parent)
+    folder.rename(to)
+    if inside:
+        os.chdir(to / inside)
+    return to
 
 
 def home_variables(home):

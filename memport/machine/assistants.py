@@ -14,6 +14,7 @@ class Assistant(NamedTuple):
     # It has loaded these formats by the time that a start hook ends, so it misses their news.
     loads_early: tuple[str, ...] = ()
     approval: str | None = None  # What the user must do before it runs a new hook.
+    uses_powershell: bool = False  # On Windows, that is what runs its hooks.
 
 
 def every(machine: Machine) -> list[Assistant]:
@@ -38,6 +39,7 @@ def every(machine: Machine) -> list[Assistant]:
             gemini.user_folder(machine) / "settings.json",
             "gemini-md",
             ("gemini-md",),
+            uses_powershell=True,
         ),
     ]
 

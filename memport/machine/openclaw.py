@@ -46,11 +46,11 @@ def _agents_section(machine: Machine, file: Path) -> dict[str, Any]:
     source = open_file(file, is_live=True)
     if not source.has(file.name):
         return {}
-    import pyjson5
+    import json5
 
     try:
-        return _table(_table(pyjson5.decode(Reader(source).text(file.name) or "{}")).get("agents"))
-    except pyjson5.Json5Exception as error:
+        return _table(_table(json5.loads(Reader(source).text(file.name) or "{}")).get("agents"))
+    except (ValueError, RecursionError) as error:
         advice = "Mend it first: it may say where memory lives."
         raise TargetError(f"{file}: not valid JSON5. {advice}") from error
 

@@ -39,7 +39,9 @@ class Wanted(ABC):
 
     def is_in_name(self, name: str) -> bool:
         """Whether a name has the text, or its words with other signs between them."""
-        return self.is_in(name) or any(self.spans(as_name(name)))
+        # In a Windows path, a backslash parts two names. In Markdown, it only escapes a sign.
+        spellings = {name, name.replace("\\", "/")}
+        return self.is_in(name) or any(any(self.spans(as_name(one))) for one in spellings)
 
     def places(self, text: str) -> list[range]:
         """Return the lines of each place where the text stands. They count from 0."""

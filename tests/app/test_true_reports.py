@@ -23,6 +23,7 @@ from tests.helpers import (
     tree,
     write,
 )
+from tests.systems import move
 
 
 @pytest.mark.parametrize(
@@ -124,9 +125,9 @@ def test_diff_sees_a_changed_description_type_title_or_hook(project, file, old, 
 
 def test_undo_refuses_while_the_project_is_elsewhere_and_works_once_it_is_back(home, project):
     convert([Entry("Use tabs.")], "agents-md")
-    project.rename(home / "moved")
+    move(project, home / "moved")
     assert "moved" in run("undo", status=1).err
-    (home / "moved").rename(project)
+    move(home / "moved", project)
     run("undo")
     assert tree(project) == {}
 

@@ -3,11 +3,13 @@
 import os
 import shlex
 
+import pexpect
 import pytest
 
 from tests.helpers import COMMAND, edit, learn, run, store_of, texts, write
+from tests.systems import needs_pty
 
-pexpect = pytest.importorskip("pexpect")
+pytestmark = needs_pty
 DOWN, ENTER = "\x1b[B", "\r"
 
 

@@ -1,6 +1,5 @@
 import errno
 import os
-import stat
 
 import pytest
 
@@ -8,6 +7,7 @@ from memport import Entry, Machine, WriteError
 from memport.disk import journal
 from tests.helpers import convert, edit, run, tree, write
 from tests.promises.entries import VARIED
+from tests.systems import has_mode
 
 
 def test_the_index_is_written_last():
@@ -32,7 +32,7 @@ def test_the_journal_is_private_and_capped(monkeypatch):
     for n in range(5):
         convert([Entry(f"Fact {n}")], "agents-md")
     runs = list((Machine.current().state_folder / "journal").iterdir())
-    assert [stat.S_IMODE(file.stat().st_mode) for file in runs] == [0o600] * 3
+    assert [has_mode(file, 0o600) for file in runs] == [True] * 3
 
 
 def test_a_read_only_file_is_not_replaced(project, monkeypatch):

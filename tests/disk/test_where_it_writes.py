@@ -11,6 +11,7 @@ import pytest
 import memport
 from memport import Entry, TargetError
 from tests.helpers import convert, git, make_store, run, store_of, texts, tree, write
+from tests.systems import needs_modes
 
 ENTRIES = [Entry("Run `make` first.", kind="project"), Entry("# Long\n\nText", kind="project")]
 
@@ -75,6 +76,7 @@ def test_a_snapshot_restores_only_files_that_its_format_reads(home, format, name
     assert not (home / name).exists()
 
 
+@needs_modes
 @pytest.mark.parametrize("mode", [0o600, 0o640, 0o664])
 def test_a_restored_file_has_the_mode_that_it_had(project, mode):
     files = [write("AGENTS.md", "Use tabs.\n"), make_store(store_of(project), {"a": "A"}) / "a.md"]

@@ -330,7 +330,7 @@ def test_claude_mems_generated_block_is_a_reported_skip():
 
 
 def test_it_says_when_codex_does_not_trust_the_project(home, project):
-    write(home / ".codex/config.toml", f'[projects."{project}"]\ntrust_level = "untrusted"\n')
+    write(home / ".codex/config.toml", f"[projects.'{project}']\ntrust_level = 'untrusted'\n")
     assert "does not trust" in convert(VARIED[:1], "agents-md").notices[0].message
 
 

@@ -1,6 +1,7 @@
 """Finding the memory folder as Claude Code does."""
 
 import json
+import os
 import shutil
 import sys
 
@@ -99,7 +100,7 @@ def test_broken_settings_never_send_a_write_to_a_guessed_place(home):
     ],
 )
 def test_map(project, old, new):
-    assert projects.remap(project, {old: "/new"}) == new
+    assert projects.remap(project, {old: "/new"}).replace(os.sep, "/") == new
 
 
 @pytest.mark.parametrize(("system", "name"), [("darwin", "-caf-"), ("linux", "-cafe-")])

@@ -1,5 +1,6 @@
 """Finding the user's own files as Copilot does."""
 
+import os
 import shutil
 
 import memport
@@ -43,7 +44,7 @@ def test_side_files_in_their_old_place_are_still_used_and_check_says_how_to_move
     as_the_first_release_wrote(home)
     assert outcomes(convert(NOTES, "copilot", user_level=True)) == ["present", "added"]
     assert len(texts("copilot", user_level=True)) == 2
-    assert "skills/memport" in run("check", "--global", "--json", status=1).out
+    assert os.path.join("skills", "memport") in run("check", "--global", status=1).out
 
 
 def test_a_snapshot_of_the_rules_folder_alone_goes_back_there(home, tmp_path, monkeypatch):

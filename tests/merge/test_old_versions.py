@@ -19,6 +19,7 @@ from tests.helpers import (
     tree,
     write,
 )
+from tests.systems import move
 
 OLD, NEW, OTHER = (f"The database is Postgres {number} on RDS" for number in (15, 16, 17))
 FILLERS = ["Queues run on Sidekiq", "The frontend uses React", "Mail goes through SES"]
@@ -128,11 +129,11 @@ def test_the_way_back_brings_nothing_back_to_a_store_that_has_moved(home):
     assert texts(store) == [NEW, *FILLERS]
 
 
-def test_the_store_that_a_renamed_project_has_left_behind_gives_nothing(home, project, monkeypatch):
+def test_the_store_that_a_renamed_project_has_left_behind_gives_nothing(home, project):
     old = make_store(store_of(project), {"board": "The board is in Grafana."}, [OLD, *FILLERS])
     write(old.parent / "session.jsonl", f'{{"cwd": "{project.as_posix()}"}}\n')
     convert("claude-code", "codex")
-    monkeypatch.chdir(project.rename(home / "renamed"))
+    move(project, home / "renamed")
     convert(old, "claude-code")
     edit(store_of(".") / "MEMORY.md", OLD, NEW)
     forget(store_of("."), "board")

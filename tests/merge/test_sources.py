@@ -24,6 +24,7 @@ from tests.helpers import (
     tree,
     write,
 )
+from tests.systems import move
 
 
 def test_a_new_host_name_changes_nothing(project, monkeypatch):
@@ -98,12 +99,12 @@ def test_a_new_paste_in_an_old_file_is_no_edit():
     assert len(texts("claude-code")) == 2
 
 
-def test_a_renamed_project_continues_its_store(home, project, monkeypatch):
+def test_a_renamed_project_continues_its_store(home, project):
     old = make_store(store_of(project), {"db": "Postgres 15", "ci": "Nightly", "pay": "Private"})
     memory = memport.read("claude-code")
     for to in ("agents-md", "codex"):
         memport.apply(memport.plan(memory, to, declined=memory.entries[2:]))
-    monkeypatch.chdir(new := project.rename(home / "currents"))
+    new = move(project, home / "currents")
     convert(old, "claude-code")
     edit(store_of(new) / "db.md", "15", "16")
     edit(store_of(new) / "pay.md", "Private", "Still private")

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import stat
 import zipfile
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from memport.disk import files, snapshots
 from memport.machine import projects
 from tests.helpers import (
     all_text,
+    become,
     convert,
     edit,
     make_store,
@@ -27,6 +27,7 @@ from tests.helpers import (
     write,
 )
 from tests.promises.entries import VARIED
+from tests.systems import has_mode, move
 
 
 def backup(*arguments):
@@ -44,8 +45,7 @@ def claude_export(name, *facts):
 
 def move_to(monkeypatch, new_home):
     (new_home / "tides").mkdir(parents=True)
-    monkeypatch.setenv("HOME", str(new_home))
-    monkeypatch.chdir(new_home / "tides")
+    become(monkeypatch, new_home, new_home / "tides")
 
 
 def test_a_monthly_claude_backup_with_something_forgotten_and_recovered():
@@ -77,7 +77,7 @@ def test_a_new_laptop_with_another_user_name(home, project, tmp_path, monkeypatc
     write(store.parent / "chat.jsonl", '{"cwd": "transcript"}')
     write(home / ".codex/auth.json", '"credentials"')
     snapshot = backup("-o", tmp_path / "usb")
-    assert stat.S_IMODE(snapshot.stat().st_mode) == 0o700
+    assert has_mode(snapshot, 0o700)
     assert not {"transcript", "credentials"} & set(all_text(snapshot).split('"'))
     before = tree(store, mtimes=True)
 
@@ -118,10 +118,10 @@ def test_a_windows_snapshot_restored_here(home, project):
     assert texts("claude-code", project=home / "site") == ["Units of site"]
 
 
-def test_a_renamed_project(home, project, monkeypatch):
+def test_a_renamed_project(home, project):
     old = make_store(store_of(project), {"units": "Metres"})
     write(old.parent / "chat.jsonl", '{"type": "start"}\n' + json.dumps({"cwd": str(project)}))
-    monkeypatch.chdir(project.rename(home / "currents"))
+    move(project, home / "currents")
     [store] = run("scan", "--json").json["stores"]
     assert (store["project"], store["orphaned"]) == (str(project), True)
     assert store["advice"] in run("scan").err

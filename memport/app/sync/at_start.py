@@ -15,6 +15,8 @@ _PATIENCE_SECONDS = 5
 
 def own_command(*arguments: str) -> list[str]:
     """Return a command that runs this very memport, whatever the PATH and the working folder."""
+    if getattr(sys, "frozen", False):  # This is the program that needs no Python.
+        return [sys.executable, *arguments]
     return [sys.executable, "-P", "-m", "memport", *arguments]
 
 

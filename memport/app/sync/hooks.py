@@ -1,8 +1,7 @@
 """`install_hooks` and `remove_hooks` plan the hook that syncs whenever an assistant starts."""
 
-import os
 import shlex
-import subprocess
+import sys
 from functools import partial
 from typing import Any
 
@@ -17,10 +16,13 @@ from memport.machine import Machine, assistants
 from memport.machine.assistants import Assistant
 from memport.machine.settings import read_settings
 from memport.notices import Code, Notice
+from memport.patterns import pattern
 from memport.text import json_edit
 
 _KEYS = ("hooks", "SessionStart")
 _WORDS = ("sync", "hooks", "run")
+_OUR_COMMAND = pattern(rf"(?i)memport(?:\.exe)?['\"]? {' '.join(_WORDS)}")
+_PLAIN_PATH = pattern(r"[\w:/.~-]+")
 _NO_SETTINGS = "{}\n"
 # An install notes this, or how many of the keys the file had, so that only its own part is removed.
 _NO_FILE = "no file"
@@ -84,8 +86,17 @@ def _plan(machine: Machine, *, is_wanted: bool) -> Plan:
 
 
 def _hook(assistant: Assistant) -> dict[str, Any]:
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return {"hooks": [{"type": "command", "command": join(own_command(*_WORDS, assistant.name))}]}
+    words = own_command(*_WORDS, assistant.name)
+    line = _windows_line(words, assistant) if sys.platform == "win32" else shlex.join(words)
+    return {"hooks": [{"type": "command", "command": line}]}
+
+
+def _windows_line(words: list[str], assistant: Assistant) -> str:
+    """Git Bash would drop a path's backslashes, and PowerShell takes a quoted one for a text."""
+    program = words[0].replace("\\", "/")
+    if not _PLAIN_PATH.fullmatch(program):
+        program = f'& "{program}"' if assistant.uses_powershell else f'"{program}"'
+    return " ".join([program, *words[1:]])
 
 
 def _edited(text: str, hook: dict[str, Any] | None, kept: int) -> str:
@@ -110,4 +121,4 @@ def _has_ours(group: Any) -> bool:
 
 
 def _is_ours(hook: Any) -> bool:
-    return isinstance(hook, dict) and " ".join(["memport", *_WORDS]) in str(hook.get("command"))
+    return isinstance(hook, dict) and bool(_OUR_COMMAND.search(str(hook.get("command"))))
