@@ -1,5 +1,6 @@
 """`find` searches every store on this machine. It reads bytes, and parses only where it must."""
 
+import json
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ from memport.errors import FileError, MemportError, UsageError
 from memport.machine import Machine, PathLike
 from memport.model import Entry
 from memport.notices import Code, Notice
+from memport.patterns import pattern
 from memport.secrets import MASK, mask
 from memport.sources import open_path
 from memport.sources.ledgers import OLD_LEDGER, is_ledger_file
@@ -24,6 +26,8 @@ from memport.text.wanted import Phrase, Wanted
 
 if TYPE_CHECKING:
     from memport.app.machines.forgetting import Carried
+
+_ESCAPED_LETTERS = pattern(r"(?:\\u[0-9a-fA-F]{4})+")
 
 
 class Hit(NamedTuple):
@@ -210,6 +214,8 @@ def hits_in(
 def is_in_file(wanted: Wanted, name: str, data: bytes) -> bool:
     """Whether a file's name or its content has the text."""
     text = FileText.of(data).text
+    if "\\u" in text and not is_prose(name, text):
+        text = _ESCAPED_LETTERS.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     if not wanted.may_be_in(f"{name} {text}"):
         return False
     if is_ledger_file(name):
@@ -248,7 +254,15 @@ def _masked_lines(text: str, places: list[range]) -> Iterator[tuple[int, str]]:
 def _in_entries(
     machine: Machine, format: Format, source: Source, wanted: Wanted
 ) -> Iterator[tuple[int | None, str]]:
-    for entry in format.read(source, machine).entries:
+    reading = format.read(source, machine)
+    if reading.gaps:  # A damaged line gives no entry, but may hold the text.
+        name, damaged = source.only_file(), {gap.line for gap in reading.gaps}
+        for number, text in enumerate(
+            source.decode(source.data(name, limits.JSON_BYTES)).split("\n"), 1
+        ):
+            if number in damaged and is_in_file(wanted, name, text.encode()):
+                yield number, "(a damaged line)"
+    for entry in reading.entries:
         if wanted.entry_without(entry) is not entry:
             text = "\n".join(entry.wording)
             shown = [line for _, line in _masked_lines(text, wanted.places(text))]

@@ -36,6 +36,7 @@ BUILT_IN = {
     "pam": _BuiltIn("pam:FORMAT", [Shape.JSON]),
     "mcp-memory": _BuiltIn("mcp_memory:FORMAT", [Shape.JSON]),
     "claude-mem": _BuiltIn("claude_mem:FORMAT", [Shape.FOLDER, Shape.JSON, Shape.DATABASE]),
+    "mem0": _BuiltIn("mem0:FORMAT", [Shape.FOLDER, Shape.JSON]),
     "codex": _BuiltIn("codex:FORMAT", [*_ANY_FOLDER, Shape.MARKDOWN]),
     "claude-md": _BuiltIn("instructions:CLAUDE_MD", _PROJECT),
     "gemini-md": _BuiltIn("instructions:GEMINI_MD", [*_PROJECT, Shape.INDEXED_FOLDER]),
@@ -124,7 +125,7 @@ def _shape_of(source: Source) -> Shape:
     name, head = source.named_file.lower(), source.head().lstrip()
     if head.startswith("SQLite format") or name.endswith(".db"):
         return Shape.DATABASE
-    if source.json_head():
+    if source.json_head() or name.endswith(".jsonl"):
         return Shape.JSON
     is_markdown = name.endswith((".md", ".mdc", "rules")) or head.startswith(("#", "---"))
     return Shape.MARKDOWN if is_markdown else Shape.TEXT

@@ -23,6 +23,11 @@ class Relinker:
         """Make links to a file of the source, such as a note's, lead to a file of the target."""
         self._new_files.setdefault(name, file)
 
+    def move(self, name: str, file: str) -> None:
+        """Follow a note that goes to another file than the one that it was promised."""
+        if name in self._new_files:
+            self._new_files[name] = file
+
     @cached_property
     def _old_files(self) -> Mapping[str, str]:
         notes = (*self._edit.copies.items(), *self._edit.replace.items())  # One may be renamed.

@@ -15,7 +15,7 @@ def change(folder, old, new):
         text = data.decode()
         if old not in text:
             continue
-        if text.startswith("{"):
+        if text.startswith(("{", "[\n")):
             write(folder / name, _in_json(text, old, new))
         elif new is None and SECTION in text:
             write(folder / name, SECTION.join(one for one in text.split(SECTION) if old not in one))
@@ -26,7 +26,7 @@ def change(folder, old, new):
 
 
 def _in_json(text, old, new):
-    is_one_document = text.startswith("{\n")
+    is_one_document = text.startswith(("{\n", "[\n"))
     documents = [json.loads(part) for part in ([text] if is_one_document else text.splitlines())]
     changed = [_in_value(document, old, new) for document in documents]
     return "".join(

@@ -89,7 +89,7 @@ def test_an_unrelated_fact_is_no_edit_of_one_that_has_gone(pair):
 
 @both_kinds
 def test_a_deleted_copy_stays_away_even_if_its_source_is_edited(pair, text, to):
-    if text == NOTE and to not in ("memport", "pam", "claude-mem", "mcp-memory"):
+    if text == NOTE and to not in ("memport", "pam", "claude-mem", "mcp-memory", "mem0"):
         by_hand.delete_note(pair.folder, text)
     else:
         by_hand.change(pair.folder, text, None)

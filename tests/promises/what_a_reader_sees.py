@@ -27,7 +27,7 @@ def views_of(word, folder):
         if text.lstrip().lower().startswith("<!doctype"):
             parts = text.split('<section class="topic">')
             views += [unescape(part) for part in parts if word in part]
-        elif text.startswith("{"):
+        elif text.startswith(("{", "[\n")):
             views += _records_with(word, text)
         else:
             views += _sections_with(word, file, folder)
@@ -39,7 +39,8 @@ def _records_with(word, text):
         values = [json.loads(text)]
     except json.JSONDecodeError:
         values = [json.loads(line) for line in text.splitlines()]
-    lists = [item for value in values for item in value.values() if isinstance(item, list)]
+    inner = (value.values() if isinstance(value, dict) else [value] for value in values)
+    lists = [item for items in inner for item in items if isinstance(item, list)]
     records = [one for items in lists for one in items if isinstance(one, dict)] or values
     return [said for record in records if word in (said := "\n".join(_strings(record)))]
 

@@ -20,8 +20,12 @@ COLUMNS = {
     "files_modified", "files_edited", *SUMMARY_PARTS,
 }  # fmt: skip
 _LISTS = ("concepts", "files_read", "files_modified", "files_edited")
-_OWN_SESSION = "memport-"
-_DAY_MS = 86_400_000
+OWN_SESSION = "memport-"
+# In these sessions, a row's time is that of its export, and its subtitle has the date of saving.
+_EXPORT_SESSION = "memport-export-"
+_CONCEPTS = ["how-it-works"]  # A session starts only with rows that have a known concept.
+_TITLE_WIDTH = 160  # The title is all that a session starts with.
+_HALF_DAY_MS = 43_200_000
 
 Row = Mapping[str, Any]
 
@@ -38,12 +42,19 @@ def _text(row: Row, key: str) -> str:
     return str(row.get(key) or "").strip()
 
 
+def is_own(row: Row) -> bool:
+    return _text(row, "memory_session_id").startswith(OWN_SESSION)
+
+
 def _entry(row: Row, text: str, origin: Origin) -> Entry:
     epoch = row.get("created_at_epoch")
     saved = dates.of_timestamp(
         epoch / 1000 if isinstance(epoch, int | float) else row.get("created_at")
     )
     kept = {key: _strings(row.get(key)) for key in _LISTS} | {"type": _text(row, "type")}
+    if _text(row, "memory_session_id").startswith(_EXPORT_SESSION):
+        saved = None
+        kept["concepts"] = [] if kept["concepts"] == _CONCEPTS else kept["concepts"]
     return Entry(
         text,
         project=_text(row, "merged_into_project") or _text(row, "project") or None,
@@ -59,9 +70,9 @@ def from_observation(row: Row, origin: Origin) -> Entry:
     parts = dict.fromkeys(filter(None, [_text(row, "narrative"), _text(row, "text"), facts]))
     title, subtitle = _text(row, "title"), _text(row, "subtitle")
     entry = _entry(row, "\n\n".join(parts) or subtitle or title, origin)
-    if _text(row, "memory_session_id").startswith(_OWN_SESSION):
-        subtitle, month, paths = bullets.unqualify(subtitle)
-        entry = entry.but(paths=paths, saved=entry.saved or month)
+    if is_own(row):
+        subtitle, saved, paths = bullets.unqualify(subtitle)
+        entry = entry.but(paths=paths, saved=entry.saved or saved)
     return entry.but(title=title or None, hook=subtitle or None)
 
 
@@ -74,33 +85,74 @@ def from_summary(row: Row, origin: Origin) -> Entry:
 
 
 def observation(entry: Entry) -> dict[str, Any]:
-    project = projects.short_name(entry.project or "")
-    day = entry.saved if len(entry.saved or "") == 10 else None
-    title = bullets.one_line(entry.title or excerpt(entry.text))
+    title = bullets.one_line(entry.title or excerpt(entry.text, _TITLE_WIDTH))
     topic = bullets.one_line(bullets.TOPIC_SEPARATOR.join(bullets.subject(entry.topic)))
     subtitle = " — ".join(filter(None, [topic, bullets.gist(entry, title, description=True)]))
-    # The import skips a row with the title and time of another, so each gets its own moment.
-    moment = int(digest(repr((entry.id, entry.topic, entry.paths))), 16) % _DAY_MS
-    start = datetime.datetime.fromisoformat(f"{day or '1970-01-01'}T00:00Z")
-    time = start + datetime.timedelta(milliseconds=moment)
-    before = entry.extra.get(NAME)
-    before = before if isinstance(before, dict) else {}
+    before = _kept_of(entry)
     own_type = "decision" if entry.kind == "instruction" else "discovery"
     return {
-        "memory_session_id": _OWN_SESSION + digest(project),
-        "project": project,
+        "project": projects.short_name(entry.project or ""),
         "type": "sensitive" if entry.personal else _text(before, "type") or own_type,
         "title": title,
-        "subtitle": bullets.qualify(subtitle, None if day else entry.saved, entry.paths) or None,
         "text": None,
         "narrative": entry.text,
         "facts": "[]",
-        **{key: orjson.dumps(_strings(before.get(key))).decode() for key in _LISTS[:3]},
+        **{key: orjson.dumps(_strings(before.get(key))).decode() for key in _LISTS[1:3]},
         "prompt_number": None,
         "discovery_tokens": 0,
+        **_placing(entry, subtitle),
+    }
+
+
+def _kept_of(entry: Entry) -> Row:
+    kept = entry.extra.get(NAME)
+    return kept if isinstance(kept, dict) else {}
+
+
+def _placing(entry: Entry, subtitle: str) -> dict[str, Any]:
+    """Return the columns that decide whether claude-mem shows and finds a row.
+
+    It starts a session with the newest rows, and searches only the last 90 days. So a row is
+    timed on the day before its export, unless it comes from claude-mem with a day of its own.
+    """
+    concepts = _strings(_kept_of(entry).get("concepts"))
+    own_day = entry.saved if concepts and len(entry.saved or "") == 10 else None
+    yesterday = datetime.datetime.now(datetime.UTC).date() - datetime.timedelta(days=1)
+    start = datetime.datetime.fromisoformat(f"{own_day or yesterday}T00:00Z")
+    # The import skips a row with the title and time of another, so each gets its own moment.
+    # Instructions get the later ones, and so are the last to drop out of a session's start.
+    moment = int(digest(repr((entry.id, subtitle, entry.paths))), 16) % _HALF_DAY_MS
+    moment += _HALF_DAY_MS if entry.kind == "instruction" else 0
+    time = start + datetime.timedelta(milliseconds=moment)
+    session = OWN_SESSION if own_day else _EXPORT_SESSION
+    return {
+        "memory_session_id": session + digest(projects.short_name(entry.project or "")),
+        "subtitle": bullets.qualify(subtitle, None if own_day else entry.saved, entry.paths)
+        or None,
+        "concepts": orjson.dumps(concepts or _CONCEPTS).decode(),
         "created_at": time.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         "created_at_epoch": int(start.timestamp()) * 1000 + moment,
     }
+
+
+def is_invisible(row: Row) -> bool:
+    """Whether memport wrote a row that no session would start with."""
+    return is_own(row) and not _strings(row.get("concepts"))
+
+
+def made_visible(row: dict[str, Any]) -> dict[str, Any]:
+    if not is_invisible(row):
+        return row
+    entry = from_observation(row, Origin())
+    return row | _placing(entry, entry.hook or "")
+
+
+def wording(row: Row) -> tuple[str, ...]:
+    return tuple(_text(row, key) for key in ("memory_session_id", "title", "subtitle", "narrative"))
+
+
+def time_of(row: Row) -> dict[str, Any]:
+    return {key: row.get(key) for key in ("created_at", "created_at_epoch")}
 
 
 def session_for(row: Row) -> dict[str, Any]:

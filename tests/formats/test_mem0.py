@@ -1,0 +1,160 @@
+"""mem0's results and OpenMemory's export are read, and its import file is written."""
+
+import gzip
+import json
+import zipfile
+
+import pytest
+
+import memport
+from memport import Entry
+from tests.helpers import convert, outcomes, run, texts, tree, write
+
+
+def record(text, user="mara", **more):
+    return {"id": text, "memory": text, "metadata": None, "user_id": user, **more}
+
+
+def results(path, *records, **more):
+    return write(path, json.dumps({**more, "results": records}))
+
+
+def written(path):
+    return json.loads(path.read_text("ascii"))
+
+
+@pytest.fixture
+def export(home):
+    """OpenMemory's export, whose main file has the name of Claude.ai's."""
+    states = {"Keeps bees": "active", "Smokes": "deleted", "Rows": "archived", "Skis": "paused"}
+    memories = [
+        {"id": text, "user_id": "0f3c", "content": text, "state": state, "metadata": {}}
+        | {"created_at": "2026-03-04T10:00:00+00:00"}
+        for text, state in states.items()
+    ]
+    user = {"id": "0f3c", "user_id": "mara", "email": "mara@example.invalid"}
+    with zipfile.ZipFile(home / "export.zip", "w") as zipped:
+        zipped.writestr(
+            "memories.json", json.dumps({"user": user, "apps": [], "memories": memories})
+        )
+        zipped.writestr("memories.jsonl.gz", gzip.compress(b""))
+    return home / "export.zip"
+
+
+@pytest.mark.parametrize("named", ["export.zip", "unpacked", "unpacked/memories.json"])
+def test_openmemorys_export_gives_its_active_memories(export, home, named):
+    with zipfile.ZipFile(export) as zipped:
+        zipped.extractall(home / "unpacked")
+    memory = memport.read(home / named)
+    assert [source.format.name for source in memory.sources] == ["mem0"]
+    assert [(one.text, one.topic, one.saved, one.personal) for one in memory.entries] == [
+        ("Keeps bees", ("people", "mara"), "2026-03-04", True)
+    ]
+    assert [notice.code for notice in memory.notices] == ["skipped"] * 3
+
+
+def test_a_backup_of_the_export_has_no_deleted_memory_and_no_address(export, home):
+    run("backup", export, "-o", home / "usb")
+    saved = b"".join(tree(home / "usb").values())
+    assert b"Keeps bees" in saved
+    assert b"Smokes" not in saved
+    assert b"example.invalid" not in saved
+
+
+def test_a_memory_whose_history_ends_in_a_deletion_stays_out(home):
+    changes = [
+        ("a", None, "Smokes", "ADD"),
+        ("b", None, "Rows", "ADD"),
+        ("a", "Smokes", None, "DELETE"),
+    ]
+    keys = ("memory_id", "old_memory", "new_memory", "event")
+    path = write(
+        home / "a.json", json.dumps([dict(zip(keys, one, strict=True)) for one in changes])
+    )
+    assert texts(path) == ["Rows"]
+
+
+@pytest.mark.parametrize("in_one_file", [True, False])
+def test_two_users_memories_stay_apart(home, in_one_file):
+    both = [record("Prefers email", "ann"), record("Prefers email", "bob")]
+    for number, records in enumerate([both] if in_one_file else [both[:1], both[1:]]):
+        source = results(home / f"{number}.json", *records)
+        assert set(outcomes(convert(source, "claude-code", home / "store"))) == {"added"}
+    assert "people › bob" in (home / "store/MEMORY.md").read_text("utf-8")
+    plan = convert(home / "store", "mem0", home / "import.json")
+    assert [(one["user_id"], one["memory"]) for one in written(home / "import.json")] == [
+        ("ann", "Prefers email"),
+        ("bob", "Prefers email"),
+    ]
+    assert ["--user-id" in notice.message for notice in plan.notices] == [False]
+
+
+def test_one_import_for_two_users_comes_back_as_two_memories(home):
+    convert([Entry("Prefers email", "profile")], "mem0", home / "import.json")
+    [own] = written(home / "import.json")
+    source = results(home / "all.json", own | {"user_id": "ann"}, own | {"user_id": "bob"})
+    assert [one.topic for one in memport.read(source).entries] == [
+        ("people", "ann"),
+        ("people", "bob"),
+    ]
+
+
+def test_a_text_says_where_it_applies_and_reads_back_without_that(home):
+    entry = Entry(
+        "Type it 潮", topic=("Style",), project="/code/tides", paths=("*.py",), saved="2026-03"
+    )
+    convert([entry], "mem0", home / "out/import.json")
+    [own] = written(home / "out/import.json")
+    assert own["memory"] == "tides › Style: Type it 潮 (only for `*.py`)"
+    source = results(
+        home / "all.json", own | {"user_id": "mara", "created_at": "2027-01-02T10:00:00Z"}
+    )
+    [back] = memport.read(source).entries
+    assert back.but(origin=entry.origin, extra={}) == entry
+
+
+def test_a_corrected_or_deleted_memory_follows_a_new_result(home):
+    source = results(home / "all.json", record("Mara sails a ketch named Tern."), record("Smokes"))
+    convert(source, "claude-code", home / "store")
+    results(source, record("Mara sails a yawl named Tern."))
+    assert outcomes(convert(source, "claude-code", home / "store", prune=True)) == [
+        "updated",
+        "pruned",
+    ]
+    assert texts(home / "store") == ["Mara sails a yawl named Tern."]
+
+
+@pytest.mark.parametrize(("count", "more"), [(20, {}), (3, {"count": 9, "next": "page 2"})])
+def test_a_result_that_may_be_cut_short_prunes_nothing(home, count, more):
+    records = [record(f"Gauge {number} drifts") for number in range(25)]
+    convert(results(home / "all.json", *records), "claude-code", home / "store")
+    source = results(home / "all.json", *records[:count], **more)
+    assert "incomplete" in [notice.code for notice in memport.read(source).notices]
+    assert "pruned" not in outcomes(convert(source, "claude-code", home / "store", prune=True))
+
+
+def test_results_are_never_written_since_the_import_would_ignore_them(home):
+    path = results(home / "all.json", record("Lives on Zebra Lane"))
+    before = path.read_bytes()
+    assert (
+        "overwrites nothing"
+        in run("convert", "-", "--to", "mem0", "-o", path, stdin="Tea", status=1).err
+    )
+    plan = memport.apply(memport.forget("Zebra Lane", also=[path]))
+    assert any("Delete the memory in mem0" in notice.message for notice in plan.notices)
+    assert path.read_bytes() == before
+
+
+def test_a_purge_finds_escaped_letters_in_a_snapshot(home):
+    convert([Entry("Lives in Zürich"), Entry("Rows")], "mem0", home / "out/import.json")
+    run("backup", home / "out/import.json")
+    run("forget", "Zürich", "--also", home / "out/import.json", "--purge", "--yes")
+    assert [
+        path for path in home.rglob("*") if path.is_file() and b"u00fcrich" in path.read_bytes()
+    ] == []
+    assert texts(home / "out/import.json") == ["Rows"]
+
+
+def test_a_record_of_the_wrong_shape_is_refused_with_its_place(home):
+    path = results(home / "all.json", record("Rows"), record("Skis", metadata=["x"]))
+    assert "1.metadata" in run("list", path, status=1).err
