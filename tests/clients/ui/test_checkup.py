@@ -57,7 +57,7 @@ def test_routes_are_added_and_run(app, home, project):
     app.look("routes-confirm")
     app.press("Add the route")
     app.press("Add This computer")
-    app.press("Add the route")
+    page.get_by_role("button", name="Add the route", exact=True).click()
     app.shows("Route 2")
     app.look("routes-usual")
     app.press("Sync now")
