@@ -5,6 +5,7 @@ const fields = [...form.querySelectorAll("[name]")];
 const [shownLine, undatedChoice, clearButton, nothingLine] =
   ["shown", "undated", "clear", "nothing"].map((id) => document.getElementById(id));
 const everything = shownLine.textContent;
+const hideable = document.querySelectorAll("section, .group, .entry");
 let cards;
 
 // Each entry, with the parts of the page that it stands in and the words that it is found by.
@@ -21,10 +22,6 @@ function readCards() {
   });
 }
 
-function setHidden(element, isHidden) {
-  if (element.hidden !== isHidden) element.hidden = isHidden;
-}
-
 function filter() {
   cards ??= readCards();
   const chosen = Object.fromEntries(new FormData(form));
@@ -38,10 +35,7 @@ function filter() {
   const shown = since || until ? found.filter(({ saved }) => (saved ? isInRange(saved) : chosen.undated)) : found;
   const undated = since || until ? found.filter(({ saved }) => !saved).length : 0;
 
-  const visible = new Set(shown.flatMap((card) => [card.element, ...card.parts]));
-  for (const { element, parts } of cards) {
-    for (const one of [element, ...parts]) setHidden(one, !visible.has(one));
-  }
+  memportSearch.showOnly(shown.flatMap((card) => [card.element, ...card.parts]), hideable);
   memportSearch.highlight(new Set(shown.flatMap((card) => [...card.headings, card.element])), query);
 
   const count = shown.length.toLocaleString("en");

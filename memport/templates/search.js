@@ -77,6 +77,14 @@ const memportSearch = (() => {
     return words;
   }
 
+  // Hides each element of `all` that is not among `shown`, and touches only those that change.
+  function showOnly(shown, all) {
+    const visible = new Set(shown);
+    for (const element of all) {
+      if (element.hidden === visible.has(element)) element.hidden = !element.hidden;
+    }
+  }
+
   let marks = [];
   let pending;
 
@@ -121,5 +129,5 @@ const memportSearch = (() => {
     markSome(MARKED_AT_ONCE, 400);
   }
 
-  return { fold, wordsOf, query, highlight };
+  return { fold, wordsOf, query, showOnly, highlight };
 })();

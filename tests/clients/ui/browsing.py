@@ -21,7 +21,7 @@ class App:
         self.address, self.origin = address, address.partition("/?")[0]
         self.faults = []
         context.set_default_timeout(PATIENCE_MS)
-        context.grant_permissions(["clipboard-read", "clipboard-write"], origin=self.origin)
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
         self.page = context.new_page()
         self.page.set_viewport_size(DESK)
         self.page.on("console", self._note_console)
