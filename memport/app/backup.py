@@ -115,7 +115,7 @@ def save(
     for copy in (copy for one in found for copy in copies_of(machine, one)):
         notices += copy.notices
         if copy.content:
-            groups[_identity(copy.saved)].append(copy)
+            groups[identity_of(copy.saved)].append(copy)
     if not groups and notices:
         raise SourceError(": ".join(filter(None, [notices[0].file, notices[0].message])))
     if not groups:
@@ -168,7 +168,7 @@ def _vanished(history: list[Snapshot], identities: Collection[object]) -> list[N
             Code.FORGOTTEN, f"all {one.entries:,} entries are gone; {kept_in} has them", one.label
         )
         for one in last.stores
-        if one.live and _identity(one) not in identities
+        if one.live and identity_of(one) not in identities
     ]
 
 
@@ -189,7 +189,7 @@ def _emptied(machine: Machine, memory: Memory, place: Path) -> Iterator[Notice]:
             yield Notice(Code.FORGOTTEN, mask(message), copy.saved.label)
 
 
-def _identity(saved: SnapshotStore) -> object:
+def identity_of(saved: SnapshotStore) -> object:
     """Return what tells a source from others across snapshots.
 
     A chat product's export has another name each month, so only its format counts.
@@ -197,7 +197,7 @@ def _identity(saved: SnapshotStore) -> object:
     return saved.format, saved.path, saved.focus if saved.path else None
 
 
-def _fingerprint(stores: Sequence[SnapshotStore]) -> list[tuple[str, str]]:
+def fingerprint_of(stores: Sequence[SnapshotStore]) -> list[tuple[str, str]]:
     return sorted(
         ("" if name == saved.focus else name, file.sha256)
         for saved in stores
@@ -213,9 +213,9 @@ class _Comparison(NamedTuple):
 
 def _snapshots_of(copies: list[Copy], history: list[Snapshot]) -> list[Snapshot]:
     """Return a source's part of each snapshot, the earliest first."""
-    identity = _identity(copies[0].saved)
+    identity = identity_of(copies[0].saved)
     parts = (
-        one._replace(stores=[saved for saved in one.stores if _identity(saved) == identity])
+        one._replace(stores=[saved for saved in one.stores if identity_of(saved) == identity])
         for one in history
     )
     return sorted((one for one in parts if one.stores), key=lambda one: (one.day, one.created))
@@ -256,7 +256,7 @@ def _compare_with_last(
     for snapshot in _snapshots_before(copies, history):
         earlier = snapshot.stores
         try:
-            if _fingerprint(earlier) == _fingerprint([copy.saved for copy in copies]):
+            if fingerprint_of(earlier) == fingerprint_of([copy.saved for copy in copies]):
                 for saved in earlier:
                     snapshot.open(saved)  # This finds damage.
                 same = summary._replace(difference=Difference([], [], []))

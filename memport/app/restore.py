@@ -53,10 +53,10 @@ def restore(
     loaded = safe_snapshot(snapshots.load(source))
     mapping = {loaded.home: str(machine.home)} | real_mapping(machine, map)
     policy = convert.policy_of(readd=True, prefer=prefer)
-    return _plan(machine, loaded, read_snapshot(machine, loaded), mapping, policy, readd)
+    return plan_restore(machine, loaded, read_snapshot(machine, loaded), mapping, policy, readd)
 
 
-def _plan(
+def plan_restore(
     machine: Machine,
     snapshot: Snapshot,
     sources: Sequence[SourceMemory],
@@ -64,6 +64,7 @@ def _plan(
     policy: Policy,
     readd: bool,
 ) -> Plan:
+    """Plan to put back a snapshot's stores. `sources` has the memory of each."""
     generation = Journal(machine.state_folder).generation()
     changes: Changes = {}
     continuity = Continuity(machine)
@@ -82,7 +83,7 @@ def _plan(
             results += handed.results
             notices += handed.notices
             outputs += handed.outputs
-        elif destination := _destination(machine, memory.format, saved, mapping, changes):
+        elif destination := destination_of(machine, memory.format, saved, mapping, changes):
             try:
                 store = StoreRestore(saved, memory, destination, continuity, mapping, policy)
                 results += store.plan()
@@ -109,7 +110,7 @@ def _plan(
         outputs,
         is_live=True,
         generation=generation,
-        plan_again=partial(_plan, machine, snapshot, sources, mapping, policy, readd),
+        plan_again=partial(plan_restore, machine, snapshot, sources, mapping, policy, readd),
         state_changes=continuity.state_changes(has_changes=bool(changes)),
     )
 
@@ -125,7 +126,7 @@ def _hand_over(machine: Machine, snapshot: Snapshot, memory: SourceMemory, readd
     return Plan("", machine, [Result(entry, "held", reason) for entry in memory.entries])
 
 
-def _destination(
+def destination_of(
     machine: Machine,
     format: Format,
     saved: SnapshotStore,

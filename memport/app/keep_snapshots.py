@@ -1,0 +1,65 @@
+"""Backing up files that were handed over in a temporary folder, and deleting a snapshot."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from memport import limits
+from memport.app.backup import Backup, save
+from memport.app.export_date import exported_on
+from memport.app.memory import SourceMemory
+from memport.app.plan import Plan, in_order
+from memport.app.read import read
+from memport.app.scan import gaps_in
+from memport.contract import Stage, Workspace
+from memport.contract.workspace import Changes
+from memport.disk import snapshots
+from memport.disk.journal import Journal
+from memport.disk.snapshots import Snapshot
+from memport.machine import Machine
+from memport.sources import NamedBytes
+
+
+def back_up_files(machine: Machine, paths: Sequence[Path]) -> list[Backup]:
+    """Make a snapshot for each day that the files are from. Those of one day are one export."""
+    memory = read(*paths, machine=machine)
+    by_day: dict[str, list[SourceMemory]] = defaultdict(list)
+    for one in memory.sources:
+        if one.entries:
+            by_day[exported_on(one) or ""].append(_without_its_place(machine, one))
+    folder = snapshots.default_folder(machine)
+    gaps = [notice for one in memory.sources for notice in gaps_in(one)]
+    return [
+        save(machine, folder, by_day[day], list(gaps), has_every_store=False)
+        for day in sorted(by_day)
+    ]
+
+
+def _without_its_place(machine: Machine, memory: SourceMemory) -> SourceMemory:
+    """A snapshot must not take the temporary folder for a store, and restore files to it."""
+    source = memory.source
+    if memory.info.is_store and source.named_file:
+        content = source.data(source.named_file, limits.JSON_BYTES)
+        return read(NamedBytes(content, source.named_file), machine=machine).sources[0]
+    return replace(memory, source=source.but(label=os.path.basename(source.label)))
+
+
+def plan_deletion(machine: Machine, snapshot: Snapshot) -> Plan:
+    """Plan to delete a snapshot. Its manifest goes first, so that no half of one is ever listed."""
+    assert snapshot.source.root
+    generation, changes = Journal(machine.state_folder).generation(), Changes()
+    workspace = Workspace(snapshot.source.root, changes)
+    workspace.write_bookkeeping(snapshots.MANIFEST, None, Stage.FILE)
+    for saved in snapshot.stores:
+        for name in saved.files:
+            workspace.write(f"{saved.folder}/{name}", None, Stage.REMOVAL)
+    return Plan(
+        "delete a snapshot",
+        machine,
+        changes=in_order(changes),
+        generation=generation,
+        plan_again=partial(plan_deletion, machine, snapshot),
+    )
