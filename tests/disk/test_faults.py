@@ -27,10 +27,7 @@ from tests.helpers import (
 )
 from tests.promises.entries import VARIED
 
-pytestmark = [
-    pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
-    pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning"),
-]
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 every_fault = pytest.mark.parametrize(
     "error", [errno.ENOSPC, errno.EACCES, None], ids=["full", "denied", "killed"]
 )
@@ -65,6 +62,7 @@ def trials(home, command, error, prepare=lambda: None):
     """Yield after each fault, with the home as it was before the first."""
     pristine = shutil.copytree(home, home.with_name("pristine"))
     for step in itertools.count():
+        os.chdir(pristine)  # Windows cannot remove the working folder.
         shutil.rmtree(home)
         shutil.copytree(pristine, home)
         os.chdir(home / "tides")
@@ -92,6 +90,7 @@ def test_each_file_is_old_or_new_and_a_second_run_finishes(home, prepare, error,
     saved = shutil.copytree(home, home.with_name("saved"))
     run(*command)
     new = tree(home)
+    os.chdir(home.parent)
     shutil.rmtree(home)
     saved.rename(home)
     struck = 0
@@ -136,6 +135,7 @@ def test_a_hard_linked_file_stays_one_and_comes_through_a_fault(home, error):
         assert tree(".") == {"AGENTS.md": b"# Mine\n", "CLAUDE.md": b"# Mine\n"}
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot fork")
 def test_a_hard_linked_file_that_was_cut_off_is_mended_by_the_next_run(home, monkeypatch):
     command = ("convert", make_store(home / "source", {"a": "One"}), "--to", "agents-md", "--yes")
     os.link(write("AGENTS.md", "Mine, and long enough to be torn.\n"), "CLAUDE.md")
