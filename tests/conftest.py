@@ -19,6 +19,8 @@ settings.register_profile(
     phases=(Phase.explicit, Phase.generate, Phase.shrink),
     suppress_health_check=list(HealthCheck),
 )
+# The runs on other systems and Pythons look for what differs there, which few examples show.
+settings.register_profile("few", settings.get_profile("quick"), max_examples=4)
 settings.load_profile("quick")
 
 OWN_PLACES = (

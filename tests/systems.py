@@ -17,7 +17,6 @@ IS_WINDOWS = sys.platform == "win32"
 _MAY_NOT_LINK = 1314  # This is Windows' ERROR_PRIVILEGE_NOT_HELD.
 
 needs_modes = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no file modes")
-needs_fifo = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no named pipes among its files")
 needs_pty = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no pseudo-terminal for pexpect")
 needs_sh = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no POSIX shell")
 only_on_windows = pytest.mark.skipif(not IS_WINDOWS, reason="only Windows behaves so")
@@ -49,6 +48,13 @@ def home_variables(home):
     # platformdirs asks Windows itself for these two folders, unless it is told otherwise.
     variables["WIN_PD_OVERRIDE_APPDATA"] = home / ".config"
     variables["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = home / ".local/state"
+    if sys.platform == "darwin":
+        for kind, folder in (
+            ("CONFIG", ".config"),
+            ("DATA", ".local/share"),
+            ("STATE", ".local/state"),
+        ):
+            variables[f"XDG_{kind}_HOME"] = home / folder
     return {name: os.fspath(folder) for name, folder in variables.items()}
 
 

@@ -9,6 +9,7 @@ from memport import limits
 from memport.formats import registry
 from scripts.generate import generators
 from tests.helpers import ROOT, sample, texts, write
+from tests.systems import IS_WINDOWS
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
@@ -19,6 +20,8 @@ def page(name):
 
 @pytest.mark.parametrize("name", generators())
 def test_what_is_generated_has_not_drifted(name):
+    if IS_WINDOWS and "```console" in page(name):
+        pytest.skip("Windows has no POSIX shell to play a transcript in")
     assert page(name) == generators()[name]()
 
 

@@ -6,7 +6,6 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -33,8 +32,11 @@ def test_the_sdks_memory_tool_and_memport_read_each_other(home):
 
 
 def validate(path):
+    pam = "from portable_ai_memory.cli.main import app; app()"
     done = subprocess.run(
-        [Path(sys.executable).with_name("pam"), "validate", path], capture_output=True, text=True
+        [sys.executable, "-X", "utf8", "-c", pam, "validate", path],
+        capture_output=True,
+        encoding="utf-8",
     )
     assert done.returncode == 0, done.stdout + done.stderr
 

@@ -1,7 +1,6 @@
 """A full disk or kill -9, at any kind of step of a sync, loses nothing and is mended by the next."""
 
 import errno
-import os
 import shutil
 
 import pytest
@@ -10,10 +9,7 @@ from tests.disk.faults import strike, telling_steps
 from tests.helpers import edit, forget, learn, run, tree, write
 from tests.sync.scene import LEVEL, ad_hoc_note, new_project, sync
 
-pytestmark = [
-    pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
-    pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning"),
-]
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 
 
 @pytest.mark.parametrize("error", [errno.ENOSPC, None], ids=["full", "killed"])
@@ -41,4 +37,4 @@ def test_the_next_sync_mends_it(home, tmp_path, error, monkeypatch):
         assert strike(lambda: sync(status=None), step, error), step
         sync()
         assert tree(home) == wanted, step
-        assert list(home.glob(".local/share/memport/*/2*")), step
+        assert list(home.glob(".local/*/memport/snapshots/2*")), step
