@@ -145,6 +145,7 @@ def destination_of(
             return None
         elif project is None and not saved.focus and not _is_mapped(machine, saved.path, mapping):
             found = format.locator.find(machine, machine.home, True)
+            found = [store for store in found if store.path == path] or found
             # An older snapshot may hold only a part of the user's folder.
             path = found[0].path if found and path.parent != found[0].path else path
     return Destination(path, changes, machine, folder) if path.is_absolute() else None

@@ -119,6 +119,10 @@ def as_stem(caption: Caption) -> str:
     return names.slug(" ".join(dict.fromkeys([*label.split("-"), *_words(subjects)])))
 
 
+def names_its_subject(stem: str, fact: Entry) -> bool:
+    return set(_words(_subject_of(fact.text))) <= set(_words(stem))
+
+
 def is_misnamed(stem: str, old: str, new: str) -> bool:
     """Whether a file's name has a word that its old text had, and its new one lacks."""
     return not set(_words(old)).difference(_words(new)).isdisjoint(_words(stem))

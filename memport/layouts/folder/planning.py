@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from memport.contract.target import OriginalFile
 from memport.contract.workspace import Workspace
 from memport.layouts.folder import captions, document, topic_files
 from memport.layouts.folder.captions import Caption
-from memport.layouts.folder.reader import Group, TopicFolder
+from memport.layouts.folder.reader import TopicFolder
 from memport.layouts.folder.style import FACTS_A_FILE
 from memport.layouts.relink import Relinker
 from memport.model import Entry
@@ -37,6 +38,12 @@ class PlannedFile(NamedTuple):
         if self.is_note:
             return captions.of_note(self.entries[0])
         return captions.of_several(self.entries, self.file, is_document=self.is_document)
+
+
+@dataclass
+class _OpenGroup:
+    planned: PlannedFile
+    room: int
 
 
 class Planner:
@@ -77,12 +84,12 @@ class Planner:
     def files_for(self, entries: Iterable[Entry]) -> list[PlannedFile]:
         """Share entries out over files, in the source's order."""
         found: list[PlannedFile] = []
-        filling: dict[tuple[Any, ...], PlannedFile] = {}
-        room: dict[tuple[Any, ...], int] = {}  # What is left of each file that is being filled.
-        with_room = defaultdict(list)
-        for group in self.topic_folder.groups.values():
-            if group.size < FACTS_A_FILE and group.file in self._loaded:
-                with_room[group.key].append(group)
+        with_room: dict[tuple[Any, ...], list[_OpenGroup]] = defaultdict(list)
+        for group in reversed(self.topic_folder.groups.values()):
+            if group.file in self._loaded and not group.body:
+                more = sum(self._style.room_for(one.entry) - 1 for one in group.entries)
+                planned = PlannedFile([], group.file, is_listed=True)
+                with_room[group.key].append(_OpenGroup(planned, FACTS_A_FILE - group.size - more))
         for entry in entries:
             if document.can_hold(entry):
                 found += self._into_its_document(entry)
@@ -91,23 +98,25 @@ class Planner:
                 name = self._promised.pop(entry.file, None) or self._note_name(entry)
                 found.append(PlannedFile([entry], name))
                 continue
-            key, needed = topic_files.group_key(entry), self._style.room_for(entry)
-            if key not in filling or room[key] < needed:
-                filling[key], room[key] = self._next_group(entry, with_room[key], needed)
-                found.append(filling[key])
-            filling[key].entries.append(entry)
-            room[key] -= needed
+            planned = self._group_for(entry, with_room[topic_files.group_key(entry)])
+            if not planned.entries:
+                found.append(planned)
+            planned.entries.append(entry)
         return [self._reusing_a_leftover(planned) for planned in found]
 
-    def _next_group(self, fact: Entry, groups: list[Group], needed: int) -> tuple[PlannedFile, int]:
-        """Return the file for a fact and the room in it: one of `groups`, or else a new one."""
-        while groups:
-            group = groups.pop()
-            more = sum(self._style.room_for(one.entry) - 1 for one in group.entries)
-            if (room := FACTS_A_FILE - group.size - more) >= needed:
-                return PlannedFile([], group.file, is_listed=True), room
-        stem = names.slug(captions.group_label(fact), "facts")
-        return PlannedFile([], self.take_name(stem)), FACTS_A_FILE
+    def _group_for(self, fact: Entry, groups: list[_OpenGroup]) -> PlannedFile:
+        """Take room for a fact in one of the groups, or else in a new one, which joins them."""
+        needed = self._style.room_for(fact)
+        groups[:] = [group for group in groups if group.room >= needed]
+        for group in groups:
+            if not group.planned.is_listed or self._style.may_join(fact, group.planned.file):
+                break
+        else:
+            stem = names.slug(captions.group_label(fact), "facts")
+            group = _OpenGroup(PlannedFile([], self.take_name(stem)), FACTS_A_FILE)
+            groups.append(group)
+        group.room -= needed
+        return group.planned
 
     def _into_its_document(self, entry: Entry) -> list[PlannedFile]:
         """Add an entry to the file for its document. Return that file if it is newly planned."""

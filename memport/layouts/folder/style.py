@@ -43,6 +43,10 @@ class Style:
         """Return a new file's name without `.md`, changed if the client could not use it."""
         return wanted
 
+    def may_join(self, fact: Entry, name: str) -> bool:
+        """Whether a fact may be added to a file that has others under the same headings."""
+        return True
+
     def room_for(self, fact: Entry) -> int:
         """Return how much of a file a fact takes, out of `FACTS_A_FILE`."""
         return 1
