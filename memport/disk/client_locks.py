@@ -13,7 +13,7 @@ from time import monotonic, sleep
 from memport.contract.workspace import Change
 from memport.disk.files import PRIVATE_FILE
 from memport.errors import WriteError
-from memport.machine import hermes
+from memport.machine.locks import lock_of
 
 _WAIT_SECONDS, _PAUSE_SECONDS = 30, 0.02
 
@@ -21,7 +21,7 @@ _WAIT_SECONDS, _PAUSE_SECONDS = 30, 0.02
 def needed_by(changes: Iterable[Change]) -> list[str]:
     """Return each lock once, in the one order in which they are taken."""
     paths = (path for change in changes for path in (change.path, change.named_as) if path)
-    return sorted(set(map(os.path.realpath, filter(None, map(hermes.lock_of, paths)))))
+    return sorted(set(map(os.path.realpath, filter(None, map(lock_of, paths)))))
 
 
 @contextmanager

@@ -38,6 +38,8 @@ BUILT_IN = {
     "claude-mem": _BuiltIn("claude_mem:FORMAT", [Shape.FOLDER, Shape.JSON, Shape.DATABASE]),
     "mem0": _BuiltIn("mem0:FORMAT", [Shape.FOLDER, Shape.JSON]),
     "codex": _BuiltIn("codex:FORMAT", [*_ANY_FOLDER, Shape.MARKDOWN]),
+    "hermes": _BuiltIn("hermes:FORMAT", [*_ANY_FOLDER, Shape.MARKDOWN]),
+    "openclaw": _BuiltIn("openclaw:FORMAT", [*_ANY_FOLDER, Shape.MARKDOWN]),
     "claude-md": _BuiltIn("instructions:CLAUDE_MD", _PROJECT),
     "gemini-md": _BuiltIn("instructions:GEMINI_MD", [*_PROJECT, Shape.INDEXED_FOLDER]),
     "cursor": _BuiltIn("instructions:CURSOR", _PROJECT),

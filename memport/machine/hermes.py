@@ -1,4 +1,4 @@
-"""Where Hermes Agent keeps its memory, how much of it, and how it guards the files."""
+"""Where Hermes Agent keeps its memory, and how much of it."""
 
 import os
 import sys
@@ -60,7 +60,7 @@ def active_profile(machine: Machine) -> tuple[str, Path]:
     return (name, every[name]) if name in every else (DEFAULT_PROFILE, root)
 
 
-def _is_in_a_home(folder: Path) -> bool:
+def is_in_a_home(folder: Path) -> bool:
     return f"{folder.name}/" == FOLDER and any(
         os.path.exists(folder.parent / sign) for sign in _SIGNS_OF_A_HOME
     )
@@ -68,7 +68,7 @@ def _is_in_a_home(folder: Path) -> bool:
 
 def settings(machine: Machine, folder: Path | None) -> dict[str, FileSettings]:
     """Return the settings of each file in a folder. One in no home gets the active profile's."""
-    home = folder.parent if folder and _is_in_a_home(folder) else active_profile(machine)[1]
+    home = folder.parent if folder and is_in_a_home(folder) else active_profile(machine)[1]
     chosen = _memory_section(home)
     return {
         name: usual._replace(
@@ -92,11 +92,3 @@ def _memory_section(home: Path) -> dict[str, Any]:
         raise TargetError(f"{source.where(CONFIG)}: not valid YAML. {advice}") from error
     section = config.get("memory") if isinstance(config, dict) else None
     return section if isinstance(section, dict) else {}
-
-
-def lock_of(path: str) -> str | None:
-    """Return the file that Hermes locks while it changes the one at a path, if it ever does."""
-    if os.path.basename(path) not in _DEFAULTS:
-        return None
-    is_used = os.path.exists(path + LOCK) or _is_in_a_home(Path(path).parent)
-    return path + LOCK if is_used else None
