@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from hashlib import sha256
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from memport.secrets import mask
 
@@ -33,8 +33,7 @@ class Origin:
 Hop = tuple[str, str]  # A store's id, and the hash of the version that the entry had there.
 
 
-@dataclass(frozen=True)
-class Lineage:
+class Lineage(NamedTuple):
     """What an entry and its copies share through edits, renames and hops."""
 
     id: str
@@ -59,8 +58,7 @@ class SourceInfo:
     versions: str = field(default="", repr=False)  # The hash of each text in it, if it is a store.
 
 
-@dataclass(frozen=True)
-class Provenance:
+class Provenance(NamedTuple):
     """Where `read` has just found an entry. It lets a later run recognise the entry's copies."""
 
     source: SourceInfo

@@ -1,7 +1,6 @@
 """This module plans to take wanted text out of some stores: their files and their ledgers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from memport import limits
@@ -155,7 +154,7 @@ class StoreErasure:
                 new = new.but(scope=full.scope, project=full.project, personal=full.personal)
                 if new.text == old.as_read.text and full.provenance and new.provenance:
                     carried = full.provenance.carried_version
-                    new = new.but(provenance=replace(new.provenance, carried_version=carried))
+                    new = new.but(provenance=new.provenance._replace(carried_version=carried))
                 rebasing.note(full, new, is_copy=bool(old.records))
 
     def save_ledgers(self, signer: Signer, rebasing: Rebasing) -> None:

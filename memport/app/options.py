@@ -1,8 +1,8 @@
 """This module holds the options of one conversion, as `convert.plan` passes them on."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from memport.app.select import Filter
 from memport.machine import Machine
@@ -10,8 +10,7 @@ from memport.merge.candidate import Policy
 from memport.model import Entry
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     machine: Machine
     folder: Path  # The project that is meant.
     filter: Filter

@@ -100,7 +100,7 @@ def read_source(
                 provenance, present, signer, is_contested=present in contested
             )
             provenance = (
-                replace(provenance, in_conflict_with=parties.get(present))
+                provenance._replace(in_conflict_with=parties.get(present))
                 if parties
                 else provenance
             )
@@ -197,14 +197,14 @@ def _with_lineage(
 ) -> Provenance:
     lineage, version = present.lineage, present.carried_version
     if lineage and is_contested:  # Until the conflict is settled, only its rival has this id.
-        lineage = replace(lineage, id=f"{lineage.id}-contested")
+        lineage = lineage._replace(id=f"{lineage.id}-contested")
     is_reworded = version and version != present.signature.text
     carried = (
         (signer.masked_text_hash(present.as_read.text), version)
         if version and is_reworded
         else None
     )
-    return replace(provenance, lineage=lineage, carried_version=carried, is_contested=is_contested)
+    return provenance._replace(lineage=lineage, carried_version=carried, is_contested=is_contested)
 
 
 def _conflict_finding(copy: Present, rival: Present) -> Notice:
@@ -273,6 +273,6 @@ def as_copies_from(memory: SourceMemory, store_id: str) -> SourceMemory:
         before = entry.provenance.lineage or Lineage(
             digest(f"{store_id} {entry.provenance.position} {version}")[:12], store_id, ()
         )
-        lineage = replace(before, hops=(*before.hops, (store_id, version)))
-        entries.append(entry.but(provenance=replace(entry.provenance, lineage=lineage)))
+        lineage = before._replace(hops=(*before.hops, (store_id, version)))
+        entries.append(entry.but(provenance=entry.provenance._replace(lineage=lineage)))
     return replace(memory, entries=entries)

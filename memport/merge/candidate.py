@@ -39,8 +39,7 @@ class Candidate:
         return replace(self, hold=hold) if hold else self
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(NamedTuple):
     """The options that change what the merge decides."""
 
     prune: bool = False

@@ -4,8 +4,6 @@ All that is remembered is what a person has declined. That holds for every expor
 kept in memport's state folder.
 """
 
-from dataclasses import replace
-
 from memport.contract import Access, LedgerPlace, Workspace
 from memport.contract.workspace import Changes
 from memport.merge.ancestry import Ancestry
@@ -56,7 +54,7 @@ def decide_export(
         keeps_outdated=is_lossless,
     )
     stepping = Stepping(
-        ancestry, replace(policy, prune=False), lambda _: Access.NEVER, records, hides_fields=False
+        ancestry, policy._replace(prune=False), lambda _: Access.NEVER, records, hides_fields=False
     )
     settled = settle(
         givers, Relating((), records, ancestry), stepping, set, keeps_every_wording=is_lossless

@@ -94,3 +94,12 @@ def test_a_machine_that_is_passed_in_is_the_only_one_used(home, tmp_path):
     memport.undo(machine=machine)
     assert not (other / ".claude").exists()
     assert sorted(home.rglob("*")) == before
+
+
+def test_a_changed_copy_of_an_entry_is_checked_like_a_new_one():
+    entry = memport.Entry("Rows")
+    old_id, copy = entry.id, entry.but(text="Sails", scope="user", topic=["Hobbies"])
+    assert copy == memport.Entry("Sails", scope="user", topic=("Hobbies",), personal=True)
+    assert copy.id == memport.Entry("Sails").id != old_id
+    with pytest.raises(TypeError, match="txet"):
+        entry.but(txet="Sails")

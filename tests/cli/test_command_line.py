@@ -70,6 +70,20 @@ def test_a_small_job_loads_no_heavy_library(arguments):
     assert not loaded & {"pydantic", "rich", "jinja2", "questionary", "rapidfuzz", "yaml"}
 
 
+def test_a_conversion_loads_no_format_or_command_that_it_cannot_need():
+    script = (
+        "import sys; from memport.cli import main;"
+        "main(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    )
+    arguments = ["convert", REPLY, "--to", "memport", "-o", "a.json"]
+    done = subprocess.run(
+        [sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True
+    )
+    loaded = set(done.stdout.split())
+    assert "memport.formats.archive" in loaded
+    assert not loaded & {"memport.formats.pam", "memport.app.sync", "importlib.metadata"}
+
+
 def test_reports_and_archives_follow_their_schemas(home):
     def schema(name):
         return orjson.loads((ROOT / f"schemas/{name}.schema.json").read_bytes())

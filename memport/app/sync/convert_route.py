@@ -168,7 +168,7 @@ class _GuardedSender(Sender):
             ]
             self.changes.clear()
             self.changes.update(earlier)
-            self.options = replace(options, policy=replace(options.policy, prune=False))
+            self.options = options._replace(policy=options.policy._replace(prune=False))
             merged = super().send(route, candidates)
             self.options = options
         if route.project:

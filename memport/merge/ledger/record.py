@@ -1,7 +1,7 @@
 """This module defines a ledger's record of one entry, and how it is spelled in JSON."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
@@ -66,7 +66,7 @@ class Record:
         if text not in self.earlier:
             return self.lineage
         stores = (store for store, _ in self.lineage.hops)
-        return replace(self.lineage, hops=tuple((store, text) for store in stores))
+        return self.lineage._replace(hops=tuple((store, text) for store in stores))
 
     @property
     def is_rival(self) -> bool:

@@ -1,6 +1,5 @@
 """Which rows continue the row above them, so that a memory of several lines stays one."""
 
-import textwrap
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -161,6 +160,8 @@ def finish(row: Row, calendar: Calendar) -> None:
         row.text = "\n".join(row.more).strip()
         return
     if row.more:
+        import textwrap
+
         more = textwrap.dedent("\n".join(line.rstrip().expandtabs(4) for line in row.more))
         row.text = f"{row.text}\n{more}".strip()
     text = row.text
