@@ -22,7 +22,7 @@ test-clients: .venv/ready .clients/ready
 
 include tests/stores/install.mk
 
-# Needs Linux, micromamba, unshare and ip, and downloads about 2 GB.
+# Needs Linux, micromamba, curl, unshare and ip, and installs about 2 GB.
 test-stores: .venv/ready $(STORES)
 	$(BIN)/pytest -q -n auto -m stores tests/stores
 

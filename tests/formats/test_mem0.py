@@ -133,6 +133,14 @@ def test_a_result_that_may_be_cut_short_prunes_nothing(home, count, more):
     assert "pruned" not in outcomes(convert(source, "claude-code", home / "store", prune=True))
 
 
+def test_the_command_lines_list_names_its_user_once_and_may_be_one_page(home):
+    data = [{"id": str(number), "memory": f"Gauge {number} drifts"} for number in range(100)]
+    listed = {"command": "list", "scope": {"user_id": "ann"}, "count": 100, "data": data}
+    memory = memport.read(write(home / "list.json", json.dumps(listed)))
+    assert {entry.topic for entry in memory.entries} == {("people", "ann")}
+    assert [notice.code for notice in memory.notices] == ["incomplete"]
+
+
 def test_results_are_never_written_since_the_import_would_ignore_them(home):
     path = results(home / "all.json", record("Lives on Zebra Lane"))
     before = path.read_bytes()

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -97,6 +98,24 @@ def test_a_repositorys_notes_are_at_the_top_level_with_their_links(settings, pro
     plan = convert([nested, Entry("See [the build](dev/build.md).", title="Start")], "memory-tool")
     assert (sorted(tree(repo, ledger=False)), plan.notices) == (["build.md", "start.md"], [])
     assert "(build.md)" in (repo / "start.md").read_text("utf-8")
+
+
+def test_a_subfolder_that_was_opened_by_itself_has_its_own_place(settings, project):
+    (project / "web").mkdir()
+    whole, web = opened(settings, project), opened(settings, project / "web", "3c4d")
+    convert([Entry("Use vite")], "memory-tool", project=project / "web")
+    assert (texts(web), whole.exists()) == (["Use vite"], False)
+
+
+def test_each_edition_gets_its_own_user_memory_back(user):
+    insiders = Path(str(user).replace("Code", "Code - Insiders"))
+    write(user / "me.md", "Rows")
+    write(insiders / "me.md", "Sails")
+    snapshot = memport.backup().snapshot
+    shutil.rmtree(user)
+    shutil.rmtree(insiders)
+    run("restore", snapshot, "--yes")
+    assert (texts(user), texts(insiders)) == (["Rows"], ["Sails"])
 
 
 def test_a_project_that_vs_code_has_not_opened_has_no_place(settings):

@@ -144,6 +144,7 @@ def made_visible(row: dict[str, Any]) -> dict[str, Any]:
     if not is_invisible(row):
         return row
     entry = from_observation(row, Origin())
+    entry = entry.but(kind="instruction") if row.get("type") == "decision" else entry
     return row | _placing(entry, entry.hook or "")
 
 

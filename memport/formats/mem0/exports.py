@@ -10,7 +10,8 @@ from memport.text.checked import checked
 
 _LIST_KEYS = ("results", "memories", "data")
 _WITHDRAWN = ("deleted", "archived", "paused")
-_DEFAULT_TOP_K = 20
+# Each way of listing stops at some number unless an option says otherwise, and does not tell.
+_DEFAULT_SIZES = {"results": (20, "get_all's top_k"), "data": (100, "--page-size")}
 
 
 class _Record(TypedDict):
@@ -45,7 +46,8 @@ def _as_result(record: dict[str, Any], wrapper: dict[str, Any]) -> dict[str, Any
     result = record | {"memory": next(filter(None, map(record.get, keys)), "")}
     if isinstance(user := wrapper.get("user"), dict):  # Its records have only the user's row id.
         result["user_id"] = user.get("user_id")
-    return result
+    scope = wrapper.get("scope")  # The command line may name the user only once, up there.
+    return scope | result if isinstance(scope, dict) else result
 
 
 def _state_of(record: dict[str, Any]) -> str | None:
@@ -61,11 +63,10 @@ def _note_what_is_missing(reader: Reader, name: str, wrapper: dict[str, Any]) ->
     if wrapper.get("next"):
         message = "this is one page of several. Save the other pages too, and name them all"
         reader.note(Code.INCOMPLETE, message, name)
-    elif "count" not in wrapper and len(wrapper.get("results") or ()) == _DEFAULT_TOP_K:
-        message = (
-            f"get_all stops at {_DEFAULT_TOP_K} memories. For the rest, give it a larger top_k"
-        )
-        reader.note(Code.INCOMPLETE, message, name)
+    for key, (size, option) in _DEFAULT_SIZES.items() if "next" not in wrapper else ():
+        if isinstance(wrapper.get(key), list) and len(wrapper[key]) == size:
+            message = f"mem0 stops at {size} memories by default. For the rest, raise {option}"
+            reader.note(Code.INCOMPLETE, message, name)
     if wrapper.get("relations"):
         reader.note(
             Code.NOT_READ, "the graph that mem0 derives from the memories was not read", name

@@ -10,10 +10,13 @@ NAME = "memory-tool"
 
 
 def _of_project(machine: Machine, folder: Path, *, existing: bool) -> Iterator[Store]:
+    """Yield the stores of the workspaces opened at a folder, then those at its project's root."""
     root = machine.project_root(folder)
-    for path, project in vscode.repository_memories(machine, existing=existing):
-        if machine.folder_of(project) == root:
-            yield Store(NAME, path, str(root))
+    every = list(vscode.repository_memories(machine, existing=existing))
+    for opened_at in dict.fromkeys([machine.real(folder), root]):
+        for path, project in every:
+            if machine.folder_of(project) == opened_at:
+                yield Store(NAME, path, str(root))
 
 
 class CopilotLocator(Locator):
