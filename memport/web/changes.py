@@ -37,6 +37,7 @@ class Proposal:
     done: str = "Done."  # The message after the write.
     then: Callable[[Plan], str] | None = None  # It returns the address to go on to, if not `back`.
     alternatives: Sequence[Alternative] = ()
+    summary: str = ""  # It says what the write does, where the files' lines would not.
 
 
 class _Shown(dict[str, tuple[Proposal, Plan]]):

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 import memport
 from memport.app.checkup.problem import Problem
-from memport.app.checkup.problems import check_up, plan_fix
+from memport.app.checkup.problems import check_up, find_fix
 from memport.app.sync import routes as saved_routes
 from memport.app.sync.choices import Choices, choices
 from memport.app.sync.manage import plan_new_route, plan_without_route
@@ -60,13 +60,14 @@ def index() -> ResponseReturnValue:
 
 @blueprint.post("/problems/<key>")
 def fix(key: str) -> ResponseReturnValue:
-    problems, remedy = list(state.current().part(_Shown)), request.form["remedy"]
+    problem, remedy = find_fix(state.current().part(_Shown), key, request.form["remedy"])
     return changes.propose(
         Proposal(
-            checkup_words.REMEDIES.get(remedy, "Fix a problem"),
-            partial(plan_fix, problems, key, remedy),
+            checkup_words.REMEDIES[remedy],
+            problem.fixes[remedy],
             back=url_for(".index"),
             done="That is fixed.",
+            summary=checkup_words.outcome(problem, remedy),
         )
     )
 
@@ -110,24 +111,28 @@ def add_route() -> ResponseReturnValue:
         )
     return changes.propose(
         Proposal(
-            f"Add the route {checkup_words.route_name(route)}",
+            "Add a route",
             partial(plan_new_route, route, machine),
             back=url_for(".routes"),
             button="Add the route",
             done="The route is saved. No memory moves until you sync.",
+            summary=checkup_words.route_outcome(route),
         )
     )
 
 
 @blueprint.post("/routes/<id>/remove")
 def remove_route(id: str) -> ResponseReturnValue:
+    machine = state.current().machine
+    route = saved_routes.with_id(machine, id)
     return changes.propose(
         Proposal(
             "Remove a route",
-            partial(plan_without_route, id, state.current().machine),
+            partial(plan_without_route, id, machine),
             back=url_for(".routes"),
             button="Remove the route",
-            done="The route is removed. What it has copied stays.",
+            done="The route is removed.",
+            summary=f"{checkup_words.route_name(route)} stops. What it has copied stays.",
         )
     )
 

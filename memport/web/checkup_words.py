@@ -7,6 +7,8 @@ from memport.app.sync.choices import has_more_options
 from memport.app.sync.routes import FolderRoute, Route
 from memport.machine import projects
 from memport.notices import Code
+from memport.phrases import excerpt
+from memport.secrets import MASK
 from memport.web import words
 
 
@@ -18,7 +20,7 @@ class Wording(NamedTuple):
 
 
 URGENCY = {"danger": "Serious", "warn": "Worth fixing", "": "Minor"}
-REMEDIES: dict[str, str] = {
+REMEDIES = {
     Remedy.KEEP_FIRST: "Keep one version",
     Remedy.KEEP_SECOND: "Keep one version",
     Remedy.KEEP_BOTH: "Settle a conflict",
@@ -28,7 +30,7 @@ REMEDIES: dict[str, str] = {
     Remedy.FOLLOW_ADVICE: "Put it right",
     Remedy.MAKE_ROOM: "Make room",
 }
-SIDES: dict[Party | None, tuple[str, str]] = {
+_SIDES: dict[Party | None, tuple[str, str]] = {
     Party.ASSISTANT: ("As it was written here", "As it came from elsewhere"),
     Party.MACHINE: ("From one computer", "From another computer"),
     Party.SNAPSHOT: ("As it is now", "As it was in the backup"),
@@ -84,6 +86,25 @@ def wording(problem: Problem) -> Wording:
     return known
 
 
+def side_name(problem: Problem, number: int) -> str:
+    stored = problem.sides[number].stored
+    if problem.party is Party.ASSISTANT and stored:
+        own, origin = stored.store.store.format, stored.entry.origin.format
+        if number == 0 or origin != own:
+            return f"As written in {words.product(origin if number else own)}"
+    return _SIDES[problem.party][number]
+
+
+def outcome(problem: Problem, remedy: Remedy) -> str:
+    """Return what a fix does, for the page on which it is confirmed."""
+    if remedy in (Remedy.KEEP_FIRST, Remedy.KEEP_SECOND):
+        kept = problem.sides[remedy is Remedy.KEEP_SECOND].text
+        return f"This version stays, and the other is removed: “{excerpt(kept, 400)}”"
+    if remedy is Remedy.MASK:
+        return f"In the file itself, the secret is replaced with {MASK}."
+    return ""
+
+
 def label(problem: Problem, remedy: Remedy) -> str:
     """Return the words on a fix's button."""
     if remedy is Remedy.KEEP_BOTH:
@@ -114,6 +135,13 @@ def route_name(route: Route) -> str:
     sources = ", ".join(words.place(words.product(name)) for name in route.sources)
     to = words.place(route.dest) if route.dest else words.product(route.to)
     return f"{sources} {'↔' if route.both_ways else '→'} {to}"
+
+
+def route_outcome(route: Route) -> str:
+    return (
+        f"{route_name(route)}. {route_scope(route)}. "
+        "Each sync will carry new entries, corrections and removals along this route."
+    )
 
 
 def route_scope(route: Route) -> str:

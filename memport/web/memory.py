@@ -17,6 +17,7 @@ from memport.app.entries.shelves import Shelf
 from memport.app.forget import ForgetPlan
 from memport.app.plan import Plan
 from memport.model import Kind
+from memport.phrases import excerpt
 from memport.secrets import MASK
 from memport.text.markdown_html import to_html
 from memport.text.note_links import NoteLinks
@@ -183,6 +184,7 @@ def forget(key: str) -> ResponseReturnValue:
             back=_address_of(stored),
             button="Forget it",
             done="The entry is forgotten.",
+            summary=f"“{excerpt(stored.masked.text, 400)}” goes, and so do its copies.",
             then=partial(_shelf_if_left, stores.shelf_of[stored]),
             alternatives=[purging],
         )

@@ -3,7 +3,7 @@
 import pytest
 
 import memport
-from memport.app.checkup.problems import check_up, plan_fix
+from memport.app.checkup.problems import check_up
 from memport.app.entries.overview import GoneError, overview
 from memport.app.sync import routes
 from memport.app.sync.choices import choices
@@ -39,7 +39,7 @@ def fix(remedy, words=""):
         for one in problems
         if remedy in one.fixes and words in "".join(side.text for side in one.sides)
     )
-    memport.apply(plan_fix(problems, problem.key, remedy), replan=False)
+    memport.apply(problem.fixes[remedy](), replan=False)
 
 
 def sync():
@@ -150,7 +150,7 @@ def test_advice_about_a_persons_own_file_is_followed_only_when_chosen(project):
 def test_a_repeat_is_not_removed_once_the_other_has_gone(project):
     store = make_store(store_of(project), {}, [FACTS[1], FACTS[1].replace("are", "are all")])
     problems = check_up(overview())
-    plan = plan_fix(problems, problems[0].key, "keep-first")
+    plan = problems[0].fixes["keep-first"]()
     edit(store / "MEMORY.md", f"- {FACTS[1]}\n", "")
     with pytest.raises(GoneError):
         memport.apply(plan, replan=False)

@@ -12,7 +12,7 @@ from memport.model import digest
 from memport.notices import Code, Notice
 from memport.patterns import pattern
 
-_WORD = pattern(r"\w+|\W")
+_WORD = pattern(r"\w+ ?|\W")
 _LONGEST_SHOWN = 600
 
 

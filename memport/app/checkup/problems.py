@@ -56,12 +56,11 @@ def check_up(overview: Overview) -> list[Problem]:
     return sorted(once.values(), key=_rank)
 
 
-def plan_fix(problems: Sequence[Problem], key: str, remedy: str) -> Plan:
-    """Plan one fix of one problem. Raises `GoneError` if there is no longer such a one."""
+def find_fix(problems: Sequence[Problem], key: str, remedy: str) -> tuple[Problem, Remedy]:
+    """Return one problem and one of its fixes. Raises `GoneError` if there is no such one."""
     for problem in problems:
-        for offered, plan in problem.fixes.items() if problem.key == key else ():
-            if offered == remedy:
-                return plan()
+        if remedy in problem.fixes and problem.key == key:
+            return problem, Remedy(remedy)
     raise GoneError
 
 

@@ -50,7 +50,7 @@ def shelves_of(overview: Overview) -> list[Shelf]:
         Shelf(digest(f"{store.key} {project}"), project, store, entries)
         for (project, store), entries in found.items()
     ]
-    return sorted(shelves, key=lambda shelf: _order(shelf.project))
+    return sorted(shelves, key=lambda shelf: (_order(shelf.project), -len(shelf.entries)))
 
 
 def _order(project: Project | None) -> tuple[int, str, str]:

@@ -50,10 +50,8 @@ def plan_without_route(route_id: str, machine: Machine) -> Plan:
     """This is `remove_route` as a plan. The route is named as `routes.id_of` names it."""
 
     def text() -> str:
-        ids = list(map(routes.id_of, routes.load(machine)))
-        if route_id not in ids:
-            raise UsageError("That route is no longer there.")
-        return routes.without_route(routes.text_of(machine), ids.index(route_id) + 1)
+        number = routes.load(machine).index(routes.with_id(machine, route_id)) + 1
+        return routes.without_route(routes.text_of(machine), number)
 
     return _plan_of("remove a route", machine, text)
 

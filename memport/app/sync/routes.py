@@ -8,7 +8,7 @@ from typing import Any
 
 from memport import watch
 from memport.app.sync.record import routes_file
-from memport.errors import SourceError
+from memport.errors import SourceError, UsageError
 from memport.machine import Machine
 from memport.model import KINDS, Kind, digest
 from memport.sources import Reader, open_file
@@ -90,6 +90,14 @@ def as_table(route: Route) -> dict[str, Any]:
 def id_of(route: Route) -> str:
     """Return a name for a route that does not depend on its place in the file."""
     return digest(repr(as_table(route)))
+
+
+def with_id(machine: Machine, route_id: str) -> Route:
+    """Return the saved route that `id_of` gives this name."""
+    for route in load(machine):
+        if id_of(route) == route_id:
+            return route
+    raise UsageError("That route is no longer there.")
 
 
 def as_command(route: Route) -> str:

@@ -2,8 +2,9 @@
 "use strict";
 
 (() => {
-  const AT_ONCE = 40;
+  const AT_ONCE = 20;
   const SNIPPET = 220;
+  const MARKUP = /`([^`\n]+)`|(?<![\w*])\*\*(\w[^*\n]*)\*\*|(?<!\w)\[([^[\]\n]+)\]\([^()\s]+\)/g;
   const form = document.getElementById("search");
   if (!form) return;
   const field = form.elements.q;
@@ -12,7 +13,7 @@
   const more = results.querySelector("button");
   const status = document.getElementById("found");
   const template = document.getElementById("result").content.firstElementChild;
-  let entries, query, matches;
+  let entries, query, matches, pause;
 
   async function load() {
     const shelves = await (await fetch(form.dataset.entries)).json();
@@ -22,8 +23,9 @@
     })));
   }
 
-  /** Return the part of an entry that shows why it was found. */
-  function snippet({ text, captions }) {
+  /** Return the part of an entry that shows why it was found, without its commonest markup. */
+  function snippet({ text: markdown, captions }) {
+    const text = markdown.replace(MARKUP, "$1$2$3");
     const firstMatch = (words) => {
       const folded = memportSearch.fold(words);
       return Math.min(...query.terms.map((term) => folded.indexOf(term.text)).filter((at) => at >= 0));
@@ -70,11 +72,17 @@
     showMore();
   }
 
-  field.addEventListener("input", search);
-  // The address keeps the words, so that Back and Reload come to the same results.
-  field.addEventListener("input", () => {
+  /** The address keeps the words, so that Back and Reload come to the same results. */
+  function remember() {
     history.replaceState(null, "", field.value ? `?${new URLSearchParams({ q: field.value })}` : location.pathname);
+  }
+
+  field.addEventListener("input", () => {
+    search();
+    clearTimeout(pause);
+    pause = setTimeout(remember, 300);
   });
+  list.addEventListener("click", remember);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     list.querySelector("a")?.focus();
