@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from memport.secrets import mask
+from memport.causes import masked, with_advice
 
 if TYPE_CHECKING:
     from memport.app.plan import Plan
@@ -12,7 +12,7 @@ class MemportError(Exception):
     """The base of every error below. Its message never holds a secret."""
 
     def __init__(self, message: str) -> None:
-        super().__init__(mask(message))
+        super().__init__(masked(message))
 
 
 class UsageError(MemportError):
@@ -32,8 +32,8 @@ class FileError(SourceError):
 
     def __init__(self, place: str, cause: str, advice: str = "") -> None:
         self.place, self.cause = place, cause
-        self.explanation = f"{cause}. {advice}".rstrip()
-        super().__init__(f"{place}: {self.explanation}")
+        self.explanation = with_advice(cause, advice)
+        super().__init__(with_advice(f"{place}: {cause}", advice))
 
 
 class NoMemoryError(SourceError):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from memport import causes
 from memport.secrets import mask
 
 
@@ -81,7 +82,9 @@ class Notice:
     skip_reason: SkipReason | None = None
 
     def masked(self) -> "Notice":
-        return replace(self, message=mask(self.message), file=self.file and mask(self.file))
+        return replace(
+            self, message=causes.masked(self.message), file=self.file and mask(self.file)
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {"code": self.code, "message": self.message, "file": self.file, "line": self.line}

@@ -6,13 +6,16 @@ from typing import NamedTuple
 from memport import limits
 from memport.app.erased import Erased
 from memport.app.memory import SourceMemory
+from memport.causes import Cause
 from memport.machine import Machine
 from memport.merge.candidate import Hold, Policy, Result
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.phrases import count
 
-ERASED = Hold("erased by `memport forget`; --readd brings it back", counts_as_gone=True)
+ERASED = Hold(
+    Cause.ERASED.worded("erased by `memport forget`; --readd brings it back"), counts_as_gone=True
+)
 
 
 class Screened(NamedTuple):
@@ -35,9 +38,10 @@ def screen(
 
 
 def notices_about(shortened: Collection[Entry]) -> list[Notice]:
-    message = (
+    message = Cause.PLAIN.worded(
         f"text that `memport forget` has erased is left out of {count(len(shortened), 'entry')}; "
-        "--readd brings it back"
+        "--readd brings it back",
+        f"forgotten text is left out of {count(len(shortened), 'entry')}",
     )
     return [Notice(Code.ERASED, message)] if shortened else []
 

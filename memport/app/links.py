@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from memport.causes import advising
 from memport.contract.workspace import Change
 from memport.errors import TargetError
 from memport.machine import Machine
@@ -36,8 +37,11 @@ def refuse_foreign_links(machine: Machine, changes: Iterable[Change]) -> None:
         link = named if is_other_kind else next(filter(is_foreign, _links_in(named)), None)
         if link or is_gits_own:
             raise TargetError(
-                f"{link or named}: a link to {os.path.realpath(link or named)}, where memport does "
-                "not write for this project. Replace the link, or name the real file with -o."
+                advising(
+                    f"{link or named}: a link to {os.path.realpath(link or named)}, where memport "
+                    "does not write for this project",
+                    "Replace the link, or name the real file with -o.",
+                )
             )
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from memport import progress
 from memport.app.continuity import Continuity
 from memport.app.memory import Memory
+from memport.causes import Cause
 from memport.contract import Format
 from memport.contract.target import OriginalFile
 from memport.errors import UsageError
@@ -16,9 +17,14 @@ from memport.notices import Code, Notice
 from memport.phrases import excerpt
 from memport.text import dates
 
-CONTESTED = Hold("in a conflict in its source; `memport check` names it, and --readd takes it")
+CONTESTED = Hold(
+    Cause.CONTESTED.worded(
+        "in a conflict in its source; `memport check` names it, and --readd takes it"
+    )
+)
 _LEFTOVER = Hold(
-    "only the index line of a note that is gone or blank; --readd takes it", counts_as_gone=True
+    Cause.LEFTOVER.worded("only the index line of a note that is gone or blank; --readd takes it"),
+    counts_as_gone=True,
 )
 
 

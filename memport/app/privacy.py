@@ -10,6 +10,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from memport.causes import Cause
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
 from memport.machine import Machine
@@ -34,9 +35,9 @@ def sensitive(entry: Entry) -> "Sensitivity | None":
 def hold_from_git(entry: Entry) -> Hold | None:
     """Return why an entry may not go where git picks it up, or None if it may."""
     if entry.personal:
-        reason = f"personal, and {_TAKES_IT}"
+        reason = Cause.IN_GIT.worded(f"personal, and {_TAKES_IT}")
     elif found := sensitive(entry):
-        reason = f"looks sensitive ({found}), and {_TAKES_IT}"
+        reason = Cause.IN_GIT.worded(f"looks sensitive ({found}), and {_TAKES_IT}")
     else:
         return None
     return Hold(reason, counts_as_gone=True)

@@ -15,6 +15,7 @@ from memport.app.continuity import Continuity
 from memport.app.memory import SourceMemory, gather
 from memport.app.read_source import as_copies_from
 from memport.app.restore_guards import MARK, allowed_files, file_of, keep_private_files_from_git
+from memport.causes import Cause
 from memport.contract import Destination, Stage, Workspace
 from memport.contract.format import read_checked
 from memport.contract.workspace import Link
@@ -29,13 +30,17 @@ from memport.model import Entry, Outcome
 from memport.notices import Code, Notice
 from memport.sources.ledgers import OLD_LEDGER, is_ledger_file
 
-_BESIDE = "its file differs, so the snapshot's copy is beside it; --prefer settles it"
+_BESIDE = Cause.RESTORED_BESIDE.worded(
+    "its file differs, so the snapshot's copy is beside it; --prefer settles it"
+)
 _IN_GIT = "its file has changed since, and git has this version"
-_WOULD_LEAK = (
+_WOULD_LEAK = Cause.STORE_IN_GIT.worded(
     "git would pick up its store's personal entries or secrets; "
     "`memport convert SNAPSHOT --to FORMAT` takes the rest"
 )
-_RECAPTIONED = "its text is there with another description or type; --prefer source restores those"
+_RECAPTIONED = Cause.RECAPTIONED.worded(
+    "its text is there with another description or type; --prefer source restores those"
+)
 _TARGET_PREFERRED = "its file differs, and the target's version was preferred"
 
 

@@ -13,6 +13,7 @@ from memport import formats
 from memport.app import stores
 from memport.app.memory import SourceMemory
 from memport.app.options import Options
+from memport.causes import Cause
 from memport.contract import Format
 from memport.errors import UsageError
 from memport.machine import Machine, PathLike, projects
@@ -162,9 +163,13 @@ def _to_one_project(candidates: Sequence[Candidate], only: Route, options: Optio
             taken.append(one.with_entry(entry.but(project=None)) if project else one)
         elif project:
             option = f"--only-project {shlex.quote(one.original.project or project)}"
-            held[one.number] = f"of another project; {option} or --each-project takes it"
+            held[one.number] = Cause.OTHER_PROJECT.worded(
+                f"of another project; {option} or --each-project takes it"
+            )
         else:
-            held[one.number] = "of one project; leave out --global to take it"
+            held[one.number] = Cause.OTHER_PROJECT.worded(
+                "of one project; leave out --global to take it"
+            )
     return Routing({only: taken}, held)
 
 
@@ -222,11 +227,15 @@ def _each_to_its_own(
         try:
             found = route_of(one.entry.project_key)
         except UsageError:
-            held[one.number] = f"user-wide, and {format.name} has no user-level file"
+            held[one.number] = Cause.NO_STORE_FOR_ALL.worded(
+                f"user-wide, and {format.name} has no user-level file"
+            )
             continue
         if found is None:
             old = shlex.quote(f"{one.original.project}=FOLDER")
-            held[one.number] = f"its project is not on this machine; --map {old} says where it is"
+            held[one.number] = Cause.PROJECT_ELSEWHERE.worded(
+                f"its project is not on this machine; --map {old} says where it is"
+            )
         else:
             routes[by_path.setdefault(found.path, found)].append(
                 one.with_entry(one.entry.but(project=None))

@@ -6,6 +6,7 @@ from memport import limits
 from memport.app.clear_snapshot import Cleared, clear_snapshot
 from memport.app.find import is_in_file
 from memport.app.read_source import read_snapshot
+from memport.causes import Cause
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
 from memport.disk import snapshots
@@ -38,7 +39,10 @@ def plan(machine: Machine, wanted: Wanted, changes: Changes, *, purge: bool) -> 
         message = "Snapshots outside the default folder keep the text. Delete them."
     else:
         keepers = f"{count(holding, 'snapshot')} and the journal" if holding else "The journal"
-        message = f"{keepers} may keep the text, for `restore` and `undo`. --purge clears those."
+        message = Cause.PLAIN.worded(
+            f"{keepers} may keep the text, for `restore` and `undo`. --purge clears those.",
+            f"{keepers} may keep the text, so that it can be given back",
+        )
     yield Notice(Code.OUT_OF_REACH, message)
 
 

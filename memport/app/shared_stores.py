@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memport import formats
 from memport.app.memory import Memory, SourceMemory
+from memport.causes import Cause
 from memport.machine import Machine, PathLike
 from memport.machine.projects import is_named
 from memport.merge.candidate import Hold
@@ -74,6 +75,9 @@ def with_chosen_projects(
 def _hold(several: Sequence[str]) -> Hold:
     option = f"--only-project {shlex.quote(several[0])}"
     return Hold(
-        f"its store is shared by {name_some(several, 10)}; {option} takes it as that one's, "
-        "and --review lets you choose"
+        Cause.SHARED_STORE.worded(
+            f"its store is shared by {name_some(several, 10)}; {option} takes it as that one's, "
+            "and --review lets you choose",
+            name_some(several, 10),
+        )
     )

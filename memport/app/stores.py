@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memport import formats, watch
+from memport.causes import advising
 from memport.contract import Format, Store
 from memport.contract.workspace import Changes, is_planned, open_planned
 from memport.errors import MemportError, UsageError
@@ -28,7 +29,7 @@ def project_folder(machine: Machine, project: PathLike | None) -> Path:
     """Return the folder that `-C` names, or else the working folder."""
     folder = machine.real(project or os.curdir)
     if not os.path.isdir(folder):
-        raise UsageError(f"{project}: no such folder. -C takes a project's folder.")
+        raise UsageError(advising(f"{project}: no such folder", "-C takes a project's folder."))
     refuse_undecodable(folder)
     return folder
 

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memport.app.memory import Memory
+from memport.causes import Cause
 from memport.contract import Format, Stage, Workspace
 from memport.contract.workspace import Change, Changes
 from memport.merge.candidate import Candidate, Hold
@@ -21,7 +22,7 @@ from memport.model import Entry
 from memport.text.gist import gist
 
 _REFUSED, _LIFTED = "declined/everywhere.txt", "declined/lifted.txt"
-_REPEATS = f"has a sentence that was {DECLINED}"
+_REPEATS = Cause.TURNED_DOWN.worded(f"has a sentence that was {DECLINED}")
 
 
 class Refusals(NamedTuple):

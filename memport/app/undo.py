@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memport.app.plan import Plan
+from memport.causes import advising
 from memport.disk.journal import Journal, Run, changed_since, failure, take_back
 from memport.errors import WriteError
 from memport.machine import Machine
@@ -58,8 +59,11 @@ def undo(
         changed = [mask(path) for path in kept]
         if changed and not keep_changed and not journal.is_interrupted():
             raise WriteError(
-                f"{name_some(changed)}: changed or moved since memport wrote it, so nothing was "
-                "undone. `memport undo --keep-changed` takes back only the other files."
+                advising(
+                    f"{name_some(changed)}: changed or moved since memport wrote it, "
+                    "so nothing was undone",
+                    "`memport undo --keep-changed` takes back only the other files.",
+                )
             )
         try:
             undone = take_back(run, () if journal.is_interrupted() else _needed_by(kept, run))

@@ -1,6 +1,7 @@
 """This module has the usual target of a format that is one file."""
 
 from memport import limits
+from memport.causes import Cause
 from memport.contract.format import Format, read_checked
 from memport.contract.target import Destination, Located, Target
 from memport.contract.workspace import Workspace
@@ -29,8 +30,11 @@ class FileTarget(Target):
             return
         if not self.can_add_to(self.source):
             raise TargetError(
-                f"{self.source.label}: this is no {format.name} file that can be added to, and "
-                "memport overwrites nothing. Name another file with -o."
+                Cause.PLAIN.worded(
+                    f"{self.source.label}: this is no {format.name} file that can be added to, and "
+                    "memport overwrites nothing. Name another file with -o.",
+                    f"{self.source.label}: memport cannot add to this file, and overwrites nothing",
+                )
             )
         reading = read_checked(format, self.source, destination.machine)
         self.embedded_ledger = reading.embedded_ledger

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
 from memport import progress
+from memport.causes import Cause
 from memport.contract import Access, Destination, Format
 from memport.contract.target import positions_outside
 from memport.contract.workspace import will_exist
@@ -161,7 +162,19 @@ def _stale_notices(steps: Collection[Step]) -> Iterator[Notice]:
     advice = "--prune removes such entries"
     if lost := sum(not step.is_barred for step in stale):
         entries = count(lost, "entry")
-        yield Notice(Code.STALE, f"the source no longer has {entries} that it gave; {advice}")
+        yield Notice(
+            Code.STALE,
+            Cause.PLAIN.worded(
+                f"the source no longer has {entries} that it gave; {advice}",
+                f"what was moved here earlier and is gone from its source stays: {entries}",
+            ),
+        )
     if barred := len(stale) - lost:
         entries = count(barred, "entry")
-        yield Notice(Code.STALE, f"the target has {entries} that may no longer go there; {advice}")
+        yield Notice(
+            Code.STALE,
+            Cause.PLAIN.worded(
+                f"the target has {entries} that may no longer go there; {advice}",
+                f"what was moved here earlier and would be left out now stays: {entries}",
+            ),
+        )

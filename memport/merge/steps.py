@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from memport.causes import Cause
 from memport.contract.target import Access
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Policy
@@ -15,19 +16,30 @@ from memport.merge.recording import Recorder
 from memport.model import Entry, Outcome
 from memport.secrets import MASK
 
-DECLINED = "turned down in --review; --readd brings it back"
+DECLINED = Cause.TURNED_DOWN.worded("turned down in --review; --readd brings it back")
 _LEFT_OUT = {
-    Basis.RECORD: "removed in the target; --readd brings it back",
-    Basis.CORRECTED: "another source has corrected it; --readd sets it beside that as a conflict",
-    Basis.WAY_BACK: "it came from the target, which has since corrected or forgotten it; "
-    "--readd brings it back",
-    Basis.OUTDATED: "since corrected or forgotten where it was written; --readd takes it anyway",
+    Basis.RECORD: Cause.DELETED_THERE.worded("removed in the target; --readd brings it back"),
+    Basis.CORRECTED: Cause.OUTDATED.worded(
+        "another source has corrected it; --readd sets it beside that as a conflict"
+    ),
+    Basis.WAY_BACK: Cause.DELETED_THERE.worded(
+        "it came from the target, which has since corrected or forgotten it; --readd brings it back"
+    ),
+    Basis.OUTDATED: Cause.OUTDATED.worded(
+        "since corrected or forgotten where it was written; --readd takes it anyway"
+    ),
 }
-_EDITED = "edited in the target, and the edit stays; --readd --prefer source replaces it"
-_CONFLICT = "differs from the one in the target, so both are kept; --prefer settles it"
+_EDITED = Cause.EDITED_THERE.worded(
+    "edited in the target, and the edit stays; --readd --prefer source replaces it"
+)
+_CONFLICT = Cause.DIFFERS.worded(
+    "differs from the one in the target, so both are kept; --prefer settles it"
+)
 _FIXED = "differs from one that memport cannot change, so both are kept; delete either by hand"
 _TARGET_PREFERRED = "the target's version was preferred"
-_CONTESTED = "in a conflict with the target's version; `memport check` names it"
+_CONTESTED = Cause.CONTESTED.worded(
+    "in a conflict with the target's version; `memport check` names it"
+)
 _EARLIER_KEPT = 8  # A record remembers so many of the texts that its copy has replaced.
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from memport.causes import advising
 from memport.contract import Located, Target
 from memport.errors import TargetError
 from memport.merge.ledger.record import Record, hidden_fields
@@ -69,7 +70,7 @@ def _refuse_to_hide(target: Target, entry: Entry) -> None:
     if not (entry.text.startswith("**") or links.pointers(entry.text, str)):
         place = target.workspace.source.where(entry.origin.file, entry.origin.line)
         cause = f'writing here would hide "{excerpt(entry.text)}"'
-        raise WouldHideError(f"{place}: {cause}. Name another place with -o.")
+        raise WouldHideError(advising(f"{place}: {cause}", "Name another place with -o."))
 
 
 def with_copy(

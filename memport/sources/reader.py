@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 
 from memport import limits
+from memport.causes import Cause
 from memport.errors import FileError, SourceError
 from memport.model import Entry
 from memport.notices import Code, Notice, SkipReason
@@ -174,7 +175,9 @@ class Reader:
             line = text.count("\n", 0, text.index("\ufffd")) + 1
             cause = f"not valid {self.source.encoding or 'UTF-8'}"
             if strict:
-                advice = "Name the encoding, for example with --encoding windows-1252."
+                advice = Cause.ENCODING.worded(
+                    "Name the encoding, for example with --encoding windows-1252."
+                )
                 raise self.source.error(name, cause, advice, line)
             self.note(Code.BAD_BYTES, f"{cause}; bad bytes were read as U+FFFD", name, line)
         return text

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from memport import limits
+from memport.causes import Cause
 from memport.errors import FileError, MemportError
 from memport.notices import SkipReason
 from memport.patterns import pattern
@@ -50,7 +51,7 @@ def read(reader: Reader, name: str) -> Document:
     found = file_types.of_file(source, name)
     if found is None:
         if source.is_binary(name):
-            advice = "Name a text file, or give its --encoding."
+            advice = Cause.UNKNOWN_FORMAT.worded("Name a text file, or give its --encoding.")
             raise source.error(name, "this is not text", advice)
         return Document(reader.text(name, strict=True), has_lines=True)
     if found not in _READERS:

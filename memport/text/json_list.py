@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from memport.causes import Cause
 from memport.model import Entry, Kind, Origin
 from memport.notices import Code, SkipReason
 from memport.sources import Reader
@@ -13,7 +14,7 @@ from memport.text.json_keys import as_text, in_words, is_flat
 from memport.text.words import size
 
 _UNKNOWN_SHAPE = "this JSON is of no shape that memport knows"
-_SEE_FORMATS = "`memport formats` lists those that it reads."
+_SEE_FORMATS = Cause.UNKNOWN_FORMAT.worded("`memport formats` lists those that it reads.")
 _ABOUT_THE_FILE = SkipReason("a field that describes the file")
 _OTHER_TURN = SkipReason("a message that is not the assistant's", is_conversation=True)
 _DATE_KEYS = ("created_timestamp", "created_at", "date", "saved", "updated_at")

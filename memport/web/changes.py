@@ -104,7 +104,8 @@ def confirm(id: str) -> ResponseReturnValue:
             now.writes.clear()
         elif done.changes:
             remember_write(proposal.title)
-        now.tell(proposal.done)
+        if proposal.done:
+            now.tell(proposal.done)
         return proposal.then(done) if proposal.then else proposal.back
 
     return jobs.run(proposal.title, write, back=proposal.back)

@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from flask import get_template_attribute
 
 import memport
+from memport.causes import Cause, Worded, cause_of
 from memport.errors import MemportError
+from memport.machine import projects
 from memport.model import Entry, Outcome
 from memport.notices import Code, Notice
 from memport.secrets import mask
 from memport.web import state
+from memport.web.wording import WORDING
 
 if TYPE_CHECKING:
     from memport.merge.candidate import Result
@@ -28,7 +31,10 @@ OUTCOMES: dict[Outcome, str] = {
     "present": "Already there",
 }
 ACTIONS = {"created": "New file", "changed": "Changed", "removed": "Removed"}
-_NOTICES: dict[Code, str] = {}
+# What is held for these causes is written if the person asks for it again.
+LEFT_OUT_BEFORE = (
+    Cause.TURNED_DOWN, Cause.ERASED, Cause.DELETED_THERE, Cause.OUTDATED, Cause.LEFTOVER,
+)  # fmt: skip
 
 
 class Group(NamedTuple):
@@ -49,15 +55,29 @@ def product(format: str) -> str:
 
 
 def place(path: str | os.PathLike[str]) -> str:
-    """Return a path or a text with paths as a user knows them, masked."""
+    """Return a path, or a message with paths, as a user knows them. It is masked."""
     now = state.current()
-    text = now.uploads.without_folder(os.fspath(path))
+    text = now.uploads.without_folder(_without_options(os.fspath(path)))
     return mask(text.replace(f"{now.machine.home}{os.sep}", f"~{os.sep}"))
 
 
 def sentence(text: str) -> str:
     """Return one of memport's phrases with a capital, and with its paths shortened."""
+    text = _without_options(text)
     return place(text[:1].upper() + text[1:])
+
+
+def _without_options(text: str) -> str:
+    return WORDING[text.cause].format(text.subject) if isinstance(text, Worded) else text
+
+
+def project(path_or_name: str | None) -> str:
+    return mask(projects.short_name(path_or_name)) if path_or_name else "All projects"
+
+
+def menu_path(advice: str) -> str:
+    """Return advice on where to click, with the sign that menus use."""
+    return advice.replace(" > ", " › ")
 
 
 def error(failure: Exception) -> str:
@@ -78,6 +98,11 @@ def reason(result: "Result") -> str:
     return sentence(result.reason)
 
 
+def has_cause(results: Iterable["Result"], *causes: Cause) -> bool:
+    """Whether any entry is held or in conflict for one of some causes."""
+    return any(cause_of(result.reason) in causes for result in results)
+
+
 def groups(results: Iterable["Result"]) -> list[Group]:
     """Return what becomes of some entries, with what changes first."""
     found: dict[tuple[Outcome, str], list[Entry]] = defaultdict(list)
@@ -88,8 +113,9 @@ def groups(results: Iterable["Result"]) -> list[Group]:
 
 
 def notice(one: Notice) -> str:
-    message = _NOTICES.get(one.code, one.message)
-    return place(f"{one.file}: {message}") if one.file else sentence(message)
+    if one.code is Code.MASKED:
+        return f"memport has hidden {place(one.message)}."
+    return f"{place(one.file)}: {place(one.message)}" if one.file else sentence(one.message)
 
 
 def notices(every: Iterable[Notice]) -> list[str]:

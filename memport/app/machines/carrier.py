@@ -7,6 +7,7 @@ holds nothing else has asked for that. In any other, such as their dotfiles, the
 from pathlib import Path
 
 from memport.app.machines.carried import ANY_LAYOUT, file_name
+from memport.causes import advising
 from memport.errors import TargetError
 from memport.machine import Machine
 from memport.patterns import pattern
@@ -25,8 +26,11 @@ def refuse_unasked_git(machine: Machine, folder: Path) -> None:
     if checkout is None or _holds_only(checkout, folder) or not is_in_git(machine, folder):
         return
     raise TargetError(
-        f"{folder}: git would pick up all your memory there, with the other files of {checkout}. "
-        "Give the folder a private repository of its own, or add it with --include-personal."
+        advising(
+            f"{folder}: git would pick up all your memory there, "
+            f"with the other files of {checkout}",
+            "Give the folder a private repository of its own, or add it with --include-personal.",
+        )
     )
 
 

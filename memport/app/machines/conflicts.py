@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from memport.app.memory import SourceMemory
+from memport.causes import Cause
 from memport.layouts.folder.pieces import CONFLICT_MARK, CONFLICT_NAME
 from memport.notices import Code, Notice
 from memport.phrases import excerpt
@@ -22,7 +23,13 @@ def of_fact(text: str, file: str | None, line: int | None = None) -> Notice:
 
 def how_to_settle(*, has_preferred: bool) -> Notice:
     aside = " --prefer is only for conflicts between assistants." if has_preferred else ""
-    return Notice(Code.NEXT, f"to settle a conflict between machines, {_FIX}.{aside}")
+    return Notice(
+        Code.NEXT,
+        Cause.PLAIN.worded(
+            f"to settle a conflict between machines, {_FIX}.{aside}",
+            "Two computers have changed the same entry. Choose a version in Check-up",
+        ),
+    )
 
 
 def findings(memory: SourceMemory) -> Iterator[Notice]:

@@ -17,6 +17,7 @@ from memport.app.read_source import read_store
 from memport.app.sync.guard import Removal
 from memport.app.sync.routes import FolderRoute
 from memport.app.sync.shared import Arrival, Contribution, Shared
+from memport.causes import Cause, advising
 from memport.contract import Store, Workspace
 from memport.contract.workspace import Changes, will_exist
 from memport.errors import TargetError
@@ -40,11 +41,12 @@ if TYPE_CHECKING:
     from memport.app.machines.shapes import Base
 
 _SENT, _ARRIVED = "for the other machines", "from another machine"
-_WITHHELD = (
+_WITHHELD = Cause.PLAIN.worded(
     "new words here have a text that `memport forget` has erased, so they stay on this machine. "
-    "Run `memport forget` here to erase them too."
+    "Run `memport forget` here to erase them too.",
+    "new words here have a forgotten text, so they stay on this computer",
 )
-_CUT = "a forgotten text is taken out of this file. `memport undo` takes that back."
+_CUT = advising("a forgotten text is taken out of this file", "`memport undo` takes that back.")
 _OUTCOMES: dict[Action, Outcome] = {Action.ADD: "added", Action.UPDATE: "updated"}
 
 
@@ -141,9 +143,12 @@ class Exchange:
             one.piece.role != "head" and content_hash(one.piece) in earlier for one in pieces.found
         ):
             raise TargetError(
-                f"{self.store.path}: has the memory of another repository that was at this path. "
-                "Move that memory away, or say that the two are one project with "
-                f"`memport sync add --folder DIR --map {old.from_home}={old.from_home}`."
+                advising(
+                    f"{self.store.path}: has the memory of another repository "
+                    "that was at this path",
+                    "Move that memory away, or say that the two are one project with "
+                    f"`memport sync add --folder DIR --map {old.from_home}={old.from_home}`.",
+                )
             )
         return Start()
 
@@ -246,8 +251,10 @@ class Exchange:
         exposed = privacy.picked_up(self.shared.machine, self.shared.changes, earlier)
         if exposed and self._personal_ids(self.shared.changes) - self._personal_ids(earlier):
             raise TargetError(
-                f"{self.store.path}: git would pick up personal entries from another machine. "
-                "Make git ignore the store, or add the route with --include-personal."
+                advising(
+                    f"{self.store.path}: git would pick up personal entries from another machine",
+                    "Make git ignore the store, or add the route with --include-personal.",
+                )
             )
 
     def _personal_ids(self, changes: Changes) -> set[str]:

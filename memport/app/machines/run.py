@@ -14,6 +14,7 @@ from memport.app.machines.seen import Seen
 from memport.app.sync.narrow import Narrowing, travelling_format
 from memport.app.sync.routes import FolderRoute
 from memport.app.sync.shared import Contribution, Shared
+from memport.causes import Cause
 from memport.contract import Reader, Store, Workspace
 from memport.contract.workspace import will_exist
 from memport.errors import FileError, MemportError
@@ -23,7 +24,7 @@ from memport.model import digest
 from memport.notices import Code, Notice
 from memport.phrases import name_some
 
-_FORGOTTEN = (
+_FORGOTTEN = Cause.FORGOTTEN_ELSEWHERE.worded(
     "another machine has forgotten a text, so it is taken out of all that is synced. "
     "To reach files that you wrote yourself, run `memport forget` here too."
 )

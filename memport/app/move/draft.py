@@ -120,9 +120,7 @@ class Draft:
 
     def _name_projects(self) -> None:
         """One file of an export may have the titles of the projects in another."""
-        named = {
-            entry.provenance: entry for entry in self._gathered(self.intakes.values()).entries
-        }
+        named = {entry.provenance: entry for entry in self._gathered(self.intakes.values()).entries}
         for item in list(self.items.values()):
             new = named.get(item.as_read.provenance, item.as_read)
             if new.project != item.as_read.project:

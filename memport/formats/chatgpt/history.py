@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memport import progress
+from memport.causes import Cause
 from memport.errors import NoMemoryError
 from memport.formats.chatgpt import forgetting
 from memport.formats.chatgpt.settings import NAME
@@ -45,13 +46,17 @@ def read(reader: Reader) -> list[Entry]:
     entries = _settings(reader, writes) + _memories(reader, writes)
     if not entries:
         raise NoMemoryError(
-            f"{reader.source.label}: this ChatGPT export has chats but no memory, as is usual "
-            "since 2026. Run `memport prompt chatgpt`, or copy "
-            "Settings > Personalization > Saved memories."
+            Cause.ONLY_CHATS.worded(
+                f"{reader.source.label}: this ChatGPT export has chats but no memory, as is usual "
+                "since 2026. Run `memport prompt chatgpt`, or copy "
+                "Settings > Personalization > Saved memories.",
+                reader.source.label,
+            )
         )
-    message = (
+    message = Cause.FROM_CHATS.worded(
         f"{count(len(entries), 'memory')} recovered from chats. Some may be stale, and what you "
-        "deleted in settings is among them; `memport prompt chatgpt` gets today's."
+        "deleted in settings is among them; `memport prompt chatgpt` gets today's.",
+        count(len(entries), "memory"),
     )
     reader.note(Code.STALE, message)
     return entries

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from memport.causes import Cause
 from memport.contract import Destination, Edit, Located, Target
 from memport.contract.workspace import Stage, Workspace
 from memport.formats.claude_code import findings, reader
@@ -50,7 +51,9 @@ class AutoMemory(Target):
     def advice(self) -> list[Notice]:
         notices = []
         if load_of(self.workspace.source).fullness > 1:
-            message = "too long to load whole. `memport check` names the lines past the cut."
+            message = Cause.TOO_LONG.worded(
+                "too long to load whole. `memport check` names the lines past the cut."
+            )
             notices.append(Notice(Code.NOT_LOADED, message, self.workspace.path(INDEX)))
         if folder := self.destination.project:
             notices += findings.about_project(self.machine, folder, self.destination.path)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from memport.causes import Cause
 from memport.contract import (
     Code,
     Destination,
@@ -140,7 +141,12 @@ class InstructionFormat(Dialect):
         for name, other in _FORMAT_OF_HOST.items():
             if other != self.name and source.has(name) and not reader.has_read(name):
                 reader.note(
-                    Code.NOT_READ, f"not read as {self.name}; --from {other} reads it", name
+                    Code.NOT_READ,
+                    Cause.PLAIN.worded(
+                        f"not read as {self.name}; --from {other} reads it",
+                        "not read, since it is for another assistant",
+                    ),
+                    name,
                 )
 
     def open_target(self, destination: Destination) -> Target:

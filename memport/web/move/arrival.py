@@ -54,4 +54,6 @@ def take_missing() -> ResponseReturnValue:
     remainder, arrived = current().remainder, current().arrived
     if not (remainder and arrived.intakes):
         return redirect(url_for(".check"))
-    return with_plan(remainder, arrived, lambda plan: show_paste(remainder, plan, is_remainder=True))
+    return with_plan(
+        remainder, arrived, lambda plan: show_paste(remainder, plan, is_remainder=True)
+    )

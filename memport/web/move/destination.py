@@ -1,6 +1,6 @@
 """The third step: where the memory goes. A store on this machine is then shown, and written."""
 
-from functools import partial
+from typing import Any
 
 from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -29,11 +29,13 @@ def to_computer(format: str) -> ResponseReturnValue:
     machine = state.current().machine
     if format not in places.assistants(machine):
         abort(404)
-    offered = {key_of(one): one for one in places.places_in(machine, format, current().draft.memory())}
+    offered = {
+        key_of(one): one for one in places.places_in(machine, format, current().draft.memory())
+    }
     if request.method == "GET":
         return render_template("move/to_computer.html", name=words.product(format), places=offered)
     place = offered.get(request.form.get("place", "")) or abort(404)
-    return changes.propose(_proposal(place, Choices(), back=request.path))
+    return changes.propose(_proposal(place, back=request.path))
 
 
 @blueprint.get("/done")
@@ -44,31 +46,41 @@ def done() -> ResponseReturnValue:
     return render_template("move/done.html", name=words.product(written.format), plan=written.plan)
 
 
-def _proposal(place: Place, choices: Choices, back: str) -> changes.Proposal:
+def _proposal(place: Place, back: str) -> changes.Proposal:
     now, work, name = state.current(), current(), words.product(place.format)
+    choices = Choices()
 
     def then(plan: Plan) -> str:
         work.written, work.handover = Written(place.format, plan, now.revision), None
         return url_for("move.done")
 
-    def instead(label: str, cause: Cause, other: Choices) -> changes.Variant:
-        return changes.Variant(label, cause, partial(_proposal, place, other, back))
+    def plan() -> Plan:
+        return places.plan_for(now.machine, work.draft.memory(), place, choices)
 
-    variants = [
-        instead("Add them anyway", Cause.IN_GIT, choices._replace(include_personal=True)),
-        instead("Add them here too", Cause.OTHER_PROJECT, choices._replace(from_any_project=True)),
-        instead("Replace the old ones", Cause.DIFFERS, choices._replace(prefer="source")),
-        *(
-            instead("Bring back all that was left out before", one, choices._replace(readd=True))
-            for one in words.LEFT_OUT_BEFORE
-        ),
+    def instead(label: str, *causes: Cause, **chosen: Any) -> changes.Alternative:
+        def plan_again() -> Plan:
+            nonlocal choices  # Each choice is added to those before it.
+            choices = choices._replace(**chosen)
+            return plan()
+
+        def applies_to(shown: Plan) -> bool:
+            is_new = choices._replace(**chosen) != choices
+            return is_new and words.has_cause(shown.results, *causes)
+
+        return changes.Alternative(label, plan_again, applies_to)
+
+    alternatives = [
+        instead("Add the personal entries anyway", Cause.IN_GIT, include_personal=True),
+        instead("Add other projects' entries too", Cause.OTHER_PROJECT, from_any_project=True),
+        instead("Replace the versions that are there", Cause.DIFFERS, prefer="source"),
+        instead("Bring back all that was left out before", *words.LEFT_OUT_BEFORE, readd=True),
     ]
     return changes.Proposal(
         f"Move memory to {name}",
-        lambda: places.plan_for(now.machine, work.draft.memory(), place, choices),
+        plan,
         back,
         button=f"Add to {name}",
         done="",
         then=then,
-        variants=variants,
+        alternatives=alternatives,
     )

@@ -91,7 +91,7 @@ def with_plan(
         if not (handover.plan and handover.plan.outputs == plan.outputs):
             handover.reached = 1
         handover.plan, handover.made_from = plan, made_from
-        return here
+        return f"{here}?paste={handover.reached}"
 
     title = "Comparing" if minus else "Getting it ready"
     return jobs.run(title, make, back=url_for("move.destinations"))

@@ -50,7 +50,9 @@ def _shown(item: Item) -> dict[str, Any]:
         "id": item.id,
         "text": entry.text,
         "html": to_html(entry.text),
-        "captions": {name: text for name, text in captions.items() if text not in (None, entry.text)},
+        "captions": {
+            name: text for name, text in captions.items() if text not in (None, entry.text)
+        },
         "kind": entry.kind,
         "saved": entry.saved,
         "heading": TOPIC_SEPARATOR.join([*project, *own_headings(entry.topic)]),

@@ -90,7 +90,7 @@ def needs_entries(view: View) -> View:
 
 
 def take_in(draft: Draft, paste_name: str, *, then: str, back: str) -> ResponseReturnValue:
-    """Add the paste and the files of a form to a draft. A fault leads `back`, with the rest kept."""
+    """Add the paste and the files of a form to a draft. A fault leads `back`."""
     now, work = state.current(), current()
     text, paths = request.form.get("text", ""), now.uploads.keep(request.files.getlist("files"))
     if not (text.strip() or paths):

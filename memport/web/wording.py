@@ -1,0 +1,41 @@
+"""A user's words for each message that would otherwise name an option. `{}` is its subject."""
+
+from memport.causes import Cause
+
+WORDING = {
+    Cause.IN_GIT: "These are personal or look sensitive, and this file can be shared through git.",
+    Cause.STORE_IN_GIT: "This would put personal entries or secrets where git can share them.",
+    Cause.OTHER_PROJECT: "These belong to a different project.",
+    Cause.PROJECT_ELSEWHERE: "Their project is not on this computer.",
+    Cause.NO_STORE_FOR_ALL: "These are for all projects, and this assistant has no such place.",
+    Cause.SHARED_STORE: "Several projects share their folder, so it is unclear whose they are: {}.",
+    Cause.STORE_MISSING: "The place that they were copied to is gone. Move can fill it again.",
+    Cause.TURNED_DOWN: "You chose to keep these back before.",
+    Cause.ERASED: "You asked memport to forget these.",
+    Cause.DELETED_THERE: "These were deleted or corrected there, so they stay out.",
+    Cause.EDITED_THERE: "These were edited there, and that edit stays.",
+    Cause.OUTDATED: "These have since been corrected or forgotten somewhere else.",
+    Cause.LEFTOVER: "Only a line about these is left. The notes themselves were deleted.",
+    Cause.EMPTIED: "These have lost their text, as most of those beside them have.",
+    Cause.CONTESTED: "There are two versions of these. Choose between them in Check-up.",
+    Cause.DIFFERS: "A different version is there already, so both are kept.",
+    Cause.RESTORED_BESIDE: "The file has changed since, so the saved copy goes beside it.",
+    Cause.RECAPTIONED: "The same text is there, with another description or kind.",
+    Cause.NO_MEMORY: "{}: no memory was found in it.",
+    Cause.ONLY_CHATS: (
+        "{}: this ChatGPT export has chats but no memory, as is usual since 2026. "
+        "Choose ChatGPT in Move, and ask it for its memory instead."
+    ),
+    Cause.FROM_CHATS: (
+        "{} recovered from old chats. Some may be out of date, or deleted since. "
+        "Ask ChatGPT itself to get today's."
+    ),
+    Cause.UNKNOWN_FORMAT: "{}. Choose an export, a saved reply or a list of facts.",
+    Cause.ENCODING: "{}. If it is text, open it and paste it here, or save it as UTF-8.",
+    Cause.TOO_LONG: "This is too long to load whole. Memory shows what is past the cut.",
+    Cause.FORGOTTEN_ELSEWHERE: (
+        "Another computer has forgotten a text, so it is taken out of all that is synced. "
+        "To reach files that you wrote yourself, forget it here too."
+    ),
+    Cause.PLAIN: "{}.",
+}
