@@ -13,6 +13,7 @@ from memport.app.memory import Memory, SourceMemory, gather
 from memport.app.read import SourceLike, is_blank, nothing_found, read
 from memport.app.read_source import read_snapshot
 from memport.app.scan import gaps_in, read_every_store
+from memport.causes import Cause
 from memport.contract.workspace import Changes
 from memport.disk import snapshots
 from memport.disk.journal import Journal
@@ -143,8 +144,9 @@ def save(
         is_hidden = not allow_git and machine.git.would_commit(place / "any" / snapshots.MANIFEST)
         written = snapshots.write(machine, place, saved, hide_from_git=is_hidden)
         if is_hidden:
-            message = (
-                "is in a repository, so git is told to ignore it; --allow-git lets git have it"
+            message = Cause.PLAIN.worded(
+                "is in a repository, so git is told to ignore it; --allow-git lets git have it",
+                "is in a repository, so git is told to ignore it",
             )
             notices.append(Notice(Code.IN_GIT, message, mask(str(written))))
         return Backup(written, True, summaries, notices)
@@ -182,9 +184,10 @@ def _emptied(machine: Machine, memory: Memory, place: Path) -> Iterator[Notice]:
         copy = copy_of(machine, one)
         for last in _snapshots_before([copy], snapshots.history(place)[0])[:1]:
             entries = count(sum(saved.entries for saved in last.stores), "entry")
-            message = (
+            message = Cause.PLAIN.worded(
                 f"holds no memory, so all is forgotten. The last backup has {entries}, and "
-                f"`memport restore {last.source.root}` gives that back."
+                f"`memport restore {last.source.root}` gives that back.",
+                f"holds no memory any more. The last backup has {entries}",
             )
             yield Notice(Code.FORGOTTEN, mask(message), copy.saved.label)
 

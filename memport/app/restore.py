@@ -17,6 +17,7 @@ from memport.app.plan import Plan, in_order
 from memport.app.put_back import StoreRestore
 from memport.app.read_source import read_snapshot
 from memport.app.route import real_mapping
+from memport.causes import Cause
 from memport.contract import Destination, Format, Output
 from memport.contract.workspace import Changes
 from memport.disk import snapshots
@@ -93,7 +94,9 @@ def plan_restore(
             restored.append(store)
         else:
             old = shlex.quote(f"{saved.project or saved.path}=FOLDER")
-            reason = f"its folder is not on this machine; --map {old} says where it is"
+            reason = Cause.PROJECT_ELSEWHERE.worded(
+                f"its folder is not on this machine; --map {old} says where it is"
+            )
             results += [Result(entry, "held", reason) for entry in memory.entries]
     for store in restored:  # The other end of a link may belong to a later store.
         store.link_again()

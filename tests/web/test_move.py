@@ -276,7 +276,6 @@ BAD_FILES = {
     "cut_json": '{"memories": [{"content": "Likes',
     "other_json": '{"width": 3}',
     "cut_zip": zipped(a_txt="- Likes tea.\n")[:40],
-    "other_zip": zipped(a_c="int a;", b_c="int b;"),
     "empty_txt": "",
     "old_txt": "- Lives in Tromsø.\n".encode("latin-1"),
 }

@@ -16,6 +16,7 @@ from memport.app.sync.guard import Removal
 from memport.app.sync.narrow import can_narrow
 from memport.app.sync.routes import ConvertRoute
 from memport.app.sync.shared import Arrival, Contribution, Shared
+from memport.causes import Cause
 from memport.contract import Format
 from memport.contract.workspace import will_exist
 from memport.errors import UsageError
@@ -24,8 +25,10 @@ from memport.merge.candidate import Candidate, Hold, Merged, Policy, Result, Sid
 from memport.notices import Code, Notice
 
 _OTHER_SIDE: dict[Side, Side] = {"source": "target", "target": "source"}
-_EMPTIED = Hold("it has lost its text, as most of its store has; --force takes it")
-_GONE = "its store is missing; `memport convert` fills that again"
+_EMPTIED = Hold(
+    Cause.EMPTIED.worded("it has lost its text, as most of its store has; --force takes it")
+)
+_GONE = Cause.STORE_MISSING.worded("its store is missing; `memport convert` fills that again")
 
 
 def directions(route: ConvertRoute) -> list[ConvertRoute]:
