@@ -1,5 +1,7 @@
 """Small pieces of the sentences that memport shows to a person."""
 
+import shlex
+import sys
 from collections.abc import Callable, Iterable, Sequence
 
 from memport.secrets import mask
@@ -12,6 +14,12 @@ def excerpt(text: str, width: int = 60) -> str:
     """Return the start of a text on one line, masked first because a cut secret is not found."""
     line = " ".join(mask(text[: width + _LONGEST_SECRET]).split())
     return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def quoted(word: str) -> str:
+    """Return a word as it is typed in a command here. Windows' cmd knows no single quotes."""
+    safe = shlex.quote(word)
+    return f'"{word}"' if sys.platform == "win32" and safe != word else safe
 
 
 def count(number: int, noun: str) -> str:

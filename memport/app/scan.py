@@ -1,7 +1,6 @@
 """`scan` lists every store on this machine: how much it holds, and whether its project is there."""
 
 import datetime
-import shlex
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from memport.app.read_source import read_store
 from memport.errors import MemportError
 from memport.machine import Machine, PathLike, projects
 from memport.notices import Code, Notice
+from memport.phrases import quoted
 from memport.secrets import mask
 
 
@@ -84,7 +84,7 @@ def _summary(machine: Machine, memory: SourceMemory) -> StoreSummary:
         sizes = {source.named_file: store.path.stat().st_size}
     newest = max(filter(None, map(source.mtime, sizes)), default=None)
     is_orphan = store.project is not None and machine.folder_of(store.project) is None
-    move = f"memport convert {shlex.quote(mask(str(store.path)))} --to {store.format} -C NEW_FOLDER"
+    move = f"memport convert {quoted(mask(str(store.path)))} --to {store.format} -C NEW_FOLDER"
     try:
         fullness = memory.format.fullness(source, machine)
     except MemportError:

@@ -1,7 +1,6 @@
 """Choosing entries: by kind, date, wording, project, or what another source lacks."""
 
 import re
-import shlex
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from memport.merge.candidate import Hold
 from memport.model import KINDS, Entry, Kind
 from memport.notices import Code, Notice
 from memport.patterns import pattern
-from memport.phrases import name_some
+from memport.phrases import name_some, quoted
 from memport.text import bullets, dates, wrapping
 from memport.text.gist import gist
 
@@ -83,9 +82,7 @@ def notices(entries: Sequence[Entry], choice: Filter) -> Iterator[Notice]:
     for option, patterns in (("--match", choice.match), (_EXCLUDE, choice.exclude)):
         for one in patterns:
             if not any(map(_mentions([one]), entries)):
-                yield Notice(
-                    Code.NO_MATCH, f"{option} {shlex.quote(one)} matches no entry"
-                ).masked()
+                yield Notice(Code.NO_MATCH, f"{option} {quoted(one)} matches no entry").masked()
     if choice.exclude_sensitive:
         message = "--exclude-sensitive goes by English wording and can miss, so read what is left"
         yield Notice(Code.AFTERWARDS, message)

@@ -27,7 +27,7 @@ from tests.helpers import (
     write,
 )
 from tests.promises.entries import VARIED
-from tests.systems import has_mode, move
+from tests.systems import IS_WINDOWS, has_mode, move
 
 
 def backup(*arguments):
@@ -112,7 +112,9 @@ def test_a_windows_snapshot_restored_here(home, project):
     write(snapshot / "snapshot.json", json.dumps(manifest))
     shutil.rmtree(home / ".claude")
 
-    assert "--map 'D:\\work\\site=FOLDER'" in run("restore", snapshot, "--yes").err
+    report = run("restore", snapshot, "--yes").err
+    # On Windows the path may yet be made, so its store comes back as it was.
+    assert ("D--work-site" if IS_WINDOWS else "--map 'D:\\work\\site=FOLDER'") in report
     assert texts("claude-code") == ["Units of tides"]
     run("restore", snapshot, "--yes", "--map", f"D:\\work={home}")
     assert texts("claude-code", project=home / "site") == ["Units of site"]
@@ -125,7 +127,8 @@ def test_a_renamed_project(home, project):
     [store] = run("scan", "--json").json["stores"]
     assert (store["project"], store["orphaned"]) == (str(project), True)
     assert store["advice"] in run("scan").err
-    run(*store["advice"].replace("NEW_FOLDER", str(home / "currents")).split()[1:], "--yes")
+    advice = store["advice"].replace("NEW_FOLDER", str(home / "currents")).replace('"', "")
+    run(*advice.split()[1:], "--yes")
     assert tree(store_of(home / "currents"), ledger=False) == tree(old)
 
 

@@ -1,6 +1,5 @@
 """This module writes the files for claude-mem's import, and says how to import them."""
 
-import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -22,6 +21,7 @@ from memport.contract import (
 )
 from memport.formats.claude_mem import installation, parts, rows
 from memport.layouts.single_file import changes_of
+from memport.phrases import quoted
 from memport.sources import open_file
 
 _AFTER_IMPORT = (
@@ -112,5 +112,5 @@ class ImportFiles(FileTarget):
 
 
 def command(file: str, address: str) -> str:
-    body = shlex.quote(f"@{file}")
+    body = quoted(f"@{file}")
     return f'curl -H "Content-Type: application/json" --data-binary {body} {address}'

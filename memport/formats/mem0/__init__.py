@@ -1,7 +1,6 @@
 """This format reads mem0's results and OpenMemory's export, and writes JSON for mem0's import."""
 
 import json
-import shlex
 from collections.abc import Sequence
 
 from memport.contract import (
@@ -23,6 +22,7 @@ from memport.formats.mem0 import records
 from memport.formats.mem0.records import NAME
 from memport.layouts.single_file import OldFile, SingleFile, SingleFileFormat, changes_of
 from memport.patterns import pattern
+from memport.phrases import quoted
 from memport.text.checked import checked
 
 _EXPORT = "memories.json"  # Claude.ai's export has a file of this name too.
@@ -60,7 +60,7 @@ def _read(reader: Reader) -> dict[int, Entry]:
 
 
 def _how_to_import(file: str, entries: Sequence[Entry]) -> str:
-    command = f"mem0 import {shlex.quote(file)}"
+    command = f"mem0 import {quoted(file)}"
     if any(records.owner_of(records.to_record(entry)) for entry in entries):
         return (
             f"`{command}`, with no default user set in mem0: that one would get everyone's memories"
