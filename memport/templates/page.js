@@ -5,7 +5,7 @@ const fields = [...form.querySelectorAll("[name]")];
 const [shownLine, undatedChoice, clearButton, nothingLine] =
   ["shown", "undated", "clear", "nothing"].map((id) => document.getElementById(id));
 const everything = shownLine.textContent;
-const hideable = document.querySelectorAll("section, .group, .entry");
+const hideable = document.querySelectorAll("section, .group, .batch, .entry");
 let cards;
 
 // Each entry, with the parts of the page that it stands in and the words that it is found by.
@@ -35,7 +35,7 @@ function filter() {
   const shown = since || until ? found.filter(({ saved }) => (saved ? isInRange(saved) : chosen.undated)) : found;
   const undated = since || until ? found.filter(({ saved }) => !saved).length : 0;
 
-  memportSearch.showOnly(shown.flatMap((card) => [card.element, ...card.parts]), hideable);
+  memportSearch.showOnly(shown.flatMap((card) => [card.element, card.element.parentNode, ...card.parts]), hideable);
   memportSearch.highlight(new Set(shown.flatMap((card) => [...card.headings, card.element])), query);
 
   const count = shown.length.toLocaleString("en");

@@ -21,7 +21,7 @@ const memportSearch = (() => {
   const WORD_LETTER = new RegExp(`^(?![${WITHOUT_SPACES}])[\\p{L}\\p{N}\\p{M}]`, "u");
   const UNSEARCHED = "footer, button, select, textarea, [data-unsearched]";
   const IN_LINE = new Set(["a", "code", "em", "mark", "strong"]);
-  const MARKED_AT_ONCE = 40;
+  const MARKED_AT_ONCE = 80;
 
   // Returns a text without case, accents or curly quotes.
   function fold(text) {
@@ -86,7 +86,7 @@ const memportSearch = (() => {
   }
 
   let marks = [];
-  let pending;
+  let markInSight = () => {};
 
   function mark(element, terms) {
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
@@ -116,18 +116,35 @@ const memportSearch = (() => {
     marks = [];
   }
 
-  // Marks the matches in some elements. The first few are done now and the others once the typing
-  // has paused, so that a long list does not hold up the next keystroke.
-  function highlight(elements, { terms }) {
-    clearTimeout(pending);
-    unmark();
-    const waiting = terms.length ? [...elements] : [];
-    const markSome = (count, pause) => {
-      for (const element of waiting.splice(0, count)) mark(element, terms);
-      if (waiting.length) pending = setTimeout(markSome, pause, 10 * MARKED_AT_ONCE, 0);
-    };
-    markSome(MARKED_AT_ONCE, 400);
+  // Returns the place of the first element that reaches into the window or lies below it.
+  function firstInSight(elements) {
+    let [low, high] = [0, elements.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (elements[middle].getBoundingClientRect().bottom < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
+
+  // Marks the matches in some elements, which are in the page's order. Of a long list, only the
+  // part in sight is marked, so that it does not hold up the next keystroke.
+  function highlight(elements, { terms }) {
+    unmark();
+    const all = terms.length ? [...elements] : [];
+    const marked = new Set();
+    const markFrom = (first) => {
+      for (const element of all.slice(first, first + MARKED_AT_ONCE)) {
+        if (!marked.has(element)) mark(element, terms);
+        marked.add(element);
+      }
+    };
+    markFrom(0);
+    markInSight = () => marked.size < all.length && markFrom(Math.max(firstInSight(all) - 10, 0));
+    if (scrollY) requestAnimationFrame(() => markInSight());
+  }
+
+  addEventListener("scroll", () => markInSight(), { capture: true, passive: true });
 
   return { fold, wordsOf, query, showOnly, highlight };
 })();

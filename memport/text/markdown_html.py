@@ -33,10 +33,14 @@ _FENCE = pattern(r"[ \t]*(?:`{3,}|~{3,})(.*)")
 _CLOSING_FENCE = pattern(r"[\s>]*(?:`{3,}|~{3,})\s*")
 _UNDERLINE = pattern(r"[ \t]*\n[\s>]*(?:=+|-+)\s*")
 _DELIMITER_ROW = pattern(r"\s*[ \t>|:-]*")
-# Chinese and Japanese put no space around an emphasised phrase.
-_BEFORE_EMPHASIS = pattern(r"""(?:^|[\s|(\["“‘«—–\u3000-\u9fff\uff00-\uffef])\Z""")
-_AFTER_EMPHASIS = pattern(r"""[.,;:!?)\]"”’»]*(?:[\s|—–]|\Z)|\]\(|[\u3000-\u9fff\uff00-\uffef]""")
-_EMPHASISED = pattern(r"""(?s)(?:[^\W_]|[`"“‘«(\[]).*(?<![/\\_=*-])""")
+# Stars that touch one of these belong to a sum, a path or a pattern.
+_JOINED_BEFORE = pattern(r"[A-Za-z0-9/\\*_.=)\]]\Z")
+_JOINED_AFTER = pattern(r"[A-Za-z0-9/\\*_=]|\.[A-Za-z0-9*]")
+# Underscores are never dropped, since they may belong to names. Nor are the stars of `*test*`.
+_EMPHASISED = {
+    "**": pattern(r"(?s)[^/\\*,)].*(?<![/\\_=*])"),
+    "*": pattern(r"""(?s)(?=\S+\s)(?:[^\W_]|[`"“‘«(\[]).*(?<![/\\_=*-])"""),
+}
 _INNER_EMPHASIS = pattern(r"(?<!\S)(\*\*?)([^\W_][^*]*[^\W_])\1(?![\w*])")
 _BLOCKS = {"Paragraph": "p", "BlockQuote": "blockquote", "TableRow": "tr"}
 
@@ -205,17 +209,12 @@ class _Renderer:
         inner = self.data[start + width : end - width].decode()
         # Stars at the edge may be those of a second emphasis, as in `***both at once***`.
         words = _INNER_EMPHASIS.sub(r"\2", inner)
-        before = self.data[max(0, start - 8) : start].decode(errors="ignore")
-        after = self.data[end : end + 16].decode(errors="ignore")
+        before = self.data[max(0, start - 4) : start].decode(errors="ignore")
+        after = self.data[end : end + 4].decode(errors="ignore")
         if self._is_in("Emphasis", "Strong"):
             before, after = before.rstrip("*"), after.lstrip("*")
-        if not (
-            _BEFORE_EMPHASIS.search(before)
-            and _AFTER_EMPHASIS.match(after)
-            and _EMPHASISED.fullmatch(words)
-            # Underscores may belong to names, and stars around one word to a pattern: `*test*`.
-            and (marks == "**" or (marks == "*" and " " in inner))
-        ):
+        is_phrase = marks in _EMPHASISED and _EMPHASISED[marks].fullmatch(words)
+        if not is_phrase or _JOINED_BEFORE.search(before) or _JOINED_AFTER.match(after):
             self.prose += self._take(start + width)
             return ""
         self.position += width

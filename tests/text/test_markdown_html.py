@@ -97,6 +97,7 @@ def test_any_text_is_harmless_and_loses_nothing_but_markup(text):
 def test_ordinary_markdown_has_the_structure_that_another_parser_finds():
     text = (
         "**Why:** see [the docs](https://example.org/) for <name>, *and only them*.\n\n"
+        "**⚠️ Never**(twice), **중요**합니다, **`--force`** and ***both at once***\n\n"
         "- one\n  - `two`\n\n> quoted\n\n1. first\n2. second\n\n---\n\n```\ncode\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |"
     )
     expected = Seen(MarkdownIt("js-default").render(text))

@@ -153,6 +153,17 @@ def test_a_link_reaches_a_hidden_note_and_back_brings_the_filters_and_their_list
     assert shown(page) == ["Why: main is"]
 
 
+def test_a_long_page_is_marked_wherever_it_is_scrolled_to(show):
+    app = show([fact(f"Saw heron number {n}.") for n in range(1500)])
+    app.page.get_by_label("Search").fill("heron")
+    last = app.page.locator(".entry").last
+    last.scroll_into_view_if_needed()
+    expect(last.locator("mark")).to_have_text("heron")
+    app.page.get_by_label("Search").fill("149")
+    assert len(shown(app.page)) == 11
+    app.look("page-crowded")
+
+
 def test_printing_cuts_nothing_off(show):
     page = show([*USUAL, *(fact(f"Fact number {n}.") for n in range(60))]).page
     page.emulate_media(color_scheme="dark")
