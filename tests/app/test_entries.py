@@ -235,3 +235,12 @@ def test_an_overview_is_read_again_only_after_a_change(store, project):
     assert len(second.entries) == 5
     edit(store / "deploy.md", "Friday", "Monday")
     assert len(second.refreshed().entries.keys() - second.entries.keys()) == 1
+
+
+def test_a_section_with_comments_between_its_lines(project):
+    text = "## Trays\n\nOpen it.\n<!-- END -->\n\nLabel each tray.\n\n## Seeds\n\nDry them.\n"
+    file = write(project / "AGENTS.md", text)
+    change("Label each", stored("Label each").entry.text.replace("each", "every"))
+    assert file.read_text("utf-8") == text.replace("each", "every")
+    forget("Label every")
+    assert texts(file) == ["Dry them."]
