@@ -39,14 +39,14 @@ def commands_of(plan):
     return [notice.message.split("`")[1] for notice in plan.notices if notice.code == "next"]
 
 
-def learning(path, titles):
-    """Return a command that gives claude-mem rows like its own, from a week ago."""
-    epoch = int(time.time() - 7 * 86_400) * 1000
+def learning(path, titles, days_ago=7):
+    """Return a command that gives claude-mem rows like its own."""
+    epoch = int(time.time() - days_ago * 86_400) * 1000
     created = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(epoch / 1000))
     ids = {"memory_session_id": "own", "content_session_id": "own", "project": "tides"}
     session = ids | {"started_at": created, "started_at_epoch": epoch, "status": "completed"}
     row = ids | {"type": "bugfix", "concepts": '["gotcha"]', "created_at": created}
-    rows = [row | {"title": title, "created_at_epoch": epoch} for title in titles]
+    rows = [row | {"title": title, "created_at_epoch": epoch - n} for n, title in enumerate(titles)]
     write(path, json.dumps({"sessions": [session], "observations": rows}))
     return f"curl -H 'Content-Type: application/json' --data-binary '@{path}' {API}/import"
 
@@ -68,6 +68,17 @@ def test_a_session_starts_with_memports_rows_beside_its_own(home):
     back = {entry.text: entry.saved for entry in memport.read("claude-mem").entries}
     assert [back[entry.text] for entry in VARIED] == [entry.saved for entry in VARIED]
     assert "added" not in outcomes(convert(VARIED, "claude-mem", home / "my import.json"))
+
+
+@pytest.mark.parametrize(("own_count", "days_ago"), [(10, 7), (80, 0)])
+def test_a_large_import_shares_the_start_with_the_newest_rows(home, own_count, days_ago):
+    own = [f"Fixed gauge {number}." for number in range(own_count)]
+    with_the_worker(learning(home / "own.json", own, days_ago))
+    facts = [Entry(f"Buoy {number} drifts.") for number in range(100)]
+    [command] = commands_of(convert([*facts, VARIED[0]], "claude-mem", home / "a.json"))
+    _, start, found = with_the_worker(command, START, f"curl '{API}/search?query=Buoy&limit=200'")
+    assert [title for title in [*own[:25], VARIED[0].text] if title not in start] == []
+    assert [fact.text for fact in facts if fact.text not in found] == []
 
 
 def test_an_export_on_a_later_day_adds_no_row_twice(home):

@@ -79,7 +79,7 @@ class ClaudeMem(Format):
         return writer.ImportFiles(self, destination)
 
     def export(self, entries: Sequence[Entry]) -> Export:
-        export = writer.edited(parts.empty(), Edit(entries), {})
+        export = writer.edited(parts.empty(), Edit(entries), [])
         first, *more = parts.split(export)
         if more or len(export["observations"]) < len(entries):
             raise TargetError(

@@ -12,11 +12,8 @@ from memport.sources import Source
 _WAIT_SECONDS = 2
 
 
-def tables(source: Source, name: str, session: str = "") -> list[list[dict[str, Any]]]:
-    """Return the observations and the session summaries, as of one moment.
-
-    With a `session`, those are only the rows of the sessions whose ids start so.
-    """
+def tables(source: Source, name: str) -> list[list[dict[str, Any]]]:
+    """Return the observations and the session summaries, as of one moment."""
     if source.root is None:
         raise source.error(name, "a database must be a file on disk", "Unpack or save it first.")
     path = source.root / name
@@ -30,9 +27,7 @@ def tables(source: Source, name: str, session: str = "") -> list[list[dict[str, 
         ) as database:
             database.text_factory = lambda data: data.decode(errors="replace")
             database.execute("BEGIN")
-            found = [
-                _rows(database, table, session) for table in ("observations", "session_summaries")
-            ]
+            found = [_rows(database, table) for table in ("observations", "session_summaries")]
     except sqlite3.Error as error:
         is_locked = "locked" in str(error)
         advice = (
@@ -50,13 +45,11 @@ def _uri(path: Path) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
-def _rows(database: sqlite3.Connection, table: str, session: str) -> list[dict[str, Any]] | None:
+def _rows(database: sqlite3.Connection, table: str) -> list[dict[str, Any]] | None:
     """Return a table's rows. Its columns are looked up, since the schema's version says little."""
     present = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
     columns = [column for column in present if column in COLUMNS]
     if not columns:
         return None
-    where, values = ("WHERE memory_session_id GLOB ?", [f"{session}*"]) if session else ("", [])
-    query = f"SELECT {', '.join(columns)} FROM {table} {where} ORDER BY rowid"
-    found = database.execute(f"{query} LIMIT {limits.ENTRIES + 1}", values)
-    return [dict(zip(columns, row, strict=True)) for row in found]
+    query = f"SELECT {', '.join(columns)} FROM {table} ORDER BY rowid LIMIT {limits.ENTRIES + 1}"
+    return [dict(zip(columns, row, strict=True)) for row in database.execute(query)]

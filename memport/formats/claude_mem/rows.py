@@ -20,7 +20,7 @@ COLUMNS = {
     "files_modified", "files_edited", *SUMMARY_PARTS,
 }  # fmt: skip
 _LISTS = ("concepts", "files_read", "files_modified", "files_edited")
-OWN_SESSION = "memport-"
+_OWN_SESSION = "memport-"
 # In these sessions, a row's time is that of its export, and its subtitle has the date of saving.
 _EXPORT_SESSION = "memport-export-"
 _CONCEPTS = ["how-it-works"]  # A session starts only with rows that have a known concept.
@@ -43,7 +43,11 @@ def _text(row: Row, key: str) -> str:
 
 
 def is_own(row: Row) -> bool:
-    return _text(row, "memory_session_id").startswith(OWN_SESSION)
+    return _text(row, "memory_session_id").startswith(_OWN_SESSION)
+
+
+def is_timed_by_export(row: Row) -> bool:
+    return _text(row, "memory_session_id").startswith(_EXPORT_SESSION)
 
 
 def _entry(row: Row, text: str, origin: Origin) -> Entry:
@@ -52,7 +56,7 @@ def _entry(row: Row, text: str, origin: Origin) -> Entry:
         epoch / 1000 if isinstance(epoch, int | float) else row.get("created_at")
     )
     kept = {key: _strings(row.get(key)) for key in _LISTS} | {"type": _text(row, "type")}
-    if _text(row, "memory_session_id").startswith(_EXPORT_SESSION):
+    if is_timed_by_export(row):
         saved = None
         kept["concepts"] = [] if kept["concepts"] == _CONCEPTS else kept["concepts"]
     return Entry(
@@ -123,15 +127,13 @@ def _placing(entry: Entry, subtitle: str) -> dict[str, Any]:
     # Instructions get the later ones, and so are the last to drop out of a session's start.
     moment = int(digest(repr((entry.id, subtitle, entry.paths))), 16) % _HALF_DAY_MS
     moment += _HALF_DAY_MS if entry.kind == "instruction" else 0
-    time = start + datetime.timedelta(milliseconds=moment)
-    session = OWN_SESSION if own_day else _EXPORT_SESSION
+    session = _OWN_SESSION if own_day else _EXPORT_SESSION
     return {
         "memory_session_id": session + digest(projects.short_name(entry.project or "")),
         "subtitle": bullets.qualify(subtitle, None if own_day else entry.saved, entry.paths)
         or None,
         "concepts": orjson.dumps(concepts or _CONCEPTS).decode(),
-        "created_at": time.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-        "created_at_epoch": int(start.timestamp()) * 1000 + moment,
+        **time_columns(int(start.timestamp()) * 1000 + moment),
     }
 
 
@@ -140,20 +142,20 @@ def is_invisible(row: Row) -> bool:
     return is_own(row) and not _strings(row.get("concepts"))
 
 
-def made_visible(row: dict[str, Any]) -> dict[str, Any]:
-    if not is_invisible(row):
-        return row
+def columns_to_show(row: Row) -> dict[str, Any]:
+    """Return what an invisible row needs."""
     entry = from_observation(row, Origin())
     entry = entry.but(kind="instruction") if row.get("type") == "decision" else entry
-    return row | _placing(entry, entry.hook or "")
+    return _placing(entry, entry.hook or "")
 
 
 def wording(row: Row) -> tuple[str, ...]:
     return tuple(_text(row, key) for key in ("memory_session_id", "title", "subtitle", "narrative"))
 
 
-def time_of(row: Row) -> dict[str, Any]:
-    return {key: row.get(key) for key in ("created_at", "created_at_epoch")}
+def time_columns(epoch: int) -> dict[str, Any]:
+    time = datetime.datetime.fromtimestamp(epoch // 1000, datetime.UTC)
+    return {"created_at": f"{time:%Y-%m-%dT%H:%M:%S}.{epoch % 1000:03}Z", "created_at_epoch": epoch}
 
 
 def session_for(row: Row) -> dict[str, Any]:

@@ -1,8 +1,7 @@
 """This module writes the files for claude-mem's import, and says how to import them."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from memport.contract import (
     Code,
@@ -19,27 +18,30 @@ from memport.contract import (
     Stage,
     TargetError,
 )
-from memport.formats.claude_mem import installation, parts, rows
+from memport.formats.claude_mem import installation, parts, rows, timing
 from memport.layouts.single_file import changes_of
 from memport.phrases import quoted
 from memport.sources import open_file
 
 _AFTER_IMPORT = (
-    "A session starts with the titles of its project's newest 50 rows, and finds the rest by "
-    "search. The import only adds, so delete in claude-mem what has been corrected or removed."
+    f"A session starts with the titles of its project's newest {timing.SHOWN} rows, and finds the "
+    "rest by search. The import only adds, so delete in claude-mem what has been "
+    "corrected or removed."
 )
 
 
-def edited(export: parts.Export, edit: Edit, imported: Mapping[Any, rows.Row]) -> parts.Export:
-    """Return an export after an edit. `imported` has the rows that claude-mem has taken before."""
+def edited(export: parts.Export, edit: Edit, live: Sequence[rows.Row]) -> parts.Export:
+    """Return an export after an edit. `live` are the rows in claude-mem's database."""
     old = export["observations"]
     read_as = [n for n, row in enumerate(old) if rows.from_observation(row, Origin()).text]
     dropped = {read_as[located.start] for located in changes_of(edit)}
-    kept = [rows.made_visible(row) for n, row in enumerate(old) if n not in dropped]
+    kept = [row for n, row in enumerate(old) if n not in dropped]
+    mended = list(filter(rows.is_invisible, kept))
+    for row in mended:
+        row.update(rows.columns_to_show(row))
     new = (rows.observation(entry) for entry in [*edit.replace.values(), *edit.add])
     added = [row for row in new if parts.size_of(row) <= parts.MOST_BYTES]
-    # The import knows a row by its time, so a row that it has already keeps that.
-    added = [row | rows.time_of(imported.get(rows.wording(row), row)) for row in added]
+    timing.place(mended + added, live)
     sessions = {session.get("memory_session_id"): session for session in export["sessions"]}
     for row in filter(rows.is_own, kept + added):
         if row["memory_session_id"] not in sessions:
@@ -48,16 +50,15 @@ def edited(export: parts.Export, edit: Edit, imported: Mapping[Any, rows.Row]) -
     return export | {"observations": kept + added}
 
 
-def _imported(machine: Machine) -> dict[Any, rows.Row]:
-    """Return memport's rows in the live database. Without them, the file is still sound."""
+def _live_rows(machine: Machine) -> Sequence[rows.Row]:
+    """Return the rows in the live database. Without them, the file is still sound."""
     from memport.formats.claude_mem import database
 
     with suppress(SourceError, TargetError):
         path = installation.data_folder(machine) / installation.DATABASE
         if path.is_file():
-            observations = database.tables(open_file(path), path.name, rows.OWN_SESSION)[0]
-            return {rows.wording(row): row for row in observations}
-    return {}
+            return database.tables(open_file(path), path.name)[0]
+    return []
 
 
 class ImportFiles(FileTarget):
@@ -80,7 +81,7 @@ class ImportFiles(FileTarget):
 
     def render(self, edit: Edit) -> None:
         export, old_names = self._load()
-        contents = parts.split(edited(export, edit, _imported(self.destination.machine)))
+        contents = parts.split(edited(export, edit, _live_rows(self.destination.machine)))
         for number, content in enumerate(contents, 1):
             name = parts.name_of(self.name, number)
             if name not in old_names and self.workspace.has(name):
