@@ -179,7 +179,7 @@ def _folders_with(machine: Machine, searched: Searched, wanted: Wanted) -> tuple
 
 def _named_store(machine: Machine, path: PathLike) -> tuple[Store, Source]:
     source = open_path(machine.absolute(path))
-    format = formats.detect(source)
+    format = formats.detect(source) or formats.guess(source)
     if not (format and format.can_merge and source.root):
         raise UsageError(f"{path}: no store that memport writes. `memport formats` lists those.")
     return Store(format.name, machine.absolute(path)), source

@@ -297,6 +297,8 @@ def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | Non
     if source.root and snapshots.history(source.root)[0]:
         advice = "Name one; `memport backup --list` shows them."
         raise source.error(None, "a folder of snapshots", advice)
+    if format := formats.guess(source):
+        return source, format
     if not source.children():
         raise NoMemoryError(
             f"{source.label}: no memory found, since it is empty. Name another source."

@@ -46,6 +46,9 @@ BUILT_IN = {
     "copilot": _BuiltIn("instructions:COPILOT", _PROJECT),
     "agents-md": _BuiltIn("instructions:AGENTS_MD", _PROJECT),
     "claude-ai": _BuiltIn("claude_ai:FORMAT", [Shape.FOLDER, Shape.JSON, *_REPLY]),
+    "qwen-code": _BuiltIn("qwen_code:FORMAT", _ANY_FOLDER),
+    "serena": _BuiltIn("serena:FORMAT", _ANY_FOLDER),
+    "markdown": _BuiltIn("markdown:FORMAT", [*_ANY_FOLDER, Shape.MARKDOWN]),
     "memory-tool": _BuiltIn("memory_tool:FORMAT", [Shape.FOLDER]),
     "claude-code": _BuiltIn("claude_code:FORMAT", [*_ANY_FOLDER, Shape.MARKDOWN]),
     "chatgpt": _BuiltIn("chatgpt:FORMAT", [Shape.FOLDER, Shape.JSON, *_REPLY]),
@@ -110,6 +113,12 @@ def detect(source: Source) -> Format | None:
     return next(
         (format for format in _with_shape(_shape_of(source)) if format.detect(source)), None
     )
+
+
+def guess(source: Source) -> Format | None:
+    """Return the format that a folder may be in, though none has detected it."""
+    possible = () if source.named_file else _with_shape(_shape_of(source))
+    return next((format for format in possible if format.may_be(source)), None)
 
 
 def _with_shape(shape: Shape) -> Iterator[Format]:

@@ -12,7 +12,7 @@ FACTS_A_FILE = 100
 
 
 class Style:
-    """Claude Code's way to spell a topic file. Another client's style overrides what differs."""
+    """The usual way to spell a topic file. A client's own style overrides what differs."""
 
     def is_index(self, name: str) -> bool:
         """Whether a file's name alone makes it an index."""
@@ -23,7 +23,7 @@ class Style:
         return True
 
     def fields_of(self, document: Document, name: str) -> dict[str, Any]:
-        """Return a file's frontmatter, under the keys that Claude Code's style has for it."""
+        """Return a file's frontmatter, under the keys that the usual style has for it."""
         return topic_files.fields_of(document)
 
     def note(self, entry: Entry, name: str, *, is_private: bool, with_hook: bool) -> str:
