@@ -147,11 +147,10 @@ def destination_of(
         elif project and folder is None:
             return None
         elif project is None and not saved.focus and not _is_mapped(machine, saved.path, mapping):
+            every = format.locator.find(machine, machine.home, True)
             # Another profile may be in use now, and must not get this one's memory.
-            found = [
-                one for one in format.locator.find(machine, machine.home, True) if not one.agent
-            ]
-            found = [store for store in found if store.path == path] or found
+            found = [one for one in every if one.path == path]
+            found = found or [one for one in every if not one.agent]
             # An older snapshot may hold only a part of the user's folder.
             path = found[0].path if found and path.parent != found[0].path else path
     return Destination(path, changes, machine, folder) if path.is_absolute() else None
