@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 import subprocess
+import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -55,6 +56,41 @@ def test_a_zips_names_arrive_as_ones_that_the_system_holds(zipped, project, be_o
     assert_arrived(store_of(project), names)
     again = run("convert", zipped, "--to", "claude-code", "--yes", "--json")
     assert set(again.outcomes) == {"present"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds such a store")
+@systems
+def test_a_snapshot_from_linux_can_be_copied_and_restored(zipped, project, be_on, system, names):
+    store = store_of(project)
+    zipfile.ZipFile(zipped).extractall(store)
+    before = tree(store)
+    run("backup", "-o", zipped.parent / "saved")
+    [snapshot] = (zipped.parent / "saved").glob("2*")
+    assert sorted(tree(next(snapshot.glob("stores/*")))) == ON_WINDOWS
+    store.rename(store.with_name("gone"))
+    run("restore", snapshot, "--yes")
+    assert tree(store, ledger=False) == before
+    store.rename(store.with_name("gone again"))
+    be_on(system)
+    run("restore", snapshot, "--yes")
+    assert_arrived(store, names)
+    assert set(run("restore", snapshot, "--yes", "--json").outcomes) == {"present"}
+
+
+def test_a_backup_of_a_zip_keeps_every_file_whatever_its_name(zipped, home):
+    run("backup", zipped, "-o", home / "saved")
+    [snapshot] = (home / "saved").glob("2*")
+    assert sorted(texts(snapshot)) == sorted(texts(zipped))
+    assert len(texts(snapshot)) == len(NOTES)
+
+
+@pytest.mark.skipif(IS_WINDOWS, reason="Windows holds no such store")
+def test_a_purged_snapshot_with_such_names_still_opens(project):
+    make_store(store_of(project), {"why?": "Lives on Zebra Lane.", "Q: when?": "At noon."})
+    snapshot = memport.backup().snapshot
+    run("forget", "Lives on Zebra Lane.", "--purge", "--yes")
+    assert texts(snapshot) == ["At noon."]
+    assert b"Zebra" not in b"".join(tree(snapshot).values())
 
 
 def test_redirected_output_keeps_every_script(home):

@@ -1,6 +1,5 @@
 """`restore` puts back what a snapshot has and this machine lacks."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -28,6 +27,7 @@ from memport.formats.chats import ANY_CHAT
 from memport.machine import Machine, PathLike, projects
 from memport.merge.candidate import Policy, Result, Side
 from memport.notices import Notice
+from memport.phrases import quoted
 from memport.sources import open_path
 
 
@@ -93,7 +93,7 @@ def plan_restore(
             notices += store.notices
             restored.append(store)
         else:
-            old = shlex.quote(f"{saved.project or saved.path}=FOLDER")
+            old = quoted(f"{saved.project or saved.path}=FOLDER")
             reason = Cause.PROJECT_ELSEWHERE.worded(
                 f"its folder is not on this machine; --map {old} says where it is"
             )
@@ -124,7 +124,7 @@ def _hand_over(machine: Machine, snapshot: Snapshot, memory: SourceMemory, readd
         return convert.plan_whole(machine, gather([memory]), memory.format, readd=readd)
     if not memory.format.can_merge:
         return convert.plan_whole(machine, gather([memory]), ANY_CHAT, readd=readd)
-    command = f"memport convert {shlex.quote(snapshot.source.label)} --to FORMAT"
+    command = f"memport convert {quoted(snapshot.source.label)} --to FORMAT"
     reason = f"it has no place of its own; `{command}` takes it"
     return Plan("", machine, [Result(entry, "held", reason) for entry in memory.entries])
 

@@ -1,7 +1,6 @@
 """This module sends each entry to a destination. One project's never reach another unasked."""
 
 import os
-import shlex
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -19,6 +18,7 @@ from memport.errors import UsageError
 from memport.machine import Machine, PathLike, projects
 from memport.merge.candidate import Candidate
 from memport.model import Entry
+from memport.phrases import quoted
 from memport.sources import refuse_undecodable
 
 
@@ -162,7 +162,7 @@ def _to_one_project(candidates: Sequence[Candidate], only: Route, options: Optio
         ):
             taken.append(one.with_entry(entry.but(project=None)) if project else one)
         elif project:
-            option = f"--only-project {shlex.quote(one.original.project or project)}"
+            option = f"--only-project {quoted(one.original.project or project)}"
             held[one.number] = Cause.OTHER_PROJECT.worded(
                 f"of another project; {option} or --each-project takes it"
             )
@@ -232,7 +232,7 @@ def _each_to_its_own(
             )
             continue
         if found is None:
-            old = shlex.quote(f"{one.original.project}=FOLDER")
+            old = quoted(f"{one.original.project}=FOLDER")
             held[one.number] = Cause.PROJECT_ELSEWHERE.worded(
                 f"its project is not on this machine; --map {old} says where it is"
             )

@@ -64,9 +64,11 @@ def is_in_journal(wanted: Wanted, path: str, data: bytes) -> bool:
 
 def _has(snapshot: Snapshot, wanted: Wanted) -> bool:
     return any(
-        is_in_file(wanted, name, snapshot.source.data(f"{saved.folder}/{name}", limits.JSON_BYTES))
+        is_in_file(
+            wanted, name, snapshot.source.data(f"{saved.folder}/{stored}", limits.JSON_BYTES)
+        )
         for saved in snapshot.stores
-        for name in saved.files
+        for name, stored in snapshot.stored_names(saved).items()
     )
 
 
@@ -77,10 +79,11 @@ def _rewrite(snapshot: Snapshot, cleared: Cleared, changes: Changes) -> None:
     assert snapshot.source.root
     workspace = Workspace(snapshot.source.root, changes)
     for old, (saved, memory) in zip(snapshot.stores, cleared.stores, strict=True):
-        for name in old.files.keys() - saved.files.keys():
+        stored = snapshots.names_to_store(saved.files)
+        for name in set(snapshot.stored_names(old).values()) - set(stored.values()):
             workspace.write_bookkeeping(f"{old.folder}/{name}", None, Stage.REMOVAL)
         for name in saved.files:
             data = memory.source.data(name, limits.JSON_BYTES)
-            workspace.write_bookkeeping(f"{saved.folder}/{name}", data, Stage.FILE)
+            workspace.write_bookkeeping(f"{saved.folder}/{stored[name]}", data, Stage.FILE)
     manifest = snapshots.manifest_of(snapshot.created, snapshot.home, stores)
     workspace.write(snapshots.MANIFEST, manifest, Stage.INDEX)

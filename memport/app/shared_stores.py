@@ -1,6 +1,5 @@
 """If several projects share a store, its entries go to none of them until the user has chosen."""
 
-import shlex
 from collections.abc import Collection, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -13,7 +12,7 @@ from memport.machine.projects import is_named
 from memport.merge.candidate import Hold
 from memport.model import Entry, SourceInfo
 from memport.notices import Code, Notice
-from memport.phrases import name_some
+from memport.phrases import name_some, quoted
 
 
 def sharers(machine: Machine, source: SourceInfo) -> list[str]:
@@ -73,7 +72,7 @@ def with_chosen_projects(
 
 
 def _hold(several: Sequence[str]) -> Hold:
-    option = f"--only-project {shlex.quote(several[0])}"
+    option = f"--only-project {quoted(several[0])}"
     return Hold(
         Cause.SHARED_STORE.worded(
             f"its store is shared by {name_some(several, 10)}; {option} takes it as that one's, "

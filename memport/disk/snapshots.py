@@ -3,7 +3,7 @@
 import datetime
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +16,8 @@ from memport.disk.files import NewFile
 from memport.errors import SourceError
 from memport.machine import Machine, PathLike, projects
 from memport.sources import Reader, Source, is_safe_name, open_folder
-from memport.text import names
+from memport.sources.renamed import RenamedTree
+from memport.text import names, portable_names
 from memport.text.checked import checked
 
 VERSION = 2
@@ -92,9 +93,18 @@ class Snapshot(NamedTuple):
     def day(self) -> str:
         return max(map(self.day_of, self.stores), default=self.created[:10])
 
+    def stored_names(self, saved: SnapshotStore) -> dict[str, str]:
+        """Return what each file is called in its store's folder. Older snapshots renamed none."""
+        return {
+            name: stored if stored == name or self.source.has(f"{saved.folder}/{stored}") else name
+            for name, stored in names_to_store(saved.files).items()
+        }
+
     def open(self, saved: SnapshotStore) -> Source:
         """Return a store's files, once each has been found to match its checksum."""
-        store = self.source.inside(saved.folder + "/")
+        store, stored = self.source.inside(saved.folder + "/"), self.stored_names(saved)
+        if any(name != one for name, one in stored.items()):
+            store = store.but(tree=RenamedTree(store, stored), prefix="")
         # One listing tells all the plain files from links, so that no path has to be resolved.
         for folder in {name[: name.rfind("/") + 1] for name in saved.files}:
             store.listing(folder)
@@ -110,6 +120,12 @@ class Snapshot(NamedTuple):
             user_level=saved.user_level,
             files_saved_apart=frozenset(saved.files_saved_apart),
         )
+
+
+def names_to_store(files: Collection[str]) -> dict[str, str]:
+    """Return a name for each file under which a snapshot can be copied to any disk."""
+    renamed = portable_names.for_every_system(files)
+    return {name: renamed.get(name, name) for name in files}
 
 
 def default_folder(machine: Machine) -> Path:
@@ -209,7 +225,8 @@ def _write_store(
 ) -> SnapshotStore:
     about = names.slug(f"{saved.format} {projects.short_name(saved.project or '')}")
     saved = replace(saved, folder=taken.take(f"stores/{about}", ""))
-    paths = {name: str(snapshot / f"{saved.folder}/{name}") for name in content}
+    stored = names_to_store(content)
+    paths = {name: str(snapshot / f"{saved.folder}/{stored[name]}") for name in content}
     for folder in files.missing_folders(paths.values()):
         files.make_private_folder(Path(folder))
     files.replace_all(

@@ -76,4 +76,5 @@ def is_clutter(name: str) -> bool:
 def is_safe_name(name: str) -> bool:
     """Whether a relative name stays inside its folder, on any system."""
     parts = name.replace("\\", "/").split("/")
-    return not ("" in parts or ".." in parts or "\0" in name or name[1:2] == ":")
+    has_drive = name[1:2] == ":" and name[2:3] != " "  # "Q: why.md" is a note's name.
+    return not ("" in parts or ".." in parts or "\0" in name or has_drive)
