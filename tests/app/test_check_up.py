@@ -73,6 +73,8 @@ def test_an_index_that_is_too_long_is_shortened_and_loses_nothing(project, top):
     store = make_store(store_of(project), {f"n{n}": f"Note {n}." for n in range(230)}, FACTS)
     write(store / "MEMORY.md", top + (store / "MEMORY.md").read_text("utf-8"))
 
+    edit(store / "MEMORY.md", "- [N176]", "\n## Later\n\n- [N176]")
+
     def held():
         return {(one.text, one.title, one.hook, one.topic) for one in memport.read(store).entries}
 

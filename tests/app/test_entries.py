@@ -102,8 +102,10 @@ def test_a_persons_own_section_is_edited_and_removed_in_place(project):
 def test_in_every_store_an_entry_is_edited_removed_and_forgotten_alone(project, home):
     entries = [memport.Entry(text, title=name.title()) for name, text in NOTES.items()]
     entries += [memport.Entry(fact) for fact in FACTS]
+    write(home / ".openclaw/workspace/MEMORY.md", "# Memory\n")  # It has had its first run.
     for format in live_formats():
-        convert(entries, format)
+        if convert(entries, format).counts["held"]:
+            continue  # This assistant takes nothing until it has been set up.
         change("ten minutes", "Gulls nest on the pier.", format=format)
         change("Friday", "Ship on any day.\n\n- Tell the crew.", format=format)
         memport.apply(remove_entry(Machine.current(), stored("chart datum", format)))

@@ -141,9 +141,12 @@ def _can_follow_advice(machine: Machine, store: OpenStore, finding: Notice) -> b
 
 
 def _single(machine: Machine, store: OpenStore, finding: Notice) -> Problem:
-    stored = store.at(finding.file, finding.line) if finding.code in _ABOUT_AN_ENTRY else None
+    is_about_an_entry = finding.code in _ABOUT_AN_ENTRY or (
+        finding.code is Code.NOT_LOADED and finding.line
+    )
+    stored = store.at(finding.file, finding.line) if is_about_an_entry else None
     problem = Problem(store, [finding.masked()], [Side.of(stored)] if stored else ())
-    if finding.code not in _ABOUT_AN_ENTRY and _can_follow_advice(machine, store, finding):
+    if not is_about_an_entry and _can_follow_advice(machine, store, finding):
         advised = partial(fixes.follow_advice, machine, store, finding)
         problem.fixes[Remedy.FOLLOW_ADVICE] = _planner("fix a finding", machine, advised)
     if stored is None or why_fixed(stored):

@@ -53,9 +53,10 @@ def rewrite(machine: Machine, stored: StoredEntry, new: Entry | None, changes: C
     """
     if reason := why_fixed(stored):
         raise TargetError(reason)
-    ways = [_by_hand, _by_its_format]
+    memory = stored.store.memory
+    ways = [_by_hand, _by_its_format] if memory.format.is_markdown() else [_by_its_format]
     # Only its format knows the pointers to a file, and the captions that memport made from a copy.
-    if stored.position in stored.store.memory.copied_from or (not new and stored.as_read.file):
+    if stored.position in memory.copied_from or (not new and stored.as_read.file):
         ways.reverse()
     for way in ways:
         for planned in way(machine, stored, new, changes):
@@ -131,7 +132,7 @@ def _only_change(stored: StoredEntry, new: Entry | None, after: SourceMemory) ->
     extra = []
     for position, entry in enumerate(after.reading.entries):
         others[meaning(entry)] -= 1
-        if others[meaning(entry)] < 0:
+        if others[meaning(entry)] < 0 and (new or not _is_a_heading(entry, after)):
             extra.append(position)
     if +others or len(extra) != bool(new) or len(after.reading.gaps) > len(before.gaps):
         return None
@@ -144,6 +145,14 @@ def _only_change(stored: StoredEntry, new: Entry | None, after: SourceMemory) ->
         and (new.kind == old.kind or back.kind == new.kind)
     )
     return extra[0] if is_right else None
+
+
+def _is_a_heading(entry: Entry, memory: SourceMemory) -> bool:
+    """A heading that a removal leaves with nothing under it may read as a fact."""
+    file, line = entry.origin.file, entry.origin.line
+    if not (file and line) or entry.is_note:
+        return False
+    return memory.source.text(file).split("\n")[line - 1].startswith("#")
 
 
 def meaning(entry: Entry) -> object:

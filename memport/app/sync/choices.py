@@ -13,7 +13,7 @@ from memport.app.sync.routes import ConvertRoute, FolderRoute, Route, as_table
 from memport.app.sync.status import suggest_routes
 from memport.contract import Format
 from memport.errors import MemportError, UsageError
-from memport.machine import Machine
+from memport.machine import Machine, assistants
 from memport.model import digest
 
 # These are the folders that the usual services keep the same on every machine.
@@ -37,7 +37,7 @@ EVERY_PROJECT, USER_LEVEL = "every", "user"
 
 
 class Choices(NamedTuple):
-    assistants: Sequence[Format]  # Each has live stores that memport writes.
+    assistants: Sequence[Format]  # Each has live stores that memport writes. Those in use lead.
     projects: dict[str, Path]
     folders: dict[str, Path]  # Other machines may share these.
 
@@ -88,8 +88,10 @@ def choices(machine: Machine) -> Choices:
     shared = (path for name in _SHARED_FOLDERS for path in sorted(machine.home.glob(name)))
     # A service may leave a link to its folder where that used to be.
     folders = {machine.real(path): path for path in reversed(list(shared)) if path.is_dir()}
+    written = [one for one in formats.registry().values() if _is_written(machine, one, folder)]
+    in_use = {one.memory: n for n, one in enumerate(assistants.present(machine))}
     return Choices(
-        [format for format in formats.registry().values() if _is_written(machine, format, folder)],
+        sorted(written, key=lambda format: (in_use.get(format.name, len(in_use)), format.name)),
         _by_key(stores.known_projects(machine, folder)),
         _by_key(list(folders.values())),
     )

@@ -20,7 +20,8 @@ def move_end(workspace: Workspace, index: str, cut: int) -> None:
     start = staying[-1].end if staying else first_line
     # A first heading of the top level is the index's title, and no topic.
     headings = [one for n, one in enumerate(staying) if one.level > (0 if n else 1)]
-    moved = _open_at_the_end(headings) + markdown.trim("\n".join(lines[start:])) + "\n"
+    above = _headings_above(found[len(staying)], headings)
+    moved = above + markdown.trim("\n".join(lines[start:])) + "\n"
     pointers = (link for one in found[len(staying) :] for link in links.pointers(one.text, str))
     caption = captions.of_index(link.label or "" for link in pointers)
     name = names.Names(workspace.source.children()).take(SUB_INDEX, ".md")
@@ -33,9 +34,9 @@ def move_end(workspace: Workspace, index: str, cut: int) -> None:
     workspace.save_drafts()
 
 
-def _open_at_the_end(headings: list[markdown.Block]) -> str:
-    """Return the headings that the lines after all of these stand under."""
+def _headings_above(block: markdown.Block, earlier: list[markdown.Block]) -> str:
+    """Return the headings that a block stands under, given all those before it."""
     above: list[markdown.Block] = []
-    for heading in headings:
-        above = [*(one for one in above if one.level < heading.level), heading]
-    return "".join(f"{'#' * one.level} {one.text}\n\n" for one in above)
+    for one in (*earlier, block):
+        above = [*(up for up in above if not one.level or up.level < one.level), one]
+    return "".join(f"{'#' * one.level} {one.text}\n\n" for one in above[:-1])
