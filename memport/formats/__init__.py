@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, cast
 
 from memport.contract import Format, Shape, Source
 from memport.errors import UsageError
+from memport.phrases import did_you_mean
 
 ENTRY_POINT_GROUP = "memport.formats"
 Use = Literal["read", "written", "prompted"]
@@ -157,13 +158,9 @@ def named(name: str, use: Use) -> Format:
     format = find(name.lower())
     if format and _can_be(format, use):
         return format
-    from difflib import get_close_matches
-
     known = choices(use)
     listed = f"Choose from: {', '.join(known)}."
     if format:
         raise UsageError(f"{name} cannot be {use}. {listed}")
-    close = [choice for choice in known if choice.startswith(name.lower())]
-    close = close or get_close_matches(name.lower(), known, 1)
-    advice = f"Did you mean {' or '.join(close)}?" if close else listed
+    advice = did_you_mean(name, known) or listed
     raise UsageError(f"There is no format named {name}. {advice}")
