@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from memport.app.restore import destination_of, plan_restore
 from memport.app.select import Filter
 from memport.app.send import Sender
 from memport.app.timeline import Step, is_gone, memory_in
+from memport.contract import Destination, Format
 from memport.contract.workspace import Changes
 from memport.disk.snapshots import Snapshot
 from memport.errors import TargetError, UsageError
@@ -89,11 +91,14 @@ def to_store(
         raise TargetError(f"{saved.project}: this project's folder is not on this computer.")
     erased = Erased(Identities(machine), {})
     screened = keep_out.screen(erased, entries, (), Policy(readd=with_erased))
+    usual_place = _usual_place(format, destination, saved.user_level)
     by_place: dict[Path, list[Entry]] = defaultdict(list)
     for n, entry in enumerate(entries):
         if n not in screened.holds:
-            place = destination.path / (saved.focus or _own_file(memory.sources[0], entry))
-            by_place[place].append(screened.parts.get(n, entry))
+            file = saved.focus or _own_file(memory.sources[0], entry)
+            by_place[destination.path / file if file else usual_place].append(
+                screened.parts.get(n, entry)
+            )
     options = Options(
         machine,
         stores.project_folder(machine, destination.project),
@@ -119,6 +124,14 @@ def to_store(
         notices=[*(notice for plan in plans for notice in plan.notices), *screened.notices],
         plan_again=partial(to_store, machine, chosen, prefer=prefer, with_erased=with_erased),
     )
+
+
+def _usual_place(format: Format, store: Destination, is_user_level: bool) -> Path:
+    """Return where new entries go. A store may be a whole project, with its rules further in."""
+    locator, inner = format.locator, None
+    with suppress(UsageError):
+        inner = locator and locator.destination(store.machine, store.path, is_user_level)
+    return inner if inner and inner.is_relative_to(store.path) else store.path
 
 
 def _own_file(memory: SourceMemory, entry: Entry) -> str:

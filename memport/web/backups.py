@@ -17,7 +17,6 @@ from memport.app.give_back import Chosen
 from memport.app.plan import Plan
 from memport.app.timeline import Comparison, Moment, Step, Timeline
 from memport.errors import NoMemoryError, SourceError
-from memport.machine import projects
 from memport.notices import Code
 from memport.phrases import count
 from memport.text.markdown_html import to_html
@@ -73,7 +72,7 @@ def _local_time(moment: str) -> datetime:
 
 def _name_of(step: Step) -> str:
     saved = step.saved
-    project = saved.project and projects.short_name(saved.project)
+    project = saved.project and words.project(saved.project)
     file = saved.focus if saved.path and saved.focus != words.product(saved.format) else None
     parts = (words.product(saved.format), file, project, saved.agent)
     return words.place(" · ".join(filter(None, parts)))

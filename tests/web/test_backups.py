@@ -6,11 +6,15 @@ import pytest
 
 import memport
 from tests.helpers import (
+    TARGETS,
     add_line,
+    convert,
+    dest_for,
     edit,
     forget,
     learn,
     make_store,
+    source_for,
     store_of,
     texts,
     token,
@@ -260,3 +264,20 @@ def test_a_request_picks_only_among_the_backups_and_entries_that_there_are(visit
     assert visitor.messages == ["Tick at least one entry to give back."]
     visitor.get(page.replace("/0/", "/7/"), status=404)
     visitor.get("/backups/..%2F..%2Fetc/0/entries", status=404)
+
+
+# A snapshot keeps claude-mem as an archive, which has no place to go back to.
+@pytest.mark.parametrize("format", [name for name in TARGETS if name != "claude-mem"])
+def test_an_entry_goes_back_to_a_store_of_any_format(visitor, home, format):
+    kept, lost = memport.Entry("Give depths in metres."), memport.Entry("The buoy is called Greta.")
+    dest, source = dest_for(format, home / "to"), source_for(format, home / "to")
+    convert([kept, lost], format, dest)
+    memport.backup(source, format=format)
+    shutil.rmtree(home / "to")
+    convert([kept], format, dest)
+    memport.backup(source, format=format)
+    visitor.get("/backups/")
+    visitor.press("Choose what to give back")
+    visitor.press("Give back", entry=boxes(visitor, "Greta"))
+    visitor.press("Give back")
+    assert sorted(texts(source, format=format)) == [kept.text, lost.text]

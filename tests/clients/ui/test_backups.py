@@ -1,5 +1,7 @@
 """Backups in a real browser."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
@@ -114,3 +116,27 @@ def test_a_crowded_timeline_and_a_search_of_one_backup(app, home):
         == len(texts(stores[1])) - 1
         == 11
     )
+
+
+def test_a_vanished_store_comes_back_and_a_damaged_backup_is_deleted(app, home, project):
+    store = make_store(store_of(project), {"tides": "Tables come from the harbour."})
+    before = tree(store)
+    memport.backup()
+    shutil.rmtree(store)
+    damaged = memport.backup(NOVEMBER).snapshot
+    write(next(damaged.rglob("cooking.md")), "changed")
+    memport.backup(write(home / "claude-memory-2026-12-14.zip", later_export()))
+    page = app.open("/backups/")
+    app.shows("Damaged")
+    app.look("backups-damaged")
+    page.get_by_role("button", name="Delete").last.click()
+    app.shows("Nothing has been written yet")
+    app.look("backups-delete")
+    app.press("Delete the backup")
+    app.shows("The backup is deleted")
+    assert not damaged.exists()
+    app.press("Restore this backup")
+    app.shows("Nothing has been written yet")
+    app.press("Put back")
+    app.shows("What was missing is back")
+    assert tree(store) == before
