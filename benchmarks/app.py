@@ -20,7 +20,7 @@ TYPED = "tide gauge m12"
 _KEYSTROKES = """(typed) => [...typed].map((_, at) => {
     const field = document.querySelector("[type=search]"), start = performance.now();
     field.value = typed.slice(0, at + 1);
-    field.dispatchEvent(new Event("input"));
+    field.dispatchEvent(new Event("input", {bubbles: true}));
     document.body.offsetHeight;
     return performance.now() - start;
 })"""
@@ -62,13 +62,16 @@ def _measure(page: Page, address: str, runs: int) -> None:
     def press(name: str) -> Callable[[], object]:
         return page.locator(f"main :is(a, button):has-text('{name}')").first.click
 
+    def typed(name: str) -> None:
+        keystrokes = [page.evaluate(_KEYSTROKES, TYPED) for _ in range(runs)]
+        each = [median(times) for times in zip(*keystrokes, strict=True)]
+        row(name, f"{median(each):.0f}, {max(each):.0f}")
+
     header(f"The app, with {PROJECTS * NOTES:,} entries", "Milliseconds")
     timed("Memory, the first time", lambda: page.goto(f"{origin}/memory/"), "#projects")
     timed("Memory, again", page.reload, "#projects")
     timed("The first search", lambda: page.goto(f"{origin}/memory/?q=tide"), "#results li")
-    keystrokes = [page.evaluate(_KEYSTROKES, TYPED) for _ in range(runs)]
-    each = [median(times) for times in zip(*keystrokes, strict=True)]
-    row("A keystroke in the search: median, slowest", f"{median(each):.0f}, {max(each):.0f}")
+    typed("A keystroke in the search: median, slowest")
     timed("An entry with its copies", page.locator("#results a").first.click, "article")
     timed("Its form", press("Edit"), "textarea")
     page.fill("textarea", "The tide gauge has moved.")
@@ -76,3 +79,8 @@ def _measure(page: Page, address: str, runs: int) -> None:
     timed("Saving it", press("Save"), "article")
     timed("What forgetting it changes", press("Forget"), ".fold")
     timed("Check-up", lambda: page.goto(f"{origin}/checkup/"), ".tabs")
+    page.goto(f"{origin}/move/")
+    press("On this computer")()
+    press("Tick all")()
+    timed("Move: all of it, ready to review", press("Add and review"), ".item")
+    typed("A keystroke in the review: median, slowest")

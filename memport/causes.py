@@ -9,7 +9,7 @@ from memport.secrets import mask
 
 
 class Cause(Enum):
-    # Why an entry is held or in conflict.
+    # Why an entry is not simply added.
     IN_GIT = auto()
     STORE_IN_GIT = auto()
     OTHER_PROJECT = auto()
@@ -28,6 +28,7 @@ class Cause(Enum):
     DIFFERS = auto()
     RESTORED_BESIDE = auto()
     RECAPTIONED = auto()
+    REPEAT = auto()
 
     # What is wrong with a source, or worth knowing about it.
     NO_MEMORY = auto()

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 from typing import NamedTuple
 
+from memport.causes import Cause
 from memport.merge.candidate import Result
 from memport.merge.case import Case
 from memport.merge.decide import Since
@@ -24,7 +25,7 @@ from memport.patterns import pattern
 from memport.text import bullets, relative_links
 
 _MARKER = pattern(r"^\s*(?:[-*+]|#+|\d+[.)]) ")
-_REPEAT = "repeats an earlier entry"
+_REPEAT = Cause.REPEAT.worded("repeats an earlier entry")
 _BUSY = "another source changes the same entry in this run; run again to take it"
 
 

@@ -1,5 +1,6 @@
 """The server listens on loopback until it is interrupted, and then removes what was uploaded."""
 
+import logging
 import signal
 import socket
 import tempfile
@@ -28,6 +29,8 @@ def serve(machine: Machine, port: int, announce: Callable[[Gate], None]) -> None
         socket.create_server((LOOPBACK, port)) as listening,
         tempfile.TemporaryDirectory(prefix="memport-", ignore_cleanup_errors=True) as folder,
     ):
+        tempfile.tempdir = folder  # waitress spools each large request to a temporary file.
+        logging.getLogger("waitress.queue").disabled = True  # A request that waits is no fault.
         gate = Gate(listening.getsockname()[1])
         app = create_app(machine, gate, Path(folder))
         server = create_server(

@@ -92,10 +92,9 @@ def error(failure: Exception) -> str:
 
 
 def reason(result: "Result") -> str:
-    """Return why an entry is held or in conflict, or "" if it is neither."""
-    if not result.reason or result.outcome not in ("held", "conflict"):
-        return ""
-    return sentence(result.reason)
+    """Return why an entry is held, in conflict or a repeat, or "" if it is none of these."""
+    is_worth_telling = result.outcome in ("held", "conflict") or cause_of(result.reason)
+    return sentence(result.reason) if result.reason and is_worth_telling else ""
 
 
 def has_cause(results: Iterable["Result"], *causes: Cause) -> bool:

@@ -43,6 +43,9 @@ const move = (() => {
     next?.classList.add("primary");
     if (next) target.classList.remove("primary");
   });
+  document.querySelector("[data-tick-all]")?.addEventListener("click", ({ target }) => {
+    for (const box of target.form.querySelectorAll("[type=checkbox]")) box.checked = true;
+  });
   addEventListener("beforeunload", flush);
   addEventListener("pagehide", flush);
   return { send, keep, settled: () => sent };

@@ -57,6 +57,9 @@
     const lines = `${number(skipped)} skipped ${skipped === 1 ? "line" : "lines"}`;
     const found = entries(matching.length - skipped);
     byId("shown").textContent = !skipped ? found : skipped === matching.length ? lines : `${found}, ${lines}`;
+    const which = matching.length === items.length ? "all" : "these";
+    Object.assign(byId("tick-all"), { textContent: `Tick ${which}`, hidden: !matching.length });
+    Object.assign(byId("untick-all"), { textContent: `Untick ${which}`, hidden: !matching.length });
     byId("no-match").hidden = matching.length > 0;
     byId("groups").replaceChildren();
     drawn = 0;
@@ -278,5 +281,6 @@
   count();
   search();
   listen();
+  byId("groups").querySelector("textarea")?.focus();
   byId("review").ariaBusy = "false";
 })();

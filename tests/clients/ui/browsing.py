@@ -60,11 +60,12 @@ class App:
 
     def screenshot(self, name):
         if folder := os.environ.get("SCREENSHOTS"):
+            size = self.page.viewport_size
             height = min(self.page.evaluate("document.documentElement.scrollHeight"), 1600)
-            clip = {"x": 0, "y": 0, "width": self.page.viewport_size["width"], "height": height}
+            self.page.set_viewport_size({**size, "height": height})
             # Playwright hides the caret with a style, which the page's policy refuses.
-            path = Path(folder) / f"{name}.png"
-            self.page.screenshot(path=path, full_page=True, clip=clip, caret="initial")
+            self.page.screenshot(path=Path(folder) / f"{name}.png", caret="initial")
+            self.page.set_viewport_size(size)
 
     def _note_console(self, message):
         # The browser also logs each request that the app refuses with a message of its own.

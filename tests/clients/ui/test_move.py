@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import memport
+from memport.disk.journal import Journal
 from tests.helpers import all_text, make_store, store_of, texts, token, tree, write
 from tests.web.moving import FACTS, REPLY, many_facts
 
@@ -96,7 +97,7 @@ def test_by_keyboard_alone_into_this_computer_and_back(app, home):
     page.keyboard.type("Plays the fiddle.")
     enter("Save", "Corrected")
     enter("Continue", "Where should it go?")
-    enter("Other assistants", "Claude Code")
+    enter("Choose one anyway", "Claude Code")
     enter("Claude Code", "In all your projects")
     app.look("move-place")
     enter("Show the changes", "Nothing has been written yet")
@@ -221,3 +222,22 @@ def test_a_machine_with_no_memory_says_so(app):
     app.press("On this computer")
     app.shows("No memory was found on this computer")
     app.look("move-computer-empty")
+
+
+def test_long_work_shows_its_progress_and_goes_on_by_itself(app, project):
+    store = make_store(store_of(project), {"units": "Depths are in metres."})
+    page = app.open()
+    app.press("On this computer")
+    app.press("Add and review")
+    app.press("Continue")
+    page.get_by_text("Other assistants").click()
+    app.look("move-to-all")
+    app.press("AGENTS.md")
+    app.press("Show the changes")
+    app.shows("Nothing has been written yet")
+    with Journal(memport.Machine.current().state_folder).locked():
+        app.press("Add to AGENTS.md")
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        app.screenshot("working")
+    app.shows("Moved to AGENTS.md")
+    assert texts(store)[0] in all_text(project)
