@@ -38,6 +38,7 @@ class Cause(Enum):
     ENCODING = auto()
 
     # What is wrong with a write, or worth knowing after it.
+    MEND_FIRST = auto()
     TOO_LONG = auto()
     FORGOTTEN_ELSEWHERE = auto()
     PLAIN = auto()  # The subject says all that can be said without the command line.

@@ -12,6 +12,7 @@ from memport.app.arriving_names import safe_snapshot, safe_zip
 from memport.app.memory import Memory, SourceMemory, gather
 from memport.app.missing import refuse_missing
 from memport.app.read_source import read_snapshot, read_source, read_store
+from memport.causes import Cause
 from memport.contract import Format, Store
 from memport.contract.workspace import Changes, is_planned, open_planned, will_exist
 from memport.disk import snapshots
@@ -43,8 +44,11 @@ class _Request(NamedTuple):
 class _MissingStore(NoMemoryError):
     def __init__(self, stores: Sequence[Store]) -> None:
         super().__init__(
-            f"{stores[0].path}: no memory found, since this does not exist. "
-            "`memport scan` lists the stores on this machine."
+            Cause.NO_MEMORY.worded(
+                f"{stores[0].path}: no memory found, since this does not exist. "
+                "`memport scan` lists the stores on this machine.",
+                str(stores[0].path),
+            )
         )
         self.stores = stores
 
@@ -161,6 +165,11 @@ def is_blank(source: Source) -> bool:
     return not (source.first_bytes(source.named_file) if source.named_file else source.children())
 
 
+def _emptiness_error(source: Source) -> NoMemoryError:
+    message = f"{source.label}: no memory found, since it is empty. Name another source."
+    return NoMemoryError(Cause.NO_MEMORY.worded(message, source.label))
+
+
 def no_memory_error(memory: SourceMemory, notices: Sequence[Notice]) -> SourceError:
     """Return the error that says why a source gave nothing, and what to try."""
     source, format = memory.source, memory.format
@@ -169,9 +178,7 @@ def no_memory_error(memory: SourceMemory, notices: Sequence[Notice]) -> SourceEr
     ]:
         return SourceError(f"{source.where(faults[0].file)}: {faults[0].message}")
     if is_blank(source):
-        return NoMemoryError(
-            f"{source.label}: no memory found, since it is empty. Name another source."
-        )
+        return _emptiness_error(source)
     if format.can_merge:
         advice = "`memport scan` lists the stores on this machine."
     else:
@@ -181,7 +188,9 @@ def no_memory_error(memory: SourceMemory, notices: Sequence[Notice]) -> SourceEr
         advice = (
             f"All its lines were skipped ({reason.wording}); --keep-skipped keeps them. {advice}"
         )
-    return NoMemoryError(f"{source.label}: no memory found. {advice}")
+    return NoMemoryError(
+        Cause.NO_MEMORY.worded(f"{source.label}: no memory found. {advice}", source.label)
+    )
 
 
 def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
@@ -295,15 +304,13 @@ def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | Non
     if chosen:
         return source, chosen
     if source.root and snapshots.history(source.root)[0]:
-        advice = "Name one; `memport backup --list` shows them."
+        advice = Cause.PLAIN.worded("Name one; `memport backup --list` shows them.")
         raise source.error(None, "a folder of snapshots", advice)
     if format := formats.guess(source):
         return source, format
     if not source.children():
-        raise NoMemoryError(
-            f"{source.label}: no memory found, since it is empty. Name another source."
-        )
-    advice = "Name the memory file or folder, or give --from."
+        raise _emptiness_error(source)
+    advice = Cause.UNKNOWN_FORMAT.worded("Name the memory file or folder, or give --from.")
     raise source.error(None, "no memory of a known format is here", advice)
 
 

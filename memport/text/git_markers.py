@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memport.causes import Cause
 from memport.notices import Code
 from memport.patterns import pattern
 from memport.sources import Reader
@@ -62,6 +63,7 @@ def report(reader: Reader, name: str, hunk: Hunk) -> None:
     """Note that a file is in conflict. Nothing may be written to a store that has one."""
     fix = _BY_HAND if hunk.is_left_open else f"run `memport check --fix`, or {_BY_HAND}"
     if reader.source.is_destination:
-        raise reader.source.error(name, _CAUSE, f"First {fix}.", hunk.start + 1)
+        advice = Cause.MEND_FIRST.worded(f"First {fix}.")
+        raise reader.source.error(name, _CAUSE, advice, hunk.start + 1)
     message = f"{_CAUSE}, so what they touch was not read"
     reader.note(Code.GIT_CONFLICT, message, name, hunk.start + 1, fix)

@@ -28,7 +28,7 @@ _one_at_a_time = threading.Lock()
 class _Job:
     title: str
     next_address: str
-    doing: str = ""
+    doing: str = "one moment…"
     ended: threading.Event = field(default_factory=threading.Event)
 
 

@@ -33,6 +33,7 @@ WORDING = {
     ),
     Cause.UNKNOWN_FORMAT: "{}. Choose an export, a saved reply or a list of facts.",
     Cause.ENCODING: "{}. If it is text, open it and paste it here, or save it as UTF-8.",
+    Cause.MEND_FIRST: "{}. Check-up shows how to mend that.",
     Cause.TOO_LONG: "This is too long to load whole. Memory shows what is past the cut.",
     Cause.FORGOTTEN_ELSEWHERE: (
         "Another computer has forgotten a text, so it is taken out of all that is synced. "

@@ -276,6 +276,7 @@ BAD_FILES = {
     "cut_json": '{"memories": [{"content": "Likes',
     "other_json": '{"width": 3}',
     "cut_zip": zipped(a_txt="- Likes tea.\n")[:40],
+    "other_zip": zipped(a_c="int a;", b_c="int b;"),
     "empty_txt": "",
     "old_txt": "- Lives in Tromsø.\n".encode("latin-1"),
 }
@@ -357,6 +358,12 @@ def test_a_source_is_added_once_and_can_be_removed(visitor):
 @pytest.mark.parametrize("step", ["review", "to", "take", "take/file", "check", "missing", "done"])
 def test_a_later_step_leads_to_the_first_while_there_is_nothing(visitor, step):
     assert words(visitor.get(f"/move/{step}").h1) == "Where is your memory now?"
+
+
+def test_a_repeat_is_called_one(visitor):
+    paste(visitor)
+    show_changes(visitor, "Claude Code", "In all your projects")
+    assert "1 entry Another entry says the same" in visitor.text
 
 
 def test_every_cause_has_a_users_words():

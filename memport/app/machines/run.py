@@ -14,7 +14,7 @@ from memport.app.machines.seen import Seen
 from memport.app.sync.narrow import Narrowing, travelling_format
 from memport.app.sync.routes import FolderRoute
 from memport.app.sync.shared import Contribution, Shared
-from memport.causes import Cause
+from memport.causes import Cause, advising
 from memport.contract import Reader, Store, Workspace
 from memport.contract.workspace import will_exist
 from memport.errors import FileError, MemportError
@@ -210,10 +210,10 @@ class _FolderRun:
 
 
 def _unpaired(machine: Machine, paired: Pairing) -> Iterator[Notice]:
-    advice = "Name it with `memport sync add --folder DIR --map OLD=NEW`"
+    advice = "Name it with `memport sync add --folder DIR --map OLD=NEW`."
     for path, options in sorted(paired.doubtful.items()):
         here = " or ".join(map(machine.with_tilde, options))
-        message = f"held: another machine's {path} may or may not be {here}. {advice}."
+        message = advising(f"held: another machine's {path} may or may not be {here}", advice)
         yield Notice(Code.AMBIGUOUS, message)
     if paired.waiting:
         message = f"memory waits for {name_some(sorted(paired.waiting))}, not found on this machine"
