@@ -72,7 +72,13 @@ _PROBLEMS = {
         "Two entries say nearly the same", "", "If they mean the same, one is enough."
     ),
 }
-_ADVICE = {Code.SHARED: "give each project a memory folder of its own"}
+# With None, the finding's message or its explanation says it all.
+_ADVICE = {
+    **dict.fromkeys((Code.SECRET, Code.CONFLICT, Code.REPEAT, Code.DAMAGED, Code.INCOMPLETE)),
+    Code.SHARED: "give each project a memory folder of its own",
+    Code.GIT_CONFLICT: "open the file, keep the lines that you want, and delete the marks",
+    Code.UNLISTED: "shorten the index, so that they can be added",
+}
 
 
 def wording(problem: Problem) -> Wording:
@@ -119,8 +125,7 @@ def account(problem: Problem) -> str:
     first = problem.findings[0]
     text = _as_sentence(wording(problem).explanation or first.message)
     advice = _ADVICE.get(first.code, first.fix)
-    is_own_advice = first.code in (Code.DAMAGED, Code.INCOMPLETE)  # Their messages hold it.
-    if wording(problem).explanation or Remedy.MEND in problem.fixes or is_own_advice or not advice:
+    if not advice or not problem.fixes.keys() <= {Remedy.FOLLOW_ADVICE}:
         return text
     return f"{text} To fix it, {words.place(advice)}."
 

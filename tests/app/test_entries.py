@@ -87,6 +87,14 @@ def test_a_new_kind_changes_one_line(store):
     assert tree(store) == before
 
 
+def test_a_sync_carries_an_originals_new_kind(store):
+    run("sync", "add", "claude-code", "--to", "codex", "--both-ways")
+    sync()
+    change("tide tables", NOTES["testing"], "reference", "claude-code")
+    sync()
+    assert stored("tide tables", "codex").entry.kind == "reference"
+
+
 def test_a_persons_own_section_is_edited_and_removed_in_place(project):
     text = "# Tides\n\n## Style\n\n* Use tabs.\n* Wrap at 80.\n\n## Tests\n\nRun them all.\n"
     file = write(project / "AGENTS.md", text)

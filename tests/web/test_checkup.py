@@ -51,6 +51,21 @@ def test_findings_come_worst_first_and_each_button_fixes_one(visitor, home, proj
     assert run("check").status == 0
 
 
+def test_findings_that_have_no_entry_and_no_button_say_what_to_do(visitor, home, project):
+    write(project / "AGENTS.md", "<<<<<<< HEAD\nUse tabs.\n=======\nUse spaces.\n>>>>>>> theirs\n")
+    write(home / ".codex/memories/memory_summary.md", "## Notes\n\n" + "Tides turn. " * 1000)
+    write(home / ".claude/settings.json", "{")
+    visitor.get("/checkup/")
+    assert "keep the lines that you want" in visitor.text
+    assert "shorten it to 10,000 bytes" in visitor.text
+    assert "settings.json" in visitor.text
+    assert not visitor.page.select("main button")
+    visitor.get("/memory/")
+    assert "could not be read" in visitor.text
+    visitor.press("Codex")
+    assert "more than it has room for" in visitor.text
+
+
 def test_a_fix_that_is_not_on_offer_writes_nothing(visitor, home, project):
     scenes.failing(home, project)
     before = tree(home)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from memport import progress
 from memport.app.check import findings_in
 from memport.app.checkup import fixes
 from memport.app.checkup.conflicts import conflicts_in, repeats_in
@@ -45,6 +46,7 @@ _ABOUT_AN_ENTRY = (Code.SECRET, Code.DANGLING, Code.IMPORT)
 def check_up(overview: Overview) -> list[Problem]:
     problems: list[Problem] = []
     for store in overview.stores:
+        progress.say(f"checking {store.store.path}")
         try:
             problems += list(_problems_in(overview.machine, store))
         except MemportError as error:
