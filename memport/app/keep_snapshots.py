@@ -16,7 +16,7 @@ from memport.app.read import read
 from memport.app.scan import gaps_in
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
-from memport.disk import snapshots
+from memport.disk import files, snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot
 from memport.machine import Machine
@@ -56,10 +56,12 @@ def plan_deletion(machine: Machine, snapshot: Snapshot) -> Plan:
     for saved in snapshot.stores:
         for name in saved.files:
             workspace.write(f"{saved.folder}/{name}", None, Stage.REMOVAL)
+    folders = [Path(folder) for folder, _, _ in os.walk(snapshot.source.root, topdown=False)]
     return Plan(
         "delete a snapshot",
         machine,
         changes=in_order(changes),
         generation=generation,
         plan_again=partial(plan_deletion, machine, snapshot),
+        after_writing=partial(files.remove_if_empty, folders),
     )

@@ -143,6 +143,15 @@ def _is_untouched(saved: SnapshotStore) -> bool:
         return False
 
 
+def is_damaged(snapshot: Snapshot) -> bool:
+    try:
+        for saved in snapshot.stores:
+            snapshot.open(saved)
+    except SourceError:
+        return True
+    return False
+
+
 def memory_in(machine: Machine, snapshot: Snapshot) -> Memory:
     """Read a snapshot, or raise `SourceError` if it is damaged."""
     return gather(read_snapshot(machine, snapshot))

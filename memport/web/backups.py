@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from flask import Blueprint, abort, render_template, request, url_for
+from flask import Blueprint, abort, get_template_attribute, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 import memport
@@ -63,7 +63,13 @@ class _Row(NamedTuple):
 
 @blueprint.context_processor
 def _helpers() -> dict[str, Any]:
-    return {"name_of": _name_of, "diff": diff, "to_html": to_html, "local_time": _local_time}
+    return {
+        "name_of": _name_of,
+        "diff": diff,
+        "is_damaged": timeline.is_damaged,
+        "to_html": to_html,
+        "local_time": _local_time,
+    }
 
 
 def _local_time(moment: str) -> datetime:
@@ -266,12 +272,12 @@ def restore(name: str) -> ResponseReturnValue:
 
 @blueprint.post("/<name>/delete")
 def delete(name: str) -> ResponseReturnValue:
-    plan = partial(
-        keep_snapshots.plan_deletion, state.current().machine, _pick(name).moment.snapshot
-    )
+    snapshot = _pick(name).moment.snapshot
+    plan = partial(keep_snapshots.plan_deletion, state.current().machine, snapshot)
+    day = get_template_attribute("entry.html.j2", "day")(snapshot.day).striptags()
     return changes.propose(
         Proposal(
-            "Delete this backup",
+            f"Delete the backup of {day}",
             plan,
             url_for(".index"),
             button="Delete the backup",

@@ -1,5 +1,6 @@
 """Backups in the app: the timeline, and giving entries back."""
 
+import os
 import shutil
 
 import pytest
@@ -237,9 +238,9 @@ def test_a_damaged_backup_is_named_and_the_others_still_show(visitor, home):
     [saved] = home.rglob("cooking.md")
     write(saved, "changed")
     drop(visitor, december())
-    assert "Damaged" in visitor.text and "14 Nov 2026" in visitor.text
+    assert "The backup of 14 Nov 2026 is damaged" in visitor.text
     visitor.press("Claude.ai")
-    assert "does not match its checksum" in visitor.text
+    assert "14 Nov 2026 is damaged" in visitor.text
     visitor.press("Everything in it")
     assert "Grows quinces" in visitor.text
 
@@ -251,8 +252,10 @@ def test_deleting_a_backup_can_be_undone(visitor, home):
     (home / "kept").rename(folder)
     visitor.press("Delete")
     visitor.press("Delete the backup")
-    assert snapshots() == [] and not [path for path in folder.rglob("*") if path.is_file()]
+    assert snapshots() == [] and not list(folder.iterdir())
     visitor.press("Undo")
+    if os.name == "posix":
+        assert not any(path.stat().st_mode & 0o077 for path in (folder, *folder.rglob("*.*")))
     assert tree(folder.rename(home / "kept")) == before
 
 

@@ -127,7 +127,7 @@ def test_a_vanished_store_comes_back_and_a_damaged_backup_is_deleted(app, home, 
     write(next(damaged.rglob("cooking.md")), "changed")
     memport.backup(write(home / "claude-memory-2026-12-14.zip", later_export()))
     page = app.open("/backups/")
-    app.shows("Damaged")
+    app.shows("14 Nov 2026 is damaged")
     app.look("backups-damaged")
     page.get_by_role("button", name="Delete").last.click()
     app.shows("Nothing has been written yet")

@@ -161,6 +161,8 @@ def test_a_long_page_is_marked_wherever_it_is_scrolled_to(show):
     expect(last.locator("mark")).to_have_text("heron")
     app.page.get_by_label("Search").fill("149")
     assert len(shown(app.page)) == 11
+    first = app.page.locator(".entry:not([hidden])").first.bounding_box()
+    assert first["y"] > app.page.get_by_role("status").bounding_box()["y"]
     app.look("page-crowded")
 
 
