@@ -131,7 +131,7 @@ def account(problem: Problem) -> str:
 
 
 def _as_sentence(text: str) -> str:
-    return words.sentence(text.removesuffix(".")) + "."
+    return words.sentence(text).removesuffix(".") + "."
 
 
 def route_name(route: Route) -> str:

@@ -184,7 +184,7 @@ def forget(key: str) -> ResponseReturnValue:
             back=_address_of(stored),
             button="Forget it",
             done="The entry is forgotten.",
-            summary=f"“{excerpt(stored.masked.text, 400)}” goes, and so do its copies.",
+            summary=f"“{excerpt(stored.masked.text, 400)}” is taken out of the files below.",
             then=partial(_shelf_if_left, stores.shelf_of[stored]),
             alternatives=[purging],
         )
