@@ -82,6 +82,13 @@ def test_a_superseded_line_is_reported_and_can_be_kept(workspace):
     assert "Give depths in fathoms." in texts(workspace / "USER.md", keep_skipped=True)
 
 
+def test_a_status_may_stand_on_its_bullets_own_line(workspace):
+    old, new = (f"<!-- observed: 2026-05-10 | status: {s} -->" for s in ("superseded", "active"))
+    file = write(workspace / "USER.md", f"- Fathoms. {old}\n- {old} Feet.\n- Metres. {new}\n- Nap.")
+    found = [(one.text, one.saved) for one in memport.read(file).entries]
+    assert found == [("Metres.", "2026-05-10"), ("Nap.", None)]
+
+
 def test_a_line_for_one_repository_keeps_that_condition(workspace):
     write(workspace / "MEMORY.md", "- Use make. <!-- project: example.invalid/tides -->\n- Nap.\n")
     assert [(one.text, one.topic) for one in memport.read(workspace / "MEMORY.md").entries] == [

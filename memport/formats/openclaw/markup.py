@@ -57,6 +57,8 @@ def memories(reader: Reader, name: str, found: list[Block]) -> Iterator[tuple[Bl
             if not rest.strip():
                 continue
             block = markdown.blocks(rest.strip(), block.start)[0]._replace(end=block.end)
+        elif block.kind == "item" and (said := _STATUS.search(block.text.partition("\n")[0])):
+            status, block = said, block._replace(text=block.text.replace(said[0], "").strip())
         if block.text.startswith("<!-- Imported from") and block.kind == "comment":
             # An import is appended, and so has nothing to do with the heading above it.
             yield block._replace(kind="heading", text="", level=2), Details()
