@@ -5,14 +5,15 @@ its exit status go through files.
 """
 
 import _winapi
+import nt
 import os
 import shlex
 import subprocess
-import tempfile
 import time
 from pathlib import Path
 
 _HOST_DRIVE = "Z:"
+_SCRATCH = Path("C:/windows/temp")  # It goes with the Wine prefix.
 
 
 def run(command, *, cwd=None, env=None, input=None, text=False, check=False, **_):
@@ -43,20 +44,18 @@ def _on_host(word):
 
 
 def _in_shell(words, folder, given):
+    """Tests make the functions of `os` fail, so this takes its own from `nt`."""
     folder = _on_host(os.path.realpath(folder, strict=True))
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        files = Path(name)
-        (files / "in").write_bytes(given)
-        (files / "script").write_bytes(
-            f"(cd {shlex.quote(folder)} && {shlex.join(words)}) <in >out 2>err\n"
-            "echo $? >ending; mv ending status\n".encode()
-        )
-        _start(rf"{_HOST_DRIVE}\bin\sh script", name)
-        while not (files / "status").exists():
-            time.sleep(0.002)
-        status, out, err = ((files / name).read_bytes() for name in ("status", "out", "err"))
+    files = _SCRATCH / f"git-{os.urandom(8).hex()}"
+    nt.mkdir(files)
+    (files / "in").write_bytes(given)
+    (files / "script").write_bytes(
+        f"(cd {shlex.quote(folder)} && {shlex.join(words)}) <in >out 2>err\n"
+        "echo $? >ending; mv ending status\n".encode()
+    )
+    line, startup = rf"{_HOST_DRIVE}\bin\sh script", subprocess.STARTUPINFO()
+    _winapi.CreateProcess(None, line, None, None, False, 0, None, str(files), startup)
+    while not os.path.exists(files / "status"):
+        time.sleep(0.002)
+    status, out, err = ((files / name).read_bytes() for name in ("status", "out", "err"))
     return int(status), out, err
-
-
-def _start(line, folder):
-    _winapi.CreateProcess(None, line, None, None, False, 0, None, folder, subprocess.STARTUPINFO())
