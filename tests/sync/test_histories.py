@@ -4,13 +4,14 @@ import json
 import random
 
 import pytest
+from hypothesis import settings
 
 import memport
 from tests.helpers import all_text, edit, forget, learn, run, write
 from tests.sync.scene import LEVEL, ad_hoc_note, new_project, sync
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(max(settings().max_examples // 4, 1)))
 def test_three_assistants_stay_level(home, seed):
     chance = random.Random(seed)
     (home / ".codex").mkdir()
