@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from memport.contract import Locator, Machine, Reader, SkipReason, Source, Store, TargetError
+from memport.layouts.folder import topic_files
 from memport.layouts.folder.flat_style import FlatStyle
 from memport.layouts.folder.store import NotesFormat, is_markdown
 from memport.machine import basic_memory
@@ -20,9 +21,8 @@ _ONLY_FRONT_MATTER = SkipReason("a file with nothing but front matter")
 _DRAWING = SkipReason("an Excalidraw drawing")
 _ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".canvas", ".base")
 _NOT_INDEXED = {"build", "dist", "env", "venv", "node_modules"}  # Basic Memory skips these folders.
-# Basic Memory saves a header as YAML reads it, which must not look like an edit.
-_AS_YAML = {"": None, "null": None, "~": None, "yes": "true", "on": "true", "no": "false"}
-_AS_YAML |= {"off": "false", "true": "true", "false": "false"}
+_NOTHING: tuple[object, ...] = ("", "null", "~", [])
+_WORDING = {*topic_files.OWN_KEYS, "topic", "document"}
 
 
 class _Style(FlatStyle):
@@ -44,11 +44,12 @@ class _Style(FlatStyle):
         if permalink := frontmatter.text_of(fields.pop("permalink", None)):
             self._permalinks[name] = permalink
             self._taken.add(permalink)
-        settled = (
-            (key, value if key in ("name", "description") else _settled(value))
+        # Basic Memory saves a header as YAML has read it, which must not look like an edit.
+        return {
+            key: value if key in _WORDING else frontmatter.in_one_spelling(value)
             for key, value in fields.items()
-        )
-        return {key: value for key, value in settled if value}
+            if value not in _NOTHING
+        }
 
     def header(self, name: str, fields: dict[str, Any]) -> str:
         if name not in self._permalinks:
@@ -65,21 +66,13 @@ class _Style(FlatStyle):
         return "-".join(parts) if _NOT_INDEXED & {*(parts := wanted.split("/"))[:-1]} else wanted
 
 
-def _settled(value: Any) -> Any:
-    if isinstance(value, list):
-        return list(filter(None, map(_settled, value)))
-    if isinstance(value, dict):
-        return {key: _settled(item) for key, item in value.items()}
-    return _AS_YAML.get(value.lower(), value) if isinstance(value, str) else value
-
-
 class _Locator(Locator):
-    """A Basic Memory project is the user's own, unless its folder is inside a repository."""
+    """A Basic Memory project inside a repository is that one's, unless it is the default."""
 
     def _stores(self, machine: Machine) -> Iterator[Store]:
         for position, (name, path) in enumerate(basic_memory.folders(machine).items()):
             checkout = machine.project_checkout(path)
-            if checkout and checkout != machine.real(path):
+            if position and checkout and checkout != machine.real(path):
                 yield Store(NAME, path, str(checkout))
             else:
                 yield Store(NAME, path, user_level=True, agent=name if position else None)
@@ -123,6 +116,11 @@ class Markdown(NotesFormat):
         notes = islice(filter(is_markdown, _near_the_top(source)), _FILES_TRIED)
         found = [_is_of_basic_memory(source.head(name)) for name in notes]
         return 2 * sum(found) > len(found)
+
+    def files_to_search(self, source: Source, machine: Machine) -> list[str]:
+        """Obsidian keeps deleted notes in the vault."""
+        deleted = [] if source.named_file else Reader(source).names(".trash/")
+        return [*super().files_to_search(source, machine), *filter(is_markdown, deleted)]
 
     def may_be(self, source: Source) -> bool:
         """Whether a folder has several notes, and more of them than of other files."""

@@ -26,6 +26,12 @@ _QUOTED = pattern(r"""\"([^"\\]*)"|'([^']*)'""")
 _UNSAFE = pattern(r"(?<=-)-(?=-)|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _PLAIN = pattern(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][a-z0-9_]*(?:-[a-z0-9_]+)*")
 _SPECIAL = "\"'[{>|"  # What starts a value that is more than its letters.
+_TIME = pattern(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d")
+_SAME_AS = {
+    **dict.fromkeys(("true", "yes", "on"), "true"),
+    **dict.fromkeys(("false", "no", "off"), "false"),
+    **dict.fromkeys(("null", "~"), ""),
+}
 _DEEPEST = 5
 _MOST_BRACKETS = 50
 
@@ -96,6 +102,23 @@ def text_of(value: Any) -> str | None:
     if type(value) is list and value:
         return f"[{', '.join(map(str, value))}]"
     return str(value).strip() or None if value else None
+
+
+def in_one_spelling(value: Any) -> Any:
+    """Return a value that stays the same when a program loads it as YAML and saves it again."""
+    if isinstance(value, list):
+        return list(filter(None, map(in_one_spelling, value)))
+    if isinstance(value, dict):
+        return {key: in_one_spelling(item) for key, item in value.items()}
+    if not isinstance(value, str):
+        return value
+    if _TIME.match(value):
+        from datetime import datetime
+
+        with suppress(ValueError):
+            return datetime.fromisoformat(value).isoformat()
+    # In capitals, a word such as NO is likelier a code.
+    return _SAME_AS.get(value[:1].lower() + value[1:], value)
 
 
 def globs_of(value: Any) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import frontmatter
 import pytest
@@ -293,6 +294,8 @@ def test_a_vault_gives_its_notes_and_reports_the_rest(home):
         "plan.excalidraw.md": "---\nexcalidraw-plugin: parsed\n---\n{}",
         "a.png": "",
         "b.png": "",
+        "tool/.git/HEAD": "",
+        "tool/README.md": "Another project.",
     }
     for name, text in files.items():
         write(home / "vault" / name, text)
@@ -301,11 +304,19 @@ def test_a_vault_gives_its_notes_and_reports_the_rest(home):
         ("Memory", files["Memory.md"]),
         ("The CPU", "Eight cores."),
     ]
-    assert sorted(one.file.rpartition("/")[2] for one in memory.notices) == [
+    assert sorted(Path(one.file).name for one in memory.notices) == [
         "a.png",
         "card.md",
         "plan.excalidraw.md",
+        "tool",
     ]
+
+
+def test_forget_reaches_the_notes_that_obsidian_has_deleted(home):
+    write(home / "basic-memory/kept.md", "Buoys are green.\n")
+    deleted = write(home / "basic-memory/.trash/old.md", "Fog.\n\nLives at Zebra Lane.\n")
+    run("forget", "Zebra Lane", "-y")
+    assert deleted.read_text("utf-8") == "Fog.\n"
 
 
 def test_one_basic_memory_note_is_read_without_its_front_matter():
@@ -339,6 +350,8 @@ def test_each_basic_memory_project_is_a_store_and_is_restored_to_its_own_folder(
     folders = {"work": home / "work", "life": home / "life", "tides": project / "notes"}
     for name, folder in folders.items():
         write(folder / "a.md", f"About {name}.\n")
+    basic_memory_projects(home, "tides", **folders)
+    assert texts("markdown", user_level=True)[0] == "About tides."
     basic_memory_projects(home, "life", **folders)
     assert texts("markdown") == ["About tides."]
     assert texts("markdown", user_level=True) == ["About life.", "About work."]
@@ -355,3 +368,19 @@ def test_a_projects_memory_reaches_the_users_notes_only_when_asked(home):
     source = make_store(home / "store", {"ferry": "It leaves at dawn."})
     assert "--global" in run("convert", source, "--to", "markdown", "-y", status=2).err
     assert not (home / "basic-memory").exists()
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "created: 2026-03-04T10:00:00Z\nupdated: 2026-03-05 08:00:00\n",
+        'tags: [crew, "cook"]\naliases:\ndescription:\npublish: Yes\nseen: []\n',
+        f"title: {'A long title ' * 12}\nlinks:\n  home: 'a: b'\n  done: False\n",
+    ],
+)
+def test_a_header_that_a_program_has_saved_again_is_the_same_note(header, home):
+    note = write(home / "memory-bank/Ilse.md", f"---\n{header}---\nIlse cooks.\n\n")
+    before, post = memport.read(note.parent).entries, frontmatter.load(note)
+    post.metadata = {"title": "Ilse", "type": "note", "permalink": "main/ilse"} | post.metadata
+    write(note, frontmatter.dumps(post))
+    assert memport.read(note.parent).entries == before

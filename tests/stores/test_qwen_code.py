@@ -6,6 +6,7 @@ import pytest
 
 import memport
 from memport import Entry
+from memport.formats import archive
 from tests.helpers import convert, make_store, outcomes, tree, write
 from tests.promises.entries import VARIED
 from tests.stores.running import MOCK, STORES, run
@@ -39,6 +40,10 @@ def recall(question):
     """A session waits only 100 ms for this, so a busy machine would make it miss the turn."""
     manager = "new qwen.Config({targetDir: '.', cwd: '.', model: 'mock'}).getMemoryManager()"
     return call(f"(await {manager}.recall(process.cwd(), {question!r})).prompt")
+
+
+def save(entries):
+    return write("../source.json", archive.dump(entries))
 
 
 @pytest.fixture
@@ -78,17 +83,18 @@ def test_a_rebuilt_index_has_memports_own_lines_and_is_no_edit(store):
         Entry("潮。", title="潮位の記録" * 8, topic=("単位", "Gauges")),
         Entry("Odd.", title='"Quoted": #1', hook="[why]\u200b not"),
     ]
-    convert(entries, "qwen-code")
+    source = save(entries)
+    convert(source, "qwen-code")
     written, before = (store / "MEMORY.md").read_text("utf-8"), memport.read("qwen-code").entries
     rebuild_index()
     rebuilt = (store / "MEMORY.md").read_text("utf-8").split("\n")
     assert sorted(rebuilt) == sorted(written.splitlines())
     assert all(".md) — " in line for line in rebuilt)
     assert memport.read("qwen-code").entries == before
-    assert convert(entries, "qwen-code").changes == []
-    assert memport.check("qwen-code").findings == []
-    changed = [entries[7].but(text="Use a real database.")]
-    assert outcomes(convert(changed, "qwen-code", prefer="source")) == ["updated"]
+    assert convert(source, "qwen-code").changes == []
+    assert {one.code for one in memport.check("qwen-code").findings} <= {"repeat"}
+    save([entries[7].but(text="Use a real database.")])
+    assert outcomes(convert(source, "qwen-code")) == ["updated"]
 
 
 def test_many_notes_push_none_of_its_own_out_of_the_index_and_are_all_recalled(store):

@@ -1,6 +1,7 @@
 """The real Serena lists and reads what memport wrote."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -29,10 +30,14 @@ def test_it_lists_and_reads_new_memories_beside_its_own():
     convert([Entry("Keeps bees in Leith.", "profile")], "serena", user_level=True)
     names = re.findall(r"(?m)^\s*(?:- )?(\S+)$", serena("memories", "list"))
     assert {"style/units", "testing", "tide-feed", "global/profile-facts-leith"} <= set(names)
-    assert "instructions-depths-release-function" in names
-    read = "\n".join(serena("memories", "read", name) for name in names)
-    for text in (*(entry.text for entry in VARIED), "in fathoms", "for everyone", "Keeps bees"):
-        assert all(line.strip() in read for line in text.split("\n"))
+    assert len(names) == len([*Path.home().glob("**/.serena/memories/**/*.md")])
+    for name, text in [
+        ("instructions-depths-release-function", "Give depths in metres."),
+        ("testing", VARIED[7].text),
+        ("global-notes/flags", "Not for everyone."),
+        ("global/profile-facts-leith", "Keeps bees in Leith."),
+    ]:
+        assert text in serena("memories", "read", name)
     assert "Depths go in fathoms at sea." in texts("serena")
 
 

@@ -63,8 +63,14 @@ class NotesFormat(Format):
         if reader.source.named_file:
             yield reader.source.named_file
             return
+        unread = set()
         for parent, children in reader.walk(self.folder_in(reader.source)):
-            yield from (parent + name for name in children if name[0] != "." and name[-1] != "/")
+            visible = [parent + name for name in children if name[0] != "."]
+            unread |= {name for name in visible if name[-1] == "/"}
+            unread.discard(parent)
+            yield from (name for name in visible if name[-1] != "/")
+        for name in sorted(unread):
+            reader.note(Code.NOT_READ, "a repository or a package, so it was not read", name)
 
     def read_folder(self, reader: Reader) -> TopicFolder:
         folder = self.notes_folder(reader.source)
