@@ -22,7 +22,7 @@ from memport.app.send import Sender
 from memport.app.timeline import Step, is_gone, memory_in
 from memport.contract import Destination, Format
 from memport.contract.workspace import Changes
-from memport.disk.snapshots import Snapshot
+from memport.disk.snapshots import Snapshot, SnapshotStore
 from memport.errors import TargetError, UsageError
 from memport.formats.chats import ANY_CHAT
 from memport.machine import Machine
@@ -91,7 +91,7 @@ def to_store(
         raise TargetError(f"{saved.project}: this project's folder is not on this computer.")
     erased = Erased(Identities(machine), {})
     screened = keep_out.screen(erased, entries, (), Policy(readd=with_erased))
-    usual_place = _usual_place(format, destination, saved.user_level)
+    usual_place = _usual_place(format, destination, saved)
     by_place: dict[Path, list[Entry]] = defaultdict(list)
     for n, entry in enumerate(entries):
         if n not in screened.holds:
@@ -126,12 +126,15 @@ def to_store(
     )
 
 
-def _usual_place(format: Format, store: Destination, is_user_level: bool) -> Path:
+def _usual_place(format: Format, store: Destination, saved: SnapshotStore) -> Path:
     """Return where new entries go. A store may be a whole project, with its rules further in."""
     locator, inner = format.locator, None
     with suppress(UsageError):
-        inner = locator and locator.destination(store.machine, store.path, is_user_level)
-    return inner if inner and inner.is_relative_to(store.path) else store.path
+        inner = locator and locator.destination(store.machine, store.path, saved.user_level)
+    if not (inner and store.path in inner.parents):
+        return store.path
+    top = inner.relative_to(store.path).parts[0]
+    return inner if any(name.split("/")[0] == top for name in saved.files) else store.path
 
 
 def _own_file(memory: SourceMemory, entry: Entry) -> str:
