@@ -206,3 +206,9 @@ def test_the_import_json_has_its_sessions_and_no_two_rows_share_a_key():
         == export["totalObservations"]
         == 3
     )
+
+
+def test_a_memory_tool_file_that_an_index_leads_to_is_read_once(home):
+    write(home / "memories/MEMORY.md", "- [Buoys](buoys.md) — their colour\n")
+    write(home / "memories/buoys.md", "They are green.\n")
+    assert texts(home / "memories", format="memory-tool") == ["They are green."]

@@ -10,7 +10,12 @@ from tests.stores.running import run
 
 pytestmark = pytest.mark.stores
 
-OFFLINE = {"BASIC_MEMORY_DEFAULT_SEARCH_TYPE": "text", "BASIC_MEMORY_AUTO_UPDATE": "false"}
+SETTINGS = {
+    "BASIC_MEMORY_DEFAULT_SEARCH_TYPE": "text",
+    "BASIC_MEMORY_AUTO_UPDATE": "false",
+    # On a busy machine, its workers would wait too long for each other's lock on the database.
+    "BASIC_MEMORY_INDEX_METADATA_UPDATE_MAX_CONCURRENT": "1",
+}
 BY_HAND = {
     "Plain note.md": "The ketch is moored at Leith.\n",
     "people/Ilse.md": '---\ntags: [crew, "cook"]\naliases:\npublish: yes\n---\nIlse cooks.\n\n\n',
@@ -20,7 +25,7 @@ BY_HAND = {
 
 
 def basic_memory(*words):
-    return run("basic-memory", "bm", *words, env=OFFLINE).output
+    return run("basic-memory", "bm", *words, env=SETTINGS).output
 
 
 @pytest.fixture

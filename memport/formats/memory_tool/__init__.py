@@ -57,7 +57,7 @@ def _read_folder(reader: Reader) -> TopicFolder:
         elif source.is_binary(name):
             reader.note(Code.NOT_MEMORY, "not a text file, so it was not read", name)
         else:
-            topic_folder.read_file(name)
+            topic_folder.read_each([name])
     return topic_folder
 
 
