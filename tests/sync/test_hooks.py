@@ -18,8 +18,9 @@ OWN_HOOK = '{"hooks": [{"type": "command", "command": "date"}]}'
 
 
 @pytest.fixture
-def start(home):
+def start(home, monkeypatch):
     """Install the hooks, and return a function that starts one as its assistant would."""
+    monkeypatch.setenv("MEMPORT_HOOK_SECONDS", "300")  # A busy machine must not fail a test.
     for file in FILES.values():
         (home / file).parent.mkdir()
     run("sync", "hooks", "install", "--yes")
@@ -150,7 +151,8 @@ def test_hooks_at_once_write_each_entry_once(start):
     assert len(runs()) == 2 and "failed" not in run("sync", "list").out
 
 
-def test_it_ends_while_another_run_holds_the_lock(home, start):
+def test_it_ends_while_another_run_holds_the_lock(home, start, monkeypatch):
+    monkeypatch.delenv("MEMPORT_HOOK_SECONDS")
     new_project("tides", many(1))
     run("sync", "add", *LEVEL)
     with FileLock(home / ".local/state/memport/lock"):

@@ -10,7 +10,7 @@ from contextlib import suppress
 from memport.app.sync import record
 from memport.machine import Machine
 
-_PATIENCE_SECONDS = 5
+_PATIENCE_SECONDS = 5  # Unless MEMPORT_HOOK_SECONDS says otherwise.
 
 
 def own_command(*arguments: str) -> list[str]:
@@ -27,11 +27,14 @@ def at_start(assistant: str) -> str:
         if record.survey(machine).has_nothing_to_do:
             record.note_run(machine)
         elif record.routes_file(machine).exists():
-            return _sync_apart(assistant)
+            seconds = machine.environment.get("MEMPORT_HOOK_SECONDS", "")
+            return _sync_apart(
+                assistant, int(seconds) if seconds.isdecimal() else _PATIENCE_SECONDS
+            )
     return ""
 
 
-def _sync_apart(assistant: str) -> str:
+def _sync_apart(assistant: str, seconds: int) -> str:
     import subprocess
 
     process = subprocess.Popen(
@@ -41,4 +44,4 @@ def _sync_apart(assistant: str) -> str:
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
-    return process.communicate(timeout=_PATIENCE_SECONDS)[0].decode()
+    return process.communicate(timeout=seconds)[0].decode()
