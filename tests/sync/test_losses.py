@@ -9,6 +9,7 @@ import memport
 from memport.app.sync import record
 from tests.helpers import all_text, edit, forget, learn, run, texts, tree, write
 from tests.sync.scene import LEVEL, ad_hoc_note, codex_copy, many, new_project, sync
+from tests.systems import move
 
 TO_GIT = ("claude-code", "--to", "agents-md", "--each-project")
 
@@ -130,12 +131,12 @@ def project_path(request, home):
 
 
 def test_a_project_that_comes_back_is_synced(home, store, project_path, tmp_path):
-    project_path.rename(tmp_path / "away")
+    move(project_path, tmp_path / "away")
     sync()
     sync()
     write(home / "unrelated.txt", "")
     assert record.survey(memport.Machine.current()).has_nothing_to_say
-    (tmp_path / "away").rename(project_path)
+    move(tmp_path / "away", project_path)
     run("sync", "--check", status=1)
     sync()
     assert "Gauge 3" in all_text(project_path) and "Gauge 3" in all_text(home / ".codex")
@@ -145,11 +146,11 @@ def test_the_copies_of_a_project_that_is_away_stay_as_they_are(home, store, proj
     sync()
     edit(codex_copy("n3"), "111 cm", "112 cm")
     before = tree(home / ".codex")
-    project_path.rename(tmp_path / "away")
+    move(project_path, tmp_path / "away")
     forget(store, "n4")
     assert "skipped" in sync("-v").err
     assert tree(home / ".codex") == before
-    (tmp_path / "away").rename(project_path)
+    move(tmp_path / "away", project_path)
     assert "conflict" not in sync().err
     for place in (store, project_path, home / ".codex"):
         held = all_text(place, ledger=False)
