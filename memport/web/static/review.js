@@ -2,10 +2,12 @@
 "use strict";
 
 (async () => {
-  const DRAWN_AT_ONCE = 40;
+  const DRAWN_AT_ONCE = 25;
+  const MONTH = new Intl.DateTimeFormat("en-GB", { month: "short", year: "numeric", timeZone: "UTC" });
+  const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
   const byId = (id) => document.getElementById(id);
   const copyOf = (id) => byId(id).content.firstElementChild.cloneNode(true);
-  const number = (value) => value.toLocaleString("en");
+  const number = new Intl.NumberFormat("en").format;
   const entries = (value) => `${number(value)} ${value === 1 ? "entry" : "entries"}`;
   const headings = new Map([...byId("group-headings").content.children].map((one) => [one.dataset.group, one]));
   const kindName = (kind) => headings.get(kind).textContent;
@@ -125,15 +127,14 @@
 
   function details(item) {
     const capital = (text) => text[0].toUpperCase() + text.slice(1);
-    const day = item.saved?.length > 7 ? "numeric" : undefined;
-    const style = { day, month: "short", year: "numeric", timeZone: "UTC" };
+    const date = new Date(item.saved ?? NaN);
     const showsKind = item.kind !== item.group && (item.group !== "skipped" || item.corrected);
     return [
       item.sensitive && element("span", "badge warn", capital(item.sensitive)),
       item.hasSecret && element("span", "badge", "Secret hidden"),
       item.corrected && element("span", "badge good", "Corrected"),
       showsKind && element("span", "", kindName(item.kind)),
-      item.saved && element("span", "", new Date(item.saved).toLocaleDateString("en-GB", style)),
+      !isNaN(date) && element("span", "", (item.saved.length > 7 ? DAY : MONTH).format(date)),
       item.skipped && element("span", "", capital(item.skipped)),
     ].filter(Boolean);
   }
