@@ -56,15 +56,16 @@ def route(
         only = _route_to(format, dest, options.folder, options.user_level, options.machine)
         return _to_one_project(candidates, only, options)
     machine, locator = options.machine, format.locator
+    live = locator.find(machine, options.folder, False) if locator and dest is None else []
+    if {store.user_level for store in live} == {True}:
+        raise UsageError(
+            f"{format.name} has one store for all projects, so --each-project would mix them. "
+            "Choose with --only-project."
+        )
     if dest is not None or not (locator and locator.destination(machine, options.folder, False)):
         raise UsageError(
             f"One {format.name} file or folder holds one project, "
             "so --each-project needs live stores. Leave out -o."
-        )
-    if {store.user_level for store in locator.find(machine, options.folder, False)} == {True}:
-        raise UsageError(
-            f"{format.name} has one store for all projects, so --each-project would mix them. "
-            "Choose with --only-project."
         )
     return _each_to_its_own(candidates, sources, format, options)
 
