@@ -17,7 +17,7 @@ from memport.contract import Format, Store
 from memport.contract.format import read_checked
 from memport.contract.workspace import Changes
 from memport.disk.snapshots import Snapshot, SnapshotStore
-from memport.machine import Machine
+from memport.machine import Machine, path_from
 from memport.merge.identity import Identities
 from memport.merge.ledger import open_ledger
 from memport.merge.ledger.record import State
@@ -162,7 +162,7 @@ def _folder_within(source: Source, place: Path) -> str:
     root = Path(os.path.realpath(source.root))
     if root == place or not (os.path.isdir(place) or root.is_relative_to(place)):
         return ""
-    return Path(os.path.relpath(root, place)).as_posix() + "/"
+    return path_from(place, root) + "/"
 
 
 def _linked(
