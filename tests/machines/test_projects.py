@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
+from tests import systems
 from tests.helpers import all_text, edit, forget, git, learn, make_store, tree
 from tests.machines.homes import carry, level, repository, said
-from tests.systems import move
 
 REMOTE = "git@example.invalid:harbour/tides.git"
 
@@ -90,7 +90,7 @@ def test_memory_follows_a_project_that_moves(ann, new_home):
     lee = new_home("lee", "src/tide-app").join().has_used()
     repository(ann.project, REMOTE), repository(lee.project, REMOTE)
     level(ann, lee)
-    ann.project = move(ann.project, ann.path / "moved")
+    ann.project = systems.move(ann.project, ann.path / "moved")
     ann.has_used().sync()
     assert ann.files() == lee.files() and len(tree(ann.folder)) == 2
 
@@ -107,7 +107,7 @@ def lee(ann, new_home):
 
 def move(home, name):
     old_store = home.store
-    home.project = move(home.project, home.path / name)
+    home.project = systems.move(home.project, home.path / name)
     old_store.parent.rename(home.store.parent)
 
 
