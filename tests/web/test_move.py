@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -167,7 +168,7 @@ def test_what_did_not_arrive_gets_a_paste_of_its_own(visitor):
 def test_a_move_to_this_computer_is_shown_written_and_undone(visitor, home):
     paste(visitor)
     show_changes(visitor, "Claude Code", "In all your projects")
-    assert "~/.claude/CLAUDE.md" in visitor.text and not (home / ".claude").exists()
+    assert str(Path("~/.claude/CLAUDE.md")) in visitor.text and not (home / ".claude").exists()
     visitor.press("Add to Claude Code")
     assert "Plays the hurdy-gurdy" in (home / ".claude/CLAUDE.md").read_text("utf-8")
     assert not JARGON.search(visitor.text)
