@@ -160,7 +160,7 @@ def _watch_for(folder: Path, subfolders: Callable[[str], list[tuple[str, str]]])
 
 def _confirmed(folder: Path, subfolders: Callable[[str], list[tuple[str, str]]]) -> Iterator[str]:
     for path in _working_folders(folder):
-        if projects.encode(path) == folder.name:
+        if os.path.normcase(projects.encode(path)) == os.path.normcase(folder.name):
             yield path
     on_disk = list(_on_disk(folder.anchor, folder.name, subfolders))
     if len(on_disk) == 1:  # Two folders with one encoded name cannot be told apart.
@@ -211,8 +211,9 @@ def _on_disk(
     parent: str, name: str, subfolders: Callable[[str], list[tuple[str, str]]] = _subfolders
 ) -> Iterator[str]:
     """Walk down only into folders whose encoded path starts the name."""
-    for encoded, child in subfolders(parent):
-        if encoded == name:
+    name = os.path.normcase(name)  # On Windows, a client may write it in lower case.
+    for spelled, child in subfolders(parent):
+        if (encoded := os.path.normcase(spelled)) == name:
             yield child
         elif name.startswith(encoded[:200]) and (
             len(encoded) >= 200 or name.startswith("-", len(encoded))

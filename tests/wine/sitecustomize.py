@@ -1,17 +1,27 @@
 """Each Python process under Wine starts here. This fills the gaps between Wine 8 and Windows."""
 
 import _winapi
+import ntpath
 import os
 import subprocess
 import sys
 
 import host_git
 
-_PRIVILEGE_NOT_HELD = 1314
+_MORE_DATA, _PRIVILEGE_NOT_HELD = 234, 1314
 
 
 def _refuse_link(target, link, *_, **__):
     raise OSError(None, "A required privilege is not held", os.fspath(link), _PRIVILEGE_NOT_HELD)
+
+
+def _final_path(path, *, ask=ntpath._getfinalpathname):
+    try:
+        return ask(path)
+    except OSError as error:
+        if error.winerror != _MORE_DATA:
+            raise
+        return "\\\\?\\" + os.path.abspath(path)
 
 
 def _run(command, *, run=subprocess.run, **options):
@@ -23,4 +33,6 @@ sys.modules["_wmi"] = None
 del _winapi.CopyFile2
 # Wine reports success and makes no link. Windows refuses, unless it is in developer mode.
 os.symlink = _refuse_link
+# Wine cannot resolve a path of over 260 characters.
+ntpath._getfinalpathname = _final_path
 subprocess.run = _run
