@@ -117,10 +117,11 @@ def stamp_of_names(names: Iterable[str]) -> str:
 
 def _stamp_of_names_like(path: str, words: str) -> str:
     """Only plain letters and digits are compared, and an accent may be joined to its letter."""
-    wanted = _NOT_PLAIN.sub("", words)
+    wanted = _NOT_PLAIN.sub("", words).lower()
 
     def is_like(name: str) -> bool:
-        forms = (_NOT_PLAIN.sub("", one) for one in {name, unicodedata.normalize("NFC", name)})
+        spellings = {name, unicodedata.normalize("NFC", name)}
+        forms = (_NOT_PLAIN.sub("", one).lower() for one in spellings)
         return any(wanted.startswith(one) or one.startswith(wanted) for one in forms)
 
     return stamp_of_names(filter(is_like, os.listdir(path)))

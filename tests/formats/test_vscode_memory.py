@@ -143,7 +143,7 @@ def test_full_user_memory_takes_nothing_and_check_names_what_is_cut(user):
     assert memport.check(user_level=True).findings == []
     write(user / "b.md", "- Late\n")
     [finding] = memport.check(user_level=True).findings
-    assert (finding.code, finding.file) == ("past-the-cut", f"{user}/b.md")
+    assert (finding.code, finding.file) == ("past-the-cut", str(user / "b.md"))
     assert memport.scan().stores[0].fullness > 1
 
 
