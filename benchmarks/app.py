@@ -50,8 +50,8 @@ def main(home: Path, runs: int) -> None:
 
 
 def _measure(page: Page, address: str, runs: int) -> None:
-    origin = address.partition("/?")[0]
     page.goto(address)
+    root = page.evaluate("location.origin + document.body.dataset.root")
 
     def timed(name: str, step: Callable[[], object], ends_with: str) -> None:
         start = time.perf_counter()
@@ -68,9 +68,9 @@ def _measure(page: Page, address: str, runs: int) -> None:
         row(name, f"{median(each):.0f}, {max(each):.0f}")
 
     header(f"The app, with {PROJECTS * NOTES:,} entries", "Milliseconds")
-    timed("Memory, the first time", lambda: page.goto(f"{origin}/memory/"), "#projects")
+    timed("Memory, the first time", lambda: page.goto(f"{root}/memory/"), "#projects")
     timed("Memory, again", page.reload, "#projects")
-    timed("The first search", lambda: page.goto(f"{origin}/memory/?q=tide"), "#results li")
+    timed("The first search", lambda: page.goto(f"{root}/memory/?q=tide"), "#results li")
     typed("A keystroke in the search: median, slowest")
     timed("An entry with its copies", page.locator("#results a").first.click, "article")
     timed("Its form", press("Edit"), "textarea")
@@ -78,8 +78,8 @@ def _measure(page: Page, address: str, runs: int) -> None:
     timed("What an edit changes", press("See what changes"), ".diff")
     timed("Saving it", press("Save"), "article")
     timed("What forgetting it changes", press("Forget"), ".fold")
-    timed("Check-up", lambda: page.goto(f"{origin}/checkup/"), ".tabs")
-    page.goto(f"{origin}/move/")
+    timed("Check-up", lambda: page.goto(f"{root}/checkup/"), ".tabs")
+    page.goto(f"{root}/move/")
     press("On this computer")()
     press("Tick all")()
     timed("Move: all of it, ready to review", press("Add and review"), ".item")

@@ -21,7 +21,7 @@ from memport.notices import Code
 from memport.phrases import count
 from memport.text.markdown_html import to_html
 from memport.text.note_links import NoteLinks
-from memport.web import changes, jobs, state, words
+from memport.web import addresses, changes, jobs, state, words
 from memport.web.changes import Alternative, Proposal
 
 blueprint = Blueprint("backups", __name__, url_prefix="/backups")
@@ -110,7 +110,7 @@ def _compare_first(steps: Sequence[Step]) -> ResponseReturnValue | None:
     if not missing or "compared" in request.args:
         return None
     # A damaged snapshot never gets a comparison, so the address says that this has been tried.
-    page = f"{request.path}?{urlencode({**request.args.to_dict(), 'compared': 1})}"
+    page = f"{addresses.here()}?{urlencode({**request.args.to_dict(), 'compared': 1})}"
 
     def compare() -> str:
         for step in missing:
@@ -209,7 +209,7 @@ def give_back_saved(name: str, number: int) -> ResponseReturnValue:
 
 
 def _give_back(step: Step, choose: Callable[..., Chosen]) -> ResponseReturnValue:
-    now, back = state.current(), request.path
+    now, back = state.current(), addresses.here()
     positions = request.form.getlist("entry", int)
 
     def work() -> str:

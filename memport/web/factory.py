@@ -10,7 +10,18 @@ import memport
 from memport import limits
 from memport.machine import Machine
 from memport.phrases import count, excerpt
-from memport.web import backups, changes, checkup, failures, jobs, memory, move, state, words
+from memport.web import (
+    addresses,
+    backups,
+    changes,
+    checkup,
+    failures,
+    jobs,
+    memory,
+    move,
+    state,
+    words,
+)
 from memport.web.gate import Gate
 from memport.web.uploads import Uploads, UploadsRequest
 
@@ -36,7 +47,12 @@ def create_app(machine: Machine, gate: Gate, upload_folder: Path) -> Flask:
         "lstrip_blocks": True,
     }
     app.jinja_env.globals.update(
-        words=words, limits=limits, count=count, excerpt=excerpt, state=state.current
+        addresses=addresses,
+        words=words,
+        limits=limits,
+        count=count,
+        excerpt=excerpt,
+        state=state.current,
     )
     state.attach(app, state.State(machine, Uploads(upload_folder)))
     gate.guard(app)

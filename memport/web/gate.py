@@ -1,12 +1,18 @@
-"""The gate lets in only the browser that was given the app's address."""
+"""The gate lets in only the browser that was given the app's address.
+
+Browsers send a cookie to every port of a host, and so to any other local server that is visited.
+The app therefore lives under a secret path, which the cookie is limited to. A request needs both.
+"""
 
 import secrets
 from dataclasses import dataclass, field
 
 from flask import Flask, Response, redirect, request
 from flask.typing import ResponseReturnValue
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 LOOPBACK = "127.0.0.1"
+_COOKIE_NAME = "memport"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -29,6 +35,7 @@ def _new_token() -> str:
 @dataclass
 class Gate:
     port: int
+    root: str = field(default_factory=lambda: f"/{secrets.token_hex(16)}")
     _token: str = field(default_factory=_new_token)
     _single_use_token: str | None = None
     _cookie: str = field(default_factory=_new_token)
@@ -47,21 +54,22 @@ class Gate:
         return f"{self.origin}/?token={self._single_use_token}"
 
     def guard(self, app: Flask) -> None:
+        app.wsgi_app = DispatcherMiddleware(app.wsgi_app, {self.root: app.wsgi_app})  # type: ignore[method-assign]
         app.before_request(self._check)
         app.after_request(_with_headers)
-
-    @property
-    def _cookie_name(self) -> str:
-        return f"memport-{self.port}"  # Browsers do not keep the cookies of two ports apart.
 
     def _check(self) -> ResponseReturnValue | None:
         if request.headers.get("Host") != f"{LOOPBACK}:{self.port}":
             return _refusal()
         if request.method == "GET" and self._accepts(request.args.get("token", "")):
-            response = redirect("/")
-            response.set_cookie(self._cookie_name, self._cookie, httponly=True, samesite="Strict")
+            response = redirect(f"{self.root}/")
+            response.set_cookie(
+                _COOKIE_NAME, self._cookie, path=self.root, httponly=True, samesite="Strict"
+            )
             return response
-        has_cookie = _is_same(request.cookies.get(self._cookie_name, ""), self._cookie)
+        if request.script_root != self.root:
+            return _refusal()
+        has_cookie = _is_same(request.cookies.get(_COOKIE_NAME, ""), self._cookie)
         return None if has_cookie and self._is_from_own_page() else _refusal()
 
     def _accepts(self, token: str) -> bool:
@@ -71,7 +79,7 @@ class Gate:
         return _is_same(token, self._token)
 
     def _is_from_own_page(self) -> bool:
-        """A page on another port counts as the same site, so the cookie alone proves too little."""
+        """A page on another port counts as the same site, so a strict cookie does not stop it."""
         if request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin"):
             return False
         origin = request.headers.get("Origin")

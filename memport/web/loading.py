@@ -64,7 +64,10 @@ def page(
     title: str, work: Callable[[], Result], show: Callable[[Result], ResponseReturnValue]
 ) -> ResponseReturnValue:
     """Show the result of some work. If that takes long, a page of progress comes first."""
-    kept, address = state.current().part(_Kept), request.full_path.removesuffix("?")
+    kept, address = (
+        state.current().part(_Kept),
+        request.script_root + request.full_path.removesuffix("?"),
+    )
 
     def prepare() -> str:
         try:

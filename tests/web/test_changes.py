@@ -1,6 +1,7 @@
 """Every write is shown first, is made as it was shown, and can be undone from the page."""
 
 import pytest
+from flask import url_for
 
 import memport
 from memport.web import changes
@@ -22,7 +23,9 @@ def visitor(store, tmp_path):
     def add(text):
         memory = memport.Memory([memport.Entry(text)])
         return changes.propose(
-            changes.Proposal("Add a fact", lambda: memport.plan(memory, "claude-code"), "/move/")
+            changes.Proposal(
+                "Add a fact", lambda: memport.plan(memory, "claude-code"), url_for("move.index")
+            )
         )
 
     return visitor.enter()

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -20,9 +21,7 @@ def stranger(tmp_path):
 
 def status(visitor, path="/move/", method="GET", **headers):
     headers = {name.replace("_", "-"): value for name, value in headers.items()}
-    return visitor.client.open(
-        visitor.gate.origin + path, method=method, headers=headers
-    ).status_code
+    return visitor.client.open(visitor.url(path), method=method, headers=headers).status_code
 
 
 @pytest.mark.parametrize(
@@ -35,10 +34,20 @@ def test_nothing_is_shown_without_the_token(stranger, path):
 def test_the_token_is_exchanged_for_a_strict_cookie(stranger):
     response = stranger.client.get(stranger.gate.address)
     cookie = response.headers["Set-Cookie"]
-    assert response.location == "/"
+    assert response.location == f"{stranger.gate.root}/"
     assert "HttpOnly" in cookie and "SameSite=Strict" in cookie
     assert stranger.gate.address.partition("=")[2] not in cookie
     assert status(stranger) == 200
+
+
+@pytest.mark.parametrize("path", ["/", "/move/", "/guess/move/"])
+def test_the_cookie_is_of_no_use_without_the_secret_path(stranger, path):
+    cookie = stranger.client.get(stranger.gate.address).headers["Set-Cookie"].partition(";")[0]
+    get = partial(stranger.app.test_client(use_cookies=False).get, headers={"Cookie": cookie})
+    assert get(stranger.url("/move/")).status_code == 200
+    refusal = get(stranger.gate.origin + path)
+    assert refusal.status_code == 403
+    assert stranger.gate.root not in f"{refusal.headers}{refusal.text}"
 
 
 def test_the_address_that_a_browser_is_started_with_works_once(stranger):
@@ -63,7 +72,7 @@ def test_a_page_on_another_port_may_not_load_anything(visitor):
 
 @pytest.mark.parametrize("path", ["/move/", "/static/app.css", "/none"])
 def test_every_answer_has_the_policy_and_is_not_cached(visitor, path):
-    headers = visitor.client.get(visitor.gate.origin + path).headers
+    headers = visitor.client.get(visitor.url(path)).headers
     assert headers["Content-Security-Policy"].startswith("default-src 'none'")
     assert "unsafe" not in headers["Content-Security-Policy"]
     assert headers["Cache-Control"] == "no-store"

@@ -15,7 +15,7 @@ def store(home, project):
 
 
 def search_index(visitor):
-    return visitor.client.get(f"{visitor.gate.origin}/memory/entries.json")
+    return visitor.client.get(visitor.url("/memory/entries.json"))
 
 
 def open_entry(visitor, text, product="Claude Code"):

@@ -32,7 +32,7 @@ class Visitor:
 
     @property
     def address(self):
-        return self.response.request.full_path.removesuffix("?")
+        return self.response.request.full_path.removesuffix("?").removeprefix(self.gate.root)
 
     @property
     def text(self):
@@ -41,6 +41,10 @@ class Visitor:
     @property
     def messages(self):
         return [words(one) for one in self.page.select("#messages .message")]
+
+    def url(self, address):
+        """Return the whole of an address, which may be given without the secret path."""
+        return self.gate.origin + self.gate.root + address.removeprefix(self.gate.root)
 
     def get(self, address, status=200):
         return self._open("GET", address, status)
@@ -51,7 +55,7 @@ class Visitor:
     def send(self, address, status=200, **data):
         """Post JSON as a page's script does, and return the answer."""
         origin = self.gate.origin
-        response = self.client.post(origin + address, json=data, headers={"Origin": origin})
+        response = self.client.post(self.url(address), json=data, headers={"Origin": origin})
         assert response.status_code == status, response.text
         return response.json
 
@@ -70,9 +74,9 @@ class Visitor:
 
     def _open(self, method, address, status, **body):
         origin = self.gate.origin
-        headers = {"Origin": origin, "Referer": origin + (self.address if self.response else "/")}
+        headers = {"Origin": origin, "Referer": self.url(self.address if self.response else "/")}
         self.response = self.client.open(
-            origin + address, method=method, headers=headers, follow_redirects=True, **body
+            self.url(address), method=method, headers=headers, follow_redirects=True, **body
         )
         assert self.response.status_code == status, self.response.text
         self.page = BeautifulSoup(self.response.text, "html.parser")

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 import memport
 from memport.app.move import places
 from memport.app.plan import Plan
-from memport.web import words
+from memport.web import addresses, words
 from memport.web.move.handover import show_paste, with_plan
 from memport.web.move.work import Handover, blueprint, current, needs_entries, take_in
 
@@ -22,7 +22,7 @@ def check() -> ResponseReturnValue:
     if request.method == "POST":
         work.remainder = Handover(format, work.handover.readd)
         return take_in(
-            work.arrived, f"Pasted from {name}", then=url_for(".missing"), back=request.path
+            work.arrived, f"Pasted from {name}", then=url_for(".missing"), back=addresses.here()
         )
     return render_template("move/check.html", name=name, prompt=memport.prompt(format))
 

@@ -9,7 +9,7 @@ from memport.app.move import places
 from memport.app.move.places import Choices, Place
 from memport.app.plan import Plan
 from memport.causes import Cause
-from memport.web import changes, state, words
+from memport.web import addresses, changes, state, words
 from memport.web.move.work import Written, blueprint, current, key_of, needs_entries
 
 
@@ -35,7 +35,7 @@ def to_computer(format: str) -> ResponseReturnValue:
     if request.method == "GET":
         return render_template("move/to_computer.html", name=words.product(format), places=offered)
     place = offered.get(request.form.get("place", "")) or abort(404)
-    return changes.propose(_proposal(place, back=request.path))
+    return changes.propose(_proposal(place, back=addresses.here()))
 
 
 @blueprint.get("/done")

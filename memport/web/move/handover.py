@@ -10,7 +10,7 @@ import memport
 from memport.app.move import places
 from memport.app.move.draft import Draft
 from memport.app.plan import Plan
-from memport.web import jobs, state, words
+from memport.web import addresses, jobs, state, words
 from memport.web.move.work import Handover, blueprint, current, needs_entries
 
 
@@ -74,7 +74,7 @@ def with_plan(
     handover: Handover, minus: Draft | None, show: Callable[[Plan], ResponseReturnValue]
 ) -> ResponseReturnValue:
     """Show a handover, once it is made from the draft as it is now. `minus` is left out of it."""
-    now, draft, here = state.current(), current().draft, request.path
+    now, draft, here = state.current(), current().draft, addresses.here()
     made_from = draft.version, minus and minus.version, now.revision
     if handover.plan and handover.made_from == made_from:
         return show(handover.plan)

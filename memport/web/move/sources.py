@@ -7,7 +7,7 @@ import memport
 from memport.app.move import intake, places
 from memport.app.scan import read_every_store
 from memport.contract import Store
-from memport.web import jobs, state, words
+from memport.web import addresses, jobs, state, words
 from memport.web.move.work import add_all, blueprint, current, key_of, take_in
 
 _ANY_CHAT = "other"
@@ -34,7 +34,7 @@ def from_chat(product: str) -> ResponseReturnValue:
     name = None if product == _ANY_CHAT else words.product(product)
     if request.method == "POST":
         paste_name = f"Pasted from {name}" if name else "Pasted text"
-        return take_in(current().draft, paste_name, then=url_for(".review"), back=request.path)
+        return take_in(current().draft, paste_name, then=url_for(".review"), back=addresses.here())
     prompt = memport.prompt(product) if name else places.prompt_for_any_chat()
     return render_template("move/from_chat.html", name=name or "your assistant", prompt=prompt)
 

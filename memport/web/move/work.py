@@ -96,13 +96,13 @@ def take_in(draft: Draft, paste_name: str, *, then: str, back: str) -> ResponseR
     if not (text.strip() or paths):
         now.tell("Paste the reply first, or choose a file.", "warn")
         return redirect(back, 303)
-    work.typed[back] = text
+    work.typed[request.path] = text
 
     def read() -> str:
         is_clean = add_all(draft, intake.from_files(now.machine, paths))
         if text.strip():
             is_clean &= add_all(draft, [intake.from_text(now.machine, paste_name, text)])
-            work.typed[back] = ""
+            work.typed[request.path] = ""
         return then if is_clean else back
 
     return jobs.run("Reading", read, back=back)

@@ -13,10 +13,10 @@ const app = (() => {
     message.scrollIntoView({ block: "nearest" });
   }
 
-  /** Send JSON and return the answer. A failure throws an error with a message for the user. */
+  /** Send JSON to a path of the app, and return the answer. A failure throws an error with a message for the user. */
   async function post(address, data) {
     const body = JSON.stringify(data);
-    const response = await fetch(address, {
+    const response = await fetch(document.body.dataset.root + address, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body,

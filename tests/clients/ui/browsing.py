@@ -32,7 +32,9 @@ class App:
         """Open the address that was printed, go on to `path`, and return Playwright's page."""
         self.page.goto(self.address)
         if path:
-            self.page.goto(self.origin + path)
+            self.page.goto(
+                self.origin + self.page.locator("body").get_attribute("data-root") + path
+            )
         return self.page
 
     def press(self, name):
