@@ -1,7 +1,9 @@
 """The files for claude-mem's import: rows that a session starts with, in parts that it takes."""
 
 import json
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
@@ -78,3 +80,58 @@ def test_a_part_replaces_no_other_file(home):
     with pytest.raises(memport.TargetError, match="overwrites nothing"):
         convert(LARGE, "claude-mem", home / "a.json")
     assert own.read_bytes() == b"{}"
+
+
+def learn(home, rows):
+    """Put rows in claude-mem's database."""
+    columns = "memory_session_id project title subtitle narrative concepts created_at_epoch".split()
+    (home / ".claude-mem").mkdir(exist_ok=True)
+    with closing(sqlite3.connect(home / ".claude-mem/claude-mem.db")) as database, database:
+        database.execute(
+            f"CREATE TABLE IF NOT EXISTS observations (id INTEGER PRIMARY KEY, {','.join(columns)})"
+        )
+        database.executemany(
+            "INSERT INTO observations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            [list(map(row.get, columns)) for row in rows],
+        )
+
+
+def own_rows(count):
+    row = {"project": "tides", "concepts": '["gotcha"]', "created_at_epoch": 1_700_000_000_000}
+    return [row | {"title": f"Gauge {number}"} for number in range(count)]
+
+
+def starting(path):
+    return [row["title"] for row in rows_of(path) if row["concepts"] == '["how-it-works"]']
+
+
+def test_rows_take_only_the_places_that_are_free_at_the_last_run(home):
+    entries, path = [Entry("Rows"), Entry("Use metres.", "instruction")], home / "a.json"
+    learn(home, own_rows(49))
+    plan = convert(entries, "claude-mem", path)
+    assert starting(path) == ["Use metres."]
+    assert any("no room for 1 row," in notice.message for notice in plan.notices)
+    learn(home, own_rows(1))
+    assert outcomes(convert(entries, "claude-mem", path)) == ["present"] * 2
+    assert starting(path) == []
+    write(home / ".claude-mem/settings.json", '{"CLAUDE_MEM_CONTEXT_OBSERVATIONS": "60"}')
+    convert(entries, "claude-mem", path)
+    assert len(starting(path)) == 2
+
+
+def test_where_the_start_cannot_be_seen_no_row_takes_a_place(home):
+    source = write(home / "source.json", archive.dump([Entry("Rows")]))
+    assert starting(write(home / "a.json", run("convert", source, "--to", "claude-mem").out)) == []
+    write(home / ".claude-mem/claude-mem.db", "damaged")
+    convert(source, "claude-mem", home / "b.json")
+    assert starting(home / "b.json") == []
+
+
+def test_each_run_names_the_outdated_rows_that_claude_mem_still_has(home):
+    source, path = home / "source.json", home / "a.json"
+    write(source, archive.dump([Entry("Rows"), Entry("The oven runs hot by ten degrees.")]))
+    convert(source, "claude-mem", path)
+    learn(home, rows_of(path))
+    write(source, archive.dump([Entry("Rows"), Entry("The oven runs hot by five degrees.")]))
+    for _ in range(2):
+        assert "/observation/{2}" in convert(source, "claude-mem", path).notices[0].message

@@ -70,15 +70,34 @@ def test_a_session_starts_with_memports_rows_beside_its_own(home):
     assert "added" not in outcomes(convert(VARIED, "claude-mem", home / "my import.json"))
 
 
-@pytest.mark.parametrize(("own_count", "days_ago"), [(10, 7), (80, 0)])
-def test_a_large_import_shares_the_start_with_the_newest_rows(home, own_count, days_ago):
-    own = [f"Fixed gauge {number}." for number in range(own_count)]
-    with_the_worker(learning(home / "own.json", own, days_ago))
-    facts = [Entry(f"Buoy {number} drifts.") for number in range(100)]
+@pytest.mark.parametrize(
+    ("own_count", "days_ago", "words"), [(10, 7, 1), (80, 0, 1), (50, 200, 1), (30, 7, 32)]
+)
+def test_a_large_import_pushes_nothing_out_of_the_start(home, own_count, days_ago, words):
+    own = [f"Fixed {'tide ' * words}gauge {number}." for number in range(own_count)]
+    _, before = with_the_worker(learning(home / "own.json", own, days_ago), START)
+    facts = [Entry(f"Buoy {number} drifts{' far' * words}.") for number in range(100)]
     [command] = commands_of(convert([*facts, VARIED[0]], "claude-mem", home / "a.json"))
     _, start, found = with_the_worker(command, START, f"curl '{API}/search?query=Buoy&limit=200'")
-    assert [title for title in [*own[:25], VARIED[0].text] if title not in start] == []
-    assert [fact.text for fact in facts if fact.text not in found] == []
+    assert [title for title in own[:50] if title not in before or title not in start] == []
+    assert (VARIED[0].text in start) == (own_count < 50)
+    assert [number for number in range(100) if f"Buoy {number} " not in found] == []
+
+
+def test_a_correction_takes_the_place_of_the_old_row(home):
+    own = [f"Fixed gauge {number}." for number in range(48)]
+    with_the_worker(learning(home / "own.json", own))
+    source = write(home / "facts.txt", "- The oven runs hot by ten degrees.\n- Keeps bees.\n")
+    convert(source, "memport", archive := home / "source.json")
+    with_the_worker(*commands_of(convert(archive, "claude-mem", home / "a.json")))
+    archive.unlink()
+    convert([Entry("The oven runs hot by five degrees.")], "memport", archive)
+    commands = commands_of(convert(archive, "claude-mem", home / "a.json", prune=True))
+    *_, start = with_the_worker(*commands, START)
+    assert [text for text in [*own, "five degrees"] if text not in start] == []
+    assert "ten degrees" not in start
+    assert "bees" not in start
+    assert commands_of(convert(archive, "claude-mem", home / "a.json")) == []
 
 
 def test_an_export_on_a_later_day_adds_no_row_twice(home):

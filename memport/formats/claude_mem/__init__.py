@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memport.contract import (
+    Code,
     Destination,
     Edit,
     Export,
     Format,
     Locator,
     Machine,
+    Notice,
     Output,
     Reader,
     Reading,
@@ -79,13 +81,17 @@ class ClaudeMem(Format):
         return writer.ImportFiles(self, destination)
 
     def export(self, entries: Sequence[Entry]) -> Export:
-        export = writer.edited(parts.empty(), Edit(entries), [])
+        export = writer.edited(parts.empty(), Edit(entries), installation.Live())
         first, *more = parts.split(export)
         if more or len(export["observations"]) < len(entries):
             raise TargetError(
                 "claude-mem imports 5 MB at most. Name a file with -o to have it split."
             )
-        return Export([Output(first.decode())])
+        message = (
+            "Only claude-mem's search will find these rows. Name a file with -o, and they also "
+            "take the free places in a session's start."
+        )
+        return Export([Output(first.decode())], [Notice(Code.AFTERWARDS, message)])
 
 
 FORMAT = ClaudeMem()

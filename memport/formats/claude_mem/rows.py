@@ -24,6 +24,7 @@ _OWN_SESSION = "memport-"
 # In these sessions, a row's time is that of its export, and its subtitle has the date of saving.
 _EXPORT_SESSION = "memport-export-"
 _CONCEPTS = ["how-it-works"]  # A session starts only with rows that have a known concept.
+_SEARCH_ONLY = "search-only:"  # With this before it, a concept is not a known one.
 _TITLE_WIDTH = 160  # The title is all that a session starts with.
 _HALF_DAY_MS = 43_200_000
 
@@ -50,18 +51,51 @@ def is_timed_by_export(row: Row) -> bool:
     return _text(row, "memory_session_id").startswith(_EXPORT_SESSION)
 
 
+def project_of(row: Row) -> str | None:
+    return _text(row, "merged_into_project") or _text(row, "project") or None
+
+
+def time_of(row: Row) -> int:
+    epoch = row.get("created_at_epoch")
+    return int(epoch) if isinstance(epoch, int | float) else 0
+
+
+def _concepts(row: Row) -> list[str]:
+    return [one.removeprefix(_SEARCH_ONLY) for one in _strings(row.get("concepts"))]
+
+
+def is_search_only(row: Row) -> bool:
+    return _SEARCH_ONLY in _text(row, "concepts")
+
+
+def set_search_only(row: dict[str, Any], is_wanted: bool) -> None:
+    mark = _SEARCH_ONLY if is_wanted else ""
+    row["concepts"] = orjson.dumps([mark + one for one in _concepts(row)]).decode()
+
+
+def may_start_a_session(row: Row) -> bool:
+    return bool(_concepts(row)) and not is_search_only(row)
+
+
+def rank(row: Row) -> tuple[bool, int]:
+    """Return a row's claim to a place in the start. Instructions have the strongest."""
+    is_exported = is_timed_by_export(row)
+    return is_exported, time_of(row) % (2 * _HALF_DAY_MS) if is_exported else time_of(row)
+
+
 def _entry(row: Row, text: str, origin: Origin) -> Entry:
     epoch = row.get("created_at_epoch")
     saved = dates.of_timestamp(
         epoch / 1000 if isinstance(epoch, int | float) else row.get("created_at")
     )
     kept = {key: _strings(row.get(key)) for key in _LISTS} | {"type": _text(row, "type")}
+    kept["concepts"] = _concepts(row)
     if is_timed_by_export(row):
         saved = None
         kept["concepts"] = [] if kept["concepts"] == _CONCEPTS else kept["concepts"]
     return Entry(
         text,
-        project=_text(row, "merged_into_project") or _text(row, "project") or None,
+        project=project_of(row),
         saved=None if saved == "1970-01-01" else saved,
         personal=row.get("type") == "sensitive",
         origin=origin,
@@ -149,8 +183,10 @@ def columns_to_show(row: Row) -> dict[str, Any]:
     return _placing(entry, entry.hook or "")
 
 
-def wording(row: Row) -> tuple[str, ...]:
-    return tuple(_text(row, key) for key in ("memory_session_id", "title", "subtitle", "narrative"))
+def wording(row: Row) -> str:
+    """Return a hash that is the same for a row in a file and for that row once imported."""
+    columns = ("memory_session_id", "title", "subtitle", "narrative")
+    return digest(repr([_text(row, column) for column in columns]))
 
 
 def time_columns(epoch: int) -> dict[str, Any]:
