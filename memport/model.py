@@ -117,6 +117,12 @@ class Entry:
         return name if isinstance(name, str) else None
 
     @property
+    def uuid(self) -> str | None:
+        """The id that its first store gave it, and keeps through every correction."""
+        uuid = self.extra.get("uuid")
+        return uuid if isinstance(uuid, str) else None
+
+    @property
     def is_note(self) -> bool:
         """Whether the entry has a name of its own. Any other entry is a fact."""
         return bool(self.title or self.hook or self.file)

@@ -28,6 +28,11 @@ if TYPE_CHECKING:
     from memport.app.machines.forgetting import Carried
 
 _ESCAPED_LETTERS = pattern(r"(?:\\u[0-9a-fA-F]{4})+")
+_BOOKKEEPING = pattern(
+    r'"(?:of|sketch|secret|format|line)":\s*"?[\w.-]*"?'
+    r'|"(?:fields|origin|extra|file|title|description|hook|topic|kind|scope|project|paths|saved'
+    r'|personal)":'
+)
 
 
 class Hit(NamedTuple):
@@ -219,10 +224,16 @@ def is_in_file(wanted: Wanted, name: str, data: bytes) -> bool:
     if not wanted.may_be_in(f"{name} {text}"):
         return False
     if is_ledger_file(name):
-        return (".private." in name or name.endswith(OLD_LEDGER)) and wanted.is_in_name(text)
+        is_private = ".private." in name or name.endswith(OLD_LEDGER)
+        return is_private and wanted.is_in_name(_without_bookkeeping(text))
     if "\\n" in text and not is_prose(name, text):
         text = text.replace("\\n", " ")
     return wanted.is_in(text) or wanted.is_in_name(name.rpartition("/")[2].rpartition(".")[0])
+
+
+def _without_bookkeeping(ledger: str) -> str:
+    """Take out a ledger's own keys and hashes, in which a short text may occur by chance."""
+    return _BOOKKEEPING.sub(" ", ledger)
 
 
 def _in_file(wanted: Wanted, name: str, text: str) -> Iterator[tuple[int | None, str]]:
@@ -231,7 +242,7 @@ def _in_file(wanted: Wanted, name: str, text: str) -> Iterator[tuple[int | None,
         yield from (
             (number, "(a hidden field in memport's ledger)")
             for number, line in enumerate(text.split("\n"), 1)
-            if wanted.is_in_name(line.partition('"fields":')[2])
+            if wanted.is_in_name(_without_bookkeeping(line.partition('"fields":')[2]))
         )
     elif places := wanted.places(text):
         yield from _masked_lines(text, places)

@@ -40,6 +40,8 @@ def command(sources: tuple[str, ...], fix: bool, as_json: bool, **how: Any) -> N
             terminal.show(f"  Fix: {finding.fix}", dim=True)
     stores = count(len(found.sources), "store")
     terminal.say(f"{count(len(found.findings), 'finding')} in {stores}", bold=True)
+    if not (sources or how["user_level"]):
+        terminal.say("`memport check --global` checks the stores that serve all projects.")
     if fixed and fixed.changes:
         show_files(fixed, is_done=True, verbose=False)
         terminal.say("`memport undo` takes this back.")

@@ -13,7 +13,13 @@ from memport.merge.ledger.record import Record, State
 from memport.merge.link import Present
 from memport.merge.offer import Offer, OfferingSource, secret_hash
 from memport.merge.signature import Signature, Signer
-from memport.model import Hop, Lineage
+from memport.model import Entry, Hop, Lineage
+
+
+def _is_later(one: Entry, other: Entry) -> bool:
+    """Whether both are versions of a memory that has an id, and `one` was saved after `other`."""
+    is_same_memory = one.uuid is not None and one.uuid == other.uuid
+    return bool(is_same_memory and one.saved and other.saved and one.saved > other.saved)
 
 
 class Ancestry:
@@ -152,6 +158,8 @@ class Ancestry:
             return False
         hops = present.lineage.hops if present.lineage else ()
         is_ancestor = any(version == offer.version for _, version in hops)
+        if _is_later(present.entry, offer.entry):
+            return True
         return self.is_outdated(giver, offer) or (
             is_ancestor and self.version_of(present) != offer.version
         )
@@ -173,7 +181,9 @@ class Ancestry:
             return True
         hops = offer.lineage.hops if offer.lineage else ()
         is_descendant = any(had == version for _, had in hops) and not self.has_been_here(offer)
-        is_stale = present.carried_version and self._is_disowned(present.lineage, version)
+        is_stale = present.carried_version and (
+            self._is_disowned(present.lineage, version) or _is_later(offer.entry, present.entry)
+        )
         return is_news and bool(is_descendant or is_stale)
 
     def are_related(self, giver: OfferingSource, offer: Offer, present: Present) -> bool:

@@ -40,6 +40,8 @@ class Offer:
         if self.lineage:
             return self.lineage.id
         own = self.signature
+        if uuid := self.entry.uuid:  # It holds in every export, whatever the file is called.
+            return digest(f"{uuid} {own.project} {own.limits}")[:12]
         which = own.name or own.text + own.heading + own.secret
         return digest(f"{self.source_id} {own.project} {own.limits} {which}")[:12]
 

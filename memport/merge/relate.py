@@ -105,7 +105,8 @@ class Relating:
         matching = Matching(records, giver.offers, signature_of, lambda offer: offer.signature)
         matching.by_text().keep_old(giver.may_have_changed)
         matching.by_key(
-            lambda record: record.lineage_id, lambda offer: offer.lineage and offer.lineage.id
+            lambda record: record.lineage_id,
+            lambda offer: (offer.lineage or offer.entry.uuid) and offer.lineage_id,
         )
         matching.by_name()
         if giver.info.is_store:  # In a paste, a like text may as well be another entry.

@@ -26,6 +26,7 @@ from memport.text import bullets, relative_links
 
 _MARKER = pattern(r"^\s*(?:[-*+]|#+|\d+[.)]) ")
 _REPEAT = Cause.REPEAT.worded("repeats an earlier entry")
+_OUTDATED = "another source has a later version"
 _BUSY = "another source changes the same entry in this run; run again to take it"
 
 
@@ -114,12 +115,25 @@ def settle(
     )
     sharers: dict[Step, list[Record]] = {}
     if len(givers) > 1:
-        steps = list(_adding_once(steps, repeats, sharers))
+        steps = list(_adding_once(_only_the_latest(steps), repeats, sharers))
     steps = list(_agreeing(steps))
     if not keeps_every_wording:
         steps, nearly = without_near_duplicates(steps, relating.presents, relating.ancestry)
         repeats |= nearly
     return Settled(steps, repeats, sharers, own_already)
+
+
+def _only_the_latest(steps: Sequence[Step]) -> list[Step]:
+    """Where exports have several versions of a memory with an id, write only the latest."""
+    entries = {step: step.case.offer.entry for step in steps if step.case.offer}
+    dated = {step: one for step, one in entries.items() if one.uuid and one.saved}
+    latest = {one.uuid: one for one in sorted(dated.values(), key=lambda one: one.saved or "")}
+    outdated = {
+        step
+        for step, one in dated.items()
+        if step.writes and one.saved != latest[one.uuid].saved and one.id != latest[one.uuid].id
+    }
+    return [unwritten(step.case, _OUTDATED) if step in outdated else step for step in steps]
 
 
 def _is_reflection(

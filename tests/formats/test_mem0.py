@@ -166,3 +166,37 @@ def test_a_purge_finds_escaped_letters_in_a_snapshot(home):
 def test_a_record_of_the_wrong_shape_is_refused_with_its_place(home):
     path = results(home / "all.json", record("Rows"), record("Skis", metadata=["x"]))
     assert "1.metadata" in run("list", path, status=1).err
+
+
+def week(path, text, day):
+    same_id = {"id": "72a9d2aa-737e-414b-a48a-0329cca34bac", "updated_at": f"2026-03-{day}T10:00Z"}
+    return results(path, record(text, **same_id), record("Keeps bees"))
+
+
+@pytest.mark.parametrize("to", ["claude-code", "mem0", "mcp-memory"])
+@pytest.mark.parametrize("second", ["first.json", "second.json"])
+def test_a_correction_is_known_by_its_id_however_it_is_worded(home, second, to):
+    target = home / ("memory" if to == "claude-code" else "memory.json")
+    convert(week(home / "first.json", "Lives in Leeds", 10), to, target)
+    newer = week(home / second, "Moved to York", 17)
+    assert outcomes(convert(newer, to, target)) == ["updated", "present"]
+    for older in (home / "first.json", week(home / "third.json", "Lived in Hull", "03"), newer):
+        convert(older, to, target)
+        assert sorted(texts(target)) == ["Keeps bees", "Moved to York"]
+
+
+def test_of_two_exports_that_are_named_together_the_later_version_stands(home):
+    weeks = [
+        week(home / "a.json", "Moved to York", 17),
+        week(home / "b.json", "Lives in Leeds", 10),
+    ]
+    run("convert", *weeks, "--to", "claude-code", "-o", home / "memory")
+    assert sorted(texts(home / "memory")) == ["Keeps bees", "Moved to York"]
+
+
+def test_an_expired_memory_stays_out_and_a_later_expiry_is_kept(home):
+    past, future = (record(year, expiration_date=f"{year}-01-01") for year in ("2020", "2999"))
+    convert(results(home / "a.json", past, future), "mem0", home / "b.json")
+    assert [one["metadata"]["expiration_date"] for one in written(home / "b.json")] == [
+        "2999-01-01"
+    ]

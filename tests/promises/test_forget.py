@@ -345,3 +345,10 @@ def test_a_folder_of_a_stores_layout_keeps_its_name(store, home):
     before = tree(home / ".codex").keys()
     run("forget", "extensions", "-y")
     assert tree(home / ".codex").keys() == before
+
+
+@pytest.mark.parametrize("word", ["ketch", "origin", "format"])
+def test_a_word_of_the_ledgers_own_is_no_hit(home, word):
+    graph = write(home / "a.jsonl", '{"name":"Mara","entityType":"person","observations":["Rows"]}')
+    convert(graph, "claude-code", home / "memory")
+    assert memport.find(word, also=[home / "memory"]).hits == []

@@ -57,6 +57,8 @@ def live(machine: Machine) -> Live:
         path = data_folder(machine) / DATABASE
         tables = database.tables(open_file(path), path.name) if path.is_file() else [[], []]
         places = _number(machine, "CLAUDE_MEM_CONTEXT_OBSERVATIONS", 50)
-        return Live(tables[0], tables[1], places, _number(machine, "CLAUDE_MEM_CONTEXT_SESSION_COUNT", 10))
+        return Live(
+            tables[0], tables[1], places, _number(machine, "CLAUDE_MEM_CONTEXT_SESSION_COUNT", 10)
+        )
     except (SourceError, TargetError):
         return Live()

@@ -35,7 +35,8 @@ def edited(export: parts.Export, edit: Edit, live: Live) -> parts.Export:
     added = [row for row in new if parts.size_of(row) <= parts.MOST_BYTES]
     own = list(filter(rows.is_own, kept + added))
     gone = {*export.get(_OUTDATED, ()), *(rows.wording(old[n]) for n in dropped)}
-    gone &= set(map(rows.wording, filter(rows.is_own, live.observations)))
+    if live.places:  # Otherwise the database could not be read, and may have any of them.
+        gone &= set(map(rows.wording, filter(rows.is_own, live.observations)))
     gone -= set(map(rows.wording, own))
     staying = [row for row in live.observations if not (gone and rows.wording(row) in gone)]
     start.place(own, live._replace(observations=staying))
@@ -67,8 +68,8 @@ class ImportFiles(FileTarget):
     def needs_mending(self) -> bool:
         export, names = self._load()
         is_too_large = len(names) == 1 and len(parts.split(export)) > 1
-        return is_too_large or (
- self.has_content and edited(export, Edit(), self._live) != export)
+        placed = edited(export, Edit(), self._live)["observations"]
+        return is_too_large or placed != export["observations"]
 
     def render(self, edit: Edit) -> None:
         export, old_names = self._load()

@@ -1,11 +1,14 @@
 """This module finds the current memories in each kind of JSON that mem0 gives out."""
 
+import datetime
 from collections.abc import Iterator
 from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
 from memport.contract import Code, Reader, SkipReason
+from memport.formats.mem0.records import EXPIRY
+from memport.text import dates
 from memport.text.checked import checked
 
 _LIST_KEYS = ("results", "memories", "data")
@@ -55,6 +58,9 @@ def _state_of(record: dict[str, Any]) -> str | None:
     state = str(record.get("state")).lower()
     if state in _WITHDRAWN:
         return state
+    expiry = dates.of_timestamp(record.get(EXPIRY))
+    if expiry and expiry < datetime.datetime.now(datetime.UTC).date().isoformat():
+        return "expired"
     is_deleted = record.get("event") == "DELETE" or record.get("is_deleted")
     return "deleted" if is_deleted or (record.get("deleted_at") and state != "active") else None
 

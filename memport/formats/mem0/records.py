@@ -5,10 +5,13 @@ from typing import Any
 
 from memport.machine import projects
 from memport.model import Entry, Origin
+from memport.patterns import pattern
 from memport.text import bullets, dates, kinds
 
 NAME = "mem0"
 ANY_USER = "user"  # The import needs a user, and its --user-id takes this one's place.
+EXPIRY = "expiration_date"
+_UUID = pattern(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _OWNER_KEYS = ("user_id", "agent_id")
 _OWN_KEY = "memport"
 _HEADED_KEY = "memport_headed"  # The text starts with its title, as a section of a document does.
@@ -41,8 +44,11 @@ def to_entry(record: Record, own: Record | None, origin: Origin, *, is_shared: b
         if key not in (_OWN_KEY, _HEADED_KEY)
     }
     kept = {key: record[key] for key in _OWNER_KEYS if owner and record.get(key)}
+    metadata |= {EXPIRY: record[EXPIRY]} if record.get(EXPIRY) else {}
     kept |= {"metadata": metadata} if metadata else {}
-    entry = Entry(text, origin=origin, extra={NAME: kept} if kept else {})
+    uuid = _UUID.fullmatch(str(record.get("memory_id") or record.get("id")))
+    extra = {NAME: kept, "uuid": uuid and uuid[0]}
+    entry = Entry(text, origin=origin, extra={key: one for key, one in extra.items() if one})
     if own is None:
         saved = dates.of_timestamp(record.get("updated_at") or record.get("created_at"))
         kind = kinds.decide(text, (), "profile")
