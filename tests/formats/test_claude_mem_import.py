@@ -84,7 +84,15 @@ def test_a_part_replaces_no_other_file(home):
 
 def learn(home, rows):
     """Put rows in claude-mem's database."""
-    columns = ["memory_session_id", "project", "title", "subtitle", "narrative", "concepts", "created_at_epoch"]
+    columns = [
+        "memory_session_id",
+        "project",
+        "title",
+        "subtitle",
+        "narrative",
+        "concepts",
+        "created_at_epoch",
+    ]
     (home / ".claude-mem").mkdir(exist_ok=True)
     with closing(sqlite3.connect(home / ".claude-mem/claude-mem.db")) as database, database:
         database.execute(
