@@ -15,7 +15,7 @@ from urllib.parse import urljoin
 import pytest
 
 from memport.cli import COMMANDS
-from tests.helpers import EXPORTS, FIXTURES, ROOT, TARGETS, all_text, dest_for, run, sample, write
+from tests.helpers import EXPORTS, ROOT, TARGETS, all_text, dest_for, run, sample, write
 from tests.systems import IS_WINDOWS
 
 pytestmark = pytest.mark.program
@@ -46,11 +46,9 @@ def test_it_has_every_command(program):
     assert [name for name in COMMANDS if f"\n  {name} " not in listed] == []
 
 
-@pytest.mark.parametrize(
-    "name", sorted(path.parent.name for path in FIXTURES.glob("reply-*/expect.json"))
-)
-def test_it_reads_each_kind_of_file_as_python_does(program, name):
-    arguments = ("list", sample(name), "--json")
+@pytest.mark.parametrize("kind", ["docx", "xlsx", "pdf", "rtf", "html", "anthropic-v1-dated"])
+def test_it_reads_each_kind_of_file_as_python_does(program, kind):
+    arguments = ("list", sample(f"reply-{kind}"), "--json")
     assert json.loads(output(program, *arguments)) == run(*arguments).json
 
 
