@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from itertools import groupby
 from typing import Any
 
 import orjson
@@ -52,12 +53,17 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[Hunk]:
     from rapidfuzz.distance import Levenshtein
 
     steps = Levenshtein.opcodes(old, new, score_hint=_USUAL_MOST_EDITS).as_list()
-    for tag, start, end, new_start, new_end in steps:
-        if tag != "equal":
-            context, removed = old[max(start - _CONTEXT_LINES, 0) : start], old[start:end]
-            old_line = start - len(context) + bool(context or removed)
-            new_line = new_start - len(context) + 1
-            yield Hunk(old_line, new_line, context, removed, new[new_start:new_end])
+    unchanged: list[str] = []
+    for is_equal, run in groupby(steps, lambda step: step[0] == "equal"):
+        together = list(run)
+        (_, start, _, new_start, _), (_, _, end, _, new_end) = together[0], together[-1]
+        if is_equal:
+            unchanged = old[max(end - _CONTEXT_LINES, start) : end]
+        else:
+            removed = old[start:end]
+            old_line = start - len(unchanged) + bool(unchanged or removed)
+            new_line = new_start - len(unchanged) + 1
+            yield Hunk(old_line, new_line, unchanged, removed, new[new_start:new_end])
 
 
 def masked_file(text: str) -> str:
