@@ -19,7 +19,7 @@ from memport.machine import Machine
 from memport.merge.identity import Identities
 from memport.model import Entry
 from memport.sources.bytes import BytesTree
-from memport.text.wanted import Wanted
+from memport.text.wanted import Among, Wanted
 
 _ARCHIVE = "archive.json"
 
@@ -40,6 +40,7 @@ def clear_snapshot(
 ) -> Cleared:
     """Return the stores without the text, in memory. `only_stores` leaves exports and pastes be."""
     stores = list(zip(snapshot.stores, sources, strict=True))
+    wanted = Among(wanted, [entry for memory in sources for entry in memory.entries])
     erasures: dict[int, StoreErasure] = {}
     for number, (saved, memory) in enumerate(stores):
         if (only_stores and saved.path is None) or not _has(saved, memory, wanted):

@@ -1,7 +1,8 @@
 """The texts that `forget` has erased, kept as hashes so that no run brings one back.
 
 `Erased` is a `Wanted`: `is_in`, `text_without` and `entry_without` tell and take out the erased
-passages of any text or entry. The hashes are keyed with the owner id, and lie beside it.
+passages of any text or entry. The hashes are keyed with the owner id, and lie beside it. A
+line with one hash alone is a whole entry, whose words other entries may still have.
 
 To tell another machine, send no hash: it has another key, and a key that travels would let anyone
 who sees it test guesses. Send a place instead. Take a text that both machines have, such as the
@@ -17,12 +18,14 @@ from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
 from memport.errors import TargetError
 from memport.merge.identity import Identities
+from memport.model import Entry
 from memport.patterns import pattern
 from memport.text.passages import folded
 from memport.text.wanted import Phrase, Wanted, starts_of
 
 _FILE = "erased.txt"
 _LINE = pattern(r"[0-9a-f]{16} [0-9a-f]{16}( [0-9a-f]{16} [0-9a-f]{16})?")
+_ENTRY_LINE = pattern(r"[0-9a-f]{16}")
 _SHAPE_BYTES = 24
 
 
@@ -48,11 +51,19 @@ class Erased(Wanted):
         bits = shake_256(self._signer.keyed("the bits of a shape").encode()).digest(256)
         self._bits = bytes(b"01"[byte & 1] for byte in bits)
         saved = self._folder.source.text(_FILE) if self._folder.has(_FILE) else ""
-        lines = enumerate(saved.splitlines(), 1)
-        self._texts = [self._parsed(line, number) for number, line in lines if line.strip()]
+        lines = [line.strip() for line in saved.splitlines()]
+        self._entries = set(filter(_ENTRY_LINE.fullmatch, lines))
+        self._texts = [
+            self._parsed(line, number)
+            for number, line in enumerate(lines, 1)
+            if line and line not in self._entries
+        ]
 
     def __bool__(self) -> bool:
-        return bool(self._texts)
+        return bool(self._texts or self._entries)
+
+    def is_entry(self, entry: Entry) -> bool:
+        return bool(self._entries) and self._entry_hash(entry) in self._entries
 
     def spans(self, data: bytes) -> Iterator[range]:
         shapes = data.translate(self._bits)
@@ -73,9 +84,13 @@ class Erased(Wanted):
         if marks and marks not in self._texts:
             self._texts.append(marks)
 
-    def lift(self, text: str) -> None:
-        """Stop keeping out each erased text that is in this one."""
-        data = folded(text)
+    def add_entry(self, entry: Entry) -> None:
+        self._entries.add(self._entry_hash(entry))
+
+    def lift(self, entry: Entry) -> None:
+        """Stop keeping out an entry, and each erased text that is in it."""
+        self._entries.discard(self._entry_hash(entry))
+        data = folded("\n".join(entry.wording))
         shapes = data.translate(self._bits)
         self._texts = [
             marks for marks in self._texts if not any(self._spans_of(marks[0], data, shapes))
@@ -83,10 +98,14 @@ class Erased(Wanted):
 
     def save(self) -> None:
         lines = "".join(" ".join(map(self._spelled, marks)) + "\n" for marks in self._texts)
+        lines += "".join(f"{hash}\n" for hash in sorted(self._entries))
         self._folder.write_bookkeeping(_FILE, lines.encode() or None, Stage.LEDGER)
 
     def _hash(self, data: bytes) -> str:
         return self._signer.keyed(f"erased {data.hex()}")
+
+    def _entry_hash(self, entry: Entry) -> str:
+        return self._signer.keyed("\n".join(["erased entry", entry.id, *entry.subject]))
 
     def _pad(self, hash: str) -> int:
         """This hides a mark's length and shape from anyone who lacks the key."""
@@ -97,7 +116,7 @@ class Erased(Wanted):
         return f"{mark.hash} {hint ^ self._pad(mark.hash):016x}"
 
     def _parsed(self, line: str, number: int) -> list[_Mark]:
-        if not _LINE.fullmatch(line.strip()):
+        if not _LINE.fullmatch(line):
             place = self._folder.source.where(_FILE)
             raise TargetError(f"{place}:{number}: damaged. Delete the line and forget it again.")
         words, marks = line.split(), []

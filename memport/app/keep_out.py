@@ -64,5 +64,5 @@ def lift(erased: Erased, results: Iterable[Result]) -> None:
     if erased:
         for entry, outcome, _ in results:
             if outcome != "held":
-                erased.lift("\n".join(entry.wording))
+                erased.lift(entry)
         erased.save()

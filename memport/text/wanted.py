@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
+from string import punctuation
 from typing import Any
 
 from memport.model import Entry, Origin
@@ -15,6 +16,7 @@ _WORD = pattern(r"[^\W_]+")
 _FIELDS = ("title", "description", "hook", "topic", "origin", "extra")
 _GONE = object()
 _OPENING_LETTERS = 1000
+_NO_LETTERS = f"{punctuation} \1".encode()
 
 
 def as_name(text: str) -> bytes:
@@ -33,6 +35,10 @@ class Wanted(ABC):
     def may_be_in(self, text: str) -> bool:
         """A quick test, which is true at least whenever `is_in` or `is_in_name` is."""
         return True
+
+    def is_entry(self, entry: Entry) -> bool:
+        """Whether this very entry is wanted, though its words are not wherever they stand."""
+        return False
 
     def is_in(self, text: str) -> bool:
         return any(self.spans(folded(text)))
@@ -66,6 +72,8 @@ class Wanted(ABC):
 
     def entry_without(self, entry: Entry) -> Entry | None:
         """Return what is left of an entry: itself if it lacks the text, and None if nothing is."""
+        if self.is_entry(entry):
+            return None
         text = self.text_without(entry.text)
         if text != entry.text and is_bare(text):
             return None
@@ -142,6 +150,40 @@ class AnyOf(Wanted):
     def spans(self, data: bytes) -> Iterator[range]:
         for phrase in self._phrases:
             yield from phrase.spans(data)
+
+
+class Among(Wanted):
+    """Wanted text in the files of some known entries.
+
+    It includes the words of each entry that is wanted whole, except where another entry says them.
+    """
+
+    def __init__(self, wanted: Wanted, entries: Sequence[Entry]) -> None:
+        self._wanted = wanted
+        self._whole = AnyOf({entry.text for entry in entries if wanted.is_entry(entry)})
+        self._others = AnyOf(
+            {
+                words
+                for entry in entries
+                for words in (*entry.wording, *filter(None, [entry.file]))
+                if self._whole.may_be_in(words) and self._whole.is_in_name(words)
+                if not wanted.is_entry(entry)
+            }
+        )
+
+    def may_be_in(self, text: str) -> bool:
+        return self._wanted.may_be_in(text) or self._whole.may_be_in(text)
+
+    def is_entry(self, entry: Entry) -> bool:
+        return self._wanted.is_entry(entry)
+
+    def spans(self, data: bytes) -> Iterator[range]:
+        yield from self._wanted.spans(data)
+        for span in self._whole.spans(data):
+            is_inside_a_word = (data[: span.start][-1:] + data[span.stop :][:1]).strip(_NO_LETTERS)
+            around = (one for one in self._others.spans(data) if span.start in one)
+            if not (is_inside_a_word or any(span[-1] in one for one in around)):
+                yield span
 
 
 def starts_of(part: bytes, data: bytes) -> Iterator[int]:

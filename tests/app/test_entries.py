@@ -9,6 +9,7 @@ from memport.app.entries.forget import forget_entry
 from memport.app.entries.load import load_of
 from memport.app.entries.overview import GoneError, overview
 from memport.app.entries.rewrite import why_fixed
+from memport.app.preview import diff_of
 from memport.app.sync.choices import choices
 from memport.machine import Machine
 from memport.secrets import MASK
@@ -224,6 +225,29 @@ def test_forgetting_leaves_an_entry_that_only_contains_the_words(project):
     assert any("1 other entry" in notice.message for notice in plan.notices)
 
 
+@pytest.mark.parametrize("format", ["claude-code", "codex", "agents-md", "qwen-code"])
+def test_an_entry_whose_words_another_has_stays_forgotten(project, tmp_path, format):
+    kept = ["Closed on Mondays in January.", "Hours:\n\n- Closed on Mondays\n- Open at six"]
+    notes = {"january": kept[0], "hours": kept[1], "oven": "Open at six"}
+    store = make_store(store_of(project), notes, ["Closed on Mondays"])
+    if format != "claude-code":
+        convert("claude-code", format)
+    run("backup", "-o", tmp_path / "backups")
+    for text in ("Closed on Mondays", "Open at six"):
+        key = next(key for key, one in overview().entries.items() if one.entry.text == text)
+        memport.apply(forget_entry(overview(), key), replan=False)
+    before = sorted(one.entry.text for one in overview().entries.values())
+    assert set(before) == set(kept)
+    run("restore", next((tmp_path / "backups").glob("2*")), "--yes")
+    assert sorted(one.entry.text for one in overview().entries.values()) == before
+    again = [memport.Entry("Closed on Mondays")]
+    assert convert(again, "claude-code").counts == {"held": 1}
+    assert convert("claude-code", "cursor").counts == {"added": 2}
+    assert sorted(texts(store)) == kept
+    assert convert(again, "claude-code", readd=True).counts == {"added": 1}
+    assert convert("claude-code", "cursor").counts["added"] == 1
+
+
 def test_the_entries_past_the_cut(project):
     make_store(store_of(project), {f"n{n}": f"Note {n}." for n in range(202)}, ["Last."])
     sections = "".join(f"## Part {n}\n\n{str(n) * 10_000}\n\n" for n in range(5))
@@ -254,3 +278,9 @@ def test_a_section_with_comments_between_its_lines(project):
     assert file.read_text("utf-8") == text.replace("each", "every")
     forget("Label every")
     assert texts(file) == ["Dry them."]
+
+
+def test_a_diff_never_shows_a_removed_line_as_unchanged(store):
+    plan = edit_entry(Machine.current(), stored("Friday"), "Deploy by hand.")
+    [hunk] = diff_of(plan.changes[0]).hunks
+    assert (hunk.removed, hunk.added) == (NOTES["deploy"].split("\n"), ["Deploy by hand."])

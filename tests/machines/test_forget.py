@@ -3,7 +3,9 @@
 import pytest
 
 import memport
-from tests.helpers import add_line, all_text, convert, edit, learn, token, write
+from memport.app.entries.forget import forget_entry
+from memport.app.entries.overview import overview
+from tests.helpers import add_line, all_text, convert, edit, learn, texts, token, write
 from tests.machines.homes import carry, level, said
 
 NOTE = "The van is booked.\n\nThe new flat is at 4 Zebra\nLane, by the park.\n\nPack early."
@@ -153,3 +155,19 @@ def test_after_a_purge_no_sync_or_undo_brings_it_back(told, first):
     assert not any(b"Zebra" in one.read_bytes() for one in ann.path.rglob("*") if one.is_file())
     ann.run("undo", "--yes")
     assert "Zebra" not in all_text(ann.folder)
+
+
+def test_a_forgotten_entry_does_not_come_from_a_machine_that_joins_later(homes, new_home):
+    ann, late = homes[0], new_home("home/late")
+    for home in (ann, late):
+        add_line(home.store, "Uses Go")
+        learn(home.store, "editor", "Uses Vim")
+    add_line(ann.has_used().store, "Uses Google Docs, and Uses Vimeo.")
+    for text in ("Uses Go", "Uses Vim"):
+        key = next(key for key, one in overview().entries.items() if one.entry.text == text)
+        memport.apply(forget_entry(overview(), key))
+    level(late.join(), *homes)
+    for home in homes:
+        assert [one for one in texts(home.store) if "Uses" in one] == [
+            "Uses Google Docs, and Uses Vimeo."
+        ]

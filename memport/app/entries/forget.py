@@ -6,10 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from memport.app import out_of_reach
+from memport.app.continuity import Continuity
 from memport.app.entries.copies import copies_of
 from memport.app.entries.edit import remove
 from memport.app.entries.overview import GoneError, Overview, StoredEntry
 from memport.app.entries.rewrite import reopened, why_fixed
+from memport.app.erased import Erased
 from memport.app.forget import forget_all
 from memport.app.plan import Plan, plan_of
 from memport.contract.workspace import Changes
@@ -27,7 +29,8 @@ def forget_entry(overview: Overview, key: str, *, purge: bool = False) -> Plan:
     """Plan to take an entry and its copies out of every store.
 
     Its text is then kept out for good, as `forget` does it. But that would also cut each other
-    entry that has the same words among its own, so if there is one, the entry is only removed.
+    entry that has the same words among its own, so if there is one, only the whole entry
+    is kept out.
     """
     overview = overview.refreshed()
     stored = overview.entry(key)
@@ -72,7 +75,14 @@ def _erasing(
 
 
 def _removing(machine: Machine, every: Sequence[StoredEntry], others: int) -> Plan:
+    continuity = Continuity(machine)
+
     def work(changes: Changes) -> None:
+        erased = Erased(continuity.identities, changes)
+        for one in every:
+            erased.add_entry(one.entry)
+            erased.add_entry(one.as_read)
+        erased.save()
         # Equal entries of one file are told apart by their order, so the last goes first.
         for one in sorted(every, key=lambda one: -one.position):
             if not why_fixed(one):
@@ -86,4 +96,5 @@ def _removing(machine: Machine, every: Sequence[StoredEntry], others: int) -> Pl
         message = f"These words are also a part of {count(others, 'other entry')}, and stay there."
         notices.append(Notice(Code.KEPT, message))
     notices = [notice.masked() for notice in (*notices, _SAVED, out_of_reach.CHATS)]
-    return replace(plan_of(_TITLE, machine, work), notices=notices)
+    plan = plan_of(_TITLE, machine, work)
+    return replace(plan, notices=notices, state_changes=continuity.state_changes(has_changes=True))

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from memport.layouts.erase import Erasing
 from memport.layouts.folder.pieces import Line, Piece
 from memport.merge.machines.versions import History, Version
-from memport.model import digest
+from memport.model import Entry, digest
 from memport.secrets import mask
+from memport.text import markdown
 from memport.text.names import folders_of
 from memport.text.passages import folded
 from memport.text.wanted import Wanted
@@ -72,13 +73,24 @@ def erase(erased: Wanted, history: History) -> None:
 
 def has_text(erased: Wanted, piece: Piece) -> bool:
     names = [piece.file, *(line.host for line in piece.lines)]
-    return bool(erased) and any(map(erased.is_in_name, [*names, *piece.texts]))
+    return bool(erased) and (
+        _is_entry(erased, piece) or any(map(erased.is_in_name, [*names, *piece.texts]))
+    )
+
+
+def _is_entry(erased: Wanted, piece: Piece) -> bool:
+    text = piece.body
+    if piece.role == "fact":
+        text = "\n\n".join(block.text for block in markdown.blocks(text))
+    return erased.is_entry(Entry(text, topic=piece.lines[0].headings if piece.lines else ()))
 
 
 def piece_without(erased: Wanted, piece: Piece) -> Piece | None:
     """Return what `forget` would leave of a piece, or None if nothing."""
     if not has_text(erased, piece):
         return piece
+    if _is_entry(erased, piece):
+        return None
     # Each line is given as a list of its own, in the folder from which its links start.
     lists = {f"{line.host}.{number}": line for number, line in enumerate(piece.lines)}
     texts = {name: f"{line.text}\n" for name, line in lists.items()}
