@@ -7,12 +7,17 @@ from typing import Any, NamedTuple
 
 from memport.errors import TargetError
 from memport.machine import Machine
-from memport.sources import Reader, open_folder
+from memport.sources import Reader, Source, open_folder
 
 FOLDER, MEMORY, USER = "memories/", "MEMORY.md", "USER.md"
 CONFIG, LOCK = "config.yaml", ".lock"
-DEFAULT_PROFILE = "default"
+FILES = (USER, MEMORY)
 _SIGNS_OF_A_HOME = (CONFIG, "state.db", "SOUL.md")
+
+
+class Profile(NamedTuple):
+    name: str | None  # It is None for the default profile.
+    folder: Path  # It is `memories/` in the profile's home.
 
 
 class FileSettings(NamedTuple):
@@ -42,22 +47,43 @@ def _root(machine: Machine) -> Path:
     return named.parent.parent if named.parent.name == "profiles" else named
 
 
-def homes(machine: Machine) -> dict[str, Path]:
-    """Return the home of each profile, by its name."""
+def profiles(machine: Machine) -> list[Profile]:
     root = _root(machine)
-    folders = open_folder(root, is_live=True).children("profiles/")
-    named = {name[:-1]: root / "profiles" / name for name in folders if name.endswith("/")}
-    return named | {DEFAULT_PROFILE: root}
+    homes = (one for one in open_folder(root, is_live=True).children("profiles/") if one[-1] == "/")
+    named = [Profile(home[:-1], root / "profiles" / home / FOLDER) for home in homes]
+    return [*named, Profile(None, root / FOLDER)]
 
 
-def active_profile(machine: Machine) -> tuple[str, Path]:
-    """Return the name and the home of the profile that `hermes` starts with."""
+def active_profile(machine: Machine) -> Profile:
+    """Return the profile that `hermes` starts with."""
     named, root = _named_home(machine), _root(machine)
     if named != root:
-        return named.name, named
+        return Profile(named.name, named / FOLDER)
     name = open_folder(root, is_live=True).head("active_profile").strip().lower()
-    every = homes(machine) if name else {}
-    return (name, every[name]) if name in every else (DEFAULT_PROFILE, root)
+    every = profiles(machine) if name else ()
+    return next((one for one in every if one.name == name), Profile(None, root / FOLDER))
+
+
+def folder_at(machine: Machine, path: Path) -> Path:
+    """Return the store that a path means: that folder, its home or one of its files."""
+    if path.name in FILES:
+        return path.parent
+    if f"{path.name}/" == FOLDER:
+        return path
+    is_home = (path / FOLDER).is_dir() or (path / CONFIG).is_file()
+    is_home = is_home or any(one.folder == path / FOLDER for one in profiles(machine))
+    return path / FOLDER if is_home else path
+
+
+def folder_in(source: Source) -> str:
+    """Return `memories/` if the source is a home, and "" if it is that folder."""
+    is_home = not source.named_file and f"{source.folder_name}/" != FOLDER
+    return FOLDER if is_home and {FOLDER, CONFIG} & set(source.children()) else ""
+
+
+def files_in(source: Source) -> list[str]:
+    every = [source.named_file] if source.named_file else [folder_in(source) + n for n in FILES]
+    return list(filter(source.has, every))
 
 
 def is_in_a_home(folder: Path) -> bool:
@@ -68,8 +94,9 @@ def is_in_a_home(folder: Path) -> bool:
 
 def settings(machine: Machine, folder: Path | None) -> dict[str, FileSettings]:
     """Return the settings of each file in a folder. One in no home gets the active profile's."""
-    home = folder.parent if folder and is_in_a_home(folder) else active_profile(machine)[1]
-    chosen = _memory_section(home)
+    if not (folder and is_in_a_home(folder)):
+        folder = active_profile(machine).folder
+    chosen = _memory_section(folder.parent)
     return {
         name: usual._replace(
             limit=limit if isinstance(limit := chosen.get(usual.limit_key), int) else usual.limit,

@@ -8,7 +8,7 @@ from memport.machine import hermes
 
 def lock_of(path: str) -> str | None:
     """Return the file whose lock guards the one at a path, if there is such a file."""
-    if os.path.basename(path) not in (hermes.MEMORY, hermes.USER):
+    if os.path.basename(path) not in hermes.FILES:
         return None
     lock = path + hermes.LOCK
     return lock if os.path.exists(lock) or hermes.is_in_a_home(Path(path).parent) else None

@@ -8,17 +8,24 @@ from memport import watch
 from memport.errors import TargetError
 from memport.machine import Machine
 from memport.machine.memo import remembered
+from memport.patterns import pattern
 from memport.sources import Reader, Source, open_file, open_folder
 
 CONFIG, MEMORY, USER, NOTES = "openclaw.json", "MEMORY.md", "USER.md", "memory/"
+DAY = r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])"
+DAILY = pattern(rf"({DAY})[^/]*\.md")  # The name of a daily note.
 PERSONA = ("AGENTS.md", "SOUL.md", "IDENTITY.md")
 _FIRST_RUN, _MAIN, _STATE = "BOOTSTRAP.md", "main", ".openclaw"
 _USER_LIMIT = 4000  # No setting raises it.
+# To keep MEMORY.md within this, the nightly run drops what it added before, or adds nothing.
+LEARNING_LIMIT = 10_000
+_REFERENCE = pattern(r"(\$?)\$\{([A-Z_][A-Z0-9_]*)\}")
+_ASSIGNMENT = pattern(r"""(?m)^\s*(?:export\s+)?(\w+) *= *(["']?)(.*?)\2 *(?:#.*)?$""")
 
 
 class Agent(NamedTuple):
     name: str | None  # It is None for the default agent of the default profile.
-    workspace: Path
+    folder: Path  # Its workspace.
     settings: dict[str, Any]
 
 
@@ -42,24 +49,40 @@ def _table(value: Any) -> dict[str, Any]:
 
 
 @remembered
-def _agents_section(machine: Machine, file: Path) -> dict[str, Any]:
+def _config(machine: Machine, file: Path) -> dict[str, Any]:
     source = open_file(file, is_live=True)
     if not source.has(file.name):
         return {}
     import json5
 
     try:
-        return _table(_table(json5.loads(Reader(source).text(file.name) or "{}")).get("agents"))
+        return _table(json5.loads(Reader(source).text(file.name) or "{}"))
     except (ValueError, RecursionError) as error:
         advice = "Mend it first: it may say where memory lives."
         raise TargetError(f"{file}: not valid JSON5. {advice}") from error
 
 
+def _expanded(machine: Machine, state: Path, config: dict[str, Any], text: str) -> str:
+    """Fill in each `${NAME}`: from the environment, the profile's `.env`, or the settings."""
+
+    def value_of(name: str) -> object:
+        if value := machine.environment.get(name):
+            return value
+        file = open_file(state / ".env", is_live=True)
+        lines = _ASSIGNMENT.findall(Reader(file).text(".env") if file.has(".env") else "")
+        inline = _table(config.get("env"))
+        return (inline | _table(inline.get("vars")) | {k: v for k, _, v in lines}).get(name)
+
+    return _REFERENCE.sub(
+        lambda one: one[0][1:] if one[1] else str(value_of(one[2]) or one[0]), text
+    )
+
+
 def _agents_in(machine: Machine, state: Path) -> list[Agent]:
     """Return the agents of one profile, the default one first."""
     is_active = state == _state_folder(machine)
-    config = is_active and _variable(machine, "CONFIG_PATH")
-    section = _agents_section(machine, config or state / CONFIG)
+    config = _config(machine, (is_active and _variable(machine, "CONFIG_PATH")) or state / CONFIG)
+    section = _table(config.get("agents"))
     defaults, listed = _table(section.get("defaults")), section.get("list")
     entries = _table(section.get("entries")) or {
         str(_table(one).get("id")): one for one in (listed if isinstance(listed, list) else ())
@@ -70,7 +93,7 @@ def _agents_in(machine: Machine, state: Path) -> list[Agent]:
     owners = marked if marked and section.get("ownership") != "explicit" else list(entries)
 
     def path_in(settings: dict[str, Any]) -> Path | None:
-        path = str(settings.get("workspace") or "").strip()
+        path = _expanded(machine, state, config, str(settings.get("workspace") or "")).strip()
         return (
             machine.absolute(path.replace("~", str(_home(machine)), path[:1] == "~"))
             if path
@@ -103,13 +126,18 @@ def default_agent(machine: Machine) -> Agent:
     return _agents_in(machine, _state_folder(machine))[0]
 
 
-def every_agent(machine: Machine) -> list[Agent]:
-    """Return the agents of all profiles, and those whose workspace no setting names any more."""
+def state_folders(machine: Machine) -> list[Path]:
+    """Return OpenClaw's own folder for each profile."""
     home = _home(machine)
     watch.names_like(home, _STATE)
     states = [_state_folder(machine), home / _STATE, *sorted(home.glob(f"{_STATE}-*"))]
+    return list(dict.fromkeys(states))
+
+
+def every_agent(machine: Machine) -> list[Agent]:
+    """Return the agents of all profiles, and those whose workspace no setting names any more."""
     found: list[Agent] = []
-    for state in dict.fromkeys(states):
+    for state in state_folders(machine):
         with suppress(TargetError):  # `default_agent` reports the settings that are in use.
             found += _agents_in(machine, state)
         for child in open_folder(state, is_live=True).children():
@@ -122,7 +150,18 @@ def every_agent(machine: Machine) -> list[Agent]:
 def agent_at(machine: Machine, workspace: Path | None) -> Agent | None:
     """Return the agent whose workspace a folder is, or will be."""
     real = workspace and machine.real(workspace)
-    return next((one for one in every_agent(machine) if machine.real(one.workspace) == real), None)
+    return next((one for one in every_agent(machine) if machine.real(one.folder) == real), None)
+
+
+def workspace_at(path: Path) -> Path:
+    """Return the workspace that a path means: that folder, or one of its files."""
+    if path.name in (USER, MEMORY):
+        return path.parent
+    return (
+        path.parent.parent
+        if f"{path.parent.name}/" == NOTES and DAILY.fullmatch(path.name)
+        else path
+    )
 
 
 def size_of(workspace: Source, name: str) -> int:

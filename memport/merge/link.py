@@ -111,11 +111,8 @@ def link(
             lambda record: record.lineage_id,
             lambda n: found[n][0].lineage_id if n in found else None,
         )
-        take(
-            rest.by_name().by_likeness(
-                lambda record: record.sketch, lambda n: signer.sketch(entries[n].text)
-            )
-        )
+        sketches = (lambda record: record.sketch), (lambda n: signer.sketch(entries[n].text))
+        take(rest.by_name().by_likeness(*sketches).by_likeness_without_label(*sketches))
 
     # Rivals are matched before edited copies, or a rival could be mistaken for such an edit.
     # Unlike a copy, a rival may be in a person's own prose.

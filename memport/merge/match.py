@@ -72,11 +72,34 @@ class Matching(Generic[Old, New]):
 
         A fact must also stand under the same heading. A note may have been renamed or moved.
         """
+        return self._by_likeness(old_sketch, new_sketch, _neighbourhood, _neighbourhood)
+
+    def by_likeness_without_label(
+        self, old_sketch: Callable[[Old], str], new_sketch: Callable[[New], str]
+    ) -> Self:
+        """Pair texts in one file whose edit is evident, if the new one has no name or heading.
+
+        An assistant that replaces a whole entry leaves out the label that memport gave it.
+        """
+        return self._by_likeness(
+            old_sketch,
+            new_sketch,
+            lambda old: (old.project, old.file, "", ""),
+            attrgetter("project", "file", "name", "heading"),
+        )
+
+    def _by_likeness(
+        self,
+        old_sketch: Callable[[Old], str],
+        new_sketch: Callable[[New], str],
+        old_place: Callable[[Signature], object],
+        new_place: Callable[[Signature], object],
+    ) -> Self:
         olds, news = defaultdict(list), defaultdict(list)
         for old in self.old if self.new else ():
-            olds[_neighbourhood(self._old_signature(old))].append(old)
+            olds[old_place(self._old_signature(old))].append(old)
         for new in self.new if self.old else ():
-            news[_neighbourhood(self._new_signature(new))].append(new)
+            news[new_place(self._new_signature(new))].append(new)
         found: dict[New, Old] = {}
         for place in olds.keys() & news.keys():
             before, after = list(map(old_sketch, olds[place])), list(map(new_sketch, news[place]))

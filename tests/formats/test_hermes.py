@@ -213,3 +213,23 @@ class TestTheLock:
                 convert([Entry("New.")], "hermes")
         assert tree(store) == before
         assert outcomes(convert([Entry("New.")], "hermes")) == ["added"]
+
+
+def test_a_correction_that_loses_its_label_still_corrects_the_original(store, home):
+    source = make_store(home / "claude", {"staging": "Staging listens on port 8080 behind nginx."})
+    run("sync", "add", source, "--to", "hermes", "--both-ways")
+    run("sync", "-y")
+    corrected = "Staging listens on port 9090 behind nginx."
+    assert entries_in(store / "MEMORY.md")[-1].startswith("[Staging")
+    write(store / "MEMORY.md", "\n§\n".join([*OWN, corrected]))
+    run("sync", "-y")
+    assert [text for text in texts(source) if "nginx" in text] == [corrected]
+    assert corrected in (source / "staging.md").read_text("utf-8")
+    assert entries_in(store / "MEMORY.md") == [*OWN, corrected]
+
+
+@pytest.mark.parametrize("named", [".hermes", ".hermes/profiles/work"])
+def test_a_home_with_no_memories_yet_gets_them_where_hermes_looks(home, named):
+    (home / named).mkdir(parents=True)
+    convert([Entry("New.")], "hermes", home / named)
+    assert entries_in(home / named / "memories/MEMORY.md") == ["New."]

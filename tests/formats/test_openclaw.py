@@ -43,6 +43,9 @@ DAILY = """\
 
 Honey was jarred.
 """
+HINTS = " <!-- trigger: api, port --> <!-- importance: 5 -->"
+SCORED = " [score=0.528 signals=1 recalls=1 avg=0.664 source=memory/2026-07-04.md:1-4]" + HINTS
+SOURCED = " Source: memory/2026-07-04.md#L1-L4" + HINTS
 FACT = Entry("Round depths down.", "instruction")
 
 
@@ -106,7 +109,7 @@ def test_a_workspace_in_git_is_detected_and_a_project_is_not(workspace, project)
     assert [one.format.name for one in found] == ["openclaw", "agents-md"]
 
 
-@pytest.mark.parametrize("own_size", [0, 12_000, 17_900, 19_990, 25_000])
+@pytest.mark.parametrize("own_size", [0, 5000, 9900, 12_000, 17_900, 19_990, 25_000])
 def test_the_file_is_never_pushed_past_its_limit_and_nothing_is_held(workspace, own_size):
     own = "- Gauges drift 🌊.\n\n" * (own_size // 20)
     host = write(workspace / "MEMORY.md", own)
@@ -119,7 +122,9 @@ def test_the_file_is_never_pushed_past_its_limit_and_nothing_is_held(workspace, 
         assert {note.text.strip() for note in notes} <= set(texts("openclaw"))
     after = host.read_text("utf-8")
     assert after.startswith(own)
-    assert after == own or len(after.encode("utf-16-le")) // 2 <= 18_000
+    # The nightly run adds to the file only as long as that stays within 10,000 characters.
+    most = 8000 if own_size < 10_000 else 18_000
+    assert after == own or len(after.encode("utf-16-le")) // 2 <= most
 
 
 def test_side_files_that_nothing_points_to_still_update_and_prune(workspace, home):
@@ -159,17 +164,19 @@ def test_a_new_workspace_is_left_for_its_first_run(home, seeded, is_named):
 
 def test_a_correction_comes_back_to_where_openclaw_wrote_the_text(workspace, home):
     write(workspace / "memory/bees.md", "---\ntags: [a]\n---\n\nThey swarm in May.\n")
+    write(workspace / "memory/2026-08-02.md", "1. Smoke the hive.\n2. Wait for two minutes.\n")
     convert("openclaw", "claude-code", home / "claude")
     expected = tree(workspace)
     for old, new in [
         (b"9 metres", b"10 metres"),
         (b"was jarred", b"was jarred late"),
         (b"in May", b"in June"),
+        (b"two minutes", b"ten minutes"),
     ]:
         expected = {name: data.replace(old, new) for name, data in expected.items()}
         for name, data in tree(home / "claude", ledger=False).items():
             write(home / "claude" / name, data.replace(old, new))
-    assert convert(home / "claude", "openclaw").counts["updated"] == 3
+    assert convert(home / "claude", "openclaw").counts["updated"] == 4
     assert tree(workspace, ledger=False) == expected
 
 
@@ -198,6 +205,10 @@ def test_forget_takes_a_status_along_and_reaches_dreams(workspace):
         ({"OPENCLAW_STATE_DIR": "~/state"}, "", "state/workspace"),
         ({"OPENCLAW_WORKSPACE_DIR": "~/desk"}, "", "desk"),
         ({}, "{agents: {defaults: {workspace: '~/desk'}}} // Mine.", "desk"),
+        ({"DESK": "desk"}, "{agents: {defaults: {workspace: '~/${DESK}/a'}}}", "desk/a"),
+        ({}, "{env: {vars: {D: 'b'}}, agents: {defaults: {workspace: '~/${D}'}}}", "b"),
+        ({}, "{env: {SHED: 'b'}, agents: {defaults: {workspace: '~/${SHED}'}}}", "my shed"),
+        ({"D": "b"}, "{agents: {defaults: {workspace: '~/$${D}/${UNSET}'}}}", "${D}/${UNSET}"),
         ({}, "{agents: {entries: {ops: {}, main: {}}}}", ".openclaw/workspace-main"),
         ({}, "{agents: {list: [{id: 'a'}, {id: 'b', default: true, workspace: '~/b'}]}}", "b"),
     ],
@@ -206,6 +217,7 @@ def test_the_default_agents_workspace_is_found(home, monkeypatch, variables, con
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
     write(home / ".openclaw/openclaw.json", config)
+    write(home / ".openclaw/.env", "A=1\nexport SHED='my shed' # Mine.\n")
     write(home / place / "MEMORY.md", "- Here.\n")
     assert texts("openclaw") == ["Here."]
 
@@ -236,3 +248,59 @@ def test_a_sync_drops_what_openclaw_supersedes(workspace, home):
     run("sync", "-y")
     assert "A queen hatched." in texts(home / "out")
     assert "Give depths in metres." not in texts(home / "out")
+
+
+@pytest.mark.parametrize("name", ["MEMORY.md", "MEMORY (1).md"])
+def test_what_the_nightly_run_consolidates_is_read_without_its_marks(home, name):
+    marker = "<!-- openclaw-memory-lineage:a -->\n<!-- openclaw-memory-promotion:b -->"
+    text = f"## Consolidated Memory (2026-08-02)\n\n{marker}\n- Nine hives.{SOURCED}\n"
+    file = write(home / name, text + "- Source: api.py#L1-L4\n- See Source: api.py#L1-L4\n")
+    assert [(one.text, one.saved, one.topic) for one in memport.read(file).entries] == [
+        ("Nine hives.", "2026-07-04", ()),
+        ("Source: api.py#L1-L4", None, ()),
+        ("See Source: api.py#L1-L4", None, ()),
+    ]
+
+
+@pytest.mark.parametrize("marks", [HINTS, SCORED, SOURCED])
+@pytest.mark.parametrize("keeps_markers", [True, False])
+def test_marks_on_a_copy_are_no_edit(workspace, home, marks, keeps_markers):
+    notes = {"db": "Postgres 15.", "ship": "## Steps\n\nTag it."}
+    source = make_store(home / "claude", notes, ["The API is on port 80", "Nap at noon"])
+    run("sync", "add", source, "--to", "openclaw", "--both-ways")
+    run("sync", "-y")
+    host, before = workspace / "MEMORY.md", tree(source, ledger=False)
+    for end in ("port 80", "at noon", "Postgres 15."):
+        edit(host, end, end + marks)
+    for marker in () if keeps_markers else ("begin", "end"):
+        edit(host, f"<!-- memport:{marker} -->\n", "")
+    run("sync", "-y")
+    assert tree(source, ledger=False) == before
+    edit(source / "db.md", "15", "16")
+    edit(source / "MEMORY.md", "port 80", "port 81")
+    edit(source / "MEMORY.md", "- Nap at noon\n", "")
+    run("sync", "-y")
+    after = host.read_text("utf-8")
+    wanted = ["port 81", "Postgres 16", "memport:begin", "memport:end", "9 metres"]
+    assert [after.count(words) for words in wanted] == [1] * 5
+    assert [words for words in ("port 80", "Postgres 15", "Nap") if words in after] == []
+
+
+@pytest.mark.parametrize("marks", [SCORED, SOURCED, " <!-- project: example.invalid/tides -->"])
+def test_a_correction_comes_back_to_a_line_with_marks_and_leaves_them(workspace, home, marks):
+    host = write(workspace / "MEMORY.md", f"* The ketch is 9 metres long.{marks}\n")
+    convert("openclaw", "hermes")
+    edit(home / ".hermes/memories/MEMORY.md", "9 metres", "10 metres")
+    assert convert("hermes", "openclaw").counts["updated"] == 1
+    assert host.read_text("utf-8") == f"* The ketch is 10 metres long.{marks}\n"
+
+
+def test_the_template_is_reported_once(workspace):
+    assert run("list", workspace, "-v").err.count("OpenClaw's template") == 1
+
+
+def test_nothing_is_written_where_openclaw_would_not_look(workspace):
+    with pytest.raises(memport.TargetError, match="Name a workspace"):
+        convert([FACT], "openclaw", workspace.parent)
+    convert([FACT], "openclaw", workspace / "USER.md")
+    assert FACT.text in texts(workspace / "MEMORY.md")

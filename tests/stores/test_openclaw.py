@@ -67,13 +67,33 @@ def test_nothing_is_pushed_out_and_the_rest_is_found(home, lines):
     [
         ({}, {"main": {}, "ops": {"workspace": "~/ops"}, "mia": {}}),
         ({"workspace": "~/all"}, {"ops": {}, "mia": {"default": True}}),
+        (
+            {"workspace": "${HOME}/${SHED}"},
+            {"ops": {"workspace": "~/$${A}"}, "mia": {"default": True}},
+        ),
     ],
 )
 def test_memport_finds_each_agents_workspace_where_openclaw_has_it(home, defaults, entries):
     ownership = {} if defaults else {"ownership": "explicit"}
     configure(home, defaults, entries=entries, **ownership)
+    write(home / ".openclaw/.env", "SHED='my shed' # Mine.\n")
     listed = json.loads(run("openclaw", "openclaw", "agents", "list", "--json").output)
     for agent in listed:
         write(f"{agent['workspace']}/MEMORY.md", "- Tides peak at six.\n")
     found = [store.path for store in memport.scan().stores]
     assert (len(found), set(found)) == (len(entries), {agent["workspace"] for agent in listed})
+
+
+def test_openclaw_goes_on_learning_beside_a_full_block(home):
+    workspace = configure(home)
+    host = write(workspace / "MEMORY.md", "- Gauges drift a little to the east.\n" * 100)
+    write(workspace / "memory/2026-08-01.md", "- The apiary has nine hives and faces south.\n")
+    notes = [Entry(f"Buoy {n} leans. " * 40, title=f"Buoy {n}") for n in range(30)]
+    convert(notes, "openclaw")
+    before = host.read_text("utf-8")
+    search("apiary")
+    any_recall = ("--min-score", 0, "--min-recall-count", 0, "--min-unique-queries", 0)
+    run("openclaw", "openclaw", "memory", "promote", "--apply", *any_recall)
+    assert host.read_text("utf-8").startswith(before)
+    assert "The apiary has nine hives and faces south." in texts(host)
+    assert set(outcomes(convert(notes, "openclaw"))) == {"present"}

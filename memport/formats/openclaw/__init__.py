@@ -1,6 +1,6 @@
 """An OpenClaw agent's workspace."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from memport.contract import (
@@ -8,38 +8,22 @@ from memport.contract import (
     Destination,
     Format,
     LedgerPlace,
-    Locator,
     Machine,
     Notice,
     Reader,
     Reading,
     Source,
-    Store,
     Target,
 )
 from memport.contract.target import entries_of, positions_outside
 from memport.formats.openclaw import markup
-from memport.formats.openclaw.reader import DAILY, NAME, SIDE, WorkspaceReader, markdown_files
+from memport.formats.openclaw.reader import NAME, SIDE, WorkspaceReader, markdown_files
+from memport.layouts.profiles import ProfileLocator
 from memport.machine import openclaw
-from memport.machine.openclaw import MEMORY, NOTES, PERSONA, USER
+from memport.machine.openclaw import DAILY, MEMORY, NOTES, PERSONA, USER
 
 _LEDGER = LedgerPlace(SIDE, NAME)
 _DIARY = "DREAMS.md"
-
-
-def _store(agent: openclaw.Agent) -> Store:
-    return Store(NAME, agent.workspace, user_level=True, agent=agent.name)
-
-
-class _Locator(Locator):
-    def find(self, machine: Machine, folder: Path, user_level: bool) -> list[Store]:
-        return [_store(openclaw.default_agent(machine))]
-
-    def destination(self, machine: Machine, folder: Path, user_level: bool) -> Path:
-        return openclaw.default_agent(machine).workspace
-
-    def other_stores(self, machine: Machine, projects: Sequence[Path]) -> Iterator[Store]:
-        return map(_store, openclaw.every_agent(machine))
 
 
 class OpenClaw(Format):
@@ -48,13 +32,14 @@ class OpenClaw(Format):
     cannot_hold = "more than one project; dates and `paths` except in words"
     checked_against = "OpenClaw 2026.9.6"
     projects = "one"
-    locator = _Locator()
+    locator = ProfileLocator(NAME, openclaw.default_agent, openclaw.every_agent)
 
     def detect(self, source: Source) -> bool:
         children = set(source.children())
         if name := source.named_file:
             if name not in (USER, MEMORY):
-                return bool(DAILY.fullmatch(name) and markup.SIGN.search(source.head()))
+                is_own = DAILY.fullmatch(name) or name.startswith(("USER", "MEMORY"))
+                return bool(is_own and markup.SIGN.search(source.head()))
             children &= {name, *PERSONA}
         loaded = children & {USER, MEMORY}
         has_persona = not children.isdisjoint(["SOUL.md", "IDENTITY.md"])
@@ -79,10 +64,7 @@ class OpenClaw(Format):
         return AgentWorkspace(destination)
 
     def store_place(self, path: Path, machine: Machine) -> Path:
-        if path.name in (USER, MEMORY):
-            return machine.real(path.parent)
-        is_daily = f"{path.parent.name}/" == NOTES and DAILY.fullmatch(path.name)
-        return machine.real(path.parent.parent if is_daily else path)
+        return machine.real(openclaw.workspace_at(path))
 
     def fullness(self, source: Source, machine: Machine) -> float:
         return max((size / max(limit, 1) for _, size, limit in _sizes(source, machine)), default=0)

@@ -8,19 +8,22 @@ from memport.formats.openclaw import markup
 from memport.layouts.block.marked import Style
 from memport.layouts.block.reader import FileContext, InstructionReader, Syntax
 from memport.layouts.folder.reader import TopicFolder
-from memport.machine.openclaw import MEMORY, NOTES, USER, people_files
-from memport.patterns import pattern
+from memport.machine.openclaw import DAILY, MEMORY, NOTES, USER, people_files
 from memport.text import kinds, mentions, outline
 from memport.text.markdown import Block
 
 NAME = "openclaw"
 SIDE = f"{NOTES}imports/memport/"
-DAILY = pattern(rf"({markup.DAY})[^/]*\.md")
 DREAM_REPORTS = f"{NOTES}dreaming/"
-_SYNTAX = Syntax(
-    Style(NAME, had_backslashes=False, title="Imported memory", preface="", usual_kind="project"),
-    mentions.no_imports,
+_STYLE = Style(
+    NAME,
+    had_backslashes=False,
+    title="Imported memory",
+    preface="",
+    usual_kind="project",
+    without_marks=markup.without_marks,
 )
+_SYNTAX = Syntax(_STYLE, mentions.no_imports)
 
 
 def markdown_files(reader: Reader) -> list[str]:
@@ -40,7 +43,7 @@ class WorkspaceReader(InstructionReader):
         self._notes = TopicFolder(self.reader, NOTES, NAME)
         names = markdown_files(self.reader)
         for name in (name for name in names if not name.startswith(NOTES)):
-            self.read(name, FileContext(SIDE))
+            self.read(name, FileContext(SIDE, may_lose_markers=name == MEMORY))
         self.host = self.read_so_far.get(MEMORY) or self.blank(MEMORY, SIDE)
         # An index comes before the notes that it lists.
         for name in sorted(names, key=lambda name: not name.endswith(f"/{MEMORY}")):
@@ -96,8 +99,9 @@ class WorkspaceReader(InstructionReader):
                 saved=saved or (daily[1] if daily else None),
                 origin=Origin(NAME, name, block.start + 1),
             )
-            # Lines that hold more than the entry's text, such as a score, must stay.
+            # Lines that hold more than the entry's text must stay, unless that is an item's own.
             spelled = "\n".join(lines[block.start : block.end])
             is_all = block.kind != "statement" and not markup.is_in(spelled)
-            access = Access.FREE if is_all else Access.NEVER
+            is_item = block.kind == "item" and spelled.count(block.text) == 1
+            access = Access.FREE if is_all or is_item else Access.NEVER
             self.located.append(Located(entry, name, block.start, block.end, access))

@@ -14,10 +14,12 @@ class AgentWorkspace(Target):
     ledger = LedgerPlace(SIDE, NAME)
 
     def __init__(self, destination: Destination) -> None:
-        self.path, self.machine = destination.path, destination.machine
+        self.path, self.machine = openclaw.workspace_at(destination.path), destination.machine
         self.workspace = Workspace(self.path, destination.changes)
         source = self.workspace.source
-        if source.has(openclaw.CONFIG) and "workspace/" in source.children():
+        self.agent = openclaw.agent_at(self.machine, self.path)
+        is_state = source.has(openclaw.CONFIG) or self.path in openclaw.state_folders(self.machine)
+        if is_state and not self.agent:
             raise TargetError(f"{self.path}: OpenClaw's own folder. Name a workspace in it.")
         if source.has(MEMORY):
             source.data(MEMORY)  # An unreadable host is an error, not a notice.
@@ -25,7 +27,6 @@ class AgentWorkspace(Target):
         if self.found.host.fault:
             raise self.found.host.fault
         self.located = self.found.located
-        self.agent = openclaw.agent_at(self.machine, self.path)
         self.is_new = openclaw.awaits_first_run(source, self.agent)
         if self.is_new:
             self.no_room = (
@@ -42,4 +43,5 @@ class AgentWorkspace(Target):
     def render(self, edit: Edit) -> None:
         if not self.is_new:
             limits = openclaw.limits(self.workspace.source, self.agent)
-            SearchedWriter(self.workspace, edit, limits).write(self.found.host, _TITLE)
+            writer = SearchedWriter(self.workspace, edit, limits)
+            writer.write(self.found.host, _TITLE, openclaw.LEARNING_LIMIT)

@@ -50,6 +50,7 @@ class Style(NamedTuple):
     title: str = "Project memory"
     preface: str = FROM_ROOT
     usual_kind: Kind = "instruction"
+    without_marks: Callable[[str], str] = str  # This takes off what the client adds to a line.
 
 
 def find(source: Source, name: str, text: str, found: list[Block]) -> tuple[int, int] | None:
@@ -76,6 +77,18 @@ def find(source: Source, name: str, text: str, found: list[Block]) -> tuple[int,
         "line, and try again."
     )
     raise source.error(name, "memport's markers are damaged", advice, line + 1)
+
+
+def with_lost_markers(found: list[Block], title: str) -> list[Block]:
+    """Return a file's blocks with markers around the section of a title, if it has none left."""
+    headings = [n for n, block in enumerate(found) if block.kind == "heading" and block.level <= 2]
+    start = next((n for n in headings if found[n].text == title), None)
+    if start is None or any("memport:" in block.text.lower() for block in found):
+        return found
+    end = next((n for n in headings if n > start), len(found))
+    first, last = found[start].start, found[end - 1].end
+    inner = [Block("comment", first, first, BEGIN), *found[start:end]]
+    return [*found[:start], *inner, Block("comment", last, last, END), *found[end:]]
 
 
 def marker_lines(lines: Sequence[str]) -> tuple[int, int] | None:
@@ -161,7 +174,7 @@ class MarkedBlock:
                     self._store_fact(block, ())
 
     def _store_fact(self, block: Block, topic: Topic) -> None:
-        text, saved, paths = bullets.unqualify(block.text)
+        text, saved, paths = bullets.unqualify(self.style.without_marks(block.text))
         if block.kind not in ("comment", "rule") and block.text:
             entry = Entry(self._text(text or block.text), topic=topic, paths=paths, saved=saved)
             self._store(entry, block, block)
@@ -184,7 +197,8 @@ class MarkedBlock:
             hook = self._caption(first.removeprefix(_GIST))
             del body[0]
         if any(block.kind != "rule" for block in body):
-            text = self._text(outline.text_of(section._replace(body=body), self._lines))
+            text = outline.text_of(section._replace(body=body), self._lines)
+            text = self._text(self.style.without_marks(text))
         elif has_children or not path[-1]:
             return
         else:

@@ -81,6 +81,7 @@ class FileContext(NamedTuple):
     subfolder: str = ""  # The folder whose own rule it is, and at which its globs start.
     has_imports: bool = True
     topic: tuple[str, ...] = ()  # The headings above the line that imports it.
+    may_lose_markers: bool = False  # A model rewrites the file, and may leave comments out.
 
 
 class Document(NamedTuple):
@@ -133,6 +134,8 @@ class InstructionReader:
                 paths = tuple(from_root(glob, context.subfolder) for glob in globs)
                 context = context._replace(paths=paths)
         lines, found = text.split("\n"), markdown.blocks(body, body_line)
+        if context.may_lose_markers:
+            found = marked.with_lost_markers(found, self.syntax.style.title)
         document = self.blank(name, context.side)._replace(paths=context.paths)
         try:
             begin, end = marked.find(self.source, name, text, found) or (len(found), len(found))

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from memport.contract import Edit, Entry, Located, Workspace
 from memport.layouts.block.inliner import Inliner
+from memport.layouts.block.marked import MarkedBlock
 from memport.layouts.block.reader import Document
 from memport.layouts.block.writer import Layout
 from memport.layouts.budget import utf16_size
@@ -16,7 +17,6 @@ from memport.layouts.folder.planning import PlannedFile
 from memport.layouts.relink import Relinker
 from memport.text import bullets, frontmatter, markdown
 
-_BLOCK_SIZE = 10_000
 _LEFT_FOR_THE_CLIENT = 2_000
 
 
@@ -34,8 +34,8 @@ class SearchedWriter:
         self.workspace, self.edit, self.limits = workspace, edit, limits
         self.relinker = Relinker(workspace, edit)
 
-    def write(self, host: Document, title: str) -> None:
-        """`title` starts the host, if that is new."""
+    def write(self, host: Document, title: str, learning_limit: int) -> None:
+        """`title` starts a new host. Past `learning_limit`, the client cannot add to the host."""
         edit, own = self.edit, {*host.block.located, *host.topic_folder.located}
         for old in edit.remove:
             if old not in own:
@@ -45,12 +45,20 @@ class SearchedWriter:
                 self._correct(old, self.relinker.placed(new, old.file))
         updates = {old: new for old, new in edit.replace.items() if old in own}
         removals = [old for old in edit.remove if old in own]
-        self._edit_block(host, replace(edit, replace=updates, remove=removals), title)
+        size = self._room_for(host.block, learning_limit) - len(title)
+        self._edit_block(host, replace(edit, replace=updates, remove=removals), title, size)
         self.workspace.save_drafts()
 
-    def _room_in(self, name: str) -> int:
-        content = bytes(self.workspace.draft(name)).decode(errors="replace")
-        return self.limits[name] - utf16_size(content)
+    def _size_of(self, name: str) -> int:
+        return utf16_size(bytes(self.workspace.draft(name)).decode(errors="replace"))
+
+    def _room_for(self, block: MarkedBlock, learning_limit: int) -> int:
+        """A host whose own text is past `learning_limit` already has only to load whole."""
+        own = self._size_of(block.name) - (utf16_size(str(block)) if block.span else 0)
+        limit = self.limits[block.name]
+        if own <= learning_limit:
+            limit = min(limit, learning_limit)
+        return limit - own - _LEFT_FOR_THE_CLIENT
 
     def _remove(self, old: Located) -> None:
         if old.end is None:
@@ -67,24 +75,29 @@ class SearchedWriter:
             draft.replace(start, len(lines), text)
             return
         was = "".join(f"{line}\n" for line in lines[old.start : old.end])
-        text = _spelled_like(was, new)
+        text = _spelled_like(was, old.entry, new)
         growth = utf16_size(text.replace("\n", draft.newline)) - utf16_size(was)
-        if old.file not in self.limits or growth <= max(self._room_in(old.file), 0):
+        if old.file not in self.limits or growth <= max(
+            self.limits[old.file] - self._size_of(old.file), 0
+        ):
             draft.replace(old.start, old.end, text)
 
-    def _edit_block(self, host: Document, edit: Edit, title: str) -> None:
-        block = host.block
-        room = self._room_in(block.name) - len(title) - _LEFT_FOR_THE_CLIENT
+    def _edit_block(self, host: Document, edit: Edit, title: str, size: int) -> None:
         # A block is measured in bytes, of which a text has at least as many as its length.
-        size = min(_BLOCK_SIZE, room + (utf16_size(str(block)) if block.span else 0))
-        inliner = Inliner(block, self.workspace, size, self.relinker)
+        inliner = Inliner(host.block, self.workspace, size, self.relinker)
         _SearchedLayout(inliner, host.topic_folder, self.workspace, edit, str, ()).place()
         inliner.save(title)
 
 
-def _spelled_like(old_lines: str, entry: Entry) -> str:
-    """Return a fact as a list item, or as plain prose if it was that and can be."""
+def _spelled_like(old_lines: str, old: Entry, entry: Entry) -> str:
+    """Return a fact as a list item, or as plain prose if it was that and can be.
+
+    What the client wrote on a list item's line beside the fact, such as a score, stays.
+    """
     first = markdown.blocks(old_lines)[0]
+    has_marks = first.kind == "item" and old.text in first.text and old.text != first.text
+    if has_marks and old_lines.count(old.text) == 1:
+        return old_lines.replace(old.text, markdown.trim(entry.text).replace("\n", "\n  "))
     is_plain = all(block.kind in ("text", "item") for block in markdown.blocks(entry.text))
     if is_plain and (first.kind != "item" or first.number):
         return markdown.trim(entry.text) + "\n"
