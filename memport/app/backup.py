@@ -110,8 +110,12 @@ def save(
     *,
     has_every_store: bool,
     allow_git: bool = False,
+    dry_run: bool = False,
 ) -> Backup:
-    """Make one snapshot of sources that have been read. `notices` are those of reading them."""
+    """Make one snapshot of sources that have been read. `notices` are those of reading them.
+
+    A dry run only reports, and gives `place` for a snapshot that would be new.
+    """
     groups: dict[object, list[Copy]] = defaultdict(list)
     for copy in (copy for one in found for copy in copies_of(machine, one)):
         notices += copy.notices
@@ -133,6 +137,8 @@ def save(
         latest = compared[0].same_in
         if latest and all(one.same_in is latest for one in compared):
             return Backup(latest.root or place, False, summaries, notices)
+        if dry_run:
+            return Backup(place, True, summaries, notices)
         identities, owner = Identities(machine), Changes()
         identities.save_owner(owner)
         journal.write_untracked(list(owner.values()))

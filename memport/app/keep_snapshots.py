@@ -1,4 +1,4 @@
-"""Backing up files that were handed over in a temporary folder, and deleting a snapshot."""
+"""Backing up this machine or files in a temporary folder, and deleting a snapshot."""
 
 import os
 from collections import defaultdict
@@ -13,29 +13,59 @@ from memport.app.export_date import exported_on
 from memport.app.memory import SourceMemory
 from memport.app.plan import Plan, in_order
 from memport.app.read import read
-from memport.app.scan import gaps_in
+from memport.app.scan import gaps_in, read_every_store
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
 from memport.disk import files, snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot
+from memport.errors import SourceError
 from memport.machine import Machine
 from memport.sources import NamedBytes
 
 
-def back_up_files(machine: Machine, paths: Sequence[Path]) -> list[Backup]:
+def read_files(
+    machine: Machine, paths: Sequence[Path]
+) -> tuple[list[SourceMemory], list[SourceError]]:
+    """Return the memory in some files, and what is wrong with any. One's fault stops no other."""
+    found, faults = list[SourceMemory](), list[SourceError]()
+    for path in paths:
+        try:
+            found += [one for one in read(path, machine=machine).sources if one.entries]
+        except SourceError as error:
+            faults.append(error)
+    return found, faults
+
+
+def back_up_files(
+    machine: Machine, found: Sequence[SourceMemory], *, dry_run: bool
+) -> list[Backup]:
     """Make a snapshot for each day that the files are from. Those of one day are one export."""
-    memory = read(*paths, machine=machine)
     by_day: dict[str, list[SourceMemory]] = defaultdict(list)
-    for one in memory.sources:
-        if one.entries:
-            by_day[exported_on(one) or ""].append(_without_its_place(machine, one))
+    for one in found:
+        by_day[exported_on(one) or ""].append(_without_its_place(machine, one))
     folder = snapshots.default_folder(machine)
-    gaps = [notice for one in memory.sources for notice in gaps_in(one)]
+    gaps = [notice for one in found for notice in gaps_in(one)]
     return [
-        save(machine, folder, by_day[day], list(gaps), has_every_store=False)
+        save(machine, folder, by_day[day], list(gaps), has_every_store=False, dry_run=dry_run)
         for day in sorted(by_day)
     ]
+
+
+def back_up_machine(machine: Machine, *, dry_run: bool) -> list[Backup]:
+    found, notices = read_every_store(machine, None)
+    if not (found or notices):
+        return []
+    folder = snapshots.default_folder(machine)
+    return [save(machine, folder, found, notices, has_every_store=True, dry_run=dry_run)]
+
+
+def take_back(machine: Machine, backups: Sequence[Backup]) -> None:
+    """Delete the snapshots that some backups made. This is no run, so `undo` still has the last."""
+    with Journal(machine.state_folder).locked():
+        for one in backups:
+            if one.is_new:
+                snapshots.remove(one.snapshot)
 
 
 def _without_its_place(machine: Machine, memory: SourceMemory) -> SourceMemory:

@@ -220,6 +220,14 @@ def write(
         raise
 
 
+def remove(root: Path) -> None:
+    """Delete a snapshot for good. It is hidden first, so that no half of one is ever listed."""
+    hidden = root.with_name(_UNFINISHED)
+    shutil.rmtree(hidden, ignore_errors=True)
+    if root.exists():
+        shutil.rmtree(root.rename(hidden))
+
+
 def _write_store(
     snapshot: Path, saved: SnapshotStore, content: Mapping[str, bytes], taken: names.Names
 ) -> SnapshotStore:

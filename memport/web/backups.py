@@ -17,17 +17,32 @@ from memport.app.give_back import Chosen
 from memport.app.plan import Plan
 from memport.app.timeline import Comparison, Moment, Step, Timeline
 from memport.errors import NoMemoryError, SourceError
+from memport.model import Entry
 from memport.notices import Code
 from memport.phrases import count
 from memport.text.markdown_html import to_html
 from memport.text.note_links import NoteLinks
-from memport.web import addresses, changes, jobs, state, words
+from memport.web import addresses, changes, jobs, loading, state, words
 from memport.web.changes import Alternative, Proposal
 
 blueprint = Blueprint("backups", __name__, url_prefix="/backups")
 _MOMENTS_A_PAGE = 12
 _PREFER_BACKUP = "Use the backup’s version in place of today’s"
 _WITH_ERASED = "Also bring back what you chose to forget"
+_IF_ALL_IS_FORGOTTEN = (
+    "If your assistant has forgotten everything, open your last backup and give its entries back."
+)
+_GAPS = (Code.UNREADABLE, Code.SEARCH_CUT, Code.INCOMPLETE)
+
+
+class _Offer(NamedTuple):
+    title: str
+    make: Callable[..., Sequence[Backup]]  # It takes `dry_run`.
+    preview: Sequence[Backup]
+
+
+class _Offers(dict[str, _Offer]):
+    """The backups that wait for a yes, by their ids."""
 
 
 class _Compared(dict[tuple[object, ...], Comparison]):
@@ -133,43 +148,85 @@ def _row(number: int, step: Step) -> _Row:
 
 @blueprint.post("/files")
 def back_up_files() -> ResponseReturnValue:
-    now = state.current()
+    now, back = state.current(), url_for(".index")
     paths = now.uploads.keep(request.files.getlist("files"))
-    return _back_up(
-        lambda: keep_snapshots.back_up_files(now.machine, paths),
-        if_empty="There is no memory in that, so no backup was made. If your assistant has "
-        "forgotten everything, open your last backup and give its entries back.",
-    )
+
+    def work() -> str:
+        found, faults = keep_snapshots.read_files(now.machine, paths)
+        for fault in faults:
+            now.tell(words.error(fault), "danger")
+        if not found and any(isinstance(fault, NoMemoryError) for fault in faults):
+            now.tell(_IF_ALL_IS_FORGOTTEN, "warn")
+        make = partial(keep_snapshots.back_up_files, now.machine, found)
+        return _offer(f"Back up {count(len(found), 'file')}", make) if found else back
+
+    return jobs.run("Reading", work, back=back)
 
 
 @blueprint.post("/machine")
 def back_up_machine() -> ResponseReturnValue:
-    machine = state.current().machine
-    return _back_up(
-        lambda: [memport.backup(machine=machine)],
-        if_empty="No assistant keeps any memory on this computer, so no backup was made.",
+    make = partial(keep_snapshots.back_up_machine, state.current().machine)
+    work = partial(_offer, "Back up this computer", make)
+    return jobs.run("Looking for memory on this computer", work, back=url_for(".index"))
+
+
+def _offer(title: str, make: Callable[..., Sequence[Backup]]) -> str:
+    """Return the page on which a backup is confirmed, or the timeline if none is needed."""
+    now, preview = state.current(), make(dry_run=True)
+    if not any(one.is_new for one in preview):
+        return _report(preview)
+    id = secrets.token_hex(8)
+    now.part(_Offers)[id] = _Offer(title, make, preview)
+    return url_for(".show_offer", id=id)
+
+
+@blueprint.get("/new/<id>")
+def show_offer(id: str) -> ResponseReturnValue:
+    offer = state.current().part(_Offers).get(id)
+    if offer is None:
+        return render_template("changes_gone.html")
+    return render_template(
+        "backups/confirm.html",
+        title=offer.title,
+        backups=offer.preview,
+        gaps=_gaps(offer.preview),
+        folder=next(one.snapshot for one in offer.preview if one.is_new),
     )
 
 
-def _back_up(make: Callable[[], Sequence[Backup]], *, if_empty: str) -> ResponseReturnValue:
-    now, back = state.current(), url_for(".index")
+@blueprint.post("/new/<id>")
+def accept_offer(id: str) -> ResponseReturnValue:
+    now = state.current()
+    offer = now.part(_Offers).pop(id, None) or abort(404)
 
     def work() -> str:
-        try:
-            made = make()
-        except NoMemoryError:
-            now.tell(if_empty, "warn")
-            return back
-        for done in made:
-            entries = count(sum(source.entries for source in done.sources), "entry")
-            same = "No new backup was needed, since an earlier one has all of this."
-            now.tell(f"Backed up {entries}." if done.is_new else same)
-            for notice in done.notices:
-                if notice.code in (Code.UNREADABLE, Code.SEARCH_CUT, Code.INCOMPLETE):
-                    now.tell(f"The backup is not whole. {words.notice(notice)}", "warn")
-        return back
+        made = offer.make(dry_run=False)
+        if any(one.is_new for one in made):
+            take_back = partial(keep_snapshots.take_back, now.machine, made)
+            changes.remember_write(offer.title, take_back)
+        return _report(made)
 
-    return jobs.run("Backing up", work, back=back)
+    return jobs.run("Backing up", work, back=url_for(".index"))
+
+
+def _report(made: Sequence[Backup]) -> str:
+    """Tell what has been backed up, and return the timeline's address."""
+    now, new = state.current(), [one for one in made if one.is_new]
+    if new:
+        entries = count(sum(source.entries for one in new for source in one.sources), "entry")
+        now.tell(f"Backed up {entries}{f', in {len(new)} backups' if new[1:] else ''}.")
+    elif made:
+        now.tell("No new backup was needed, since an earlier one has all of this.")
+    else:
+        now.tell("No assistant keeps any memory on this computer, so no backup was made.", "warn")
+    for gap in _gaps(made):
+        now.tell(gap, "warn")
+    return url_for(".index")
+
+
+def _gaps(backups: Sequence[Backup]) -> list[str]:
+    gaps = (notice for one in backups for notice in one.notices if notice.code in _GAPS)
+    return [f"The backup is not whole. {gap}" for gap in words.notices(gaps)]
 
 
 @blueprint.get("/<name>/<int:number>/")
@@ -186,16 +243,17 @@ def show_changes(name: str, number: int) -> ResponseReturnValue:
 @blueprint.get("/<name>/<int:number>/entries")
 def show_entries(name: str, number: int) -> ResponseReturnValue:
     _, moment, step = _pick(name, number)
-    entries = [
-        one.masked() for one in timeline.memory_in(state.current().machine, step.after).entries
-    ]
-    return render_template(
-        "backups/entries.html",
-        moment=moment,
-        row=_Row(number, step, None),
-        entries=entries,
-        links=NoteLinks(entries, lambda position: f"#entry-{position}"),
+
+    def read() -> list[tuple[Entry, str]]:
+        saved = timeline.memory_in(state.current().machine, step.after)
+        entries = [one.masked() for one in saved.entries]
+        links = NoteLinks(entries, lambda position: f"#entry-{position}")
+        return [(one, to_html(one.text, links.seen_from(one))) for one in entries]
+
+    page = partial(
+        render_template, "backups/entries.html", moment=moment, row=_Row(number, step, None)
     )
+    return loading.page("Opening the backup", read, lambda entries: page(entries=entries))
 
 
 @blueprint.post("/<name>/<int:number>/")

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -12,7 +13,7 @@ import memport
 from memport.app.plan import Plan
 from memport.app.sync.run import SyncPlan
 from memport.errors import PlanChangedError
-from memport.web import jobs, state, words
+from memport.web import addresses, jobs, state, words
 
 blueprint = Blueprint("changes", __name__, url_prefix="/changes")
 _MOST_KEPT = 8  # A plan holds the bytes of its files, so only the latest few are kept.
@@ -59,20 +60,23 @@ def address_of(proposal: Proposal, plan: Plan) -> str:
     shown[id] = proposal, plan
     for old in list(shown)[:-_MOST_KEPT]:
         del shown[old]
-    return url_for("changes.show", id=id)
+    return url_for("changes.show", id=id, part=addresses.part_of(proposal.back))
 
 
-def remember_write(title: str) -> None:
-    """Offer to undo the run that has just written."""
+def remember_write(title: str, take_back: Callable[[], object] | None = None) -> None:
+    """Offer to undo what has just been written, which is the last run unless `take_back` says."""
     now = state.current()
+    if take_back is None:
+        run = memport.last_run(machine=now.machine)
+        take_back = partial(memport.undo, expected=run, machine=now.machine)
     now.revision += 1
-    now.writes.append(state.Write(memport.last_run(machine=now.machine), title))
+    now.writes.append(state.Write(secrets.token_hex(8), title, take_back))
 
 
 @blueprint.get("/<id>")
 def show(id: str) -> ResponseReturnValue:
     if id not in state.current().part(_Shown):
-        return render_template("changes_gone.html")
+        return render_template("changes_gone.html", part=request.args.get("part"))
     proposal, plan = _shown(id)
     return render_template(
         "changes.html",
@@ -123,13 +127,13 @@ def choose(id: str, number: int) -> ResponseReturnValue:
 def undo() -> ResponseReturnValue:
     """Take back the write that the button named, and no other."""
     now, back = state.current(), url_for(_part_named(request.form.get("part", "")))
-    if not now.writes or now.writes[-1].run.id != request.form["run"]:
+    if not now.writes or now.writes[-1].id != request.form["run"]:
         now.tell("That is no longer the last change, so nothing was undone.", "warn")
         return redirect(back, 303)
     write = now.writes[-1]
 
     def take_back() -> str:
-        memport.undo(expected=write.run, machine=now.machine)
+        write.take_back()
         now.writes.remove(write)
         now.revision += 1
         now.tell(f"Undone: {write.title}.")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from flask import Flask, redirect, send_from_directory, url_for
+from flask import Flask, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
 from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 
@@ -17,6 +17,7 @@ from memport.web import (
     checkup,
     failures,
     jobs,
+    loading,
     memory,
     move,
     state,
@@ -64,7 +65,12 @@ def create_app(machine: Machine, gate: Gate, upload_folder: Path) -> Flask:
 
 
 def start() -> ResponseReturnValue:
-    return redirect(url_for("move.index"))
+    """Open on Memory if there is any, and else on Move."""
+
+    def choose() -> str:
+        return url_for("memory.index" if loading.stores().overview.entries else "move.index")
+
+    return jobs.run("Looking for memory on this computer", choose, back=url_for("move.index"))
 
 
 def shared(name: str) -> ResponseReturnValue:

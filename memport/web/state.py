@@ -1,12 +1,12 @@
 """What the app keeps between requests. There is one user, so there is one state for a process."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from flask import Flask, current_app
 
-from memport.app.undo import LastRun
 from memport.machine import Machine
 from memport.web.uploads import Uploads
 
@@ -20,10 +20,11 @@ class Message(NamedTuple):
 
 
 class Write(NamedTuple):
-    """A run that was made from the page."""
+    """Something that was written from the page."""
 
-    run: LastRun
+    id: str
     title: str  # It is in a user's words.
+    take_back: Callable[[], object]
 
 
 @dataclass

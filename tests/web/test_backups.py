@@ -48,11 +48,18 @@ def december():
 def drop(visitor, *files):
     visitor.get("/backups/")
     visitor.post("/backups/files", files=list(files))
+    confirm(visitor)
 
 
 def back_up(visitor):
     visitor.get("/backups/")
     visitor.press("Back up this computer")
+    confirm(visitor)
+
+
+def confirm(visitor):
+    if "Make the backup" in visitor.text:
+        visitor.press("Make the backup")
 
 
 def boxes(visitor, *wanted):
@@ -103,6 +110,47 @@ def test_a_bad_file_or_an_empty_machine_gets_a_message_and_no_backup(visitor):
     back_up(visitor)
     assert "No assistant keeps any memory" in visitor.messages[0]
     assert snapshots() == []
+
+
+def test_a_bad_file_stops_no_other(visitor):
+    visitor.post("/backups/files", files=[november(), upload("bad.zip", b"PK\3\4"), december()])
+    assert visitor.messages[0].startswith("bad.zip: ")
+    visitor.press("Make the backup")
+    assert visitor.messages == ["Backed up 20 entries, in 2 backups."]
+    assert [one.as_of for one in snapshots()] == ["2026-11-14", "2026-12-14"]
+
+
+def test_a_backup_is_shown_then_made_then_undone(visitor, store):
+    visitor.get("/backups/")
+    visitor.press("Back up this computer")
+    assert "4 entries" in visitor.text and snapshots() == []
+    page = visitor.address
+    visitor.press("Make the backup")
+    assert len(snapshots()) == 1
+    visitor.get(page)
+    visitor.press("Go to Backups")
+    visitor.press("Undo: Back up this computer")
+    assert not list(memport.history().folder.iterdir())
+
+
+def test_undoing_a_backup_leaves_earlier_ones_and_the_undo_before_it(visitor, store):
+    back_up(visitor)
+    drop(visitor, november())
+    before = snapshots()
+    forget(store, "tides")
+    visitor.press("Restore this backup")
+    visitor.press("Put back")
+    drop(visitor, november(), december())
+    visitor.press("Undo: Back up 2 files")
+    assert snapshots() == before
+    visitor.press("Undo: Put back")
+    assert NOTES["tides"] not in texts(store)
+
+
+def test_the_app_opens_on_memory_once_there_is_some(visitor, project):
+    assert words(visitor.get("/").select_one("[aria-current=page]")) == "Move"
+    make_store(store_of(project), NOTES)
+    assert words(visitor.get("/").select_one("[aria-current=page]")) == "Memory"
 
 
 def test_only_the_ticked_entries_go_back_and_that_can_be_undone(visitor, store):

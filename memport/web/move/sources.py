@@ -7,7 +7,7 @@ import memport
 from memport.app.move import intake, places
 from memport.app.scan import read_every_store
 from memport.contract import Store
-from memport.web import addresses, jobs, state, words
+from memport.web import addresses, jobs, loading, state, words
 from memport.web.move.work import add_all, blueprint, current, key_of, take_in
 
 _ANY_CHAT = "other"
@@ -39,26 +39,23 @@ def from_chat(product: str) -> ResponseReturnValue:
     return render_template("move/from_chat.html", name=name or "your assistant", prompt=prompt)
 
 
-@blueprint.post("/from/computer/search")
-def search_computer() -> ResponseReturnValue:
-    now = state.current()
-
-    def search() -> str:
-        found, faults = read_every_store(now.machine, None)
-        stores = [(one.store, len(one.entries)) for one in found if one.store and one.entries]
-        now.part(_FoundStores)[:] = stores
-        for fault in words.notices(faults):
-            now.tell(fault, "warn")
-        return url_for(".from_computer")
-
-    return jobs.run("Looking for memory on this computer", search, back=url_for(".index"))
-
-
 @blueprint.get("/from/computer")
 def from_computer() -> ResponseReturnValue:
-    added = [one.store for one in current().draft.intakes.values()]
-    stores = state.current().part(_FoundStores)
-    return render_template("move/from_computer.html", stores=stores, added=added)
+    now = state.current()
+
+    def search() -> _FoundStores:
+        found, faults = read_every_store(now.machine, None)
+        stores = now.part(_FoundStores)
+        stores[:] = [(one.store, len(one.entries)) for one in found if one.store and one.entries]
+        for fault in words.notices(faults):
+            now.tell(fault, "warn")
+        return stores
+
+    def show(stores: _FoundStores) -> str:
+        added = [one.store for one in current().draft.intakes.values()]
+        return render_template("move/from_computer.html", stores=stores, added=added)
+
+    return loading.page("Looking for memory on this computer", search, show)
 
 
 @blueprint.post("/from/computer")

@@ -30,6 +30,7 @@
 
   form.addEventListener("change", (event) => {
     if (event.target === every) for (const { box } of shown) box.checked = every.checked;
+    history.replaceState(choices.map(({ box }) => box.checked), "");
     count();
   });
   // A click anywhere on an entry ticks it, unless it follows a link or selects some text.
@@ -42,7 +43,7 @@
     event.target.closest(".choice")?.firstElementChild.click();
   });
   field?.addEventListener("input", search);
-  // After Back, the browser ticks the boxes again by itself.
-  addEventListener("pageshow", () => setTimeout(count));
+  // The ticks are kept with the page's place in the history, for Back and for a reload.
+  history.state?.forEach((checked, position) => choices[position] && (choices[position].box.checked = checked));
   count();
 })();

@@ -2,9 +2,8 @@
 "use strict";
 
 const move = (() => {
-  const PAUSE_MS = 250;
   const waiting = new Map();
-  let timer;
+  let isKeeping = false;
   let sent = Promise.resolve();
 
   /** Post after all that was posted before, so that the server sees changes in their order. */
@@ -14,24 +13,22 @@ const move = (() => {
     return answer;
   }
 
-  function flush() {
-    clearTimeout(timer);
-    for (const [name, text] of waiting) app.post("/move/typed", { name, text }).catch(() => {});
+  async function flush() {
+    const texts = [...waiting];
     waiting.clear();
+    isKeeping = true;
+    await Promise.allSettled(texts.map(([name, text]) => app.post("/move/typed", { name, text })));
+    isKeeping = false;
+    if (waiting.size) flush();
   }
 
   /** Have the server keep what is typed and not sent yet, so that a reload does not lose it. */
   function keep(name, text) {
     waiting.set(name, text);
-    clearTimeout(timer);
-    timer = setTimeout(flush, PAUSE_MS);
+    if (!isKeeping) flush();
   }
 
-  document.addEventListener("input", ({ target, inputType }) => {
-    if (!target.dataset.keep) return;
-    keep(target.dataset.keep, target.value);
-    if (inputType === "insertFromPaste") flush();
-  });
+  document.addEventListener("input", ({ target }) => target.dataset.keep && keep(target.dataset.keep, target.value));
   document.addEventListener("submit", (event) => {
     const question = event.target.dataset.ask;
     if (question && !confirm(question)) event.preventDefault();

@@ -12,11 +12,26 @@
   const headings = new Map([...byId("group-headings").content.children].map((one) => [one.dataset.group, one]));
   const kindName = (kind) => headings.get(kind).textContent;
 
+  const otherTabs = new BroadcastChannel("review");
+
   let items = []; // They are in the order in which they are shown.
   let matching = [];
   let drawn = 0;
   let query;
   let editing = null; // This has the id of the item that is being corrected, and its fields.
+
+  // The server
+
+  async function load() {
+    items = arrange((await move.send("/move/review/items", {})).clusters);
+  }
+
+  /** Send a change. Another tab with this review must not go on showing what will no longer move. */
+  async function change(action, data) {
+    const answer = await move.send(`/move/review/${action}`, data);
+    otherTabs.postMessage(action);
+    return answer;
+  }
 
   // The list
 
@@ -155,7 +170,7 @@
       count();
     };
     show(ticked);
-    await move.send("/move/review/tick", { ids: changed.map((item) => item.id), ticked }).catch((error) => {
+    await change("tick", { ids: changed.map((item) => item.id), ticked }).catch((error) => {
       show(!ticked);
       app.tell(error.message);
     });
@@ -186,7 +201,7 @@
     const item = editing && items.find((one) => one.id === editing.id);
     if (!item) return true;
     const { kind, ...wording } = editing.fields;
-    return finish(item, move.send("/move/review/correct", { id: item.id, wording, kind }));
+    return finish(item, change("correct", { id: item.id, wording, kind }));
   }
 
   async function finish(item, answer) {
@@ -235,6 +250,11 @@
       search();
       remember();
     });
+    otherTabs.addEventListener("message", async () => {
+      await load();
+      count();
+      search();
+    });
     // Skipped lines are talk, so they are ticked all at once only where nothing else is shown.
     const tickable = () => matching.filter((item) => item.group !== "skipped" || chosenFilter() === "skipped");
     byId("tick-all").addEventListener("click", () => tick(tickable(), true));
@@ -253,7 +273,7 @@
       const [item, { dataset }] = [itemAt(event), event.target];
       if ("edit" in dataset) edit(item);
       else if ("cancel" in dataset) finish(item, {});
-      else if ("revert" in dataset) finish(item, move.send("/move/review/revert", { id: item.id }));
+      else if ("revert" in dataset) finish(item, change("revert", { id: item.id }));
     });
     groups.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -274,7 +294,7 @@
   }
 
   try {
-    items = arrange((await move.send("/move/review/items", {})).clusters);
+    await load();
   } catch (error) {
     return app.tell(error.message);
   }

@@ -135,7 +135,7 @@ def test_a_reload_and_going_back_lose_nothing(app):
 
 
 def test_dropped_files_become_an_archive_despite_a_bad_one(app, tmp_path):
-    page = app.open()
+    page = app.open("/move/")
     files = {
         "reply.txt": REPLY,
         "boats.md": "- Owns a kayak.\n- Rows a yawl.\n",
@@ -173,7 +173,7 @@ def test_a_store_is_shown_as_text_and_a_changed_file_is_not_overwritten(app, pro
     }
     make_store(store_of(project), notes, ["Depths are in metres."])
     agents = write(project / "AGENTS.md", "# Tides\n\n- Run the tests.\n")
-    page = app.open()
+    page = app.open("/move/")
     app.press("On this computer")
     page.get_by_label("Claude Code").check()
     app.look("move-computer")
@@ -198,7 +198,7 @@ def test_a_store_is_shown_as_text_and_a_changed_file_is_not_overwritten(app, pro
 
 def test_ten_thousand_entries_are_searched_and_ticked_by_what_matches(app, tmp_path):
     reply = REPLY.replace("## Projects\n", many_facts(10_000) + "## Projects\n")
-    page = app.open()
+    page = app.open("/move/")
     page.locator("input[type=file]").set_input_files(write(tmp_path / "reply.txt", reply))
     app.shows("10,008 of 10,008 ticked")
     app.look("move-crowded")
@@ -218,7 +218,7 @@ def test_ten_thousand_entries_are_searched_and_ticked_by_what_matches(app, tmp_p
 
 
 def test_a_machine_with_no_memory_says_so(app):
-    app.open()
+    app.open("/move/")
     app.press("On this computer")
     app.shows("No memory was found on this computer")
     app.look("move-computer-empty")
@@ -226,7 +226,7 @@ def test_a_machine_with_no_memory_says_so(app):
 
 def test_long_work_shows_its_progress_and_goes_on_by_itself(app, project):
     store = make_store(store_of(project), {"units": "Depths are in metres."})
-    page = app.open()
+    page = app.open("/move/")
     app.press("On this computer")
     app.press("Add and review")
     app.press("Continue")
@@ -241,3 +241,20 @@ def test_long_work_shows_its_progress_and_goes_on_by_itself(app, project):
         app.screenshot("working")
     app.shows("Moved to AGENTS.md")
     assert texts(store)[0] in all_text(project)
+
+
+def test_a_second_tab_follows_the_ticks_and_a_reload_keeps_an_open_correction(app):
+    page = app.open("/move/from/chat/chatgpt")
+    page.get_by_label("Paste the whole reply here").fill(REPLY)
+    app.press("Read the reply")
+    app.shows("8 of 8 ticked")
+    other = page.context.new_page()
+    other.goto(page.url)
+    row(other, "asthma").get_by_role("checkbox").uncheck()
+    expect(row(page, "asthma").get_by_role("checkbox")).not_to_be_checked()
+    other.close()
+    row(page, "hurdy-gurdy").get_by_role("button").click()
+    with page.expect_response(lambda answer: "fiddle" in (answer.request.post_data or "")):
+        page.get_by_role("textbox", name="Text").fill("Plays the fiddle.")
+    page.reload()
+    expect(page.get_by_role("textbox", name="Text")).to_have_value("Plays the fiddle.")
