@@ -80,6 +80,7 @@ class Notice:
     line: int | None = None
     fix: str | None = None  # What the user can do about it. Every finding of `check` has one.
     skip_reason: SkipReason | None = None
+    last_line: int | None = None  # It is set if a cut ends before its file does.
 
     def masked(self) -> "Notice":
         return replace(

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from memport.app.entries.overview import OpenStore, StoredEntry
 from memport.errors import MemportError
 from memport.machine import Machine
-from memport.notices import Code
+from memport.notices import Code, Notice
 from memport.text import links
 
 
@@ -23,16 +23,42 @@ def load_of(machine: Machine, store: OpenStore) -> Load:
         fullness = memory.format.fullness(memory.source, machine)
         if fullness is None or fullness <= 1:
             return Load(fullness)
-        cuts: dict[str, int] = {}
-        for finding in memory.format.inspect(memory.source, machine):
-            if finding.code is Code.PAST_THE_CUT and finding.file and finding.line:
-                cuts[finding.file] = min(finding.line, cuts.get(finding.file, finding.line))
-        return Load(fullness, _past(store, cuts))
+        findings = memory.format.inspect(memory.source, machine)
+        return Load(
+            fullness, _past(store, (one for one in findings if one.code is Code.PAST_THE_CUT))
+        )
     except MemportError:
         return Load(None)
 
 
-def _past(store: OpenStore, cuts: dict[str, int]) -> set[StoredEntry]:
+def unlisted_in(machine: Machine, store: OpenStore) -> set[StoredEntry]:
+    """Return the notes that no index leads to."""
+    try:
+        findings = store.memory.format.inspect(store.memory.source, machine)
+        files = {one.file for one in findings if one.code is Code.UNLISTED}
+    except MemportError:
+        return set()
+    return {one for one in store.entries if one.file in files}
+
+
+def _past(store: OpenStore, findings: Iterable[Notice]) -> set[StoredEntry]:
+    """Return the entries that each file's cut takes a part of."""
+    ends: dict[str, int] = {}
+    found: set[StoredEntry] = set()
+    for cut in findings:
+        if not (cut.file and cut.line):
+            continue
+        if cut.last_line is None:
+            ends[cut.file] = min(cut.line, ends.get(cut.file, cut.line))
+        else:
+            in_file = (one for one in store.entries if one.file == cut.file)
+            found.update(
+                one for one in in_file if one.line <= cut.last_line and _last_line(one) >= cut.line
+            )
+    return found | _past_the_ends(store, ends)
+
+
+def _past_the_ends(store: OpenStore, cuts: dict[str, int]) -> set[StoredEntry]:
     """Return the entries from each file's cut on, and those that only such lines lead to."""
     loaded: set[str] = set()
     unloaded: set[str] = set()

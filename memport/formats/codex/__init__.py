@@ -75,7 +75,8 @@ class Codex(Format):
         if size > _SUMMARY_BYTES:
             message = f"Codex cuts {size - _SUMMARY_BYTES:,} bytes from the middle of the summary"
             fix = f"shorten it to {_SUMMARY_BYTES:,} bytes"
-            yield Notice(Code.PAST_THE_CUT, message, name, fix=fix)
+            first, last = _lines_cut_from(source.data(name))
+            yield Notice(Code.PAST_THE_CUT, message, name, first, fix, last_line=last)
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         return layout.files(source, reading)
@@ -111,6 +112,13 @@ def _summary(source: Source) -> tuple[str, int]:
     """Return the name and the size of the summary that Codex sends with every prompt."""
     name = (codex.active_root(source) if layout.is_home(source) else "") + layout.SUMMARY
     return name, len(source.data(name).strip()) if source.has(name) else 0
+
+
+def _lines_cut_from(summary: bytes) -> tuple[int, int]:
+    """Codex keeps as many bytes of the start as of the end."""
+    start = len(summary) - len(summary.lstrip()) + _SUMMARY_BYTES // 2
+    end = len(summary.rstrip()) - _SUMMARY_BYTES // 2
+    return summary.count(b"\n", 0, start + 1) + 1, summary.count(b"\n", 0, end - 1) + 1
 
 
 FORMAT = Codex()

@@ -24,6 +24,7 @@ from memport.machine.openclaw import DAILY, MEMORY, NOTES, PERSONA, USER
 
 _LEDGER = LedgerPlace(SIDE, NAME)
 _DIARY = "DREAMS.md"
+_CUT_MARK_LENGTH = 111
 
 
 class OpenClaw(Format):
@@ -75,7 +76,8 @@ class OpenClaw(Format):
                 loss = "leaves it out" if "/" in name else "cuts its middle"
                 message = f"is {size - limit:,} characters too long, so OpenClaw {loss}"
                 fix = f"shorten it to {limit:,} characters, and move the rest to a file in {NOTES}"
-                yield Notice(Code.PAST_THE_CUT, message, name, fix=fix)
+                first, last = (1, None) if "/" in name else _lines_cut(source.text(name), limit)
+                yield Notice(Code.PAST_THE_CUT, message, name, first, fix, last_line=last)
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         """A restored workspace gets no first run, so who the agent is must come back too."""
@@ -93,6 +95,13 @@ def _sizes(source: Source, machine: Machine) -> Iterator[tuple[str, int, int]]:
     for name, limit in openclaw.limits(source, openclaw.agent_at(machine, source.root)).items():
         if source.has(name) and source.named_file in (None, name):
             yield name, openclaw.size_of(source, name), limit
+
+
+def _lines_cut(text: str, limit: int) -> tuple[int, int]:
+    """Of the room beside its mark, OpenClaw gives three quarters to the start of a file."""
+    room = max(limit - _CUT_MARK_LENGTH, 0)
+    start, end = room * 3 // 4, len(text.rstrip()) - room // 4
+    return text.count("\n", 0, start + 1) + 1, text.count("\n", 0, max(end - 1, start + 1)) + 1
 
 
 FORMAT = OpenClaw()
