@@ -25,10 +25,15 @@ class Link(NamedTuple):
     hook: str | None
 
 
+def bracketed(label: str) -> str:
+    """Return a label as it stands in a link."""
+    escaped = label.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
+    return f"[{one_line(escaped)}]"
+
+
 def line(label: str, target: str, hook: str) -> str:
-    label = one_line(label.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]"))
     target = f"<{target}>" if any(character in target for character in " ()") else target
-    return f"- [{label}]({target})" + (f" — {one_line(hook)}\n" if hook else "\n")
+    return f"- {bracketed(label)}({target})" + (f" — {one_line(hook)}\n" if hook else "\n")
 
 
 def pointers(text: str, resolve: Resolve) -> list[Link]:

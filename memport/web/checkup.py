@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 import memport
@@ -14,7 +14,7 @@ from memport.app.sync.choices import Choices, choices
 from memport.app.sync.manage import plan_new_route, plan_without_route
 from memport.app.sync.run import SyncPlan
 from memport.app.sync.status import RouteList
-from memport.errors import SourceError
+from memport.errors import SourceError, UsageError
 from memport.web import changes, checkup_words, loading, state, words
 from memport.web.changes import Alternative, Proposal
 
@@ -97,6 +97,17 @@ def routes() -> ResponseReturnValue:
 @blueprint.get("/routes/new")
 def new_route() -> str:
     return render_template("checkup/new_route.html", choices=choices(state.current().machine))
+
+
+@blueprint.get("/routes/folders")
+def folders() -> ResponseReturnValue:
+    now = state.current()
+    try:
+        trail = choices(now.machine).walk(request.args.get("at", ""))
+    except UsageError as error:
+        now.tell(words.error(error), "warn")
+        return redirect(url_for(".folders"))
+    return render_template("checkup/folders.html", trail=trail)
 
 
 @blueprint.post("/routes")

@@ -75,6 +75,7 @@ _PROBLEMS = {
 # With None, the finding's message or its explanation says it all.
 _ADVICE = {
     **dict.fromkeys((Code.SECRET, Code.CONFLICT, Code.REPEAT, Code.DAMAGED, Code.INCOMPLETE)),
+    Code.IMPORT: "correct the line that has the @, or delete it",
     Code.SHARED: "give each project a memory folder of its own",
     Code.GIT_CONFLICT: "open the file, keep the lines that you want, and delete the marks",
     Code.UNLISTED: "shorten the index, so that they can be added",
@@ -89,6 +90,8 @@ def wording(problem: Problem) -> Wording:
             "move that to a second index, which the assistant opens when it needs to."
         )
         return known._replace(explanation=explanation)
+    if problem.code is Code.REPEAT and len({side.text for side in problem.sides}) == 1:
+        return Wording("An entry is there twice", "", "One is enough.")
     return known
 
 
@@ -98,6 +101,12 @@ def side_name(problem: Problem, number: int) -> str:
         own, origin = stored.store.store.format, stored.entry.origin.format
         if number == 0 or origin != own:
             return f"As written in {words.product(origin if number else own)}"
+    if (
+        problem.party is None
+        and stored
+        and len({one.stored and one.stored.file for one in problem.sides}) > 1
+    ):
+        return f"In {words.place(stored.file)}"
     return _SIDES[problem.party][number]
 
 
@@ -107,7 +116,10 @@ def outcome(problem: Problem, remedy: Remedy) -> str:
         kept = problem.sides[remedy is Remedy.KEEP_SECOND].text
         return f"This version stays, and the other is removed: “{excerpt(kept, 400)}”"
     if remedy is Remedy.MASK:
-        return f"In the file itself, the secret is replaced with {MASK}."
+        return (
+            f"In the file itself, the secret is replaced with {MASK}. "
+            "This page hides secrets already, so it shows no difference."
+        )
     return ""
 
 
@@ -123,8 +135,14 @@ def label(problem: Problem, remedy: Remedy) -> str:
 def account(problem: Problem) -> str:
     """Return what is wrong, and what a person can do if there is no button for it."""
     first = problem.findings[0]
-    text = _as_sentence(wording(problem).explanation or first.message)
+    text = wording(problem).explanation or first.message
+    # On the command line, such a message follows the name of its file.
+    text = _as_sentence(f"this file {text}" if text.startswith(("is ", "has ")) else text)
     advice = _ADVICE.get(first.code, first.fix)
+    if first.code is Code.PAST_THE_CUT and problem.store and first.file:
+        memory = problem.store.memory
+        if memory.format.never_writes(memory.source, first.file):
+            advice = f"ask {words.product(memory.format.name)} to forget what it no longer needs"
     if not advice or not problem.fixes.keys() <= {Remedy.FOLLOW_ADVICE}:
         return text
     return f"{text} To fix it, {words.place(advice)}."

@@ -5,12 +5,13 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple, cast
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from memport.app.entries.copies import copies_of
-from memport.app.entries.edit import can_change_kind, edit_entry, remove_entry
+from memport.app.entries.edit import can_change_kind, captions_to_edit, edit_entry, remove_entry
 from memport.app.entries.forget import forget_entry
+from memport.app.entries.load import Load, unlisted_in
 from memport.app.entries.overview import GoneError, StoredEntry
 from memport.app.entries.rewrite import why_fixed
 from memport.app.entries.shelves import Shelf
@@ -18,7 +19,7 @@ from memport.app.forget import ForgetPlan
 from memport.app.plan import Plan
 from memport.model import Kind
 from memport.phrases import excerpt
-from memport.secrets import MASK
+from memport.secrets import MASK, mask
 from memport.text.markdown_html import to_html
 from memport.text.note_links import NoteLinks
 from memport.web import changes, loading, state, words
@@ -33,6 +34,11 @@ _ENTRIES_A_PAGE = 100
 class _Draft(NamedTuple):
     text: str
     kind: Kind | None
+    captions: dict[str, str]
+
+
+class _Opened(dict[str, tuple[str, ...]]):
+    """The name of each note that has been opened, by the key that it had then."""
 
 
 class _Drafts(dict[str, _Draft]):
@@ -44,9 +50,19 @@ def index() -> ResponseReturnValue:
     def show(stores: Stores) -> str:
         by_project = groupby(stores.shelves, lambda shelf: shelf.project)
         projects = [(project, list(shelves)) for project, shelves in by_project]
-        return render_template("memory/index.html", stores=stores, projects=projects)
+        return render_template(
+            "memory/index.html", stores=stores, projects=projects, load_on=partial(_load_on, stores)
+        )
 
     return loading.page(_READING, loading.stores, show)
+
+
+def _load_on(stores: Stores, shelf: Shelf) -> Load:
+    """A store of many projects has one budget. It shows with the first, and where it cuts."""
+    load = stores.loads[shelf.store]
+    is_first = shelf is next(one for one in stores.shelves if one.store is shelf.store)
+    is_shown = is_first or any(one in load.past_the_cut for one in shelf.entries)
+    return load if is_shown else Load(None)
 
 
 @blueprint.get("/entries.json")
@@ -74,7 +90,7 @@ def shelf(key: str) -> ResponseReturnValue:
 
     def show(stores: Stores) -> str:
         shelf = stores.shelf(key)
-        load = stores.loads[shelf.store]
+        load = _load_on(stores, shelf)
         cut = [one for one in shelf.entries if one in load.past_the_cut]
         listed = cut if is_cut_only and cut else shelf.entries
         pages = -(-len(listed) // _ENTRIES_A_PAGE)
@@ -84,6 +100,7 @@ def shelf(key: str) -> ResponseReturnValue:
             shelf=shelf,
             load=load,
             cut=cut,
+            unlisted=unlisted_in(stores.overview.machine, shelf.store),
             is_cut_only=listed is cut,
             listed=listed[(page - 1) * _ENTRIES_A_PAGE : page * _ENTRIES_A_PAGE],
             page=page,
@@ -99,7 +116,7 @@ def entry(key: str) -> ResponseReturnValue:
     state.current().part(_Drafts).pop(key, None)
 
     def show(stores: Stores) -> str:
-        stored = stores.overview.entry(key)
+        stored = _open(stores, key)
         return render_template(
             "memory/entry.html",
             stores=stores,
@@ -110,6 +127,19 @@ def entry(key: str) -> ResponseReturnValue:
         )
 
     return loading.page(_READING, loading.stores, show)
+
+
+def _open(stores: Stores, key: str) -> StoredEntry:
+    stored = stores.overview.entry(key)
+    if stored.as_read.is_note:
+        state.current().part(_Opened)[key] = _name_of(stored)
+    return stored
+
+
+def _name_of(note: StoredEntry) -> tuple[str, ...]:
+    """Return what a note keeps through an edit: its file, and in a longer file its headings."""
+    entry = note.as_read
+    return note.store.key, note.file, *(() if entry.file else (*entry.topic, entry.title or ""))
 
 
 def _renderer(shelf: Shelf) -> Callable[[StoredEntry], str]:
@@ -123,19 +153,22 @@ def _renderer(shelf: Shelf) -> Callable[[StoredEntry], str]:
 def edit(key: str) -> ResponseReturnValue:
     def look() -> tuple[Stores, StoredEntry, bool]:
         stores = loading.stores()
-        stored = stores.overview.entry(key)
+        stored = _open(stores, key)
         return stores, stored, can_change_kind(stores.overview.machine, stored)
 
     def show(found: tuple[Stores, StoredEntry, bool]) -> str:
         stores, stored, has_kind = found
-        unchanged = _Draft(stored.masked.text, stored.entry.kind)
+        captions = {name: mask(text) for name, text in captions_to_edit(stored.as_read).items()}
+        unchanged = _Draft(stored.masked.text, stored.entry.kind, captions)
+        copies = copies_of(stores.overview, stored)
         return render_template(
             "memory/edit.html",
             stored=stored,
             shelf=stores.shelf_of[stored],
             draft=state.current().part(_Drafts).get(key, unchanged),
             has_kind=has_kind,
-            mask=MASK if stored.masked.text != stored.entry.text else None,
+            original=next((one.stored for one in copies if one.relation == "original"), None),
+            mask=MASK if stored.masked.wording != stored.entry.wording else None,
         )
 
     return loading.page(_READING, look, show)
@@ -144,7 +177,9 @@ def edit(key: str) -> ResponseReturnValue:
 @blueprint.post("/entries/<key>/edit")
 def save(key: str) -> ResponseReturnValue:
     now = state.current()
-    draft = _Draft(request.form["text"], cast("Kind | None", request.form.get("kind")))
+    form = request.form
+    captions = {name: text for name, text in form.items() if name not in ("text", "kind")}
+    draft = _Draft(form["text"], cast("Kind | None", form.get("kind")), captions)
     now.part(_Drafts)[key] = draft
     before = loading.stores()
     stored = before.overview.entry(key)
@@ -218,6 +253,15 @@ def _address_of(stored: StoredEntry) -> str:
 
 @blueprint.errorhandler(GoneError)
 def gone(error: GoneError) -> ResponseReturnValue:
-    """What a person has typed is shown again, so that it is not lost."""
-    draft = state.current().part(_Drafts).get((request.view_args or {}).get("key", ""))
-    return render_template("memory/gone.html", draft=draft)
+    """What a person has typed is shown again, so that it is not lost.
+
+    With nothing typed, Back or a reload leads to the note's newer version.
+    """
+    key = (request.view_args or {}).get("key", "")
+    draft = state.current().part(_Drafts).get(key)
+    name = state.current().part(_Opened).get(key)
+    every = loading.stores().overview.entries.values() if name else ()
+    newer = next((one for one in every if _name_of(one) == name), None)
+    if newer and not draft and request.method == "GET":
+        return redirect(_address_of(newer))
+    return render_template("memory/gone.html", draft=draft, newer=newer)

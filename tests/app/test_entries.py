@@ -4,7 +4,7 @@ import pytest
 
 import memport
 from memport.app.entries.copies import copies_of
-from memport.app.entries.edit import can_change_kind, edit_entry, remove_entry
+from memport.app.entries.edit import can_change_kind, captions_to_edit, edit_entry, remove_entry
 from memport.app.entries.forget import forget_entry
 from memport.app.entries.load import load_of
 from memport.app.entries.overview import GoneError, overview
@@ -284,3 +284,87 @@ def test_a_diff_never_shows_a_removed_line_as_unchanged(store):
     plan = edit_entry(Machine.current(), stored("Friday"), "Deploy by hand.")
     [hunk] = diff_of(plan.changes[0]).hunks
     assert (hunk.removed, hunk.added) == (NOTES["deploy"].split("\n"), ["Deploy by hand."])
+
+
+HEROKU = (
+    "---\nname: On Heroku\ndescription: Heroku hosts it\ntype: project\n---\n\nWe use Heroku.\n"
+)
+
+
+def correct(one, kind=None):
+    captions = {
+        name: words.replace("Heroku", "Render: [EU]")
+        for name, words in captions_to_edit(one.as_read).items()
+    }
+    plan = edit_entry(Machine.current(), one, "We use Render.", kind, captions)
+    memport.apply(plan, replan=False)
+
+
+@pytest.mark.parametrize("kind", [None, "reference"])
+@pytest.mark.parametrize("label", ["On Heroku", "Heroku hosting"])
+def test_a_correction_reaches_the_title_description_and_index_line(store, label, kind):
+    write(store / "hosting.md", HEROKU)
+    add_line(store, f"[{label}](hosting.md) — why Heroku")
+    convert("claude-code", "codex")
+    before = tree(store)
+    correct(stored("Heroku", "claude-code"), kind)
+    assert "Heroku" not in all_text(store)
+    assert (store / "MEMORY.md").read_bytes().startswith(before["MEMORY.md"].rpartition(b"- [")[0])
+    entry = stored("Render", "claude-code").entry
+    assert (entry.title, entry.hook) == ("On Render: [EU]", "why Render: [EU]")
+    convert("claude-code", "codex")
+    assert "Heroku" not in str(stored("Render", "codex").entry.wording)
+
+
+@pytest.mark.parametrize("format", ["codex", "qwen-code", "agents-md"])
+def test_only_the_text_of_a_corrected_copy_goes_back(store, format):
+    write(store / "hosting.md", HEROKU)
+    add_line(store, "[On Heroku](hosting.md) — why Heroku")
+    run("sync", "add", "claude-code", "--to", format, "--both-ways")
+    sync()
+    correct(stored("We use Heroku", format))
+    assert "Heroku" not in str(stored("We use Render", format).as_read.wording)
+    sync()
+    original = stored("We use Render", "claude-code").entry
+    assert original.wording == ["We use Render.", "On Heroku", "Heroku hosts it", "why Heroku"]
+    correct(stored("We use Render", "claude-code"))
+    assert "conflict" not in sync().counts
+    assert "Heroku" not in str(stored("We use Render", format).as_read.wording)
+
+
+def test_a_heading_is_edited_and_a_caption_taken_away(store, project):
+    write(
+        project / "AGENTS.md",
+        b"# Tides\r\n\r\n## On Heroku\r\n\r\nWe use Heroku.\r\n\r\n## Style\r\n\r\nTabs.\r\n",
+    )
+    expected = (project / "AGENTS.md").read_bytes().replace(b"On Heroku", b"On Render: [EU]")
+    correct(stored("Heroku"))
+    assert (project / "AGENTS.md").read_bytes() == expected.replace(b"Heroku", b"Render")
+    plan = edit_entry(Machine.current(), stored("Friday"), NOTES["deploy"], None, {"hook": ""})
+    memport.apply(plan)
+    assert "- [Deploy](deploy.md)\n" in (store / "MEMORY.md").read_text("utf-8")
+
+
+def test_a_caption_keeps_its_secret_and_a_newer_one_is_not_overwritten(store):
+    edit(store / "deploy.md", "About deploy", f"Needs {token()} today")
+    one, captions = stored("Friday"), {"description": f"Needs {MASK} always"}
+    memport.apply(edit_entry(Machine.current(), one, NOTES["deploy"], None, captions))
+    assert stored("Friday").entry.description == f"Needs {token()} always"
+    with pytest.raises(GoneError):
+        edit_entry(Machine.current(), one, NOTES["deploy"], None, captions)
+
+
+@pytest.mark.parametrize(
+    ("format", "file", "head", "tail"),
+    [
+        ("codex", ".codex/memories/memory_summary.md", 5_000, 5_000),
+        ("openclaw", ".openclaw/workspace/MEMORY.md", 14_917, 4_972),
+    ],
+)
+def test_the_entries_that_a_cut_in_the_middle_takes(home, project, format, file, head, tail):
+    facts = [f"Report {n} has its totals at the bottom of a plain table." for n in range(450)]
+    text = "v1\n\n## User preferences\n\n" + "\n".join(f"- {fact}" for fact in facts)
+    write(home / file, f"{text}\n")
+    cut = load_of(Machine.current(), stored("Report", format).store).past_the_cut
+    lost = {fact for fact in facts if fact not in text[:head] and fact not in text[-tail:]}
+    assert {one.entry.text for one in cut if "Report" in one.entry.text} == lost

@@ -57,7 +57,7 @@ def test_findings_that_have_no_entry_and_no_button_say_what_to_do(visitor, home,
     write(home / ".claude/settings.json", "{")
     visitor.get("/checkup/")
     assert "keep the lines that you want" in visitor.text
-    assert "shorten it to 10,000 bytes" in visitor.text
+    assert "ask Codex to forget" in visitor.text
     assert "settings.json" in visitor.text
     assert not visitor.page.select("main button")
     visitor.get("/memory/")
@@ -127,3 +127,21 @@ def test_a_broken_routes_file_is_named_with_its_line(visitor):
     write(routes_file(memport.Machine.current()), "[[route]]\nto = 3\n")
     visitor.get("/checkup/routes")
     assert ".toml:2:" in visitor.text
+
+
+def test_any_folder_in_the_home_is_reached_by_keys(visitor, home):
+    (home / "Documents/Our stuff").mkdir(parents=True)
+    (home / ".hidden").mkdir()
+    visitor.get("/checkup/routes/new")
+    visitor.press("Choose a folder")
+    assert ".hidden" not in visitor.text
+    visitor.press("Documents")
+    visitor.press("Our stuff")
+    assert "stuff" not in visitor.address
+    visitor.press("Use “Our stuff”")
+    visitor.press("Add the route")
+    [(plan, _)] = memport.list_routes().routes
+    assert plan.route.folder == "~/Documents/Our stuff/memport"
+    for key in ("Documents", "..", str(home)):
+        visitor.get(f"/checkup/routes/folders?at={key}")
+        assert visitor.messages == ["Choose one of the folders that are shown."]

@@ -3,7 +3,7 @@
 import pytest
 
 from memport.secrets import MASK
-from tests.helpers import all_text, edit, learn, run, texts, token, tree
+from tests.helpers import all_text, edit, learn, note, run, texts, token, tree, write
 from tests.web import scenes
 from tests.web.scenes import DEPLOY, FEED
 from tests.web.visitor import words
@@ -147,3 +147,45 @@ def test_a_key_that_names_nothing_gets_a_message(visitor, store):
     for address in ("entries/0", "entries/0/edit", "stores/..%5C..%5Cetc"):
         visitor.get(f"/memory/{address}")
         assert "has changed or gone" in visitor.text
+
+
+def test_a_notes_captions_are_edited_and_its_old_address_still_leads_to_it(visitor, store):
+    open_entry(visitor, "Friday")
+    address = visitor.address
+    fields = {one["name"]: one["value"] for one in visitor.press("Edit").select("main input")}
+    assert fields == {
+        "title": "Deploy",
+        "description": "How a release goes out",
+        "hook": "hook of deploy",
+    }
+    visitor.press("See what changes", text=DEPLOY, title="Ship", description="How", hook="when")
+    visitor.press("Save")
+    assert "- [Ship](deploy.md) — when\n" in (store / "MEMORY.md").read_text("utf-8")
+    assert "release" not in all_text(store)
+    assert words(visitor.get(address).h1) == "Ship"
+
+
+def test_editing_a_copy_says_what_goes_back_and_leads_to_the_original(visitor, store):
+    open_entry(visitor, "Friday", "Codex")
+    visitor.press("Edit")
+    assert "carries new text back, but nothing else" in visitor.text
+    visitor.press("edit the original in Claude Code")
+    assert "Codex · tides A copy" in visitor.text
+
+
+def test_a_note_that_no_index_lists_is_marked(visitor, store):
+    write(store / "stray.md", note("stray", "Nothing points here."))
+    open_entry(visitor, "Friday")
+    [marked] = visitor.press("Claude Code · tides").select(".unloaded")
+    assert words(marked).startswith("Not in the index stray")
+
+
+def test_a_budget_that_projects_share_shows_once(visitor, store, home):
+    facts = "".join(f"- Report {n} has its totals at the bottom.\n" for n in range(300))
+    write(home / ".codex/memories_v2/memory_summary.md", f"v1\n\n## User preferences\n\n{facts}")
+    visitor.get("/memory/")
+    assert visitor.text.count("Too full") == 1
+    visitor.get("/checkup/")
+    assert "Codex · tides" not in visitor.text and "ask Codex to forget" in visitor.text
+    visitor.press("Show what is past the cut")
+    assert "Report 150 " in visitor.text and "Report 0 " not in visitor.text

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from memport import limits
+from memport.app.entries.captions import captions_of, with_captions
 from memport.app.entries.edit import as_it_stands, remove
 from memport.app.entries.overview import GoneError, OpenStore, StoredEntry
 from memport.app.entries.rewrite import NoWayError, meaning, reopened, rewrite
@@ -47,9 +48,10 @@ def keep_file(store: OpenStore, name: str, takes_restored: bool, changes: Change
 def mask_secrets(machine: Machine, stored: StoredEntry, changes: Changes) -> None:
     now = as_it_stands(machine, stored, changes)
     old = now.as_read
-    captions = {name: getattr(old, name) for name in ("title", "description", "hook")}
-    masked = {name: mask(caption) for name, caption in captions.items() if caption}
-    rewrite(machine, now, old.but(text=mask(old.text), **masked), changes)
+    masked = {name: mask(words) for name, words in captions_of(old).items()}
+    description = old.description and mask(old.description)  # A fact may have its group's.
+    new = with_captions(old, masked).but(text=mask(old.text), description=description)
+    rewrite(machine, now, new, changes)
 
 
 def mend(machine: Machine, store: OpenStore, changes: Changes) -> None:

@@ -1,5 +1,8 @@
 """`edit_entry` and `remove_entry` plan a change to one entry, and to none of its copies."""
 
+from collections.abc import Mapping
+
+from memport.app.entries.captions import captions_of, with_captions
 from memport.app.entries.overview import GoneError, StoredEntry
 from memport.app.entries.rewrite import reopened, rewrite
 from memport.app.plan import Plan, plan_of
@@ -7,7 +10,7 @@ from memport.contract.workspace import Changes
 from memport.errors import TargetError, UsageError
 from memport.machine import Machine
 from memport.model import KINDS, Entry, Kind
-from memport.secrets import MASK
+from memport.secrets import MASK, mask
 from memport.secrets.refill import refilled
 from memport.text import markdown
 
@@ -17,8 +20,14 @@ _SECRET_LOST = (
 )
 
 
-def edit_entry(machine: Machine, stored: StoredEntry, text: str, kind: Kind | None = None) -> Plan:
-    """Plan to give an entry another text or kind. `text` is an edit of the masked one.
+def edit_entry(
+    machine: Machine,
+    stored: StoredEntry,
+    text: str,
+    kind: Kind | None = None,
+    captions: Mapping[str, str] | None = None,
+) -> Plan:
+    """Plan to give an entry another text, kind or captions. Each is an edit of the masked one.
 
     Raises `GoneError`, also when the plan is applied, if the entry is no longer as it was read.
     """
@@ -30,16 +39,42 @@ def edit_entry(machine: Machine, stored: StoredEntry, text: str, kind: Kind | No
 
     def work(changes: Changes) -> None:
         now = as_it_stands(machine, stored, changes)
-        whole = refilled(now.as_read.text, text)
-        if whole is None:
-            raise UsageError(_SECRET_LOST)
-        new = now.as_read.but(text=whole)
+        new = _with_captions(now.as_read, captions or {})
+        new = new.but(text=_refilled(now.as_read.text, text))
         if kind and kind != now.entry.kind:
             new = _with_kind(now, new, kind)
         if new != now.as_read:
             rewrite(machine, now, new, changes)
 
     return plan_of("edit an entry", machine, work)
+
+
+def _refilled(original: str, edited: str) -> str:
+    whole = refilled(original, edited)
+    if whole is None:
+        raise UsageError(_SECRET_LOST)
+    return whole
+
+
+def captions_to_edit(entry: Entry) -> dict[str, str]:
+    """Return an entry's captions by their names. Those with the same words are edited as one."""
+    found: dict[str, str] = {}
+    for name, words in captions_of(entry).items():
+        if words not in found.values():
+            found[name] = words
+    return found
+
+
+def _with_captions(entry: Entry, edited: Mapping[str, str]) -> Entry:
+    reworded = {
+        words: _refilled(words, " ".join(edited[name].split()))
+        for name, words in captions_to_edit(entry).items()
+        if name in edited and edited[name].split() != mask(words).split()
+    }
+    if reworded.get(entry.title or "") == "":
+        raise UsageError("The title is empty.")
+    every = captions_of(entry).items()
+    return with_captions(entry, {name: reworded[was] for name, was in every if was in reworded})
 
 
 def _with_kind(stored: StoredEntry, new: Entry, kind: Kind) -> Entry:

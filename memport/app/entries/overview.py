@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from memport import watch
+from memport.app.entries.captions import captions_of
 from memport.app.memory import SourceMemory
 from memport.app.scan import read_every_store
 from memport.contract import Store
@@ -17,6 +18,7 @@ from memport.errors import MemportError
 from memport.machine import Machine
 from memport.model import Entry, digest
 from memport.notices import Notice
+from memport.secrets import mask
 
 
 class GoneError(MemportError):
@@ -43,11 +45,12 @@ class OpenStore:
 
     @cached_property
     def entries(self) -> list["StoredEntry"]:
-        """An entry's key holds while its text and its kind do, whatever else changes."""
+        """An entry's key holds while its text, kind and captions do, whatever else changes."""
         seen, found = Counter[str](), []
         for position, entry in enumerate(self.memory.entries):
-            file = self.memory.reading.entries[position].origin.file
-            name = f"{self.key}\n{file}\n{entry.id}\n{entry.kind}"
+            as_read = self.memory.reading.entries[position]
+            captions = mask("\n".join(captions_of(as_read).values()))
+            name = f"{self.key}\n{as_read.origin.file}\n{entry.id}\n{entry.kind}\n{captions}"
             seen[name] += 1
             found.append(StoredEntry(digest(f"{name}\n{seen[name]}"), self, position))
         return found

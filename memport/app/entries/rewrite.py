@@ -8,10 +8,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from memport import limits
+from memport.app.entries import captions
 from memport.app.entries.overview import OpenStore, StoredEntry
 from memport.app.memory import SourceMemory
 from memport.app.read_source import read_store
-from memport.contract import Access, Destination, Edit, Workspace
+from memport.contract import Access, Destination, Edit, Stage, Workspace
 from memport.contract.workspace import Changes
 from memport.errors import MemportError, TargetError
 from memport.machine import Machine
@@ -74,7 +75,7 @@ def _by_hand(
     machine: Machine, stored: StoredEntry, new: Entry | None, changes: Changes
 ) -> Iterator[Changes]:
     old, source = stored.as_read, stored.store.memory.source
-    if not (source.root and source.has(stored.file)) or (new and new != old.but(text=new.text)):
+    if not (source.root and source.has(stored.file)) or (new and new.kind != old.kind):
         return
     file = FileText.of(source.data(stored.file, limits.JSON_BYTES))
     if not is_prose(stored.file, file.text):
@@ -85,10 +86,28 @@ def _by_hand(
         if new
         else in_place.removed(file.text, first_line, old.text)
     )
+    reworded = captions.rewordings(old, new) if new else {}
+    if new and new.text == old.text:
+        texts = iter([file.text])
     for text in texts:
         planned = dict(changes)
-        Workspace(source.root, planned).write(stored.file, file.bytes_of(text))
+        workspace = Workspace(source.root, planned)
+        workspace.write(stored.file, file.bytes_of(captions.in_own_file(text, old, reworded)))
+        if reworded and old.file:
+            _reword_pointers(stored, reworded, workspace)
         yield planned
+
+
+def _reword_pointers(stored: StoredEntry, reworded: dict[str, str], workspace: Workspace) -> None:
+    memory = stored.store.memory
+    notes = {one.file for one in stored.store.entries if one.as_read.file}
+    for name in memory.reading.files:
+        if name in notes or memory.format.never_writes(memory.source, name):
+            continue
+        index = FileText.of(memory.source.data(name, limits.JSON_BYTES))
+        text = captions.in_index(index.text, name, stored.file, reworded)
+        if text != index.text:
+            workspace.write(name, index.bytes_of(text), Stage.INDEX)
 
 
 def _by_its_format(
@@ -143,8 +162,19 @@ def _only_change(stored: StoredEntry, new: Entry | None, after: SourceMemory) ->
         normalise(back.text) == normalise(new.text)
         and back.paths == old.paths
         and (new.kind == old.kind or back.kind == new.kind)
+        and _has_new_captions(old, new, back)
     )
     return extra[0] if is_right else None
+
+
+def _has_new_captions(old: Entry, new: Entry, back: Entry) -> bool:
+    """A caption that was taken away may come back in other words, which its format has made."""
+    was, wanted, now = map(captions.captions_of, (old, new, back))
+    return all(
+        now.get(name) == wanted[name] if name in wanted else now.get(name) != words
+        for name, words in was.items()
+        if wanted.get(name) != words
+    )
 
 
 def _is_a_heading(entry: Entry, memory: SourceMemory) -> bool:

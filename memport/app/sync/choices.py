@@ -3,6 +3,7 @@
 A front end offers these, and so never takes a path from a request.
 """
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -33,13 +34,31 @@ _SHARED_FOLDERS = (
     "Library/CloudStorage/GoogleDrive-*/My Drive",
 )
 _OWN_FOLDER = "memport"
+_NO_FOLDER = "Choose one of the folders that are shown."
 EVERY_PROJECT, USER_LEVEL = "every", "user"
+
+
+class Folder(NamedTuple):
+    """A folder in the home. Its key is that of the folder above it, and a hash of its name."""
+
+    key: str
+    path: Path
+
+    def inner(self) -> list["Folder"]:
+        """Return the folders in it that are not hidden. One that cannot be listed has none."""
+        try:
+            names = sorted(os.listdir(self.path), key=str.casefold)
+        except OSError:
+            return []
+        shown = (self.path / name for name in names if not name.startswith("."))
+        return [Folder(self.key + digest(one.name), one) for one in shown if os.path.isdir(one)]
 
 
 class Choices(NamedTuple):
     assistants: Sequence[Format]  # Each has live stores that memport writes. Those in use lead.
     projects: dict[str, Path]
     folders: dict[str, Path]  # Other machines may share these.
+    home: Path
 
     def between_assistants(self, source: str, to: str, scope: str, *, both_ways: bool) -> Route:
         """`scope` is a project's key, `EVERY_PROJECT` or `USER_LEVEL`."""
@@ -58,9 +77,21 @@ class Choices(NamedTuple):
         )
 
     def through_folder(self, key: str) -> Route:
-        if key not in self.folders:
-            raise UsageError("Choose one of the shared folders.")
-        return FolderRoute(str(self.folders[key] / _OWN_FOLDER))
+        """`key` is that of a usual shared folder, or of one that `walk` leads to."""
+        folder = self.folders.get(key) or self.walk(key)[-1].path
+        if folder == self.home:
+            raise UsageError(_NO_FOLDER)
+        return FolderRoute(str(folder if folder.name == _OWN_FOLDER else folder / _OWN_FOLDER))
+
+    def walk(self, key: str) -> list[Folder]:
+        """Return each folder from the home, whose key is empty, down to the one with this key."""
+        trail = [Folder("", self.home)]
+        while trail[-1].key != key:
+            inner = next((one for one in trail[-1].inner() if key.startswith(one.key)), None)
+            if inner is None:
+                raise UsageError(_NO_FOLDER)
+            trail.append(inner)
+        return trail
 
     def suggestions(
         self, machine: Machine, saved: Sequence[Route]
@@ -94,6 +125,7 @@ def choices(machine: Machine) -> Choices:
         sorted(written, key=lambda format: (in_use.get(format.name, len(in_use)), format.name)),
         _by_key(stores.known_projects(machine, folder)),
         _by_key(list(folders.values())),
+        machine.home,
     )
 
 
