@@ -63,7 +63,7 @@ def test_findings_that_have_no_entry_and_no_button_say_what_to_do(visitor, home,
     visitor.get("/memory/")
     assert "could not be read" in visitor.text
     visitor.press("Codex")
-    assert "more than it has room for" in visitor.text
+    assert "1 entry here is past the cut" in visitor.text
 
 
 def test_a_fix_that_is_not_on_offer_writes_nothing(visitor, home, project):
