@@ -98,7 +98,8 @@ class StoreErasure:
             return self.format.is_index(name) or Path(name).stem.isupper() or "memport:" in text
 
         texts = {name: file.text for name, file in files.items()}
-        done = Erasing(texts, wanted, is_host, note_folders(self.before.reading.entries))
+        folders = note_folders(self.before.reading.entries)
+        done = Erasing(texts, wanted, is_host, folders, self.format)
         self.renamed = dict(done.renamed)
         for name, file in files.items():
             to = done.renamed.get(name, name)

@@ -120,7 +120,7 @@ def search(
     projects = route_stores.projects(machine, saved)
     live, unread = stores.find_all(machine, folder, formats.registry().values(), None, projects)
     faults += unread
-    named = [_named_store(machine, path) for path in also]
+    named = [one for path in also for one in _named_stores(machine, path)]
     routed = list(route_stores.named(machine, saved, faults))
     known = {machine.real(one.path) for one in (*dict(named), *live)} if routed else set()
     named += (one for one in routed if machine.real(one[0].path) not in known)
@@ -182,12 +182,12 @@ def _folders_with(machine: Machine, searched: Searched, wanted: Wanted) -> tuple
     return tuple(f"{one}/" for one in folders if wanted.is_in_name(one.rpartition("/")[2]))
 
 
-def _named_store(machine: Machine, path: PathLike) -> tuple[Store, Source]:
+def _named_stores(machine: Machine, path: PathLike) -> list[tuple[Store, Source]]:
     source = open_path(machine.absolute(path))
-    format = formats.detect(source) or formats.guess(source)
-    if not (format and format.can_merge and source.root):
+    found = [format for format in formats.all_in(source) if format.can_merge]
+    if not (found and source.root):
         raise UsageError(f"{path}: no store that memport writes. `memport formats` lists those.")
-    return Store(format.name, machine.absolute(path)), source
+    return [(Store(format.name, machine.absolute(path)), source) for format in found]
 
 
 def hits_in(

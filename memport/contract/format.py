@@ -168,6 +168,14 @@ class Format:
         """Whether `forget` may edit a store's text files as Markdown. If not, its target does."""
         return True
 
+    def keeps_header(self, fields: Mapping[str, object]) -> bool:
+        """Whether a file with this frontmatter is to stay when `forget` has left it no text."""
+        return False
+
+    def loads_only_names(self) -> bool:
+        """Whether a file that `forget` renames needs a name that says what is left in it."""
+        return False
+
     # What follows from the methods that a format overrides
 
     @property

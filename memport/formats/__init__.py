@@ -59,6 +59,7 @@ BUILT_IN = {
     "text": _BuiltIn("chats:TEXT", [Shape.JSON, *_REPLY]),
     "html": _BuiltIn("html:FORMAT", []),
 }
+_INSTRUCTIONS = [name for name, one in BUILT_IN.items() if one.instance.startswith("instructions:")]
 
 
 @cache
@@ -111,9 +112,23 @@ def find(name: str) -> Format | None:
 
 
 def detect(source: Source) -> Format | None:
-    return next(
-        (format for format in _with_shape(_shape_of(source)) if format.detect(source)), None
-    )
+    possible = _with_shape(_shape_of(source))
+    format = next((format for format in possible if format.detect(source)), None)
+    if format and format.name in _INSTRUCTIONS and not source.named_file:
+        # People keep instruction files in their vaults, where those are a few notes among many.
+        notes = BUILT_IN["markdown"].load()
+        return notes if notes.detect(source) else format
+    return format
+
+
+def all_in(source: Source) -> list[Format]:
+    """Return each format that a source has. A folder may have instruction files and notes."""
+    main = detect(source) or guess(source)
+    if not main or source.named_file or main.name not in (*_INSTRUCTIONS, "markdown"):
+        return [main] if main else []
+    found = [one for name in _INSTRUCTIONS if (one := BUILT_IN[name].load()).detect(source)]
+    notes = BUILT_IN["markdown"].load()
+    return [*found, notes] if main is notes or notes.may_be(source) else found
 
 
 def guess(source: Source) -> Format | None:

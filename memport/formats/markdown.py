@@ -1,17 +1,21 @@
 """Any folder of Markdown notes: an Obsidian vault, a Basic Memory project or a memory bank."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count, islice
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from memport.contract import Locator, Machine, Reader, SkipReason, Source, Store, TargetError
+from memport.layouts.block import marked
 from memport.layouts.folder import topic_files
 from memport.layouts.folder.flat_style import FlatStyle
 from memport.layouts.folder.store import NotesFormat, is_markdown
 from memport.machine import basic_memory
 from memport.model import digest
+from memport.patterns import pattern
 from memport.text import frontmatter
 from memport.text.frontmatter import Document
 
@@ -19,10 +23,17 @@ NAME = "markdown"
 _FILES_TRIED = _FOLDERS_TRIED = 20
 _ONLY_FRONT_MATTER = SkipReason("a file with nothing but front matter")
 _DRAWING = SkipReason("an Excalidraw drawing")
+_TEMPLATE = SkipReason("a template for new notes")
+_INSTRUCTIONS = SkipReason("an assistant's instruction file, which is read if you name it")
+_HOSTS = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
+_TEMPLATE_SETTINGS = ".obsidian/templates.json"
+_PLACEHOLDER = pattern(r"\{\{\s*(?i:title|date|time)\b|<%.*\btp\.")
 _ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".canvas", ".base")
+_OF_BASIC_MEMORY = {"title", "type", "permalink"}
 _NOT_INDEXED = {"build", "dist", "env", "venv", "node_modules"}  # Basic Memory skips these folders.
 _NOTHING: tuple[object, ...] = ("", "null", "~", [])
 _WORDING = {*topic_files.OWN_KEYS, "topic", "document"}
+_ABOUT_THE_FILE = {*_WORDING, *topic_files.DATE_KEYS, "title", "permalink", "metadata"}
 
 
 class _Style(FlatStyle):
@@ -34,10 +45,34 @@ class _Style(FlatStyle):
         self._taken: set[str] = set()
 
     def is_memory(self, document: Document, name: str) -> bool:
-        if "excalidraw-plugin" in document.fields:
-            return not self.reader.skip(_DRAWING, "", name, None)
-        is_bare = document.fields and not document.body.strip() and "memport" not in document.fields
-        return not (is_bare and self.reader.skip(_ONLY_FRONT_MATTER, "", name, None))
+        reason = self._why_not(document, name)
+        return not (reason and self.reader.skip(reason, "", name, None))
+
+    def _why_not(self, document: Document, name: str) -> SkipReason | None:
+        fields, body = document.fields, document.body
+        if "excalidraw-plugin" in fields:
+            return _DRAWING
+        if self._is_template(name, f"{fields} {body}"):
+            return _TEMPLATE
+        if fields and not body.strip() and "memport" not in fields:
+            return _ONLY_FRONT_MATTER
+        if name in _HOSTS or (not fields and marked.BEGIN in body):
+            return _INSTRUCTIONS  # It may hold copies of the notes, which would be copied again.
+        return None
+
+    def _is_template(self, name: str, text: str) -> bool:
+        """Templater's settings can run code, so they are not read, and no snapshot has them."""
+        folder = name.rpartition("/")[0].lower()
+        is_set = bool(self._templates) and name.startswith(f"{self._templates}/")
+        return is_set or ("template" in folder and bool(_PLACEHOLDER.search(text)))
+
+    @cached_property
+    def _templates(self) -> str:
+        if self.reader.source.has(_TEMPLATE_SETTINGS):
+            with suppress(ValueError, LookupError, TypeError):
+                settings = json.loads(self.reader.try_text(_TEMPLATE_SETTINGS) or "")
+                return str(settings["folder"]).strip("/")
+        return ""
 
     def fields_of(self, document: Document, name: str) -> dict[str, Any]:
         fields = super().fields_of(document, name)
@@ -104,30 +139,44 @@ class Markdown(NotesFormat):
 
     def detect(self, source: Source) -> bool:
         if source.named_file:
-            return _is_of_basic_memory(source.head())
+            return _header(source, source.named_file) >= _OF_BASIC_MEMORY
         return super().detect(source)
 
     def has_signs(self, source: Source) -> bool:
-        children = source.children()
-        if "MEMORY.md" in children:
+        children, files = source.children(), list(_near_the_top(source))
+        # A name in capitals is one that an assistant looks for, in a folder of any kind.
+        notes = [one for one in files if is_markdown(one) and not Path(one).stem.isupper()]
+        headers = [_header(source, name) for name in notes[:_FILES_TRIED]]
+        topics = sum({"name", "description"} <= keys for keys in headers)
+        is_claudes = source.folder_name == "memory" or 2 * topics >= len(headers)
+        if "MEMORY.md" in children and is_claudes:
             return False  # People open Claude Code's folder in Obsidian too.
         if ".obsidian/" in children or source.folder_name == "memory-bank":
             return True
-        notes = islice(filter(is_markdown, _near_the_top(source)), _FILES_TRIED)
-        found = [_is_of_basic_memory(source.head(name)) for name in notes]
-        return 2 * sum(found) > len(found)
+        is_marked = 2 * sum(keys >= _OF_BASIC_MEMORY for keys in headers) > len(headers)
+        return is_marked and len(notes) > _other_files(files)
 
     def files_to_search(self, source: Source, machine: Machine) -> list[str]:
-        """Obsidian keeps deleted notes in the vault."""
+        """Obsidian keeps deleted notes in the vault, and the text of cards in its canvases."""
         deleted = [] if source.named_file else Reader(source).names(".trash/")
-        return [*super().files_to_search(source, machine), *filter(is_markdown, deleted)]
+        canvases = (name for name in self.files(Reader(source)) if name.endswith(".canvas"))
+        return [*super().files_to_search(source, machine), *filter(is_markdown, deleted), *canvases]
+
+    def never_writes(self, source: Source, name: str) -> str | None:
+        return "Delete the card in Obsidian." if name.endswith(".canvas") else None
+
+    def keeps_header(self, fields: Mapping[str, object]) -> bool:
+        """A person's own properties, such as `phone`, may be all that a note is for."""
+        return not fields.keys() <= _ABOUT_THE_FILE
 
     def may_be(self, source: Source) -> bool:
         """Whether a folder has several notes, and more of them than of other files."""
         files = list(_near_the_top(source))
-        notes = sum(map(is_markdown, files))
-        attachments = sum(name.lower().endswith(_ATTACHMENTS) for name in files)
-        return notes > max(1, len(files) - notes - attachments)
+        return sum(map(is_markdown, files)) > max(1, _other_files(files))
+
+
+def _other_files(files: list[str]) -> int:
+    return sum(not name.lower().endswith((".md", *_ATTACHMENTS)) for name in files)
 
 
 def _near_the_top(source: Source) -> Iterator[str]:
@@ -138,8 +187,8 @@ def _near_the_top(source: Source) -> Iterator[str]:
         yield from (folder + name for name in children if name[-1] != "/" and name[0] != ".")
 
 
-def _is_of_basic_memory(text: str) -> bool:
-    return {"title", "type", "permalink"} <= frontmatter.split(text).fields.keys()
+def _header(source: Source, name: str) -> set[str]:
+    return set(frontmatter.split(source.head(name)).fields)
 
 
 FORMAT = Markdown()

@@ -148,6 +148,9 @@ class Serena(NotesFormat):
     def may_be(self, source: Source) -> bool:
         return bool(source.children(f"{serena.FOLDER}/memories/"))
 
+    def loads_only_names(self) -> bool:
+        return True
+
     def open_target(self, destination: Destination) -> _Memories:
         return _Memories(self, destination)
 

@@ -5,19 +5,23 @@ the text is renamed.
 """
 
 import posixpath
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from urllib.parse import unquote
 
+from memport.contract import Format
 from memport.layouts.block import marked
 from memport.layouts.folder import captions, topic_files
 from memport.patterns import pattern
 from memport.text import frontmatter, links, markdown, names
 from memport.text.passages import UNTITLED, is_bare, with_edits, without_passages
-from memport.text.wanted import Wanted
+from memport.text.wanted import Wanted, as_name
 
 _BULLET = pattern(r"\s*(?:(?:[-*+]|\d+[.)])\s+)?")
 _IMPORT = pattern(r"@(\S+)")
+# Obsidian's `[[name]]` and Serena's `mem:name` lead to a file by its name alone.
+_REFERENCE = pattern(r"(?<=\[\[)[^\]|#\\]+|(?<=\bmem:)[\w/.-]*\w")
 _MOST_PASSES = 12  # This is more than indexes are deep.
 _STEM, _FOLDER = "note", "notes"
 _KEY = pattern(r"(\s*)(?:([\w-]+):)?")
@@ -34,12 +38,14 @@ class Erasing:
         wanted: Wanted,
         is_host: Callable[[str], bool],
         folders: Collection[str],
+        format: Format | None = None,
     ) -> None:
         """A host is a file that a client looks for, and so keeps its name even if it is empty.
 
         `folders` are those that only sort notes, so that no client depends on their names.
         """
         self._old, self._wanted, self._is_host = texts, wanted, is_host
+        self._format = format or Format()
         self.texts = dict(texts)
         self.renamed: dict[str, str] = {}
         self._known = {name: name for name in texts}  # A file's first name, also by its new one.
@@ -86,13 +92,16 @@ class Erasing:
             body = self._body(name, body)
             self.texts[name] = head + body
             head = self._head(name, head, body)
-            if head + body != text and not self._is_host(name) and is_bare(body):
+            if head + body != text and is_bare(body) and not self._stays(name, head):
                 self._removed.add(name)
                 del self.texts[name]
             else:
                 self.texts[name] = head + body
         self._rename(list(filter(self._is_named_after_the_text, self.texts)))
         return self.texts != before or self.renamed != renamed
+
+    def _stays(self, name: str, head: str) -> bool:
+        return self._is_host(name) or self._format.keeps_header(_fields(head))
 
     def _is_named_after_the_text(self, name: str) -> bool:
         stem, title = topic_files.stem_of(name), self._lost_titles.get(name)
@@ -112,8 +121,20 @@ class Erasing:
                 folder, _, file = self.moved(name).rpartition("/")
                 suffix = "".join(file.partition(".")[1:])
                 suffix = posixpath.splitext(file)[1] if self._wanted.is_in(suffix) else suffix
-                self._give_name(name, taken.take(posixpath.join(folder, _STEM), suffix))
+                stem = self._stem_for(name) if self._format.loads_only_names() else _STEM
+                self._give_name(name, taken.take(posixpath.join(folder, stem), suffix))
                 self._renamed_files.add(name)
+
+    def _stem_for(self, name: str) -> str:
+        """Return a name made of the title and the subjects that a file will be left with."""
+        head, body = _parts(self.texts[name])
+        left = markdown.blocks(self._wanted.text_without(_plain(body)))
+        parts = [(one.text, one.kind == "heading") for one in left]
+        parts.insert(0, (str(_fields(head).get("title", "")), True))
+        stem = captions.stem_of_parts(
+            part for part in parts if part[0] != UNTITLED and self._caption(name, part[0])
+        )
+        return self._caption(name, stem) or _STEM
 
     def _body(self, name: str, body: str) -> str:
         edits, kept, gone = {}, set(), set()
@@ -172,7 +193,15 @@ class Erasing:
             file = self._resolve(name, target)
             if file and file in self.renamed and file not in self._removed:
                 line = line.replace(target, _retargeted(target, file, self.renamed[file]))
-        return line
+        return _REFERENCE.sub(self._new_reference, line) if self.renamed else line
+
+    def _new_reference(self, found: re.Match[str]) -> str:
+        """A reference that spells the text out is a part of its sentence, and goes with that."""
+        target = found[0].removesuffix(".md") + ".md"
+        for old, new in () if self._wanted.is_in(target) else self.renamed.items():
+            if f"/{old}".lower().endswith(f"/{target}".lower()) and old not in self._removed:
+                return _retargeted(target, old, new).removesuffix(".md")
+        return found[0]
 
     def _label_in_row(self, name: str, label: str, target: str) -> str | None:
         file = self._resolve(name, target) or ""
@@ -200,7 +229,18 @@ class Erasing:
         if file in self.texts and self.texts[file] != self._old[file]:
             old, new = (_plain(_parts(texts[file])[1]) for texts in (self._old, self.texts))
             words = captions.without_lost_subjects(words, old, new)
-        return "" if self._wanted.spoils(words, old, new) else words
+        is_spoiled = self._wanted.spoils(words, old, new) or self._is_cut_from_header(file, words)
+        return "" if is_spoiled else words
+
+    def _is_cut_from_header(self, file: str, words: str) -> bool:
+        """Whether words are the start of a field that had the text. They may end within it."""
+        start = as_name(words).rstrip(b"\1") if words.endswith("…") else b""
+        values = _fields(self._old.get(file, "")).values() if start else ()
+        return any(
+            as_name(value).startswith(start) and self._wanted.is_in_name(value)
+            for value in values
+            if isinstance(value, str)
+        )
 
     def _head(self, name: str, head: str, body: str) -> str:
         if not (self.texts[name] != self._old[name] or self._wanted.is_in_name(head)):
@@ -219,7 +259,7 @@ class Erasing:
                     self._lost_titles[name] = value
                 elif key == "description":
                     new = new or captions.opening(_plain(body), 80)
-                    new = "" if self._wanted.is_in(new) else new
+                    new = "" if self._wanted.is_in_name(new) else new
                 line = frontmatter.lines({key: new or fallbacks.get(key)})
                 edits |= dict.fromkeys(range(*span), "") | {span[0]: line.rstrip("\n")}
             else:
@@ -265,6 +305,10 @@ def _parts(text: str) -> tuple[str, str]:
     """Return a file's frontmatter and its body, each with the line ends that it has."""
     *head, body = text.split("\n", frontmatter.split(text.replace("\r\n", "\n")).body_line)
     return "".join(f"{line}\n" for line in head), body
+
+
+def _fields(text: str) -> Mapping[str, object]:
+    return frontmatter.split(text.replace("\r\n", "\n")).fields
 
 
 def _plain(body: str) -> str:

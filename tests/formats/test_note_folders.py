@@ -95,6 +95,12 @@ def test_a_users_store_is_personal_even_when_it_is_named_by_its_path(format):
         ([".qwen/memories/a.md"], ".qwen/memories", "qwen-code"),
         ([".qwen/projects/x/memory/a.md"], ".qwen/projects/x", "qwen-code"),
         (["v/.obsidian/app.json", "v/MEMORY.md"], "v", "claude-code"),
+        (["memory/.obsidian/app.json", "memory/MEMORY.md", "memory/a.md"], "memory", "claude-code"),
+        (["v/.obsidian/app.json", "v/MEMORY.md", "v/sub/a.md"], "v", "markdown"),
+        (["v/.obsidian/app.json", "v/CLAUDE.md", "v/a/b/c.md"], "v", "markdown"),
+        (["v/.obsidian/app.json", "v/AGENTS.md", "v/MEMORY.md", "v/a.md"], "v", "markdown"),
+        (["memory-bank/AGENTS.md", "memory-bank/progress.md"], "memory-bank", "markdown"),
+        (["p/CLAUDE.md", "p/README.md", "p/docs/a.md"], "p", "claude-md"),
         (["p/.serena/memories/a.md", "p/CLAUDE.md"], "p", "claude-md"),
         (["memories/a.md", "memories/b.md"], "memories", "memory-tool"),
         (["v/a.md"], "v", "text"),
@@ -129,7 +135,9 @@ def test_qwens_files_have_their_type_and_caption_where_it_looks(qwen):
     before = (qwen / "MEMORY.md").read_bytes()
     convert([VARIED[7], Entry("Buoys are green")], "qwen-code", qwen)
     lines = (qwen / "testing.md").read_text("utf-8").split("\n")
-    assert lines[1:3] == ["name: Test against a real database", "description: no mocks for SQL"]
+    assert lines[1] == "name: Test against a real database"
+    assert "no mocks for SQL" in lines[2]
+    assert VARIED[7].description in lines[2]
     assert "type: feedback" in lines
     assert "\ntype: project\n" in (qwen / "project-facts.md").read_text("utf-8")
     index = (qwen / "MEMORY.md").read_bytes()
@@ -167,7 +175,7 @@ def test_the_sub_index_for_qwen_follows_what_is_pruned(home):
     shutil.rmtree(source)
     convert(make_store(source, {"n0": "Text 0."}), "qwen-code", prune=True)
     assert names_in(folder) == ["MEMORY.md", "n0.md"]
-    assert (folder / "MEMORY.md").read_text("utf-8") == "- [N0](n0.md) — hook of n0\n"
+    assert (folder / "MEMORY.md").read_text("utf-8") == "- [N0](n0.md) — hook of n0 · About n0\n"
 
 
 def test_check_finds_what_qwen_does_not_load_and_lists_what_it_can(qwen):
@@ -229,6 +237,16 @@ def test_the_qwen_stores_of_other_projects_are_found_and_restored_in_a_new_home(
     assert texts("qwen-code") == ["Buoys are green"]
 
 
+def test_forget_leaves_no_piece_of_the_text_in_a_line_that_qwen_has_cut(home):
+    said = "Releases are cut on Mondays and signed by Bartholomew Featherstonehaugh"
+    header = f"---\nname: Release\ndescription: {said}\ntype: project\n---\n"
+    write(home / ".qwen/memories/release.md", f"{header}\nRelease on Mondays.\n")
+    index = write(home / ".qwen/memories/MEMORY.md", f"- [Release](release.md) — {said[:-15]}…")
+    run("forget", "Bartholomew Featherstonehaugh", "-y")
+    assert "Barth" not in all_text(index.parent)
+    assert index.read_text("utf-8").startswith("- [Release](release.md)")
+
+
 # Serena
 
 
@@ -254,6 +272,22 @@ def test_forget_leaves_no_word_of_the_text_in_a_serena_name(project):
     run("forget", "spare key", "-y")
     assert "flowerpot" not in " ".join(tree(project)) + all_text(project)
     assert texts("serena") == ["Uses Postgres"]
+    assert names_in(".serena/memories") == ["project-facts-postgres.md"]
+
+
+def test_forget_names_a_serena_file_after_what_is_left_and_references_follow(project):
+    folder = project / ".serena/memories"
+    write(folder / "crew/ilse_brandt.md", "# Signing\n\nAsk Ilse Brandt.\n\nKeys are in Vault.\n")
+    core = write(folder / "core.md", "See `mem:crew/ilse_brandt`, or [[Ilse_Brandt#Keys|this]].\n")
+    run("forget", "Ilse Brandt", "-y")
+    assert names_in(folder) == ["core.md", "crew/signing-vault.md"]
+    expected = "See `mem:crew/signing-vault`, or [[signing-vault#Keys|this]].\n"
+    assert core.read_text("utf-8") == expected
+
+
+def test_a_serena_name_has_no_filler_for_a_subject():
+    convert([Entry("Use pnpm, never npm.")], "serena")
+    assert names_in(".serena/memories") == ["project-facts-pnpm.md"]
 
 
 def test_serena_gets_nothing_personal_even_before_git_init_unless_git_ignores_it(home, project):
@@ -317,6 +351,54 @@ def test_forget_reaches_the_notes_that_obsidian_has_deleted(home):
     deleted = write(home / "basic-memory/.trash/old.md", "Fog.\n\nLives at Zebra Lane.\n")
     run("forget", "Zebra Lane", "-y")
     assert deleted.read_text("utf-8") == "Fog.\n"
+
+
+def test_a_vaults_templates_are_skipped(home):
+    files = {
+        ".obsidian/templates.json": '{"folder": "Meta/Vorlagen"}',
+        "Meta/Vorlagen/Person.md": "- Birthday:",
+        "_templates/Day.md": "# <% tp.file.title %>",
+        "Mail templates/Thanks.md": "Thank Ilse by name.",
+    }
+    for name, text in files.items():
+        write(home / "vault" / name, text)
+    memory = memport.read(home / "vault")
+    assert [entry.text for entry in memory.entries] == ["Thank Ilse by name."]
+    assert sorted(Path(one.file).name for one in memory.notices) == ["Day.md", "Person.md"]
+
+
+def test_a_vault_does_not_read_the_copies_in_its_own_instruction_file(project):
+    write(project / ".obsidian/app.json", "{}")
+    write(project / "buoys.md", "Buoys are green.\n")
+    write(project / "AGENTS.md", "Keep notes short.\n")
+    assert outcomes(convert(project, "agents-md")) == ["added"]
+    assert convert(project, "agents-md").changes == []
+    assert texts(project) == ["Buoys are green."]
+
+
+def test_forget_keeps_a_notes_other_properties_and_names_a_canvas(home):
+    write(home / "basic-memory/Rui.md", "---\nberth: 12\nemployer: Sonae\n---\n")
+    write(home / "basic-memory/Ana.md", "---\nberth: 14\n---\nLeft Sonae.\n")
+    write(home / "basic-memory/Job.md", "---\ntitle: Job\npermalink: job\n---\nSonae pays.\n")
+    write(home / "basic-memory/a.canvas", '{"nodes": [{"text": "Call Sonae"}]}')
+    plan = memport.forget("Sonae")
+    memport.apply(plan)
+    assert tree(home / "basic-memory") == {
+        "Rui.md": b"---\nberth: 12\n---\n",
+        "Ana.md": b"---\nberth: 14\n---\n",
+        "a.canvas": b'{"nodes": [{"text": "Call Sonae"}]}',
+    }
+    assert any("in Obsidian" in one.message for one in plan.notices)
+
+
+@pytest.mark.parametrize("sign", [".obsidian/app.json", "other.md"])
+def test_forget_reaches_the_notes_and_the_instruction_files_of_a_folder(sign, home):
+    write(home / "vault" / sign, "{}")
+    names = ["CLAUDE.md", "AGENTS.md", ".claude/rules/a.md", "People/Ilse.md"]
+    files = [write(home / "vault" / name, "- Fog.\n- Lives at Zebra Lane.\n") for name in names]
+    assert len(memport.find("Zebra Lane", also=[home / "vault"]).hits) == len(files)
+    run("forget", "Zebra Lane", "--also", home / "vault", "-y")
+    assert {file.read_text("utf-8") for file in files} == {"- Fog.\n"}
 
 
 def test_one_basic_memory_note_is_read_without_its_front_matter():

@@ -76,6 +76,13 @@ def test_it_recalls_new_and_old_memory_before_and_after_it_rebuilds_its_index(ho
         call("await qwen.rebuildUserAutoMemoryIndex()")
 
 
+def test_it_recalls_a_note_by_its_hook_and_by_its_description():
+    note = Entry("It leaves at dawn.", title="Ferry", description="Timetable", hook="Crossings")
+    convert([note], "qwen-code")
+    assert "leaves at dawn" in recall("timetable")
+    assert "leaves at dawn" in recall("crossings")
+
+
 def test_a_rebuilt_index_has_memports_own_lines_and_is_no_edit(store):
     entries = [
         *VARIED,

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from memport.model import Entry
@@ -18,6 +19,10 @@ _LABEL = pattern(r"[-*\d. ]{0,6}(?P<words>[^\W\d][\w /&-]{1,30})\**[:：]\**\s")
 _NAME = pattern(r"(?P<words>`[^`\s]{2,38}`|(?<=[a-z,] )[A-Z][A-Za-z.-]*[A-Za-z](?: [A-Z][a-z]+)*)")
 _HEADING = pattern(r"(?m)^#{2,6} +(.+)")
 _WORD = pattern(r"[^\W\d_]{2,20}")
+_FILLER = pattern(
+    r"(?i)always|never|only|should|must|before|after|instead|rather|without|with|because|about"
+    r"|every|from|than|that|their|there|these|this|when|where|which|while|would|through|between"
+)
 _MORE_LABEL = "More memories"
 _MORE_HOOK = "look here for anything not listed above"
 _MOST_SUBJECTS = 25
@@ -119,6 +124,12 @@ def as_stem(caption: Caption) -> str:
     return names.slug(" ".join(dict.fromkeys([*label.split("-"), *_words(subjects)])))
 
 
+def stem_of_parts(parts: Iterable[tuple[str, bool]]) -> str:
+    """Return a file name from a file's first passages, each with whether it is a heading."""
+    said = (text if is_heading else _subject_of(text) for text, is_heading in islice(parts, 6))
+    return names.slug(" ".join(dict.fromkeys(_words(mask(" ".join(said))))))
+
+
 def names_its_subject(stem: str, fact: Entry) -> bool:
     return set(_words(_subject_of(fact.text))) <= set(_words(stem))
 
@@ -140,7 +151,8 @@ def _subject_of(text: str) -> str:
         return opening(found["words"], 40)
     words: list[str] = _WORD.findall(line)
     # The first word is often a verb such as "Prefers", which says little.
-    return max([word for word in words[1:] if len(word) > 3] or words or [""], key=len)
+    telling = [word for word in words[1:] if len(word) > 3 and not _FILLER.fullmatch(word)]
+    return max(telling or words or [""], key=len)
 
 
 def is_stale(hook: str, entries: Sequence[Entry]) -> bool:

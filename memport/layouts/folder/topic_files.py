@@ -37,7 +37,7 @@ OWN_KEYS = {
     "hook",
     "headings",
 }
-_DATE_KEYS = ("saved", "modified", "updated", "date", "created")
+DATE_KEYS = ("saved", "modified", "updated", "date", "created")
 _SLUG = pattern(r"[a-z0-9_.-]+")
 _TYPE_LINE = pattern(rf"( *type: +)\W?(?:{'|'.join(_KIND_OF_TYPE)})\W?\s*")
 _KEY = pattern(r"[A-Za-z_][\w.-]{0,60}")
@@ -122,7 +122,7 @@ def read_note(
 
 
 def _saved(fields: Mapping[str, Any]) -> str | None:
-    for key in _DATE_KEYS:
+    for key in DATE_KEYS:
         if key in fields and (day := dates.of_timestamp(fields[key])):
             return day
     return None
