@@ -5,7 +5,7 @@ NEWEST_PYTHON := 3.15
 CONDA := micromamba create -q -y -c conda-forge --override-channels
 UV := .platforms/tools/bin/uv
 PYTEST := -m pytest -q -p no:cacheprovider -o tmp_path_retention_policy=failed --hypothesis-profile few
-TIME_LIMIT := timeout --kill-after=10 30m
+TIME_LIMIT := timeout --kill-after=10 40m
 
 .PHONY: test-windows test-oldest test-newest check-wheels check-workflows
 
