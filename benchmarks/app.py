@@ -50,9 +50,6 @@ def main(home: Path, runs: int) -> None:
 
 
 def _measure(page: Page, address: str, runs: int) -> None:
-    page.goto(address)
-    root = page.evaluate("location.origin + document.body.dataset.root")
-
     def timed(name: str, step: Callable[[], object], ends_with: str) -> None:
         start = time.perf_counter()
         step()
@@ -68,7 +65,8 @@ def _measure(page: Page, address: str, runs: int) -> None:
         row(name, f"{median(each):.0f}, {max(each):.0f}")
 
     header(f"The app, with {PROJECTS * NOTES:,} entries", "Milliseconds")
-    timed("Memory, the first time", lambda: page.goto(f"{root}/memory/"), "#projects")
+    timed("Memory, the first time", lambda: page.goto(address), "#projects")
+    root = page.url.removesuffix("/memory/")
     timed("Memory, again", page.reload, "#projects")
     timed("The first search", lambda: page.goto(f"{root}/memory/?q=tide"), "#results li")
     typed("A keystroke in the search: median, slowest")

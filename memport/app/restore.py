@@ -125,7 +125,10 @@ def _hand_over(machine: Machine, snapshot: Snapshot, memory: SourceMemory, readd
     if not memory.format.can_merge:
         return convert.plan_whole(machine, gather([memory]), ANY_CHAT, readd=readd)
     command = f"memport convert {quoted(snapshot.source.label)} --to FORMAT"
-    reason = f"it has no place of its own; `{command}` takes it"
+    reason = Cause.PLAIN.worded(
+        f"it has no place of its own; `{command}` takes it",
+        "It has no place of its own to go back to",
+    )
     return Plan("", machine, [Result(entry, "held", reason) for entry in memory.entries])
 
 

@@ -12,7 +12,7 @@ from memport import formats
 from memport.app import stores
 from memport.app.memory import SourceMemory
 from memport.app.options import Options
-from memport.causes import Cause
+from memport.causes import Cause, advising
 from memport.contract import Format
 from memport.errors import UsageError
 from memport.machine import Machine, PathLike, projects
@@ -85,8 +85,10 @@ def _route_to(
         return Route(format, path, folder, user_level)
     if dest is None and format.locator and format.locator.destination(machine, folder, True):
         raise UsageError(
-            f"{format.name} has no store for this project. "
-            "Name a place with -o, or give --global for your own."
+            advising(
+                f"{format.name} has no store for this project",
+                "Name a place with -o, or give --global for your own.",
+            )
         )
     if not format.can_export:
         raise UsageError(f"{format.name} cannot go to standard output. Name a place with -o.")

@@ -115,7 +115,7 @@ class Reader:
                 raise SourceError(
                     f"{self.source.label}: over {limits.FILES:,} files or "
                     f"{limits.FOLDERS_SEARCHED:,} folders, which is no memory store. "
-                    "Name the memory folder itself."
+                    "Choose the memory folder itself."
                 )
         return sorted(found)
 
@@ -149,7 +149,7 @@ class Reader:
         if self._bytes_read > limits.SOURCE_BYTES:
             raise SourceError(
                 f"{self.source.label}: over the limit of {limits.SOURCE_BYTES >> 20} MiB "
-                "for one source. Name a part of it."
+                "for one source. Choose a part of it."
             )
         return data
 

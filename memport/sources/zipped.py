@@ -51,7 +51,7 @@ class ZipTree(Tree):
             self._unsafe.append(Notice(Code.UNREADABLE, message, name))
             return
         if member.flag_bits & _ENCRYPTED:
-            raise FileError(label, "the zip has a password", "Unpack it and name the folder.")
+            raise FileError(label, "the zip has a password", "Unpack it first.")
         self._members[name] = member
         parent = ""
         for child in [*(folder + "/" for folder in folders), base]:

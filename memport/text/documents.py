@@ -19,7 +19,7 @@ from memport.text.chat import delimited
 
 # A parser needs many times a part's size in memory, so parts have a lower limit than text files.
 PART_BYTES = 16 * 2**20
-_AS_TEXT = "Copy the memories into a plain text file, and name that."
+_AS_TEXT = "Copy the memories into a plain text file, and use that."
 _PAGE_PART = SkipReason("a part of the page", is_conversation=True)
 _MARGIN_TEXT = SkipReason("a page's header or footer")
 _UNSEEN = "head, script, style, noscript, template, svg, img"

@@ -1,6 +1,7 @@
 """Backups in the app: the timeline, and giving entries back."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -332,3 +333,12 @@ def test_an_entry_goes_back_to_a_store_of_any_format(visitor, home, format):
     visitor.press("Give back", entry=boxes(visitor, "Greta"))
     visitor.press("Give back")
     assert sorted(texts(source, format=format)) == [kept.text, lost.text]
+
+
+def test_no_message_about_a_file_speaks_of_a_command_line(visitor):
+    locked = bytearray(NOVEMBER.read_bytes())
+    locked[locked.index(b"PK\1\2") + 8] |= 1  # This flag says that a member has a password.
+    given = {"a.png": b"\x89PNG\r\n\x1a\n" + bytes(64), "b.zip": bytes(locked), "c.txt": b""}
+    drop(visitor, *(upload(*file) for file in given.items()))
+    assert [message.partition(":")[0] for message in visitor.messages[:3]] == list(given)
+    assert not re.search(r"(?i)--|`| -o|\bname\b", " ".join(visitor.messages))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import orjson
 
+from memport.causes import advising
 from memport.contract import Access, LedgerPlace, Located
 from memport.contract.target import entries_of
 from memport.formats.codex import generated
@@ -56,7 +57,9 @@ def read(source: Source, machine: Machine) -> Reading:
     for root in codex.ROOTS.values():
         if is_home(source) and root != home.root and is_root(source, root):
             home.reader.note(
-                Code.NOT_READ, "Codex is not using this folder. Name it to read it.", root
+                Code.NOT_READ,
+                advising("Codex is not using this folder", "Name it to read it."),
+                root,
             )
     entries = entries_of([*home.own, *home.in_folders, *home.only_inline])
     return home.reader.finish(

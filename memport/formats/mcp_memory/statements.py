@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from memport.causes import Cause
 from memport.contract import Code, Edit, Entry, Origin, Reader, Source
 from memport.formats.mcp_memory.graph import RELATION, Graph, Record, text_key, text_of
 from memport.layouts.single_file import OldFile, changes_of
@@ -116,7 +117,9 @@ def _refuse_to_write(source: Source, graph: Graph, *, is_adding: bool) -> None:
             raise source.error(name, cause, "Mend or delete it first.", record.line)
         if any(isinstance(one, dict) for one in record.observations):
             cause = "its observations are objects, whose fields only its own server knows"
-            raise source.error(name, cause, "Name another file with -o.", record.line)
+            raise source.error(
+                name, cause, Cause.PLAIN.worded("Name another file with -o."), record.line
+            )
 
 
 def _came_as(entry: Entry, what: str, length: int) -> list[str] | None:

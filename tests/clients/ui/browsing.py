@@ -30,11 +30,12 @@ class App:
 
     def open(self, path=None):
         """Open the address that was printed, go on to `path`, and return Playwright's page."""
-        self.page.goto(self.address)
-        if path:
-            self.page.goto(
-                self.origin + self.page.locator("body").get_attribute("data-root") + path
-            )
+        if path is None:
+            self.page.goto(self.address)
+        else:
+            # The browser gets the cookie, and loads no first page that might still lead on.
+            root = self.page.request.get(self.address, max_redirects=0).headers["location"]
+            self.page.goto(self.origin + root.removesuffix("/") + path)
         return self.page
 
     def press(self, name):
