@@ -83,11 +83,15 @@ def _route_to(
         and (path := format.locator.destination(machine, folder, user_level))
     ):
         return Route(format, path, folder, user_level)
-    if dest is None and format.locator and format.locator.destination(machine, folder, True):
+    if (
+        dest is None
+        and format.locator
+        and (own := format.locator.destination(machine, folder, True))
+    ):
         raise UsageError(
             advising(
                 f"{format.name} has no store for this project",
-                "Name a place with -o, or give --global for your own.",
+                f"Name a place with -o. Your own is {machine.with_tilde(own)}.",
             )
         )
     if not format.can_export:

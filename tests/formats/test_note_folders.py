@@ -448,7 +448,7 @@ def test_each_basic_memory_project_is_a_store_and_is_restored_to_its_own_folder(
 
 def test_a_projects_memory_reaches_the_users_notes_only_when_asked(home):
     source = make_store(home / "store", {"ferry": "It leaves at dawn."})
-    assert "--global" in run("convert", source, "--to", "markdown", "-y", status=2).err
+    assert "basic-memory" in run("convert", source, "--to", "markdown", "-y", status=2).err
     each = run("convert", source, "--to", "markdown", "--each-project", "-y", status=2)
     assert "would mix them" in each.err
     assert not (home / "basic-memory").exists()
