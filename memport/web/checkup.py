@@ -87,7 +87,7 @@ def routes() -> ResponseReturnValue:
         return render_template(
             "checkup/routes.html",
             **found._asdict(),
-            suggested=found.choices.suggestions(machine, saved),
+            suggested=found.choices.suggestions(saved),
             id_of=saved_routes.id_of,
         )
 
@@ -114,12 +114,16 @@ def folders() -> ResponseReturnValue:
 def add_route() -> ResponseReturnValue:
     machine, form = state.current().machine, request.form
     offered = choices(machine)
-    if "folder" in form:
-        route = offered.through_folder(form["folder"])
-    else:
-        route = offered.between_assistants(
-            form["source"], form["to"], form["scope"], both_ways="both_ways" in form
-        )
+    try:
+        if "folder" in form:
+            route = offered.through_folder(form["folder"])
+        else:
+            route = offered.between_assistants(
+                form["source"], form["to"], form["scope"], both_ways="both_ways" in form
+            )
+    except UsageError as error:
+        state.current().tell(words.error(error), "warn")
+        return render_template("checkup/new_route.html", choices=offered)
     return changes.propose(
         Proposal(
             "Add a route",

@@ -1,5 +1,7 @@
 """The pages of Check-up."""
 
+import pytest
+
 import memport
 from memport.app.sync.record import routes_file
 from tests.helpers import all_text, forget, make_store, run, store_of, texts, token, tree, write
@@ -145,3 +147,23 @@ def test_any_folder_in_the_home_is_reached_by_keys(visitor, home):
     for key in ("Documents", "..", str(home)):
         visitor.get(f"/checkup/routes/folders?at={key}")
         assert visitor.messages == ["Choose one of the folders that are shown."]
+
+
+@pytest.mark.parametrize(("to", "scope"), [("hermes", "every"), ("cursor", "user")])
+def test_a_route_that_cannot_work_says_so_plainly_and_keeps_the_choices(visitor, to, scope):
+    page = visitor.post("/checkup/routes", source="codex", to=to, scope=scope)
+    assert "Choose one project" in visitor.messages[0] and "--" not in visitor.messages[0]
+    assert [one["value"] for one in page.select("option[selected]")][:2] == ["codex", to]
+    assert not page.select("[name=both_ways][checked]")
+
+
+def test_a_route_is_not_added_twice_and_its_carried_files_stay_folded(visitor, home, project):
+    scenes.usual(home, project)
+    (home / "Dropbox").mkdir()
+    for steps in (["Use this folder", "Add the route"], ["Use this folder"]):
+        visitor.get("/checkup/routes/new")
+        for step in steps:
+            visitor.press(step)
+    assert visitor.messages == ["You have this route already."]
+    page = visitor.press("Sync now")
+    assert page.select(".diff") and not page.select("details[open] > .diff")

@@ -58,7 +58,7 @@ class Choices(NamedTuple):
     assistants: Sequence[Format]  # Each has live stores that memport writes. Those in use lead.
     projects: dict[str, Path]
     folders: dict[str, Path]  # Other machines may share these.
-    home: Path
+    machine: Machine
 
     def between_assistants(self, source: str, to: str, scope: str, *, both_ways: bool) -> Route:
         """`scope` is a project's key, `EVERY_PROJECT` or `USER_LEVEL`."""
@@ -67,6 +67,9 @@ class Choices(NamedTuple):
             raise UsageError("Choose two assistants, and what they should share.")
         if source == to:
             raise UsageError("Choose two different assistants.")
+        for format in self.assistants:
+            if format.name in (source, to):
+                _check_scope(self.machine, format, scope)
         return ConvertRoute(
             (source,),
             to,
@@ -79,13 +82,13 @@ class Choices(NamedTuple):
     def through_folder(self, key: str) -> Route:
         """`key` is that of a usual shared folder, or of one that `walk` leads to."""
         folder = self.folders.get(key) or self.walk(key)[-1].path
-        if folder == self.home:
+        if folder == self.machine.home:
             raise UsageError(_NO_FOLDER)
         return FolderRoute(str(folder if folder.name == _OWN_FOLDER else folder / _OWN_FOLDER))
 
     def walk(self, key: str) -> list[Folder]:
         """Return each folder from the home, whose key is empty, down to the one with this key."""
-        trail = [Folder("", self.home)]
+        trail = [Folder("", self.machine.home)]
         while trail[-1].key != key:
             inner = next((one for one in trail[-1].inner() if key.startswith(one.key)), None)
             if inner is None:
@@ -93,19 +96,30 @@ class Choices(NamedTuple):
             trail.append(inner)
         return trail
 
-    def suggestions(
-        self, machine: Machine, saved: Sequence[Route]
-    ) -> list[tuple[Route, dict[str, str]]]:
+    def suggestions(self, saved: Sequence[Route]) -> list[tuple[Route, dict[str, str]]]:
         """Return the routes that would suit this machine and are new, each with its choices."""
         joined = [{*one.sources, one.to} for one in saved if isinstance(one, ConvertRoute)]
         found: list[tuple[Route, dict[str, str]]] = [
             (one, {"source": one.sources[0], "to": one.to, "scope": EVERY_PROJECT, "both_ways": ""})
-            for one in suggest_routes(machine=machine)
+            for one in suggest_routes(machine=self.machine)
             if isinstance(one, ConvertRoute) and {*one.sources, one.to} not in joined
         ]
         if not any(isinstance(one, FolderRoute) for one in saved):
             found += ((self.through_folder(key), {"folder": key}) for key in self.folders)
         return found
+
+
+def _check_scope(machine: Machine, format: Format, scope: str) -> None:
+    assert format.locator
+    folder = machine.working_folder
+    if scope == USER_LEVEL and not _is_written(machine, format, folder, user_level=True):
+        raise UsageError("One of the two keeps memory only by project. Choose one project, or all.")
+    levels = {store.user_level for store in format.locator.find(machine, folder, False)}
+    if scope == EVERY_PROJECT and levels == {True}:
+        raise UsageError(
+            "One of the two has a single memory, in which your projects would be mixed. "
+            "Choose one project, or only what applies everywhere."
+        )
 
 
 def has_more_options(route: ConvertRoute) -> bool:
@@ -125,14 +139,16 @@ def choices(machine: Machine) -> Choices:
         sorted(written, key=lambda format: (in_use.get(format.name, len(in_use)), format.name)),
         _by_key(stores.known_projects(machine, folder)),
         _by_key(list(folders.values())),
-        machine.home,
+        machine,
     )
 
 
-def _is_written(machine: Machine, format: Format, folder: Path) -> bool:
+def _is_written(
+    machine: Machine, format: Format, folder: Path, *, user_level: bool = False
+) -> bool:
     try:
         locator = format.can_merge and format.locator
-        return bool(locator and locator.destination(machine, folder, False))
+        return bool(locator and locator.destination(machine, folder, user_level))
     except MemportError:
         return False
 

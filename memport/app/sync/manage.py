@@ -41,6 +41,8 @@ def plan_new_route(route: Route, machine: Machine) -> Plan:
     """This is `add_route` as a plan, which can be shown first and taken back with `undo`."""
     checked = _checked(machine, route)
     plan = _plan_of("add a route", machine, lambda: _added(machine, checked)[1])
+    if not plan.changes:
+        raise UsageError("You have this route already.")
     make_folder = partial(_make_its_folder, machine, checked)
     again = partial(plan_new_route, route, machine)
     return replace(plan, before_writing=make_folder, plan_again=again)
