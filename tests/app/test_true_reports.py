@@ -136,11 +136,11 @@ def test_an_undo_that_fails_keeps_its_record(project, monkeypatch):
     write("AGENTS.md", "# Mine\n")
     convert([Entry("Use tabs.")], "agents-md")
 
-    def refuse(path, *arguments, **options):
-        raise PermissionError(13, "Permission denied", path)
+    def refuse(every):
+        raise PermissionError(13, "Permission denied", every[0].path)
 
     with monkeypatch.context() as patch:
-        patch.setattr(files, "replace", refuse)
+        patch.setattr(files, "replace_all", refuse)
         assert "Took back" not in run("undo", status=1).err
     run("undo")
     assert tree(project) == {"AGENTS.md": b"# Mine\n"}

@@ -138,9 +138,9 @@ def test_no_escape_sequence_of_an_entry_reaches_the_terminal(home):
         ["diff", "a.json", "b.txt"], ["check", "a.json"], ["list", f"{evil}.txt"],
     ):  # fmt: skip
         done = subprocess.run([*COMMAND, *arguments], capture_output=True)
-        assert not re.search("[\x07\x08\x1b\x9b\r]", (done.stdout + done.stderr).decode()), (
-            arguments
-        )
+        assert not re.search(
+            "[\x07\x08\x1b\x9b\r]", (done.stdout + done.stderr).decode().replace(os.linesep, "\n")
+        ), arguments
 
 
 @pytest.mark.parametrize("arguments", [["list"], ["convert", "--to", "memport"]])

@@ -72,7 +72,7 @@ def test_a_snapshot_restores_only_files_that_its_format_reads(home, format, name
     convert(ENTRIES[:1], format)
     snapshot = memport.backup(format).snapshot
     plant(snapshot, name, path=str(home), project=None, live=False)
-    assert name in run("restore", snapshot, "--yes").err
+    assert os.path.normpath(name) in run("restore", snapshot, "--yes").err
     assert not (home / name).exists()
 
 
