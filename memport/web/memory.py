@@ -123,6 +123,10 @@ def entry(key: str) -> ResponseReturnValue:
             stored=stored,
             html=_renderer(stores.shelf_of[stored])(stored),
             copies=copies_of(stores.overview, stored),
+            captions={
+                "description": stored.masked.description or "",
+                **captions_to_edit(stored.masked),
+            },
             why_fixed=why_fixed(stored),
         )
 

@@ -68,7 +68,8 @@ def test_an_edit_is_shown_first_then_saved_and_undone(visitor, store, home):
     assert "Sunday" in visitor.press("Cancel").textarea.text
     visitor.press("See what changes", text=new, kind="reference")
     visitor.press("Save")
-    assert "Never deploy on a Sunday. Reference" in visitor.text
+    assert "Never deploy on a Sunday." in visitor.text
+    assert words(visitor.page.select_one(".kind")) == "Reference"
     assert [name for name, data in tree(home).items() if data != before[name]] == [
         (store / "deploy.md").relative_to(home).as_posix()
     ]
@@ -163,6 +164,7 @@ def test_a_notes_captions_are_edited_and_its_old_address_still_leads_to_it(visit
     assert "- [Ship](deploy.md) — when\n" in (store / "MEMORY.md").read_text("utf-8")
     assert "release" not in all_text(store)
     assert words(visitor.get(address).h1) == "Ship"
+    assert "Summary: How Its line in the index: when" in visitor.text
 
 
 def test_editing_a_copy_says_what_goes_back_and_leads_to_the_original(visitor, store):
