@@ -14,6 +14,9 @@ _BLOCK_TAG = pattern(r"(</?(?:li|ul|ol|blockquote)\b[^>]*>)")
 _CODE_SPAN = pattern(r"(<code>[^<]*</code>)")
 _BARE_LINK = pattern(r'<a href="(?:mailto:)?([^"]*)">\1</a>')
 _LINK_DEFINITION = pattern(r"(?m)^ {0,3}\[[^\]\n]+\]:[ \t]*\S+")
+_AFTER_LANGUAGE = pattern(r"(?m)^[-*+>\d.) \t]*(?:```+|~~~+)[ \t]*[^\s`~][^\s`]*[ \t]([^`\n]*)$")
+_NUMBERING = pattern(r"(?m)^[ >]*\d+[.)] ")
+_WORD = pattern(r"[^\W_]+")
 # Prettier rewrites code in these languages too, but changes only what the pattern below matches.
 _FORMATTED_LANGUAGES = {
     "css", "graphql", "html", "javascript", "js", "json", "json5", "jsonc", "jsx", "less", "scss",
@@ -28,14 +31,29 @@ def canonical(text: str) -> str:
     if not (_MARKUP.search(text) or text.startswith(_LINE_MARKERS) or text[:1].isdecimal()):
         # A space is the only white space that counts as printable.
         return text if text.isprintable() and "  " not in text else " ".join(text.split())
-    parts = _CODE_BLOCK.split(_as_html(text))
+    html = _as_html(text)
+    parts = _CODE_BLOCK.split(html)
     said = [_prose(parts[0])]
     for at in range(1, len(parts), 3):
         language, code, prose = parts[at : at + 3]
         said += [_code(language or "", code), _prose(prose)]
-    if "]:" in text:  # A definition that no link uses is not rendered.
-        said += [" ".join(found.split()) for found in _LINK_DEFINITION.findall(text)]
-    return "\n".join(filter(None, said)) or text
+    return "\n".join(filter(None, [*said, *_unrendered(text, html)])) or text
+
+
+def _unrendered(text: str, html: str) -> list[str]:
+    """Return what a model reads in a text, though a browser would not show it."""
+    found = _AFTER_LANGUAGE.findall(text) if "<pre>" in html else []
+    if "]:" in text:
+        found += _LINK_DEFINITION.findall(text)
+    if "]:" in text or "<table>" in html:
+        from html import unescape
+
+        # These are the title of a link that is never used, and cells beyond a table's header.
+        shown = set(_WORD.findall(unescape(" ".join([html, *found]))))
+        lines = (line for line in text.split("\n") if "]:" in line or "|" in line)
+        words = _WORD.findall(_NUMBERING.sub("", unescape("\n".join(lines))))
+        found += [word for word in words if word not in shown]
+    return [" ".join(one.split()) for one in found]
 
 
 @cache

@@ -207,3 +207,22 @@ def test_the_ledger_does_not_grow_with_what_comes_and_goes(pair):
         pair.there(prune=True)
         sizes.append(len(all_text(pair.folder)))
     assert len(set(sizes)) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run this:\n\n```sh title=WORD\nmake\n```",
+        "| Host |\n|---|\n| db | WORD |",
+        'See the wiki.\n\n[wiki]: https://example.org "WORD"',
+    ],
+    ids=["fence", "cell", "title"],
+)
+def test_a_correction_that_a_browser_would_not_show_arrives(to, home, project, text):
+    pair = Pair(to, home, project)
+    for word in ("staging", "production"):
+        learn(pair.store, "where", text.replace("WORD", word))
+        pair.there()
+    written = all_text(pair.folder, ledger=False)
+    assert "production" in written
+    assert "staging" not in written
