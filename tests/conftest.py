@@ -5,6 +5,7 @@ import os
 import pyperclip
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.systems import home_variables
 
@@ -22,6 +23,10 @@ settings.register_profile(
 # The runs on other systems and Pythons look for what differs there, which few examples show.
 settings.register_profile("few", settings.get_profile("quick"), max_examples=4)
 settings.load_profile("quick")
+if "EXAMPLES" not in os.environ:
+    # Hypothesis also draws the constants of whatever modules have been imported, so a seeded test
+    # would depend on which tests ran before it in the same process.
+    providers._get_local_constants = lambda: providers._local_constants
 
 OWN_PLACES = (
     *("CLAUDE_", "CODEX_", "GEMINI_", "COPILOT_", "OPENCODE_"),

@@ -1,6 +1,7 @@
 """Questions, the checklist and colour, in a pseudo-terminal."""
 
 import os
+import re
 import shlex
 
 import pexpect
@@ -139,7 +140,7 @@ def test_review_without_a_terminal_says_what_to_use():
 def test_colour_follows_no_color(environment, is_coloured):
     child = start("list facts.txt", **environment)
     finish(child)
-    assert ("\x1b[" in child.before) == is_coloured
+    assert bool(re.search(r"\x1b\[[\d;]+m", child.before)) == is_coloured
 
 
 def test_work_that_takes_over_a_second_shows_progress():

@@ -6,13 +6,18 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from hashlib import sha256
+from pathlib import Path
 
 import pytest
+import rfc8785
+from hypothesis import given
+from hypothesis import strategies as st
 
 import memport
 from memport import Entry
 from tests.helpers import COMMAND, convert, edit, outcomes, run, texts, tree, write
-from tests.promises.entries import VARIED
+from tests.promises.entries import VARIED, awkward
 
 
 def test_the_sdks_memory_tool_and_memport_read_each_other(home):
@@ -212,3 +217,17 @@ def test_a_memory_tool_file_that_an_index_leads_to_is_read_once(home):
     write(home / "memories/MEMORY.md", "- [Buoys](buoys.md) — their colour\n")
     write(home / "memories/buoys.md", "They are green.\n")
     assert texts(home / "memories", format="memory-tool") == ["They are green."]
+
+
+@given(texts=st.lists(awkward.filter(str.strip), min_size=1, max_size=3), weight=st.floats(0, 1))
+def test_pams_checksum_is_that_of_rfc_8785(texts, weight):
+    Path("a.json").unlink(missing_ok=True)
+    convert([Entry(text) for text in texts], "pam", "a.json")
+    store = json.loads(Path("a.json").read_bytes())
+    store["memories"][0]["metadata"] |= {"weight": weight / 1e7, "\uff5e": 1, "\U0001f30a": 2}
+    del store["integrity"]
+    write("a.json", json.dumps(store))
+    convert([Entry("One more")], "pam", "a.json")
+    store = json.loads(Path("a.json").read_bytes())
+    canonical = rfc8785.dumps(sorted(store["memories"], key=lambda memory: memory["id"]))
+    assert store["integrity"]["checksum"] == f"sha256:{sha256(canonical).hexdigest()}"

@@ -38,6 +38,10 @@ def fresh(folder):
 
 @pytest.mark.parametrize("to", TARGETS)
 @given(first=some_entries, second=some_entries)
+@example(
+    first=[Entry("Tides", title="Read when relevant", topic=("Notes",))],
+    second=[Entry(END), Entry("```sh one"), Entry("```sh two")],
+)
 def test_text_survives_and_a_second_run_or_a_way_back_adds_nothing(to, first, second, tmp_path):
     folder = fresh(tmp_path / "run")
     dest, written = dest_for(to, folder), source_for(to, folder)
@@ -46,7 +50,10 @@ def test_text_survives_and_a_second_run_or_a_way_back_adds_nothing(to, first, se
     for entries in (first, second):
         assert "held" not in outcomes(convert(entries, to, dest))
     back = memport.read(written, format=to).entries
-    assert {normalise(mask(entry.text)) for entry in back} == set(map(expected, first + second))
+    arrived, sent = {normalise(mask(one.text)) for one in back}, set(map(expected, first + second))
+    assert arrived <= sent
+    # Of two texts that differ only in their white space, one is enough.
+    assert {"".join(text.split()) for text in arrived} == {"".join(text.split()) for text in sent}
     before = tree(tmp_path / "run")
     assert all(name.startswith("deep/project/") for name in before)
     assert len({name.lower() for name in before}) == len(before)

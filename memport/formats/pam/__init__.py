@@ -1,5 +1,6 @@
 """This format is Portable AI Memory 1.0: JSON with a hash a memory, and a checksum for all."""
 
+import re
 import unicodedata
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
@@ -36,6 +37,9 @@ _KINDS: dict[str, Kind | None] = {
     **dict.fromkeys(("fact", "preference", "skill", "relationship", "goal")),
 }
 _SLUG = pattern(r"[a-z0-9][a-z0-9_-]{1,31}")
+# rfc8785 is slow, and orjson differs from it only in how it spells a number, and in where it sorts
+# a key with a character of four bytes.
+_UNLIKE_RFC_8785 = re.compile(rb'(?:":|[,\[])-?\d|[\xf0-\xf4]')
 _EXPORT_AGAIN = "Export the file again."
 _WITHDRAWN = ("superseded", "deprecated", "retracted")
 _OWN_FIELDS = (
@@ -59,12 +63,15 @@ def _content_hash(text: str) -> str:
 def _checksum(memories: list[Any]) -> str:
     import rfc8785
 
+    def canonical(memory: Any) -> bytes:
+        plain = orjson.dumps(memory, option=orjson.OPT_SORT_KEYS)
+        return rfc8785.dumps(memory) if _UNLIKE_RFC_8785.search(plain) else plain
+
     in_order = sorted(memories, key=lambda memory: memory["id"])
     try:
-        canonical = rfc8785.dumps(in_order)
+        return f"sha256:{sha256(b'[%b]' % b','.join(map(canonical, in_order))).hexdigest()}"
     except rfc8785.CanonicalizationError:
         return ""
-    return f"sha256:{sha256(canonical).hexdigest()}"
 
 
 def _with_defaults(memory: dict[str, Any]) -> dict[str, Any]:

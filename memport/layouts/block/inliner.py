@@ -5,7 +5,7 @@ from copy import copy
 
 from memport.contract import Located
 from memport.contract.workspace import Workspace
-from memport.layouts.block.marked import MarkedBlock
+from memport.layouts.block.marked import POINTERS, MarkedBlock
 from memport.layouts.budget import Budget, utf8_size
 from memport.layouts.folder import captions
 from memport.layouts.folder.planning import PlannedFile
@@ -71,6 +71,8 @@ class Inliner:
         ):
             return None
         piece = self.block.piece_for(entry)
+        if not piece.is_fact and POINTERS in piece.path:  # It would be read as the pointers' zone.
+            return None
         alone, back = (MarkedBlock(self.block.style, "") for _ in range(2))
         alone.add(piece)
         text = str(alone)
