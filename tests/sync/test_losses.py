@@ -34,7 +34,7 @@ def test_emptying_most_notes_is_guarded_as_a_removal_is(home, store, left):
         assert many(8)["n3"] in all_text(home / "tides")
     sync("--force")
     assert "Gauge" not in all_text(home / ".codex", ledger=False)
-    [snapshot] = memport.Machine.current().data_home.glob("memport/*/2*")
+    [snapshot] = memport.Machine.current().data_home.glob("memport/snapshots/2*")
     assert many(8)["n3"] in texts(snapshot)
 
 

@@ -323,7 +323,7 @@ def test_a_snapshot_is_taken_before_the_days_first_removal(route):
     for name in ("n0", "n1"):
         forget(store, name)
         sync()
-    [snapshot] = memport.Machine.current().data_home.glob("memport/*/2*")
+    [snapshot] = memport.Machine.current().data_home.glob("memport/snapshots/2*")
     assert many(1)["n0"] in texts(snapshot)
 
 
