@@ -112,3 +112,26 @@ def test_an_entity_needs_no_name_and_valid_json_is_never_called_invalid(home):
     other = write(home / "b.json", json.dumps({"nodes": [{"id": 1}]}, indent=2))
     ran = run("list", other, "--from", "mcp-memory", status=1)
     assert "no memory found" in ran.err
+
+
+PLANET = {"name": "Mercury", "entityType": "planet", "observations": ["Has no moons"]}
+METAL = {"name": "Mercury", "entityType": "metal", "observations": ["Is liquid"]}
+
+
+def test_a_name_with_two_types_keeps_both(home):
+    target = home / "b.jsonl"
+    for more in ([], ["Is hot by day"]):
+        nodes = [PLANET | {"observations": ["Has no moons", *more]}, METAL]
+        convert(write(home / "a.json", json.dumps(nodes)), "mcp-memory", target)
+        written = list(map(json.loads, target.read_text("utf-8").splitlines()))
+        assert written == [{"type": "entity", **node} for node in nodes]
+
+
+def test_a_namesake_of_another_type_replaces_nothing_in_a_table(home):
+    target = write(home / "b.json", json.dumps({"entities": {"Mercury": PLANET}, "relations": []}))
+    same = PLANET | {"entityType": "Planet", "observations": ["Is small"]}
+    convert(write(home / "a.json", json.dumps([METAL, same])), "mcp-memory", target)
+    assert json.loads(target.read_text("utf-8"))["entities"] == {
+        "Mercury": PLANET | {"observations": ["Has no moons", "Is small"]},
+        "Mercury 2": METAL,
+    }

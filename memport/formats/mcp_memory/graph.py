@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import Any
 
 import orjson
@@ -146,10 +147,19 @@ class Graph:
             for name in _LISTS.values():
                 own = [one for one in self.records if one.list_name == name]
                 if isinstance(document.get(name), dict):
-                    document[name] = {one.key: one.node for one in own}
+                    document[name] = _table_of(own)
                 elif own or isinstance(document.get(name), list):
                     document[name] = [one.node for one in own]
         return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def _table_of(records: list[Record]) -> dict[str, Any]:
+    """A new record whose key is taken gets a number, so that it replaces no other."""
+    table: dict[str, Any] = {}
+    for record in records:
+        keys = chain([str(record.key)], (f"{record.key} {number}" for number in count(2)))
+        table[next(key for key in keys if key not in table)] = record.node
+    return table
 
 
 def _lists_of(document: dict[str, Any]) -> list[str]:

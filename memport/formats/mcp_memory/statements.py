@@ -1,5 +1,6 @@
 """This module turns a graph's observations and relations into entries, and back."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -90,21 +91,29 @@ def dump(edit: Edit, old: OldFile | None) -> bytes:
                 dated[new] = observation | {text_key(observation): new.text}
         graph.records = [record for record in graph.records if record not in emptied]
     whole = (one for one in graph.records if one.type == "entity" and one.is_whole)
-    entities = {_name_and_type(entity)[0]: entity for entity in whole}
+    entities: dict[str, list[Record]] = defaultdict(list)
+    for entity in whole:
+        entities[_name_and_type(entity)[0]].append(entity)
     for entry in [*edit.replace.values(), *edit.add]:
         if relation := _came_as(entry, "relation", len(RELATION)):
             graph.add("relation", dict(zip(RELATION, relation, strict=True)))
             continue
         name, entity_type = _came_as(entry, "entity", 2) or _entity_for(entry, entities)
-        if name not in entities:
-            entities[name] = graph.add("entity", {"name": name, "entityType": entity_type})
-        entity = entities[name]
+        if not _of_type(entities[name], entity_type):
+            entities[name].append(graph.add("entity", {"name": name, "entityType": entity_type}))
+        entity = _of_type(entities[name], entity_type)[-1]
         observations = entity.node["observations"] = entity.observations
         if _name_and_type(entity)[1] in _OWN_TYPES:
             observations.append(bullets.qualify(entry.text.strip(), entry.saved, entry.paths))
         elif observations or entry.text != _bare(entity):
             observations.append(dated.get(entry, entry.text))
     return bytes(graph)
+
+
+def _of_type(namesakes: list[Record], entity_type: str) -> list[Record]:
+    """One name may stand for several things, such as a planet and a metal."""
+    wanted = entity_type.casefold()
+    return [one for one in namesakes if not wanted or _name_and_type(one)[1].casefold() == wanted]
 
 
 def _refuse_to_write(source: Source, graph: Graph, *, is_adding: bool) -> None:
@@ -130,11 +139,11 @@ def _came_as(entry: Entry, what: str, length: int) -> list[str] | None:
     return [str(part) for part in parts or ()] if is_whole else None
 
 
-def _entity_for(entry: Entry, entities: dict[str, Record]) -> list[str]:
+def _entity_for(entry: Entry, entities: dict[str, list[Record]]) -> list[str]:
     """Return an entity's name and type. A graph has no fields, so the name holds the captions."""
     topic = bullets.TOPIC_SEPARATOR.join(bullets.subject(entry.topic))
     wording = " — ".join(filter(None, [topic, bullets.gist(entry, topic)]))
     name, entity_type = wording or entry.kind.title(), f"{entry.kind} memory"
-    while name in entities and _name_and_type(entities[name])[1] != entity_type:
+    while entities.get(name) and not _of_type(entities[name], entity_type):
         name += f" ({entry.kind})"
     return [name, entity_type]
