@@ -177,6 +177,19 @@ def test_a_move_to_this_computer_is_shown_written_and_undone(visitor, home):
     assert "Moved to" not in words(visitor.get("/move/done"))
 
 
+def test_the_users_own_claude_md_counts_as_claude_codes_memory(visitor, home, project):
+    def offered_first():
+        page = visitor.get("/move/to")
+        links = [one for one in page.select("a.tile") if not one.find_parent("details")]
+        return [one["href"].rpartition("/")[2] for one in links]
+
+    write(home / ".claude/CLAUDE.md", "- Use metres.\n")
+    paste(visitor)
+    assert offered_first() == ["claude-code"]
+    write(project / "CLAUDE.md", "- Use make.\n")
+    assert offered_first() == ["claude-code", "claude-md"]
+
+
 def test_every_assistant_that_is_offered_takes_a_move(visitor, home):
     paste(visitor, "- Prefers tabs to spaces.\n- Works from Tromsø.\n")
     for link in visitor.get("/move/to").select("a.tile"):
