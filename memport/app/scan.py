@@ -28,6 +28,7 @@ class StoreSummary(NamedTuple):
     orphaned: bool
     advice: str | None
     shared_by: list[str]  # The projects that it serves, if there are several.
+    label: str | None  # What tells it from the usual store, such as "profile work".
 
 
 class Scan(NamedTuple):
@@ -104,4 +105,5 @@ def _summary(machine: Machine, memory: SourceMemory) -> StoreSummary:
         is_orphan,
         move if is_orphan else None,
         list(map(mask, shared_stores.sharers(machine, memory.info))),
+        store.label or (store.agent and f"agent {store.agent}"),
     )

@@ -54,7 +54,7 @@ def _row(store: StoreSummary, verbose: bool) -> tuple[str, ...]:
         if store.shared_by
         else name
     )
-    name += f" (agent {store.agent})" if store.agent else ""
+    name += f" ({store.label})" if store.label else ""
     name += " (gone)" if store.orphaned and store.project != "unknown" else ""
     name += f" in {terminal.short(store.path)}" if verbose else ""
     size = f"{store.bytes / 1e6:.1f} MB" if store.bytes >= 1e6 else f"{-(-store.bytes // 1000)} kB"

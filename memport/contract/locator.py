@@ -16,6 +16,7 @@ class Store(NamedTuple):
     user_level: bool = False
     agent: str | None = None  # The subagent whose memory it is.
     has_files: bool = False  # The locator has seen files there, which `detect` may not know.
+    label: str | None = None  # What a user calls `agent` if that is no subagent: "profile work".
 
 
 class Locator:

@@ -109,8 +109,10 @@ class _Locator(Locator):
             checkout = machine.project_checkout(path)
             if position and checkout and checkout != machine.real(path):
                 yield Store(NAME, path, str(checkout))
+            elif position:
+                yield Store(NAME, path, user_level=True, agent=name, label=f"project {name}")
             else:
-                yield Store(NAME, path, user_level=True, agent=name if position else None)
+                yield Store(NAME, path, user_level=True)
 
     def _own(self, machine: Machine, folder: Path, user_level: bool) -> list[Store]:
         project = None if user_level else str(machine.project_root(folder))

@@ -99,7 +99,7 @@ class _Locator(Locator):
         for folder, project in self._projects(machine).items():
             yield Store(NAME, folder / "memory", project or folder.name)
         for root in projects:
-            yield Store(NAME, root / qwen.TEAM_MEMORY, str(root), agent="team")
+            yield Store(NAME, root / qwen.TEAM_MEMORY, str(root), agent="team", label="team")
 
     def projects_using(self, machine: Machine, store: Path) -> list[str]:
         """Two paths may be spelled as one name."""

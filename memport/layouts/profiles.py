@@ -14,6 +14,10 @@ class Profile(Protocol):
         """It is None for the default profile."""
 
     @property
+    def label(self) -> str | None:
+        """Its name with what that is the name of, such as "profile work"."""
+
+    @property
     def folder(self) -> Path:
         """Its store, which may not exist yet."""
 
@@ -34,4 +38,6 @@ class ProfileLocator(Locator):
         return map(self._store, self.every(machine))
 
     def _store(self, profile: Profile) -> Store:
-        return Store(self.format, profile.folder, user_level=True, agent=profile.name)
+        return Store(
+            self.format, profile.folder, user_level=True, agent=profile.name, label=profile.label
+        )

@@ -19,6 +19,10 @@ class Profile(NamedTuple):
     name: str | None  # It is None for the default profile.
     folder: Path  # It is `memories/` in the profile's home.
 
+    @property
+    def label(self) -> str | None:
+        return self.name and f"profile {self.name}"
+
 
 class FileSettings(NamedTuple):
     limit: int  # It counts characters, the separators too.

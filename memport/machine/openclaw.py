@@ -24,9 +24,19 @@ _ASSIGNMENT = pattern(r"""(?m)^\s*(?:export\s+)?(\w+) *= *(["']?)(.*?)\2 *(?:#.*
 
 
 class Agent(NamedTuple):
-    name: str | None  # It is None for the default agent of the default profile.
+    profile: str | None  # It is None for the default profile.
+    id: str | None  # It is None for a profile's default agent.
     folder: Path  # Its workspace.
     settings: dict[str, Any]
+
+    @property
+    def name(self) -> str | None:
+        return "/".join(filter(None, [self.profile, self.id])) or None
+
+    @property
+    def label(self) -> str | None:
+        parts = [self.profile and f"profile {self.profile}", self.id and f"agent {self.id}"]
+        return ", ".join(filter(None, parts)) or None
 
 
 def _variable(machine: Machine, name: str) -> Path | None:
@@ -109,7 +119,8 @@ def _agents_in(machine: Machine, state: Path) -> list[Agent]:
     names = sorted(entries, key=lambda name: (owners != [name], name != _MAIN))
     return [
         Agent(
-            _label(state, None if name == names[0] else name),
+            _profile_of(state),
+            None if name == names[0] else name,
             path_in(entries[name]) or usual_place(name),
             defaults | entries[name],
         )
@@ -117,9 +128,8 @@ def _agents_in(machine: Machine, state: Path) -> list[Agent]:
     ]
 
 
-def _label(state: Path, agent: str | None) -> str | None:
-    profile = state.name.partition(f"{_STATE}-")[2]
-    return "/".join(filter(None, [profile, agent])) or None
+def _profile_of(state: Path) -> str | None:
+    return state.name.partition(f"{_STATE}-")[2] or None
 
 
 def default_agent(machine: Machine) -> Agent:
@@ -143,7 +153,7 @@ def every_agent(machine: Machine) -> list[Agent]:
         for child in open_folder(state, is_live=True).children():
             if child.startswith(("workspace/", "workspace-")) and child.endswith("/"):
                 name = child[:-1].partition("-")[2] or child[:-1]
-                found.append(Agent(_label(state, name), state / child, {}))
+                found.append(Agent(_profile_of(state), name, state / child, {}))
     return found
 
 

@@ -304,3 +304,12 @@ def test_nothing_is_written_where_openclaw_would_not_look(workspace):
         convert([FACT], "openclaw", workspace.parent)
     convert([FACT], "openclaw", workspace / "USER.md")
     assert FACT.text in texts(workspace / "MEMORY.md")
+
+
+def test_scan_tells_a_profile_from_an_agent(home):
+    for folder in ("/workspace-ops", "-work/workspace", "-work/workspace-bills"):
+        write(home / f".openclaw{folder}/MEMORY.md", "- Pagers ring.\n")
+    write(home / ".hermes/profiles/shed/memories/MEMORY.md", "Saws are sharp.")
+    shown = run("scan").out
+    for label in ("agent ops", "profile work", "profile work, agent bills", "profile shed"):
+        assert f"user ({label})" in shown
