@@ -1,5 +1,7 @@
 """Where OpenClaw keeps each agent's workspace, and how much of one it loads."""
 
+import posixpath
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,8 +16,11 @@ from memport.sources import Reader, Source, open_file, open_folder
 CONFIG, MEMORY, USER, NOTES = "openclaw.json", "MEMORY.md", "USER.md", "memory/"
 DAY = r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])"
 DAILY = pattern(rf"({DAY})[^/]*\.md")  # The name of a daily note.
+SIDE = f"{NOTES}imports/memport/"  # Its search finds the side files here.
+DIARY, DREAM_REPORTS = "DREAMS.md", f"{NOTES}dreaming/"
 PERSONA = ("AGENTS.md", "SOUL.md", "IDENTITY.md")
 _FIRST_RUN, _MAIN, _STATE = "BOOTSTRAP.md", "main", ".openclaw"
+_CUT_MARK_LENGTH = 111
 _USER_LIMIT = 4000  # No setting raises it.
 # To keep MEMORY.md within this, the nightly run drops what it added before, or adds nothing.
 LEARNING_LIMIT = 10_000
@@ -186,6 +191,21 @@ def people_files(workspace: Source) -> list[str]:
     return list(filter(workspace.has, (f"users/{folder}{USER}" for folder in folders)))
 
 
+def markdown_files(reader: Reader) -> list[str]:
+    """Return the files of a workspace that may hold memory."""
+    source = reader.source
+    if source.named_file:
+        return [source.named_file]
+    notes = (name for name in reader.names(NOTES) if "/." not in name and name.endswith(".md"))
+    return [*filter(source.has, [USER, MEMORY]), *people_files(source), *notes]
+
+
+def day_of(name: str) -> str | None:
+    """Return the day of a daily note, or None for any other file."""
+    daily = DAILY.fullmatch(posixpath.basename(name))
+    return daily[1] if daily else None
+
+
 def limits(workspace: Source, agent: Agent | None) -> dict[str, int]:
     """Return how many characters of each memory file load. MEMORY.md gets what is left."""
     settings = agent.settings if agent else {}
@@ -198,6 +218,23 @@ def limits(workspace: Source, agent: Agent | None) -> dict[str, int]:
         found[name] = min(each, left, _USER_LIMIT if name == USER else each)
         left -= min(found[name], size_of(workspace, name))
     return {MEMORY: found[MEMORY]} | dict.fromkeys([USER, *people_files(workspace)], found[USER])
+
+
+def sizes(workspace: Source, machine: Machine) -> Iterator[tuple[str, int, int]]:
+    """Yield each file that is loaded at the start, with its size and its limit."""
+    for name, limit in limits(workspace, agent_at(machine, workspace.root)).items():
+        if workspace.has(name) and workspace.named_file in (None, name):
+            yield name, size_of(workspace, name), limit
+
+
+def lines_cut(workspace: Source, name: str, limit: int) -> tuple[int, int | None]:
+    """Return the first and last lines of an over-long file that do not load."""
+    if "/" in name:
+        return 1, None  # A person's file is left out whole.
+    # Of the room beside its mark, OpenClaw gives three quarters to the start of a file.
+    text, room = workspace.text(name), max(limit - _CUT_MARK_LENGTH, 0)
+    start, end = room * 3 // 4, len(text.rstrip()) - room // 4
+    return text.count("\n", 0, start + 1) + 1, text.count("\n", 0, max(end - 1, start + 1)) + 1
 
 
 def awaits_first_run(workspace: Source, agent: Agent | None) -> bool:

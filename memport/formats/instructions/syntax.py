@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memport.contract import Reader, SkipReason
+from memport.layouts.block.generated import without_spans
 from memport.layouts.block.reader import Syntax
 from memport.patterns import pattern
 from memport.text import kinds
@@ -21,7 +22,8 @@ _ACTIVITY = SkipReason("claude-mem's generated block")
 
 class InstructionSyntax(Syntax):
     def without_generated(self, reader: Reader, name: str, found: list[Block]) -> list[Block]:
-        return [one for one in _without_activity(reader, name, found) if not _is_boilerplate(one)]
+        kept = without_spans(reader, name, found, _ACTIVITY, _activity_edges)
+        return [one for one in kept if not _is_boilerplate(one)]
 
     def occasion(self, fields: Mapping[str, Any]) -> str | None:
         """Copilot has two agents, so a rule that is kept from the one that codes is for reviews."""
@@ -35,15 +37,9 @@ class InstructionSyntax(Syntax):
         return line.startswith(f"{IMPORT_LABEL}@") or bool(_CODEX_POINTER.match(line))
 
 
-def _without_activity(reader: Reader, name: str, found: list[Block]) -> list[Block]:
-    """Leave out the block of recent activity that claude-mem rewrites all the time."""
-    numbered = list(enumerate(found))
-    start = next((n for n, one in numbered if one.text.startswith(f"<{_ACTIVITY_TAG}")), None)
-    end = next((n for n, one in numbered if one.text.endswith(f"</{_ACTIVITY_TAG}")), None)
-    if start is None or end is None or end < start:
-        return found
-    is_skipped = reader.skip(_ACTIVITY, "", name, found[start].start + 1)
-    return found[:start] + found[end + 1 :] if is_skipped else found
+def _activity_edges(block: Block) -> tuple[bool, bool]:
+    """These tags enclose the recent activity that claude-mem rewrites all the time."""
+    return block.text.startswith(f"<{_ACTIVITY_TAG}"), block.text.endswith(f"</{_ACTIVITY_TAG}")
 
 
 def _is_boilerplate(block: Block) -> bool:

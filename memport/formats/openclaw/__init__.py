@@ -17,14 +17,12 @@ from memport.contract import (
 )
 from memport.contract.target import entries_of, positions_outside
 from memport.formats.openclaw import markup
-from memport.formats.openclaw.reader import NAME, SIDE, WorkspaceReader, markdown_files
+from memport.formats.openclaw.reader import NAME, WorkspaceReader
 from memport.layouts.profiles import ProfileLocator
 from memport.machine import openclaw
-from memport.machine.openclaw import DAILY, MEMORY, NOTES, PERSONA, USER
+from memport.machine.openclaw import DAILY, DIARY, MEMORY, NOTES, PERSONA, SIDE, USER
 
 _LEDGER = LedgerPlace(SIDE, NAME)
-_DIARY = "DREAMS.md"
-_CUT_MARK_LENGTH = 111
 
 
 class OpenClaw(Format):
@@ -68,40 +66,27 @@ class OpenClaw(Format):
         return machine.real(openclaw.workspace_at(path))
 
     def fullness(self, source: Source, machine: Machine) -> float:
-        return max((size / max(limit, 1) for _, size, limit in _sizes(source, machine)), default=0)
+        sizes = openclaw.sizes(source, machine)
+        return max((size / max(limit, 1) for _, size, limit in sizes), default=0)
 
     def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
-        for name, size, limit in _sizes(source, machine):
+        for name, size, limit in openclaw.sizes(source, machine):
             if size > limit:
                 loss = "leaves it out" if "/" in name else "cuts its middle"
                 message = f"is {size - limit:,} characters too long, so OpenClaw {loss}"
                 fix = f"shorten it to {limit:,} characters, and move the rest to a file in {NOTES}"
-                first, last = (1, None) if "/" in name else _lines_cut(source.text(name), limit)
+                first, last = openclaw.lines_cut(source, name, limit)
                 yield Notice(Code.PAST_THE_CUT, message, name, first, fix, last_line=last)
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
         """A restored workspace gets no first run, so who the agent is must come back too."""
-        beside = () if source.named_file else filter(source.has, [*PERSONA, _DIARY])
+        beside = () if source.named_file else filter(source.has, [*PERSONA, DIARY])
         return list(dict.fromkeys([*reading.files, *beside]))
 
     def files_to_search(self, source: Source, machine: Machine) -> list[str]:
         """OpenClaw's own search finds transcripts and dreams too."""
         beside = self.files_to_back_up(source, Reading(()), machine)
-        return [*markdown_files(Reader(source)), *beside, *_LEDGER.files(source)]
-
-
-def _sizes(source: Source, machine: Machine) -> Iterator[tuple[str, int, int]]:
-    """Yield each file that is loaded at the start, with its size and its limit."""
-    for name, limit in openclaw.limits(source, openclaw.agent_at(machine, source.root)).items():
-        if source.has(name) and source.named_file in (None, name):
-            yield name, openclaw.size_of(source, name), limit
-
-
-def _lines_cut(text: str, limit: int) -> tuple[int, int]:
-    """Of the room beside its mark, OpenClaw gives three quarters to the start of a file."""
-    room = max(limit - _CUT_MARK_LENGTH, 0)
-    start, end = room * 3 // 4, len(text.rstrip()) - room // 4
-    return text.count("\n", 0, start + 1) + 1, text.count("\n", 0, max(end - 1, start + 1)) + 1
+        return [*openclaw.markdown_files(Reader(source)), *beside, *_LEDGER.files(source)]
 
 
 FORMAT = OpenClaw()

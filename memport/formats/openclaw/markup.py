@@ -1,15 +1,15 @@
 """What OpenClaw writes around the memories in its files: templates, statuses, scores and dreams."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from memport.contract import Reader, SkipReason
+from memport.layouts.block.facts import Details
+from memport.layouts.block.generated import without_spans
 from memport.machine.openclaw import DAY
 from memport.model import digest
 from memport.patterns import pattern
 from memport.text import markdown
 from memport.text.markdown import Block
-from memport.text.outline import Topic
 
 SIGN = pattern(r"(?m)^<!-- (?:openclaw[:-]|observed:|Imported from Hermes)|^#+ USER\.md - ")
 # These headings say how their text got there, and not what it is about.
@@ -37,13 +37,6 @@ _TEMPLATE_PASSAGES = """
 """.split()  # noqa: SIM905
 
 
-class Details(NamedTuple):
-    """What the markup says about one block."""
-
-    saved: str | None = None
-    topic: Topic = ()
-
-
 def is_in(text: str) -> bool:
     return "<!--" in text or "[score=" in text or "\n§" in text
 
@@ -60,7 +53,7 @@ def is_transcript(head: str) -> bool:
 def memories(reader: Reader, name: str, found: list[Block]) -> Iterator[tuple[Block, Details]]:
     """Yield a file's blocks without the markup, and report the text that is no memory."""
     status, has_template = None, False
-    for block in _parted(_without_dreams(reader, name, found)):
+    for block in _parted(without_spans(reader, name, found, _GENERATED, _dream_edges)):
         line = block.start + 1
         if block.kind in ("comment", "html") and (said := _STATUS.match(block.text.lstrip())):
             status, rest = said, block.text.lstrip()[said.end() :]
@@ -87,19 +80,9 @@ def memories(reader: Reader, name: str, found: list[Block]) -> Iterator[tuple[Bl
                 yield _without_annotations(block, saved)
 
 
-def _without_dreams(reader: Reader, name: str, found: list[Block]) -> Iterator[Block]:
-    dream: list[Block] = []
-    for block in found:
-        edge = _DREAM.search(block.text) if block.kind != "code" else None
-        if dream or (edge and edge[1] == "start"):
-            dream.append(block)
-        else:
-            yield block
-        if dream and edge and edge[1] == "end":
-            if not reader.skip(_GENERATED, "", name, dream[0].start + 1):
-                yield from dream
-            dream = []
-    yield from dream  # With no end, nothing tells where a person's text goes on.
+def _dream_edges(block: Block) -> tuple[bool, bool]:
+    edge = _DREAM.search(block.text) if block.kind != "code" else None
+    return (edge[1] == "start", edge[1] == "end") if edge else (False, False)
 
 
 def _parted(found: Iterator[Block]) -> Iterator[Block]:

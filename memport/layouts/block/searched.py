@@ -4,10 +4,13 @@ One loaded file has memport's block. What does not fit there goes to side files,
 pointer. Around them are the client's own facts and notes, which are corrected where they stand.
 """
 
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from pathlib import Path
 
-from memport.contract import Edit, Entry, Located, Workspace
+from memport.contract import Edit, Entry, LedgerPlace, Located, Machine, Source, Target, Workspace
+from memport.layouts.block.facts import FactReader
 from memport.layouts.block.inliner import Inliner
 from memport.layouts.block.marked import MarkedBlock
 from memport.layouts.block.reader import Document
@@ -20,6 +23,42 @@ from memport.text import bullets, frontmatter, markdown
 _LEFT_FOR_THE_CLIENT = 2_000
 
 
+class SearchedTarget(Target):
+    """A subclass names the host, and says how much of each file its client loads."""
+
+    keeps_order = True
+    host: str
+    title: str  # This starts a new host.
+    learning_limit: int  # Past this length, the client cannot add to the host.
+
+    def __init__(
+        self, workspace: Workspace, machine: Machine, read: Callable[[Source, Machine], FactReader]
+    ) -> None:
+        self.workspace, self.machine = workspace, machine
+        if workspace.source.has(self.host):
+            workspace.source.data(self.host)  # An unreadable host is an error, not a notice.
+        self.found = found = read(workspace.source, machine)
+        if found.host.fault:
+            raise found.host.fault
+        self.located = found.located
+        self.ledger = LedgerPlace(found.host.topic_folder.folder, found.syntax.style.format)
+
+    @abstractmethod
+    def limits(self) -> Mapping[str, int]:
+        """Return the UTF-16 length that each loaded file may reach."""
+
+    def is_public(self) -> bool:
+        files = map(self.workspace.path, (self.host, f"{self.ledger.folder}any.md"))
+        return any(self.machine.git.would_commit(Path(file)) for file in files)
+
+    def needs_mending(self) -> bool:
+        return bool(self.found.host.topic_folder.with_stale_captions())
+
+    def render(self, edit: Edit) -> None:
+        writer = _Writer(self.workspace, edit, self.limits())
+        writer.write(self.found.host, self.title, self.learning_limit)
+
+
 class _SearchedLayout(Layout):
     def store_without_room(self, moved: list[PlannedFile], new: list[PlannedFile]) -> None:
         self.store(moved, [])
@@ -27,15 +66,14 @@ class _SearchedLayout(Layout):
             self.writer.put(planned)
 
 
-class SearchedWriter:
-    """Carries out one edit. `limits` has the UTF-16 length that each loaded file may reach."""
+class _Writer:
+    """Carries out one edit."""
 
     def __init__(self, workspace: Workspace, edit: Edit, limits: Mapping[str, int]) -> None:
         self.workspace, self.edit, self.limits = workspace, edit, limits
         self.relinker = Relinker(workspace, edit)
 
     def write(self, host: Document, title: str, learning_limit: int) -> None:
-        """`title` starts a new host. Past `learning_limit`, the client cannot add to the host."""
         edit, own = self.edit, {*host.block.located, *host.topic_folder.located}
         for old in edit.remove:
             if old not in own:
