@@ -313,3 +313,40 @@ def test_scan_tells_a_profile_from_an_agent(home):
     shown = run("scan").out
     for label in ("agent ops", "profile work", "profile work, agent bills", "profile shed"):
         assert f"user ({label})" in shown
+
+
+@pytest.mark.parametrize("marks", [SCORED, SOURCED])
+def test_a_promoted_fact_is_one_entry_and_is_corrected_in_both_files(workspace, home, marks):
+    (workspace / "memory/2026-08-01.md").unlink()
+    daily = write(workspace / "memory/2026-07-04.md", "## Bees\n\n- The apiary has nine hives.\n")
+    convert("openclaw", "hermes")
+    host = write(workspace / "MEMORY.md", f"- The apiary has nine hives.{marks}\n")
+    found = [one for one in memport.read(workspace).entries if "hives" in one.text]
+    assert [(one.origin.file, one.topic) for one in found] == [("MEMORY.md", ("Bees",))]
+    assert set(outcomes(convert("openclaw", "hermes"))) == {"present"}
+    edit(home / ".hermes/memories/MEMORY.md", "nine", "ten")
+    convert("hermes", "openclaw")
+    assert f"- The apiary has ten hives.{marks}\n" in host.read_text("utf-8")
+    assert daily.read_text("utf-8") == "## Bees\n\n- The apiary has ten hives.\n"
+
+
+def test_only_the_line_that_was_promoted_is_joined_to_its_copy(home):
+    write(home / "w/MEMORY.md", f"- Needs paint.{SCORED.replace(':1-4', ':5-7')}\n")
+    days = "## Ketch\n\n- Needs paint.\n\n## Dinghy\n\n- Needs paint.\n- Leaks.\n"
+    write(home / "w/memory/2026-07-04.md", days)
+    assert [(one.text, one.topic) for one in memport.read(home / "w").entries] == [
+        ("Needs paint.", ("Dinghy",)),
+        ("Needs paint.", ("Ketch",)),
+        ("Leaks.", ("Dinghy",)),
+    ]
+
+
+def test_a_promoted_fact_with_no_room_for_its_correction_stays_in_both_files(workspace, home):
+    write(workspace / "../openclaw.json", "{agents: {defaults: {bootstrapMaxChars: 100}}}")
+    write(workspace / "MEMORY.md", f"- The ketch is 9 metres long.{SCORED}\n")
+    write(workspace / "memory/2026-07-04.md", "- The ketch is 9 metres long.\n")
+    convert("openclaw", "hermes")
+    before = tree(workspace, ledger=False)
+    edit(home / ".hermes/memories/MEMORY.md", "9 metres", "10 metres")
+    assert convert("hermes", "openclaw").counts["held"] == 1
+    assert tree(workspace, ledger=False) == before

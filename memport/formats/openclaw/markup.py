@@ -23,6 +23,7 @@ _STATUS = pattern(rf"(?i)<!--\s*(?:observed:\s*({DAY})?[^>]*?)?status:\s*(\w+)[^
 _DREAM = pattern(r"<!-- openclaw:dreaming:\w+:(start|end) -->")
 # A line that the nightly run has added says where it is from, in one of two ways.
 _SOURCE = pattern(r" \[score=[\d.]+ [^\]\n]*source=[^\]\n]*\]| Source: \S+#L\d+-L\d+(?= <!--)")
+_PLACE = pattern(r"(?:source=|Source: )(\S+\.md)(?::|#L)(\d{1,9})")
 _HINT = pattern(r" ?<!-- (?:trigger|importance): [^>\n]*-->")
 _PROJECT = pattern(r" ?<!-- project: ([^>\n]*) -->")
 _DAY = pattern(DAY)
@@ -110,8 +111,11 @@ def _without_annotations(block: Block, saved: str | None) -> tuple[Block, Detail
     # OpenClaw shows such a line only in that repository, so its reader must be told.
     topic = tuple(f"Only for the project {name}" for name in _PROJECT.findall(block.text))
     text = _PROJECT.sub("", without_marks(block.text))
+    place = None
     if source := _SOURCE.search(block.text):
+        place = _PLACE.search(source[0])
         saved = saved or next(iter(_DAY.findall(source[0])), None)
         if heading := _FLATTENED_HEADING.match(text):
             text, topic = text[heading.end() :], (*topic, heading[1])
-    return block._replace(text=text.rstrip()), Details(saved, topic)
+    copied_from = (place[1], int(place[2])) if place else None
+    return block._replace(text=text.rstrip()), Details(saved, topic, copied_from)

@@ -35,6 +35,7 @@ class WorkspaceReader(FactReader):
         for name in sorted(names, key=lambda name: not name.endswith(f"/{MEMORY}")):
             if name.startswith(NOTES) and not self.reader.has_read(name):
                 self._read_below_notes(name)
+        self.join_copies()
 
     def _read_below_notes(self, name: str) -> None:
         if name.startswith(SIDE):

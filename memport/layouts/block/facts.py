@@ -1,6 +1,7 @@
 """Reading free-form Markdown in which each list item or paragraph is a fact of the user's."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -28,6 +29,7 @@ class Details(NamedTuple):
 
     saved: str | None = None
     topic: Topic = ()
+    copied_from: tuple[str, int] | None = None  # The file, and the line from which to look there.
 
 
 class FactReader(InstructionReader, ABC):
@@ -38,6 +40,9 @@ class FactReader(InstructionReader, ABC):
     def __init__(self, source: Source, style: Style, machine: Machine) -> None:
         syntax = Syntax(style, mentions.no_imports)
         super().__init__(Reader(source.but(user_level=True)), syntax, machine)
+        # A fact that the client has copied to another file is in `located` only as that copy.
+        self.originals: dict[Located, Located] = {}
+        self._copied_from: dict[Located, tuple[str, int]] = {}
 
     @abstractmethod
     def about(self, name: str) -> FactFile:
@@ -92,6 +97,25 @@ class FactReader(InstructionReader, ABC):
             )
             access = self._access(block, "\n".join(lines[block.start : block.end]))
             self.located.append(Located(entry, name, block.start, block.end, access))
+            if own.copied_from:
+                self._copied_from[self.located[-1]] = own.copied_from
+
+    def join_copies(self) -> None:
+        """Make one entry of a fact and the client's own copy of it, while both say the same."""
+        by_words: dict[tuple[str, ...], list[Located]] = defaultdict(list)
+        for one in self.located:
+            if one.end is not None and one.access is Access.FREE and one not in self._copied_from:
+                by_words[one.file, *one.entry.text.split()].append(one)
+        joined = {}
+        for copy, (file, line) in self._copied_from.items():
+            if same := by_words[file, *copy.entry.text.split()]:
+                original = next((one for one in same if one.start + 1 >= line), same[-1])
+                same.remove(original)
+                topic = tuple(dict.fromkeys([*original.entry.topic, *copy.entry.topic]))
+                joined[copy] = replace(copy, entry=copy.entry.but(topic=topic))
+                self.originals[joined[copy]] = original
+        hidden = set(self.originals.values())
+        self.located = [joined.get(one, one) for one in self.located if one not in hidden]
 
     def _access(self, block: Block, spelled: str) -> Access:
         """Lines that hold more than the entry's text must stay, unless that is an item's own."""

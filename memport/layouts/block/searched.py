@@ -56,7 +56,7 @@ class SearchedTarget(Target):
 
     def render(self, edit: Edit) -> None:
         writer = _Writer(self.workspace, edit, self.limits())
-        writer.write(self.found.host, self.title, self.learning_limit)
+        writer.write(self.found, self.title, self.learning_limit)
 
 
 class _SearchedLayout(Layout):
@@ -73,14 +73,18 @@ class _Writer:
         self.workspace, self.edit, self.limits = workspace, edit, limits
         self.relinker = Relinker(workspace, edit)
 
-    def write(self, host: Document, title: str, learning_limit: int) -> None:
+    def write(self, found: FactReader, title: str, learning_limit: int) -> None:
+        # A fact that stands in two files changes in both, or its old text would be read again.
+        host, originals = found.host, found.originals
         edit, own = self.edit, {*host.block.located, *host.topic_folder.located}
         for old in edit.remove:
             if old not in own:
                 self._remove(old)
+            if old in originals:
+                self._remove(originals[old])
         for old, new in edit.replace.items():
-            if old not in own:
-                self._correct(old, self.relinker.placed(new, old.file))
+            if old not in own and self._correct(old, new) and old in originals:
+                self._correct(originals[old], new)
         updates = {old: new for old, new in edit.replace.items() if old in own}
         removals = [old for old in edit.remove if old in own]
         size = self._room_for(host.block, learning_limit) - len(title)
@@ -104,21 +108,25 @@ class _Writer:
         else:
             self.workspace.draft(old.file).replace(old.start, old.end, "")
 
-    def _correct(self, old: Located, new: Entry) -> None:
+    def _correct(self, old: Located, new: Entry) -> bool:
+        """Return whether the new text has room."""
+        new = self.relinker.placed(new, old.file)
         content, draft = self.workspace.source.text(old.file), self.workspace.draft(old.file)
         lines = content.split("\n")
         if old.end is None:  # A note keeps its frontmatter.
             start = frontmatter.split(content).body_line
             text = "\n" * bool(start) + markdown.trim(new.text) + "\n"
             draft.replace(start, len(lines), text)
-            return
+            return True
         was = "".join(f"{line}\n" for line in lines[old.start : old.end])
         text = _spelled_like(was, old.entry, new)
         growth = utf16_size(text.replace("\n", draft.newline)) - utf16_size(was)
-        if old.file not in self.limits or growth <= max(
+        fits = old.file not in self.limits or growth <= max(
             self.limits[old.file] - self._size_of(old.file), 0
-        ):
+        )
+        if fits:
             draft.replace(old.start, old.end, text)
+        return fits
 
     def _edit_block(self, host: Document, edit: Edit, title: str, size: int) -> None:
         # A block is measured in bytes, of which a text has at least as many as its length.
