@@ -19,10 +19,12 @@ from memport.disk import snapshots
 from memport.errors import NoMemoryError, SourceError, UsageError
 from memport.machine import Machine, PathLike
 from memport.notices import Code, Notice
+from memport.patterns import pattern
 from memport.sources import NamedBytes, Source, open_bytes, open_path
 from memport.sources.ledgers import LEDGER_FOLDER
 
 SourceLike = PathLike | bytes | NamedBytes
+_FENCES_AND_COMMENTS = pattern(r"(?:\s*(?:```|//).*\n)+")
 _MOST_WRAPPERS = 4  # So many folders that only wrap another are looked into.
 
 
@@ -296,6 +298,7 @@ def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | Non
         if chosen and chosen.detect(inner):
             return inner, chosen
         if not chosen and (format := formats.detect(inner)):
+            _refuse_wrapped_json(inner, format)
             return inner, format
         unwrapped = inner.only_folder() or _only_file(inner)
         # A format that was asked for gets the one file, even if it does not recognise it.
@@ -312,6 +315,20 @@ def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | Non
         raise _emptiness_error(source)
     advice = Cause.UNKNOWN_FORMAT.worded("Name the memory file or folder, or give --from.")
     raise source.error(None, "no memory of a known format is here", advice)
+
+
+def _refuse_wrapped_json(source: Source, detected: Format) -> None:
+    """As plain text, a store's JSON would lose its owners and give its deleted memories too."""
+    wrapping = detected.name == "text" and _FENCES_AND_COMMENTS.match(source.head())
+    if not wrapping:
+        return
+    bare = open_bytes(
+        NamedBytes(name="bare.json", content=source.head()[wrapping.end() :].encode())
+    )
+    format = formats.detect(bare) if bare.json_head() else None
+    if format and format.can_merge and not format.is_lossless():
+        cause = f"this is {format.name}'s JSON with other lines around it"
+        raise source.error(None, cause, "Delete the fence or the comment.")
 
 
 def _only_file(source: Source) -> Source | None:

@@ -108,6 +108,16 @@ def test_a_persons_own_section_is_edited_and_removed_in_place(project):
     assert file.read_text("utf-8") == "# Tides\n\n## Tests\n\nRun them all.\n"
 
 
+def test_a_fact_that_openclaw_promoted_is_edited_and_removed_in_both_files(home):
+    marks = " [score=0.5 signals=1 source=memory/2026-07-04.md:1-2]"
+    host = write(home / ".openclaw/workspace/MEMORY.md", f"- Has nine hives.{marks}\n")
+    daily = write(host.parent / "memory/2026-07-04.md", "- Has nine hives.\n- It rained.\n")
+    change("nine hives", "Has ten hives.")
+    assert daily.read_text("utf-8") == "- Has ten hives.\n- It rained.\n"
+    memport.apply(remove_entry(Machine.current(), stored("ten hives")))
+    assert texts("openclaw") == ["It rained."]
+
+
 def test_in_every_store_an_entry_is_edited_removed_and_forgotten_alone(project, home):
     entries = [memport.Entry(text, title=name.title()) for name, text in NOTES.items()]
     entries += [memport.Entry(fact) for fact in FACTS]

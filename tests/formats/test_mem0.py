@@ -200,3 +200,11 @@ def test_an_expired_memory_stays_out_and_a_later_expiry_is_kept(home):
     assert [one["metadata"]["expiration_date"] for one in written(home / "b.json")] == [
         "2999-01-01"
     ]
+
+
+@pytest.mark.parametrize("around", ["```json\n{}\n```\n", "// Saved in May.\r\n\r\n{}"])
+def test_results_in_a_fence_or_below_a_comment_are_not_taken_for_text(home, around):
+    both = {"results": [record("Keeps bees"), record("Smokes", "ann", state="deleted")]}
+    file = write(home / "all.json", around.format(json.dumps(both, indent=1)))
+    assert "mem0's JSON with other lines around it" in run("list", file, status=1).err
+    assert texts(write(file, around.format('["Keeps bees"]'))) == ["Keeps bees"]
