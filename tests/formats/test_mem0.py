@@ -208,3 +208,9 @@ def test_results_in_a_fence_or_below_a_comment_are_not_taken_for_text(home, arou
     file = write(home / "all.json", around.format(json.dumps(both, indent=1)))
     assert "mem0's JSON with other lines around it" in run("list", file, status=1).err
     assert texts(write(file, around.format('["Keeps bees"]'))) == ["Keeps bees"]
+
+
+@pytest.mark.parametrize("empty", [record(None), record(""), {"id": "2", "user_id": "mara"}])
+def test_a_record_with_no_text_is_reported(home, empty):
+    ran = run("list", results(home / "all.json", record("Keeps bees"), empty))
+    assert "Keeps bees" in ran.out and "memory 2 has no text" in ran.err

@@ -37,9 +37,11 @@ def current_records(reader: Reader, name: str) -> Iterator[tuple[int, dict[str, 
     for position, record in enumerate(records):
         is_last = last.get(str(record.get("memory_id")), record) is record
         state = _state_of(record) if is_last else "replaced"
-        if record["memory"].strip() and not (
-            state and reader.skip(SkipReason(f"{state} in mem0"), record["memory"], name, None)
-        ):
+        text = record["memory"]
+        if not text.strip():
+            if not state:
+                reader.note(Code.UNREADABLE, f"memory {position + 1} has no text", name)
+        elif not (state and reader.skip(SkipReason(f"{state} in mem0"), text, name, None)):
             yield position, record
 
 
