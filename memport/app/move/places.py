@@ -50,7 +50,7 @@ def assistants(machine: Machine) -> dict[str, bool]:
     """Return the formats whose live stores can be written, and whether each has one here."""
     live = [one for one in formats.registry().values() if one.locator and one.can_merge]
     found = stores.find_all(machine, stores.project_folder(machine, None), live).stores
-    # An assistant may keep what serves all projects in another format, as in ~/.claude/CLAUDE.md.
+    # An assistant may keep what serves all projects in a file of another format.
     owners = {one.locator.user_level_format(): one.name for one in live if one.locator}
     in_use = {(store.user_level and owners.get(store.format)) or store.format for store in found}
     return {
