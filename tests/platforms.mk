@@ -20,7 +20,7 @@ check-wheels: .platforms/tools/ready
 	UV=$(UV) $(TIME_LIMIT) scripts/check-wheels $(NEWEST_PYTHON)
 
 check-workflows: .platforms/tools/ready
-	.platforms/tools/bin/actionlint -shellcheck .platforms/tools/bin/shellcheck
+	.platforms/tools/bin/actionlint -shellcheck .platforms/tools/bin/shellcheck .github/workflows/*.yml
 
 .platforms/tools/ready:
 	rm -rf $(@D)
