@@ -47,7 +47,7 @@ def carry_out(plan: Plan, flags: RunFlags, choose: Callable[[Plan], Plan] | None
     else:
         plan = _apply(plan)
         _finish(plan, flags, is_done=True)
-        if plan.changes and plan.is_live and not plan.purges:
+        if plan.changes and not plan.purges:
             say("`memport undo` takes this back.")
     if not plan.succeeds:
         raise MemportError("None of the entries is in the target.")

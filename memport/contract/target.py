@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from memport.contract.link_root import LinkRoot
 from memport.contract.workspace import Changes, Workspace
@@ -49,6 +49,8 @@ class Located:
     start: int = 0
     end: int | None = None
     access: Access = Access.FREE
+    # What its file's header says of all the entries there. The ledger keeps it, in case it is lost.
+    header: Mapping[str, Any] | None = None
 
 
 class OriginalFile(NamedTuple):

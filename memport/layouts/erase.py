@@ -258,7 +258,7 @@ class Erasing:
                 if key in fallbacks:
                     self._lost_titles[name] = value
                 elif key == "description":
-                    new = new or captions.opening(_plain(body), 80)
+                    new = new or captions.summary(_plain(body), stem)
                     new = "" if self._wanted.is_in_name(new) else new
                 line = frontmatter.lines({key: new or fallbacks.get(key)})
                 edits |= dict.fromkeys(range(*span), "") | {span[0]: line.rstrip("\n")}

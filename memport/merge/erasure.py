@@ -4,8 +4,8 @@ Each base then says that neither side has changed, so the next run has nothing t
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from memport.merge.ledger.record import Record
 from memport.merge.link import Present
@@ -71,6 +71,14 @@ class Rebasing:
     def _version(self, old: str) -> str:
         return self._fields.get(old, {}).get(("text", old), old)
 
+    def _header_without(self, header: Mapping[str, Any]) -> dict[str, Any]:
+        """Only a header's headings, paths and document are a person's words."""
+        return {
+            key: value
+            for key, value in header.items()
+            if key not in ("topic", "paths", "document") or not self._wanted.is_in_name(str(value))
+        }
+
     def record(self, record: Record, outcome: Outcome | None) -> Record | None:
         """Return a record as it now is, or None if its copy is gone."""
         if outcome and outcome.new is None:
@@ -84,6 +92,7 @@ class Rebasing:
             source=source,
             hops=tuple((store, self._version(version)) for store, version in record.hops),
             hidden_fields=self._wanted.fields_without(record.hidden_fields, *texts),
+            header=record.header and self._header_without(record.header),
         )
         if not (outcome and outcome.new) or outcome.new == outcome.old.as_read:
             return record

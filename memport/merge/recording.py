@@ -102,7 +102,11 @@ class Recorder:
         if is_current and not is_new:
             return None
         new = self.new(case, offer).but(
-            copy=copy, state=state, sketch=sketch or record.sketch, hidden_fields=fields
+            copy=copy,
+            state=state,
+            sketch=sketch or record.sketch,
+            hidden_fields=fields,
+            header=record.header,
         )
         return self.with_masked_copy(new, present)
 
@@ -121,7 +125,10 @@ class Recorder:
         followed = record.but(source_id=offer.source_id, source=source, old_keys=())
         if case.present is None:
             followed = followed.but(
-                hidden_fields={}, copy=record.masked_copy or record.copy, masked_copy=None
+                hidden_fields={},
+                header=None,
+                copy=record.masked_copy or record.copy,
+                masked_copy=None,
             )
         if case.giver.info.is_store and case.present is None:
             followed = followed.but(sketch=self.signer.sketch(offer.entry.text))

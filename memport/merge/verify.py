@@ -12,8 +12,9 @@ from memport.merge.link import Present
 from memport.merge.match import Matching
 from memport.merge.signature import Signature, Signer
 from memport.merge.steps import Step
-from memport.model import Entry, normalise
+from memport.model import Entry, map_text, normalise
 from memport.phrases import excerpt
+from memport.secrets import mask
 from memport.text import links, relative_links
 
 
@@ -24,8 +25,8 @@ class WouldHideError(TargetError):
 class ReadBack(NamedTuple):
     """Where each entry stands in the planned files. One that did not come back is missing."""
 
-    written: dict[Step, Entry]
-    staying: dict[Present, Entry]
+    written: dict[Step, Located]
+    staying: dict[Present, Located]
 
 
 def read_back(
@@ -49,8 +50,8 @@ def read_back(
         if back is None:
             _refuse_to_hide(target, present.as_read)
     return ReadBack(
-        {step: found[step].entry for step in writing if step in found},
-        {present: back.entry for present, back in kept.items() if back},
+        {step: found[step] for step in writing if step in found},
+        {present: back for present, back in kept.items() if back},
     )
 
 
@@ -74,9 +75,10 @@ def _refuse_to_hide(target: Target, entry: Entry) -> None:
 
 
 def with_copy(
-    record: Record, entry: Entry, back: Entry, signer: Signer, *, may_hold_secrets: bool
+    record: Record, entry: Entry, located: Located, signer: Signer, *, may_hold_secrets: bool
 ) -> Record:
     """Return a record that knows how its entry reads back, and which fields did not."""
+    back = located.entry
     masked = back.masked() if may_hold_secrets else back
     return record.but(
         copy=signer.sign(back),
@@ -85,16 +87,17 @@ def with_copy(
         sketch=record.sketch
         or (signer.sketch(back.text) if entry.is_note and not back.is_note else ""),
         hidden_fields=hidden_fields(entry, back),
+        header=located.header and map_text(dict(located.header), mask),
     )
 
 
 def following(
-    records: Sequence[Record], staying: Mapping[Present, Entry], signer: Signer
+    records: Sequence[Record], staying: Mapping[Present, Located], signer: Signer
 ) -> list[Record]:
     """Return the records, brought up to date with the copies that the layout has had to move."""
-    followed: dict[object, tuple[Present, Entry | None]] = {}
+    followed: dict[object, tuple[Present, Located | None]] = {}
     for present, back in staying.items():
-        if not present.records or _place_of(back) == _place_of(present.as_read):
+        if not present.records or _place_of(back.entry) == _place_of(present.as_read):
             continue
         for record in present.records:
             if present.is_untouched_for(record):
@@ -117,7 +120,7 @@ _place_of = attrgetter("origin.file", "topic", "title", "hook", "project", "path
 _key = attrgetter("source_id", "lineage_id", "state")
 
 
-def _followed(record: Record, present: Present, back: Entry | None, signer: Signer) -> Record:
+def _followed(record: Record, present: Present, back: Located | None, signer: Signer) -> Record:
     if back is None:
         return record.but(copy=record.copy._replace(details="edited"))
     return with_copy(record, present.entry, back, signer, may_hold_secrets=True)

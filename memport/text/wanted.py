@@ -9,7 +9,7 @@ from typing import Any
 
 from memport.model import Entry, Origin
 from memport.patterns import pattern
-from memport.text.markdown import words_of
+from memport.text.markdown import blocks, words_of
 from memport.text.passages import folded, folded_letters, is_bare, without_passages
 
 _WORD = pattern(r"[^\W_]+")
@@ -92,7 +92,7 @@ class Wanted(ABC):
         if old == new or not is_cut:
             return False
         start = as_name(caption.removesuffix(".md")).rstrip(b"\1")
-        return bool(start) and _opening(old).startswith(start) > _opening(new).startswith(start)
+        return bool(start) and _opens_with(old, start) > _opens_with(new, start)
 
     def fields_without(
         self, fields: Mapping[str, Any], old: str = "", new: str = ""
@@ -116,8 +116,12 @@ class Wanted(ABC):
         return self.fields_without(value, old, new) if isinstance(value, Mapping) else value
 
 
-def _opening(text: str) -> bytes:
-    return as_name(" ".join(words_of(text[:_OPENING_LETTERS])))
+def _opens_with(text: str, start: bytes) -> bool:
+    """Whether a text starts with some words, at its top or below its title."""
+    top = text[:_OPENING_LETTERS]
+    titles = (block for block in blocks(top)[:1] if block.kind == "heading")
+    openings = [top, *("\n".join(top.split("\n")[title.end :]) for title in titles)]
+    return any(as_name(" ".join(words_of(one))).startswith(start) for one in openings)
 
 
 class Phrase(Wanted):

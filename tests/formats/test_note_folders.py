@@ -468,3 +468,37 @@ def test_a_header_that_a_program_has_saved_again_is_the_same_note(header, home):
     post.metadata = {"title": "Ilse", "type": "note", "permalink": "main/ilse"} | post.metadata
     write(note, frontmatter.dumps(post))
     assert memport.read(note.parent).entries == before
+
+
+@pytest.mark.parametrize("to", ["qwen-code", "claude-code"])
+@pytest.mark.parametrize(
+    ("text", "description"),
+    [
+        ("# Progress\n\n## Now\nThe ferry\n## Next\n- Buoys", "Now: The ferry; Next: Buoys"),
+        ("Progress\n========\n\nRun make.\n\nThen rest", "Run make. Then rest"),
+        ("## Status\n\nAll is *well*.", "Status: All is well."),
+    ],
+)
+def test_a_made_description_skips_the_title_and_sets_headings_apart(to, text, description, home):
+    convert([Entry(text, title="progress")], to, home / "out")
+    assert (home / "out/MEMORY.md").read_text().endswith(f"(progress.md) — {description}\n")
+    assert description in (home / "out/progress.md").read_text().partition("\n---")[0]
+
+
+@pytest.mark.parametrize("to", ["markdown", "claude-code", "agents-md", "memport"])
+def test_a_run_that_writes_to_a_named_place_says_how_to_undo_it(to, home):
+    source = make_store(home / "store", {"ferry": "It leaves at dawn."})
+    command = ("convert", source, "--to", to, "-o", home / "out")
+    assert "`memport undo`" in run(*command).err
+    assert "`memport undo`" not in run(*command).err
+    run("undo")
+    assert not (home / "out").exists()
+
+
+def test_forget_clears_a_description_that_was_cut_below_a_title(home):
+    text = "# Lease\n\n## Now\n\nThe lease of the northern berth and its shed was signed by "
+    note = Entry(text + "Bartholomew Featherstonehaugh.\n\nIt ends in May.", title="Lease")
+    convert([note], "qwen-code")
+    assert "Bartholomew…" in (place_of("qwen-code") / "MEMORY.md").read_text()
+    run("forget", "Bartholomew Featherstonehaugh", "-y")
+    assert "Bartholomew" not in all_text(place_of("qwen-code"))

@@ -18,7 +18,7 @@ from memport.machine import claude
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.sources import Reader, Source
-from memport.sources.ledgers import is_ledger_file
+from memport.sources.ledgers import LEDGER_FOLDER, is_ledger_file
 from memport.text import frontmatter, links, markdown, mentions
 from memport.text.names import CLIENT_FOLDERS
 
@@ -63,7 +63,8 @@ class AutoMemory(Target):
         return bool(self.topic_folder.with_stale_captions())
 
     def render(self, edit: Edit) -> None:
-        if edit.whole_store and not self.located and not self.workspace.source.head(INDEX).strip():
+        is_empty = not self.located and not self.workspace.source.head(INDEX).strip()
+        if edit.whole_store and is_empty and not _needs_its_ledger(edit.whole_store):
             self._copy(edit.whole_store, everything=True)
             return
         writer = self._writer(edit)
@@ -207,3 +208,13 @@ def _heading_for(index: str) -> str:
         return f"\n## {IMPORTED}\n\n"
     last = index.removesuffix("\n").rpartition("\n")[2]
     return "" if not last.strip() or last.lstrip().startswith(("- ", "* ")) else "\n"
+
+
+def _needs_its_ledger(store: Source) -> bool:
+    """Whether a plain copy of a store's files would be read in another way than the store is."""
+    folder = reader.folder_in(store)
+    if not store.children(folder + LEDGER_FOLDER):
+        return False
+    topic_folder = TopicFolder(Reader(store), folder, reader.NAME)
+    topic_folder.read_all()
+    return any(group.lost_header for group in topic_folder.groups.values())

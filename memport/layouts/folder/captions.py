@@ -14,6 +14,7 @@ from memport.text import bullets, markdown, names
 LONGEST_LIST = 200  # The words that are picked from several entries take at most so many bytes.
 _BINDING = "Read before starting work."
 _COVERS = "Covers: "
+_NO_SUBJECTS = "Short facts"
 _PART = pattern(r"-(\d+)\.md$")
 _LABEL = pattern(r"[-*\d. ]{0,6}(?P<words>[^\W\d][\w /&-]{1,30})\**[:：]\**\s")
 _NAME = pattern(r"(?P<words>`[^`\s]{2,38}`|(?<=[a-z,] )[A-Z][A-Za-z.-]*[A-Za-z](?: [A-Z][a-z]+)*)")
@@ -29,6 +30,9 @@ _MOST_SUBJECTS = 25
 _MOST_EXAMPLES = 90
 _LOOKED_AT = 5000  # A secret that starts in the first words of a text ends within so many letters.
 _HAS_MARKUP = pattern(r"[*_`<\[\\|#>\n]|^[-+\d]")
+_SUMMARY = 80
+_MAY_HAVE_HEADING = pattern(r"#|\n {0,3}(?:==|--)")
+_WORD_OR_CODE = pattern(r"(?:\\\S|`[^`]*`|\S)+")
 _KIND_PREFIX = pattern(r"(?:feedback|project|reference|user)[-_]")
 
 
@@ -40,7 +44,10 @@ class Caption(NamedTuple):
 def opening(text: str, width: int) -> str:
     """Return the first words of a text without its markup, which a cut could leave open."""
     start = mask(text[:_LOOKED_AT])[: width * 6]
-    words = markdown.words_of(start) if _HAS_MARKUP.search(start) else start.split()
+    return _cut(markdown.words_of(start) if _HAS_MARKUP.search(start) else start.split(), width)
+
+
+def _cut(words: Iterable[str], width: int) -> str:
     line = ""
     for word in words:
         if len(line) + len(word) >= width:
@@ -49,6 +56,23 @@ def opening(text: str, width: int) -> str:
             return f"{line} {rest}".strip().rstrip(",;:\\") + "…"
         line = f"{line} {word}"
     return line.strip()
+
+
+def summary(text: str, title: str) -> str:
+    """Return a note's first words, less its title. Punctuation keeps its headings apart."""
+    blocks = markdown.blocks(mask(text[:_LOOKED_AT])) if _MAY_HAVE_HEADING.search(text) else []
+    if not any(block.kind == "heading" for block in blocks):
+        return opening(text, _SUMMARY)
+    if blocks[0].kind == "heading" and names.slug(blocks[0].text) == names.slug(title):
+        del blocks[0]
+    line = separator = ""
+    for block in blocks:
+        if len(line) > _SUMMARY:
+            break
+        if words := opening(block.text, 2 * _SUMMARY):
+            line += separator + words
+            separator = " " if words[-1] in ".:;!?…" else ": " if block.kind == "heading" else "; "
+    return _cut(_WORD_OR_CODE.findall(line), _SUMMARY)
 
 
 def title_of(note: Entry) -> str:
@@ -66,7 +90,7 @@ def title_of(note: Entry) -> str:
 def of_note(note: Entry) -> Caption:
     title = title_of(note)
     own = (words for words in (note.hook, note.description) if words and words != title)
-    hook = bullets.one_line(next(own, None) or opening(note.text, 80))
+    hook = bullets.one_line(next(own, None) or summary(note.text, title) or title)
     label = bullets.TOPIC_SEPARATOR.join([*bullets.subject(note.topic), title])
     return Caption(label, bullets.qualify(hook, None, note.paths) if note.paths else hook)
 
@@ -108,8 +132,13 @@ def of_several(entries: Sequence[Entry], file: str, *, is_document: bool) -> Cap
         description and f"{description}.",
         _COVERS + subjects if (subjects := _listed(contents, LONGEST_LIST)) else "",
     ]
-    hook = " ".join(filter(None, parts)) or "Short facts"
+    hook = " ".join(filter(None, parts)) or _NO_SUBJECTS
     return Caption(bullets.one_line(label), bullets.qualify(hook, None, paths))
+
+
+def is_of_several(hook: str) -> bool:
+    """Whether a hook is one that `of_several` has made."""
+    return hook.startswith((_BINDING, _COVERS, _NO_SUBJECTS))
 
 
 def subjects_in(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 from urllib.parse import unquote
@@ -11,6 +11,7 @@ from memport import watch
 from memport.contract import Located
 from memport.layouts.folder import captions, topic_files
 from memport.layouts.folder.document import DocumentBody
+from memport.layouts.folder.known_groups import KnownGroups
 from memport.layouts.folder.style import Style
 from memport.model import Entry, Origin
 from memport.notices import Code, SkipReason
@@ -67,6 +68,7 @@ class Group:
     entries: list[Located]
     description: str | None
     body: DocumentBody | None = None
+    lost_header: dict[str, Any] | None = None  # The fields that only the ledger has now.
 
 
 class TopicFolder:
@@ -88,6 +90,7 @@ class TopicFolder:
         self.dangling: set[tuple[str, str]] = set()  # Lines with a broken link, by index.
         self.unlisted: list[str] = []
         self._read: set[str] = set()
+        self._known_groups = KnownGroups(reader.source, folder)
 
     def read_all(self, index: str = INDEX) -> list[Located]:
         """Read the index and what it leads to, then every other Markdown file."""
@@ -136,6 +139,8 @@ class TopicFolder:
         if not self.style.is_memory(document, name):
             return True
         fields = self.style.fields_of(document, name)
+        lost = {} if "memport" in fields else self._lost_header(name, text, document)
+        fields = fields | lost
         role = fields.get("memport")
         if role == topic_files.GROUP:
             self._read_group(name, document, fields)
@@ -150,10 +155,30 @@ class TopicFolder:
             if note:
                 self.located.append(Located(note if text.strip() else note.as_leftover(), name))
             return True
+        if lost:
+            self.groups[name].lost_header = lost
         if link is None or link.hook is None:
+            return True
+        if lost and captions.is_of_several(link.hook):
             return True
         # Only words are compared, since a formatter may have wrapped or escaped the line.
         return _WORD.findall(link.hook) == _WORD.findall(str(fields.get("description")))
+
+    def _lost_header(self, name: str, text: str, document: Document) -> dict[str, Any]:
+        """Return what a header said before it was replaced, if the file is a group of copies."""
+        known = None if self.style.is_index(name) else self._known_groups.get(name)
+        every = blocks(document.body, document.body_line) if known else []
+        if not (known and every):
+            return {}
+        if known.header["memport"] == topic_files.DOCUMENT:
+            found = DocumentBody().read(text.split("\n"), every, self._shared_by(name, {}))
+            texts, has_its_shape = [one.entry.text for one in found], every[0].kind == "heading"
+        else:
+            said = [block for block in every if block.kind != "heading"]
+            texts = [bullets.unqualify(block.text).text for block in said]
+            has_its_shape = all(block.kind == "item" for block in said)
+        is_still = known.is_still(texts, has_its_shape=has_its_shape)
+        return topic_files.shared_fields(known.header) if is_still else {}
 
     def _shared_by(self, name: str, fields: dict[str, Any]) -> Entry:
         """Return an entry with the fields that a header gives to all the entries of its file."""
@@ -170,9 +195,12 @@ class TopicFolder:
     def _read_document(
         self, name: str, lines: list[str], document: Document, fields: dict[str, Any]
     ) -> None:
-        shared = self._shared_by(name, fields).but(extra={"document": str(fields.get("document"))})
+        shared = self._shared_by(name, fields).but(
+            extra={"document": str(fields.get("document", name))}
+        )
         body, every = DocumentBody(), blocks(document.body, document.body_line)
-        found = list(body.read(lines, every, shared))
+        header = topic_files.shared_fields(fields)
+        found = [replace(one, header=header) for one in body.read(lines, every, shared)]
         self.located += found
         is_open = bool(every and unclosed(every[-1]))  # That would swallow what is added.
         key = () if is_open else topic_files.document_key(shared)
@@ -182,6 +210,9 @@ class TopicFolder:
     def _read_group(self, name: str, document: Document, fields: dict[str, Any]) -> None:
         shared, first = self._shared_by(name, fields), len(self.located)
         every = blocks(document.body, document.body_line)
+        header = topic_files.shared_fields(fields)
+        if _has_title(every):  # It is the file's, and moves no fact to another topic.
+            del every[0]
         for headings, block in outline.facts(self.reader, name, every, lambda _: True):
             text, saved, paths = bullets.unqualify(block.text)
             entry = shared.but(
@@ -191,7 +222,7 @@ class TopicFolder:
                 topic=shared.topic + headings,
                 origin=Origin(self.format, name, block.start + 1),
             )
-            self.located.append(Located(entry, name, block.start, block.end))
+            self.located.append(Located(entry, name, block.start, block.end, header=header))
         # New facts must not land under a heading, or in a fence, that someone has added.
         is_plain_list = all(block.kind == "item" for block in every)
         key = topic_files.group_key(shared) if is_plain_list else ()
@@ -304,6 +335,12 @@ class TopicFolder:
             if pointer.host in reached:
                 reached.add(file)
         return reached
+
+
+def _has_title(every: list[Block]) -> bool:
+    """Whether a text starts with its only heading of the first level."""
+    titles = [block for block in every if block.kind == "heading" and block.level == 1]
+    return bool(titles) and titles == every[:1]
 
 
 def _spellings(target: str) -> Collection[str]:

@@ -37,6 +37,7 @@ OWN_KEYS = {
     "hook",
     "headings",
 }
+_SHARED_KEYS = ("memport", "type", "scope", "personal", "topic", "document", "paths")
 DATE_KEYS = ("saved", "modified", "updated", "date", "created")
 _SLUG = pattern(r"[a-z0-9_.-]+")
 _TYPE_LINE = pattern(rf"( *type: +)\W?(?:{'|'.join(_KIND_OF_TYPE)})\W?\s*")
@@ -51,6 +52,11 @@ def fields_of(document: Document) -> dict[str, Any]:
     fields = document.fields | nested
     del fields["metadata"]
     return fields
+
+
+def shared_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the part of a header that holds for each of its file's entries."""
+    return {key: fields[key] for key in _SHARED_KEYS if key in fields}
 
 
 def kind_of(fields: Mapping[str, Any], name: str) -> Kind | None:
@@ -149,7 +155,10 @@ def note(entry: Entry, *, is_private: bool, with_hook: bool) -> str:
         "name": own_name or names.slug(title),
         # A project's linter wants each file to have a title.
         "title": None if is_private or entry.text.lstrip().startswith("# ") else title,
-        "description": entry.description or entry.hook or captions.opening(entry.text, 80) or title,
+        "description": entry.description
+        or entry.hook
+        or captions.summary(entry.text, title)
+        or title,
         "metadata": metadata,
     }
     return frontmatter.join(fields, trim(entry.text))

@@ -250,8 +250,28 @@ class TopicFolderWriter:
             if group:
                 planned = PlannedFile(entries, file, is_document=bool(group.body))
                 self._recaption(file, planned.caption if entries else Caption("Notes", ""))
+                self._restore_header(group)
             elif posixpath.basename(file).startswith(SUB_INDEX):
                 self._recaption(file, _caption_of_index(bytes(draft).decode(errors="replace")))
+
+    def _restore_header(self, group: Group) -> None:
+        """Add memport's fields to a header that has lost them, so the file outlasts its records."""
+        if not group.lost_header:
+            return
+        text = self.workspace.source.text(group.file)
+        draft, end = self.workspace.draft(group.file, Stage.FILE), frontmatter.split(text).body_line
+        missing = ""
+        for key, value in group.lost_header.items():
+            line = frontmatter.lines({key: tuple(value) if isinstance(value, list) else value})
+            if span := frontmatter.span_of(text, key):
+                draft.replace(*span, line)
+            else:
+                missing += line
+        if kind := topic_files.kind_of(group.lost_header, ""):
+            for number, line in topic_files.retyped(text.split("\n")[:end], kind).items():
+                draft.replace(number, number + 1, line)
+        at, added = (end - 1, missing) if end else (0, f"---\n{missing}---\n\n")
+        draft.replace(at, at + 1, added + draft.replace(at, at + 1, ""))
 
     def _recaption(self, file: str, caption: Caption) -> None:
         text, draft = self.workspace.source.text(file), self.workspace.draft(file, Stage.FILE)

@@ -16,13 +16,12 @@ from memport.contract import Source, Stage, Workspace
 from memport.errors import FileError
 from memport.merge.ledger.record import VERSION, VERSION_KEY, Record, State, private_key, record_of
 from memport.patterns import pattern
-from memport.sources.ledgers import LEDGER_FOLDER, LedgerPlace
+from memport.sources.ledgers import LEDGER_FOLDER, PRIVATE, PUBLIC, LedgerPlace
 from memport.text.checked import checked_each
 
-_PUBLIC, _PRIVATE = ".jsonl", ".private.jsonl"
-GITIGNORE = f"*{_PRIVATE}\n".encode()
+GITIGNORE = f"*{PRIVATE}\n".encode()
 # One source may be converted on two branches. Keeping the lines of both is always right.
-GITATTRIBUTES = f"*{_PUBLIC} merge=union\n".encode()
+GITATTRIBUTES = f"*{PUBLIC} merge=union\n".encode()
 _SOURCE_ID = pattern(r"[0-9a-z-]+")
 _CONFLICT_MARKER = pattern(r"<{7}|={7}|>{7}|\|{7}")
 _DAMAGED = "memport's ledger is damaged", "Delete this line: its entry then counts as yours."
@@ -44,8 +43,8 @@ def load(source: Source, place: LedgerPlace, key_id: str) -> Loaded:
         from memport.merge.ledger.shapes import PrivateLine, PublicLine
 
         stem = place.prefix + source_id
-        _, public = _read(source, stem + _PUBLIC, PublicLine, loaded.faults)
-        header, private = _read(source, stem + _PRIVATE, PrivateLine, loaded.faults)
+        _, public = _read(source, stem + PUBLIC, PublicLine, loaded.faults)
+        header, private = _read(source, stem + PRIVATE, PrivateLine, loaded.faults)
         if header.get("key") != key_id:  # Another user's keyed hashes cannot be compared.
             private = [
                 {k: v for k, v in one.items() if k not in ("sketch", "secret")} for one in private
@@ -61,7 +60,7 @@ def load(source: Source, place: LedgerPlace, key_id: str) -> Loaded:
 
 def _source_ids(source: Source, place: LedgerPlace) -> Iterator[str]:
     for name in place.files(source):
-        source_id = name.removeprefix(place.prefix).removesuffix(_PUBLIC)
+        source_id = name.removeprefix(place.prefix).removesuffix(PUBLIC)
         if _SOURCE_ID.fullmatch(source_id):
             yield source_id
 
@@ -117,8 +116,8 @@ def save(
         public = [record.public_line() for record in own]
         private = [line for record in own if (line := record.private_line())]
         stem = place.prefix + source_id
-        has_written |= _write(workspace, stem + _PUBLIC, {}, public, private=workspace.private)
-        has_written |= _write(workspace, stem + _PRIVATE, {"key": key_id}, private, private=True)
+        has_written |= _write(workspace, stem + PUBLIC, {}, public, private=workspace.private)
+        has_written |= _write(workspace, stem + PRIVATE, {"key": key_id}, private, private=True)
     folder = place.folder + LEDGER_FOLDER
     if has_written:
         _ensure(workspace, folder + ".gitignore", GITIGNORE)

@@ -51,6 +51,7 @@ class Record:
     masked_copy: Signature | None = None
     earlier: tuple[str, ...] = ()  # The hashes of the texts that the copy has replaced.
     old_keys: tuple[str, ...] = ()  # What version 1 knew it by, until its source has claimed it.
+    header: Mapping[str, Any] | None = None  # That of the copy's file, if it has several entries.
 
     def but(self, **changes: Any) -> "Record":
         return Record(**vars(self) | changes)
@@ -102,6 +103,7 @@ class Record:
         fields = {k: v for k, v in self.hidden_fields.items() if k not in _FIXED_WORDS}
         kept = {
             "fields": fields,
+            "header": self.header,
             "sketch": self.sketch,
             "secret": self.source.secret,
             "copy": self.masked_copy and spell(self.copy),
@@ -146,6 +148,7 @@ def record_of(source_id: str, public: "PublicLine", private: "PrivateLine | None
         copy if "copy" in private else None,
         public.get("earlier", ()),
         public.get("old_keys", ()),
+        private.get("header"),
     )
 
 

@@ -1,6 +1,6 @@
 """These types let pydantic check a ledger. One may come with a repository, so none is trusted."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -33,6 +33,7 @@ class PublicLine(TypedDict):
 class PrivateLine(TypedDict):
     of: str
     fields: NotRequired[EntryFields]
+    header: NotRequired[dict[str, Any]]
     sketch: NotRequired[Sketch]
     secret: NotRequired[Hash]
     copy: NotRequired[Signature]

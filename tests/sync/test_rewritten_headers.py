@@ -1,0 +1,141 @@
+"""An assistant saves a file of several copies with its own header, which lacks memport's keys."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import memport
+from tests.helpers import all_text, convert, edit, outcomes, run, store_of, texts, tree, write
+from tests.sync.scene import sync
+
+FACTS = ["The dev server runs on port 4200", "Use pnpm, never npm.", "Staging is on Fly"]
+FLAT = "---\nname: Local setup\ndescription: How to run things\ntype: reference\n---\n\n"
+NESTED = "---\nname: setup\ndescription: How to run things\nmetadata:\n  type: project\n---\n\n"
+REWRITES = [
+    ("qwen-code", FLAT),
+    ("qwen-code", FLAT + "# Local setup\n\n"),
+    ("claude-code", NESTED),
+    ("serena", ""),
+    ("serena", "# Local setup\n\n"),
+]
+
+
+def store_with(home, facts):
+    listed = "".join(f"- {fact}\n" for fact in facts)
+    return write(home / "store/MEMORY.md", f"# Memory\n\n## Harbour\n\n{listed}").parent
+
+
+def rewrite(folder, header):
+    [file] = [path for path in folder.rglob("*.md") if "4200" in path.read_text()]
+    body = file.read_text().partition("\n---\n")[2].lstrip()
+    return write(file, header + body)
+
+
+def live_store(format):
+    [store] = [store for store in memport.scan().stores if store.format == format]
+    return memport.Machine.current().absolute(store.path)
+
+
+def said(source):
+    return sorted((entry.topic, entry.text) for entry in memport.read(source).entries)
+
+
+@pytest.mark.parametrize("facts", [FACTS, FACTS[:1]], ids=["three", "one"])
+@pytest.mark.parametrize(("to", "header"), REWRITES)
+def test_corrections_go_both_ways_fact_by_fact(to, header, facts, home):
+    store = store_with(home, facts)
+    write(store_of(Path.cwd()) / "MEMORY.md", "# Memory\n")  # An empty store gets a plain copy.
+    run("sync", "add", store, "--to", to, "--both-ways")
+    sync()
+    edit(rewrite(live_store(to), header), "4200", "4300")
+    expected = [fact.replace("4200", "4300") for fact in facts]
+    for _ in range(2):
+        sync()
+        assert said(store) == said(to) == sorted((("Harbour",), fact) for fact in expected)
+    assert list(tree(store, ledger=False)) == ["MEMORY.md"]
+    edit(store / "MEMORY.md", expected[-1], expected[-1] + " for now")
+    expected[-1] += " for now"
+    sync()
+    assert said(store) == said(to) == sorted((("Harbour",), fact) for fact in expected)
+
+
+@pytest.mark.parametrize("to", ["qwen-code", "claude-code", "serena", "markdown", "memory-tool"])
+def test_a_new_header_alone_is_no_edit(to, home):
+    store, dest = store_with(home, FACTS), home / "out"
+    if to == "claude-code":
+        write(dest / "MEMORY.md", "# Memory\n")
+    convert(store, to, dest)
+    rewrite(dest, FLAT)
+    assert outcomes(convert(store, to, dest)) == ["present"] * 3
+    convert(dest, to, home / "third")
+    assert said(home / "third") == said(store)
+    edit(store / "MEMORY.md", "4200", "4400")
+    assert outcomes(convert(store, to, dest)) == ["updated", "present", "present"]
+    assert said(dest) == said(store)
+    shutil.rmtree(dest / ".memport")
+    assert [text for _, text in said(dest)] == [text for _, text in said(store)]
+
+
+def test_the_sections_of_a_document_stay_sections(home):
+    rules = "# Rules\n\n## Ports\n\nThe server is on 4200.\n\n## Tools\n\nWe build with make.\n"
+    source, dest = write(home / "docs/AGENTS.md", rules), home / "out"
+    convert(source, "qwen-code", dest)
+    before = said(dest)
+    rewrite(dest, FLAT)
+    assert said(dest) == before
+    edit(source, "4200", "4400")
+    assert outcomes(convert(source, "qwen-code", dest)) == ["updated", "present"]
+    assert "4200" not in all_text(dest)
+
+
+def test_personal_facts_stay_personal(home):
+    facts = [memport.Entry(fact, "profile") for fact in FACTS]
+    convert(facts, "qwen-code", home / "out")
+    rewrite(home / "out", FLAT)
+    assert [entry.kind for entry in memport.read(home / "out").entries] == ["profile"] * 3
+
+
+def test_the_public_part_of_the_ledger_is_enough(home):
+    convert(store_with(home, FACTS), "serena", home / "out")
+    rewrite(home / "out", "")
+    next((home / "out").rglob("*.private.jsonl")).unlink()
+    assert texts(home / "out") == FACTS
+
+
+def test_another_note_of_the_same_name_is_a_note(home):
+    convert(store_with(home, FACTS), "qwen-code", home / "out")
+    text = "The harbour closes at dusk.\n\n- Bring a lamp"
+    write(home / "out/harbour.md", FLAT + text)
+    assert texts(home / "out") == [text]
+
+
+def test_forget_takes_a_heading_out_of_the_ledger(home):
+    run("convert", store_with(home, FACTS), "--to", "qwen-code", "-y")
+    run("forget", "Harbour", "-y")
+    assert not any(b"harbour" in data.lower() for data in tree(live_store("qwen-code")).values())
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("to", ["qwen-code", "serena", "codex"])
+def test_a_rewritten_file_can_gain_and_lose_facts(to, newline, home):
+    store = store_with(home, FACTS)
+    (home / ".codex").mkdir()
+    run("sync", "add", store, "--to", to, "--both-ways")
+    sync()
+    [file] = [path for path in live_store(to).rglob("*.md") if "4200" in path.read_text()]
+    now = ["The dev server runs on port 4300", FACTS[1], "Tides come from the Admiralty"]
+    write(file, (FLAT + "".join(f"* {fact}\n" for fact in now)).replace("\n", newline))
+    sync()
+    assert set(now) <= set(texts(store)) <= {*now, FACTS[2]}
+    run("forget", "Admiralty", "-y")
+    sync()
+    assert sorted(texts(to)) == sorted(now[:2])
+    assert set(now[:2]) <= set(texts(store)) <= {*now[:2], FACTS[2]}
+
+
+def test_a_store_is_known_by_whichever_folder_names_it(home, project):
+    (project / ".serena/memories").mkdir(parents=True)
+    convert(store_with(home, FACTS), "serena", project / ".serena")
+    rewrite(project / ".serena", "")
+    assert texts("serena") == texts(project / ".serena") == FACTS
