@@ -101,7 +101,8 @@ def plan_with(sender: Sender, format: Format, dest: PathLike | None) -> Plan:
     candidates, results = _without_moved_stores(candidates, sender.left_behind)
     identities, readd = sender.continuity.identities, options.policy.readd
     refusals = with_refusals(candidates, memory, format, identities, sender.changes, readd=readd)
-    routing = route(refusals.candidates, memory.sources, format, dest, options)
+    last_seen = sender.continuity.last_seen
+    routing = route(refusals.candidates, memory.sources, format, dest, options, last_seen)
     results |= {
         number: Result(
             chosen.entries[number], "held", holds[number].reason if number in holds else reason

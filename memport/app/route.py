@@ -17,6 +17,7 @@ from memport.contract import Format
 from memport.errors import UsageError
 from memport.machine import Machine, PathLike, projects
 from memport.merge.candidate import Candidate
+from memport.merge.last_seen import LastSeen
 from memport.model import Entry
 from memport.phrases import quoted
 from memport.sources import refuse_undecodable
@@ -44,6 +45,7 @@ def route(
     format: Format,
     dest: PathLike | None,
     options: Options,
+    last_seen: LastSeen,
 ) -> Routing:
     """Share candidates out over the destinations that `--to`, `-o` and the projects imply."""
     if options.user_level and options.each_project:
@@ -67,7 +69,7 @@ def route(
             f"One {format.name} file or folder holds one project, "
             "so --each-project needs live stores. Leave out -o."
         )
-    return _each_to_its_own(candidates, sources, format, options)
+    return _each_to_its_own(candidates, sources, format, options, last_seen)
 
 
 def _route_to(
@@ -212,6 +214,7 @@ def _each_to_its_own(
     sources: Sequence[SourceMemory],
     format: Format,
     options: Options,
+    last_seen: LastSeen,
 ) -> Routing:
     """Send each entry to the live store of its own project, for `--each-project`."""
     machine, folder = options.machine, options.folder
@@ -227,12 +230,27 @@ def _each_to_its_own(
             return None
         return _route_to(format, None, machine.project_root(there), False, machine)
 
+    @cache
+    def route_by_place() -> dict[str, Route]:
+        every = (route_of(str(root)) for root in stores.known_projects(machine, folder))
+        return {
+            str(format.store_place(one.path, machine)): one for one in every if one and one.path
+        }
+
+    def way_back(entry: Entry) -> Route | None:
+        """A user-wide entry that was kept in one project's store returns there, and not to all."""
+        lineage = entry.provenance and entry.provenance.lineage
+        passed = (last_seen.of(store) for store, _ in reversed(lineage.hops if lineage else ()))
+        places = (seen.place for seen in passed if seen and seen.format == format.name)
+        return next(filter(None, (route_by_place().get(place) for place in places)), None)
+
     by_path: dict[Path | None, Route] = {}  # Several projects may share one store.
     routes: dict[Route, list[Candidate]] = defaultdict(list)
     held = {}
     for one in candidates:
         try:
-            found = route_of(one.entry.project_key)
+            project = one.entry.project_key
+            found = (project is None and way_back(one.original)) or route_of(project)
         except UsageError:
             held[one.number] = Cause.NO_STORE_FOR_ALL.worded(
                 f"user-wide, and {format.name} has no user-level file"

@@ -177,3 +177,18 @@ def test_a_days_removals_from_any_stores_take_one_snapshot(home, store):
         forget(one, "n0")
         sync()
     assert len(memport.history().snapshots) == 1
+
+
+def test_a_user_wide_fact_of_one_project_goes_back_there_and_not_to_all(home, store):
+    memport.remove_route(2)
+    write("reply.txt", "## Identity\n[2026-01-02] - Sails a ketch\n- Lives in Leith\n")
+    run("convert", "reply.txt", "--to", "claude-code", "--yes")
+    sync()
+    for file in (home / ".codex").rglob("*.md"):
+        write(file, file.read_text("utf-8").replace("a ketch", "a ketch named Gull"))
+    learn(new_project("reefs", {}), "reef", "Reefs are sharp.")
+    for number in range(2):
+        sync()
+        learn(store, f"later{number}", f"Lesson {number}.")
+    assert not (home / ".claude/CLAUDE.md").exists()
+    assert [text for text in texts(store) if "ketch" in text] == ["Sails a ketch named Gull"]
