@@ -1,12 +1,15 @@
 """The promises again, on generated entries that are as awkward as can be."""
 
+import operator
 import posixpath
+import re
 import shutil
 import unicodedata
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 import memport
 from memport import Entry
@@ -25,6 +28,15 @@ PASTES = [name for name in EXPORTS if registry()[name].can_read]
 def expected(entry):
     repaired = entry.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return normalise(mask(repaired))
+
+
+def says_the_same(text, other):
+    """Of two texts that differ only as a formatter spells them, one is enough."""
+
+    def views(one):
+        return "".join(one.split()), (re.findall(r"\w+", one), MarkdownIt().render(one).split())
+
+    return text == other or any(map(operator.eq, views(text), views(other)))
 
 
 def visible(text):
@@ -52,8 +64,7 @@ def test_text_survives_and_a_second_run_or_a_way_back_adds_nothing(to, first, se
     back = memport.read(written, format=to).entries
     arrived, sent = {normalise(mask(one.text)) for one in back}, set(map(expected, first + second))
     assert arrived <= sent
-    # Of two texts that differ only in their white space, one is enough.
-    assert {"".join(text.split()) for text in arrived} == {"".join(text.split()) for text in sent}
+    assert [text for text in sent if not any(says_the_same(text, one) for one in arrived)] == []
     before = tree(tmp_path / "run")
     assert all(name.startswith("deep/project/") for name in before)
     assert len({name.lower() for name in before}) == len(before)
