@@ -14,7 +14,7 @@ from memport.model import Entry
 from memport.notices import Code, Notice, SkipReason
 from memport.phrases import excerpt
 from memport.sources import json_bytes
-from memport.sources.ledgers import EmbeddedLedger, LedgerPlace
+from memport.sources.ledgers import EmbeddedLedger, KnownCopy, LedgerPlace, copies_in
 from memport.sources.source import Source
 
 _UNSEARCHED = {"node_modules/", "venv/", "site-packages/", "__pycache__/"}
@@ -64,6 +64,7 @@ class Reader:
         self._notices: list[Notice] = []
         self._files: dict[str, int] = {}
         self._bytes_read = 0
+        self._known_copies: dict[str, dict[str, list[KnownCopy]]] = {}
 
     def finish(self, entries: Iterable[Entry], **details: Any) -> Reading:
         """Return the entries with what was noted. `details` are further fields of the `Reading`."""
@@ -91,6 +92,14 @@ class Reader:
         message = f"{reason.wording}: {excerpt(text, 50)}" if text else reason.wording
         self._notices.append(Notice(Code.SKIPPED, message, name, line, skip_reason=reason).masked())
         return True
+
+    def known_copies(self, folder: str) -> Mapping[str, Sequence[KnownCopy]]:
+        """Return what a folder's ledgers know, by the hash of each file. They are read once."""
+        if folder not in self._known_copies:
+            by_file = self._known_copies[folder] = {}
+            for copy in copies_in(self.source, folder):
+                by_file.setdefault(copy.file, []).append(copy)
+        return self._known_copies[folder]
 
     def has_read(self, name: str) -> bool:
         return name in self._files

@@ -3,17 +3,16 @@
 The header said that the file holds several entries, and what they share. The ledger still knows.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from memport.layouts.folder import topic_files
 from memport.model import digest
 from memport.secrets import mask
-from memport.sources import Source
-from memport.sources.ledgers import copies_in
+from memport.sources import Reader
+from memport.sources.ledgers import KnownCopy
 from memport.text.canonical import canonical
 
 _LEVELS_UP = 3  # A store may have been written to by the name of a folder so far above it.
@@ -23,8 +22,8 @@ _LEVELS_UP = 3  # A store may have been written to by the name of a folder so fa
 class KnownGroup:
     """What the ledger knows about the copies in one file."""
 
-    header: dict[str, Any] = field(default_factory=dict)
-    texts: set[str] = field(default_factory=set)  # These are hashes.
+    header: dict[str, Any]
+    texts: set[str]  # These are hashes.
 
     def is_still(self, texts: Sequence[str], *, has_its_shape: bool) -> bool:
         """Whether a file with these texts is the group, and no new note that has its name."""
@@ -36,39 +35,36 @@ class KnownGroup:
 class KnownGroups:
     """The groups in one folder of a source. The ledger is read when the first is asked for."""
 
-    def __init__(self, source: Source, folder: str) -> None:
-        self._source, self._folder = source, folder
+    def __init__(self, reader: Reader, folder: str) -> None:
+        self._reader, self._folder = reader, folder
         self._parts = tuple(f"{part}/" for part in folder.split("/")[:-1])
 
     def get(self, name: str) -> KnownGroup | None:
-        if not self._by_file:
+        if not self._ledgers:
             return None
         relative = name.removeprefix(self._folder)
         hashes = (digest(mask(start + relative))[:8] for start in self._folder_spellings())
-        return next(filter(None, map(self._by_file.get, hashes)), None)
+        return next(filter(None, map(self._group_in, hashes)), None)
 
     def _folder_spellings(self) -> Iterator[str]:
         """A ledger has a file's name from the folder that the run was given."""
-        above = self._source.root.parts[-_LEVELS_UP:] if self._source.root else ()
+        root = self._reader.source.root
+        above = root.parts[-_LEVELS_UP:] if root else ()
         parts = (*(f"{part}/" for part in above), *self._parts)
         return ("".join(parts[start:]) for start in range(len(parts), -1, -1))
 
     @cached_property
-    def _by_file(self) -> dict[str, KnownGroup]:
-        groups: dict[str, KnownGroup] = defaultdict(KnownGroup)
-        notes = set()
-        for depth in range(len(self._parts) + 1):
-            for copy in copies_in(self._source, "".join(self._parts[:depth])):
-                if copy.is_note and not copy.header:
-                    notes.add(copy.file)
-                    continue
-                groups[copy.file].texts.add(copy.text)
-                groups[copy.file].header |= copy.header
-        for file in notes & groups.keys():
-            if not groups[file].header:
-                del groups[file]
-        for group in groups.values():
-            # A teammate has only the ledger's public part, which has no headers.
-            if group.header.get("memport") != topic_files.DOCUMENT:
-                group.header["memport"] = topic_files.GROUP
-        return dict(groups)
+    def _ledgers(self) -> list[Mapping[str, Sequence[KnownCopy]]]:
+        folders = ("".join(self._parts[:depth]) for depth in range(len(self._parts) + 1))
+        return list(filter(None, map(self._reader.known_copies, folders)))
+
+    def _group_in(self, file: str) -> KnownGroup | None:
+        copies = [copy for ledger in self._ledgers for copy in ledger.get(file, ())]
+        members = [copy for copy in copies if copy.header or not copy.is_note]
+        header = {key: value for copy in members for key, value in copy.header.items()}
+        if not members or (len(members) < len(copies) and not header):
+            return None
+        # A teammate has only the ledger's public part, which has no headers.
+        if header.get("memport") != topic_files.DOCUMENT:
+            header["memport"] = topic_files.GROUP
+        return KnownGroup(header, {copy.text for copy in members})

@@ -90,7 +90,7 @@ class TopicFolder:
         self.dangling: set[tuple[str, str]] = set()  # Lines with a broken link, by index.
         self.unlisted: list[str] = []
         self._read: set[str] = set()
-        self._known_groups = KnownGroups(reader.source, folder)
+        self._known_groups = KnownGroups(reader, folder)
 
     def read_all(self, index: str = INDEX) -> list[Located]:
         """Read the index and what it leads to, then every other Markdown file."""
