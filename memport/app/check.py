@@ -1,6 +1,7 @@
 """`check` finds what does not load, dangles, repeats or holds a secret."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -163,17 +164,16 @@ def _repeats(entries: Sequence[Entry]) -> Iterator[Notice]:
 
 
 def repeats_among(entries: Sequence[Entry]) -> Iterator[tuple[int, int]]:
-    """Yield the positions of two texts that are alike, and have the same scope and numbers."""
-    positions = [n for n, entry in enumerate(entries) if len(entry.text) >= _SHORTEST]
-    texts = [entries[n].text for n in positions]
-    reported = set()
-    for _, one, other in similar.pairs(texts, texts, _ALIKE):
-        n, m = sorted((positions[one], positions[other]))
-        first, later = entries[n], entries[m]
-        is_same_scope = (
-            len({(one.project_key, one.paths, one.subject) for one in (later, first)}) == 1
-        )
-        is_same_figures = re.findall(r"\d+", later.text) == re.findall(r"\d+", first.text)
-        if n != m and is_same_scope and is_same_figures and m not in reported:
-            reported.add(m)
-            yield n, m
+    """Return the positions of two texts that are alike, and have the same scope and numbers."""
+    comparable: dict[object, list[int]] = defaultdict(list)
+    for n, entry in enumerate(entries):
+        if len(entry.text) >= _SHORTEST:
+            figures = tuple(re.findall(r"\d+", entry.text))
+            comparable[entry.project_key, entry.paths, entry.subject, figures].append(n)
+    first_of: dict[int, int] = {}
+    for positions in (one for one in comparable.values() if len(one) > 1):
+        texts = [entries[n].text for n in positions]
+        for _, one, other in similar.pairs(texts, texts, _ALIKE):
+            if one != other:
+                first_of.setdefault(positions[max(one, other)], positions[min(one, other)])
+    return ((first_of[later], later) for later in sorted(first_of))

@@ -55,6 +55,10 @@ class KnownCopy(NamedTuple):
     is_note: bool
     header: Mapping[str, Any]
 
+    @property
+    def is_in_group(self) -> bool:
+        return bool(self.header) or not self.is_note
+
 
 def copies_in(source: Source, folder: str) -> Iterator[KnownCopy]:
     """Yield the copies that the ledgers of a folder know."""

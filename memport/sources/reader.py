@@ -94,11 +94,16 @@ class Reader:
         return True
 
     def known_copies(self, folder: str) -> Mapping[str, Sequence[KnownCopy]]:
-        """Return what a folder's ledgers know, by the hash of each file. They are read once."""
+        """Return the copies in each file that groups some, by the file's hash, from a ledger."""
         if folder not in self._known_copies:
-            by_file = self._known_copies[folder] = {}
+            by_file: dict[str, list[KnownCopy]] = {}
             for copy in copies_in(self.source, folder):
                 by_file.setdefault(copy.file, []).append(copy)
+            self._known_copies[folder] = {
+                file: copies
+                for file, copies in by_file.items()
+                if any(one.is_in_group for one in copies)
+            }
         return self._known_copies[folder]
 
     def has_read(self, name: str) -> bool:

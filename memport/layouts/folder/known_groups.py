@@ -60,7 +60,7 @@ class KnownGroups:
 
     def _group_in(self, file: str) -> KnownGroup | None:
         copies = [copy for ledger in self._ledgers for copy in ledger.get(file, ())]
-        members = [copy for copy in copies if copy.header or not copy.is_note]
+        members = [copy for copy in copies if copy.is_in_group]
         header = {key: value for copy in members for key, value in copy.header.items()}
         if not members or (len(members) < len(copies) and not header):
             return None
