@@ -40,8 +40,9 @@ check-workflows: .platforms/tools/ready
 	$(UV) pip install -q -p $(@D) --overrides $(@D)/lowest.txt -e '.[dev]'
 	touch $@
 
+# Rust builds orjson where that has no wheel for this Python yet.
 .platforms/newest/ready: pyproject.toml tests/platforms.mk | .platforms/tools/ready
 	rm -rf $(@D)
-	$(CONDA) -p $(CURDIR)/$(@D) python=$(NEWEST_PYTHON)
-	$(UV) pip install -q -p $(@D) -e '.[dev]'
+	$(CONDA) -p $(CURDIR)/$(@D) python=$(NEWEST_PYTHON) rust
+	PATH="$(CURDIR)/$(@D)/bin:$$PATH" $(UV) pip install -q -p $(@D) -e '.[dev]'
 	touch $@
