@@ -10,7 +10,8 @@ from memport.app.backup_copy import Copy, copies_of, copy_of
 from memport.app.diff import Difference, diff
 from memport.app.forgotten import Loss
 from memport.app.memory import Memory, SourceMemory, gather
-from memport.app.read import SourceLike, is_blank, nothing_found, read
+from memport.app.missing import is_blank, nothing_found
+from memport.app.read import SourceLike, read
 from memport.app.read_source import read_snapshot
 from memport.app.scan import gaps_in, read_every_store
 from memport.causes import Cause

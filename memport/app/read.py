@@ -9,23 +9,21 @@ from typing import Literal, NamedTuple
 from memport import formats, progress
 from memport.app import stores
 from memport.app.arriving_names import safe_snapshot, safe_zip
+from memport.app.detect import detect
 from memport.app.memory import Memory, SourceMemory, gather
-from memport.app.missing import refuse_missing
+from memport.app.missing import nothing_found, refuse_missing
 from memport.app.read_source import read_snapshot, read_source, read_store
 from memport.causes import Cause
 from memport.contract import Format, Store
 from memport.contract.workspace import Changes, is_planned, open_planned, will_exist
 from memport.disk import snapshots
-from memport.errors import NoMemoryError, SourceError, UsageError
+from memport.errors import NoMemoryError, UsageError
 from memport.machine import Machine, PathLike
 from memport.notices import Code, Notice
-from memport.patterns import pattern
 from memport.sources import NamedBytes, Source, open_bytes, open_path
 from memport.sources.ledgers import LEDGER_FOLDER
 
 SourceLike = PathLike | bytes | NamedBytes
-_FENCES_AND_COMMENTS = pattern(r"(?:\s*(?:```|//).*\n)+")
-_MOST_WRAPPERS = 4  # So many folders that only wrap another are looked into.
 
 
 class _Request(NamedTuple):
@@ -98,16 +96,6 @@ def read(
     return memory
 
 
-def nothing_found(memory: Memory) -> SourceError:
-    """Return the error for sources of which none gave an entry."""
-    empty = next((one for one in memory.notices if one.code is Code.NO_MEMORY), None)
-    return (
-        NoMemoryError(empty.message)
-        if empty
-        else no_memory_error(memory.sources[0], memory.notices)
-    )
-
-
 def read_planned(
     names: Sequence[str],
     machine: Machine,
@@ -162,39 +150,6 @@ def _check_encoding(label: str | None) -> None:
         raise UsageError(f"There is no encoding named {label}. Try windows-1252, gbk or shift_jis.")
 
 
-def is_blank(source: Source) -> bool:
-    """Whether a source is a folder with no files, or a file with no bytes."""
-    return not (source.first_bytes(source.named_file) if source.named_file else source.children())
-
-
-def _emptiness_error(source: Source) -> NoMemoryError:
-    message = f"{source.label}: no memory found, since it is empty. Name another source."
-    return NoMemoryError(Cause.NO_MEMORY.worded(message, source.label))
-
-
-def no_memory_error(memory: SourceMemory, notices: Sequence[Notice]) -> SourceError:
-    """Return the error that says why a source gave nothing, and what to try."""
-    source, format = memory.source, memory.format
-    if faults := [
-        notice for notice in notices if notice.code in (Code.UNREADABLE, Code.GIT_CONFLICT)
-    ]:
-        return SourceError(f"{source.where(faults[0].file)}: {faults[0].message}")
-    if is_blank(source):
-        return _emptiness_error(source)
-    if format.can_merge:
-        advice = "`memport scan` lists the stores on this machine."
-    else:
-        product = format.name if format.has_prompt else "PRODUCT"
-        advice = f"Turn memory on in the product, then ask it with `memport prompt {product}`."
-    if reason := next((notice.skip_reason for notice in notices if notice.skip_reason), None):
-        advice = (
-            f"All its lines were skipped ({reason.wording}); --keep-skipped keeps them. {advice}"
-        )
-    return NoMemoryError(
-        Cause.NO_MEMORY.worded(f"{source.label}: no memory found. {advice}", source.label)
-    )
-
-
 def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
     machine = request.machine
     if isinstance(given, bytes):
@@ -225,7 +180,7 @@ def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
     source = source.but(encoding=request.encoding, keep_skipped=request.keep_skipped)
     if emptied := _as_emptied_store(machine, source, place):
         return emptied
-    source, format = _detect(
+    source, format = detect(
         source, formats.named(request.format, "read") if request.format else None
     )
     if format is None:
@@ -285,55 +240,3 @@ def _how_to_get(format: Format) -> str:
     if format.has_prompt:
         return f"Run `memport prompt {format.name}`, save the reply, and name that file."
     return "Name its file or folder."
-
-
-def _detect(source: Source, chosen: Format | None) -> tuple[Source, Format | None]:
-    """Return the source without its wrapping folders, and its format or None for a snapshot."""
-    inner: Source | None = source
-    for _ in range(_MOST_WRAPPERS):
-        if inner is None:
-            break
-        if snapshots.is_snapshot(inner):
-            return inner, None
-        if chosen and chosen.detect(inner):
-            return inner, chosen
-        if not chosen and (format := formats.detect(inner)):
-            _refuse_wrapped_json(inner, format)
-            return inner, format
-        unwrapped = inner.only_folder() or _only_file(inner)
-        # A format that was asked for gets the one file, even if it does not recognise it.
-        source = unwrapped if unwrapped and unwrapped.named_file and inner is source else source
-        inner = unwrapped
-    if chosen:
-        return source, chosen
-    if source.root and snapshots.history(source.root)[0]:
-        advice = Cause.PLAIN.worded("Name one; `memport backup --list` shows them.")
-        raise source.error(None, "a folder of snapshots", advice)
-    if format := formats.guess(source):
-        return source, format
-    if not source.children():
-        raise _emptiness_error(source)
-    advice = Cause.UNKNOWN_FORMAT.worded("Name the memory file or folder, or give --from.")
-    raise source.error(None, "no memory of a known format is here", advice)
-
-
-def _refuse_wrapped_json(source: Source, detected: Format) -> None:
-    """As plain text, a store's JSON would lose its owners and give its deleted memories too."""
-    wrapping = detected.name == "text" and _FENCES_AND_COMMENTS.match(source.head())
-    if not wrapping:
-        return
-    bare = open_bytes(
-        NamedBytes(name="bare.json", content=source.head()[wrapping.end() :].encode())
-    )
-    format = formats.detect(bare) if bare.json_head() else None
-    if format and format.can_merge and not format.is_lossless():
-        cause = f"this is {format.name}'s JSON with other lines around it"
-        raise source.error(None, cause, "Delete the fence or the comment.")
-
-
-def _only_file(source: Source) -> Source | None:
-    """Return the single file in a zip or a folder, which then stands for it."""
-    children = source.children()
-    if source.named_file or len(children) != 1:
-        return None
-    return source.but(named_file=children[0], label=f"{source.label}/{children[0]}")

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,23 +79,12 @@ def _route_to(
         refuse_undecodable(machine.absolute(dest))
         return Route(format, machine.absolute(dest))
     format = stores.at_level(format, user_level)
-    if (
-        dest is None
-        and format.locator
-        and (path := format.locator.destination(machine, folder, user_level))
-    ):
-        return Route(format, path, folder, user_level)
-    if (
-        dest is None
-        and format.locator
-        and (own := format.locator.destination(machine, folder, True))
-    ):
-        raise UsageError(
-            advising(
-                f"{format.name} has no store for this project",
-                f"Name a place with -o. Your own is {machine.with_tilde(own)}.",
-            )
-        )
+    if dest is None and (locator := format.locator):
+        if path := locator.destination(machine, folder, user_level):
+            return Route(format, path, folder, user_level)
+        if own := locator.destination(machine, folder, True):
+            advice = f"Name a place with -o. Your own is {machine.with_tilde(own)}."
+            raise UsageError(advising(f"{format.name} has no store for this project", advice))
     if not format.can_export:
         raise UsageError(f"{format.name} cannot go to standard output. Name a place with -o.")
     return Route(format, None)
@@ -209,6 +198,51 @@ def _sent_on_purpose(entries: Sequence[Entry], options: Options) -> Callable[[En
     return is_from_one_store if len(owners) > 1 else lambda entry: True
 
 
+class _LiveStores:
+    """Finds the route to each project's live store of one format, once."""
+
+    def __init__(self, format: Format, options: Options, last_seen: LastSeen) -> None:
+        self._format, self._last_seen = format, last_seen
+        self._machine, self._folder = options.machine, options.folder
+        self._given_roots = options.known_projects
+        self.route_of = cache(self._route_of)
+
+    @cached_property
+    def roots(self) -> Sequence[Path]:
+        """The folders of the projects that are known on this machine."""
+        if self._given_roots is None:
+            return stores.known_projects(self._machine, self._folder)
+        return self._given_roots
+
+    def _route_of(self, project: str | None) -> Route | None:
+        """None stands for the user, and an empty name for the current project."""
+        format, machine, folder = self._format, self._machine, self._folder
+        if project is None:
+            return _route_to(format, None, folder, True, machine)
+        there = (machine.folder_of(project) or _known(project, self.roots)) if project else folder
+        if there is None:
+            return None
+        return _route_to(format, None, machine.project_root(there), False, machine)
+
+    def way_back(self, entry: Entry) -> Route | None:
+        """A user-wide entry that was kept in one project's store returns there, and not to all."""
+        lineage = entry.provenance and entry.provenance.lineage
+        for store, _ in reversed(lineage.hops if lineage else ()):
+            seen = self._last_seen.of(store)
+            if seen and seen.format == self._format.name and seen.place in self._by_place:
+                return self._by_place[seen.place]
+        return None
+
+    @cached_property
+    def _by_place(self) -> dict[str, Route]:
+        roots = stores.known_projects(self._machine, self._folder)
+        return {
+            str(self._format.store_place(found.path, self._machine)): found
+            for root in roots
+            if (found := self.route_of(str(root))) and found.path
+        }
+
+
 def _each_to_its_own(
     candidates: Sequence[Candidate],
     sources: Sequence[SourceMemory],
@@ -217,40 +251,14 @@ def _each_to_its_own(
     last_seen: LastSeen,
 ) -> Routing:
     """Send each entry to the live store of its own project, for `--each-project`."""
-    machine, folder = options.machine, options.folder
-    known = options.known_projects
-    roots = cache(lambda: stores.known_projects(machine, folder) if known is None else known)
-
-    @cache
-    def route_of(project: str | None) -> Route | None:
-        if project is None:
-            return _route_to(format, None, folder, True, machine)
-        there = machine.folder_of(project) or _known(project, roots()) if project else folder
-        if there is None:
-            return None
-        return _route_to(format, None, machine.project_root(there), False, machine)
-
-    @cache
-    def route_by_place() -> dict[str, Route]:
-        every = (route_of(str(root)) for root in stores.known_projects(machine, folder))
-        return {
-            str(format.store_place(one.path, machine)): one for one in every if one and one.path
-        }
-
-    def way_back(entry: Entry) -> Route | None:
-        """A user-wide entry that was kept in one project's store returns there, and not to all."""
-        lineage = entry.provenance and entry.provenance.lineage
-        passed = (last_seen.of(store) for store, _ in reversed(lineage.hops if lineage else ()))
-        places = (seen.place for seen in passed if seen and seen.format == format.name)
-        return next(filter(None, (route_by_place().get(place) for place in places)), None)
-
+    live = _LiveStores(format, options, last_seen)
     by_path: dict[Path | None, Route] = {}  # Several projects may share one store.
     routes: dict[Route, list[Candidate]] = defaultdict(list)
     held = {}
     for one in candidates:
         try:
             project = one.entry.project_key
-            found = (project is None and way_back(one.original)) or route_of(project)
+            found = (project is None and live.way_back(one.original)) or live.route_of(project)
         except UsageError:
             held[one.number] = Cause.NO_STORE_FOR_ALL.worded(
                 f"user-wide, and {format.name} has no user-level file"
@@ -270,10 +278,10 @@ def _each_to_its_own(
         one.store.project for one in sources if one.store and not one.entries
     ]
     if options.policy.prune and any(one.info.has_many_projects for one in sources):
-        emptied += [None, *map(str, roots())]
+        emptied += [None, *map(str, live.roots)]
     for project in emptied:
         with suppress(UsageError):
-            found = route_of(project)
+            found = live.route_of(project)
             if found and found.path and found.path not in by_path and os.path.exists(found.path):
                 routes[by_path.setdefault(found.path, found)] = []
     return Routing(routes, held)

@@ -47,7 +47,7 @@ def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
       memport convert claude-memory.zip --to memport -o backup.json
     """
     from memport.app import catalogue
-    from memport.app.read import no_memory_error
+    from memport.app.missing import no_memory_error
 
     flags = RunFlags(
         **{name: given.pop(name) for name in ("dry_run", "yes", "copy", "as_json", "verbose")},

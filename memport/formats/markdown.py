@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from memport.contract import Locator, Machine, Reader, SkipReason, Source, Store, TargetError
-from memport.layouts.block import marked
+from memport.layouts.block import markers
 from memport.layouts.folder import topic_files
 from memport.layouts.folder.flat_style import FlatStyle
 from memport.layouts.folder.store import NotesFormat, is_markdown
@@ -56,7 +56,7 @@ class _Style(FlatStyle):
             return _TEMPLATE
         if fields and not body.strip() and "memport" not in fields:
             return _ONLY_FRONT_MATTER
-        if name in _HOSTS or (not fields and marked.BEGIN in body):
+        if name in _HOSTS or (not fields and markers.BEGIN in body):
             return _INSTRUCTIONS  # It may hold copies of the notes, which would be copied again.
         return None
 

@@ -11,7 +11,7 @@ from functools import partial
 from urllib.parse import unquote
 
 from memport.contract import Format
-from memport.layouts.block import marked
+from memport.layouts.block import marked, markers
 from memport.layouts.folder import captions, topic_files
 from memport.patterns import pattern
 from memport.text import frontmatter, links, markdown, names
@@ -138,11 +138,11 @@ class Erasing:
 
     def _body(self, name: str, body: str) -> str:
         edits, kept, gone = {}, set(), set()
-        has_block = marked.BEGIN in body
+        has_block = markers.BEGIN in body
         for number, line in enumerate(body.split("\n")):
             line = line.rstrip("\r")
             new = self._relinked(name, line)
-            if marked.is_marker(line):
+            if markers.is_marker(line):
                 kept.add(number)
             elif (file := self._file_pointed_to(name, line)) in self._removed:
                 if line.startswith("@"):  # Imports share a paragraph, whose other lines stay.

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 import memport
 from memport import Entry
 from memport.formats import registry
-from memport.layouts.block.marked import BEGIN, END
+from memport.layouts.block.markers import BEGIN, END
 from memport.model import normalise
 from memport.secrets import mask
 from memport.text import frontmatter

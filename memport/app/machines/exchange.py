@@ -2,29 +2,28 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memport.app import privacy
 from memport.app.erased import Erased
-from memport.app.machines import conflicts
 from memport.app.machines.base import BaseFile, Start
 from memport.app.machines.carried import CarriedFolder, Told, file_name, writer_of
 from memport.app.machines.pairing import Known, file_id, is_other_repository, mapped_folder
+from memport.app.machines.report import Report, entry_of
 from memport.app.read_source import read_store
 from memport.app.sync.guard import Removal
 from memport.app.sync.routes import FolderRoute
 from memport.app.sync.shared import Arrival, Contribution, Shared
-from memport.causes import Cause, advising
+from memport.causes import advising
 from memport.contract import Store, Workspace
 from memport.contract.workspace import Changes, will_exist
 from memport.errors import TargetError
-from memport.layouts.folder.pieces import Found, Piece, Pieces, shown
+from memport.layouts.folder.pieces import Found, Pieces, shown
 from memport.layouts.folder.place_pieces import Placed, place
 from memport.merge.candidate import Result
-from memport.merge.decide import Action
 from memport.merge.machines import erasures, renames
 from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.level import Kept, Levelled, level
@@ -32,22 +31,11 @@ from memport.merge.machines.send import Held, Outbox, held_as, send, signature_o
 from memport.merge.machines.versions import History, Version, content_hash
 from memport.merge.match import Matching
 from memport.merge.signature import Signature
-from memport.model import Entry, Origin, Outcome, digest
-from memport.notices import Code, Notice
+from memport.model import digest
 from memport.secrets import mask
-from memport.text import markdown
 
 if TYPE_CHECKING:
     from memport.app.machines.shapes import Base
-
-_SENT, _ARRIVED = "for the other machines", "from another machine"
-_WITHHELD = Cause.PLAIN.worded(
-    "new words here have a text that `memport forget` has erased, so they stay on this machine. "
-    "Run `memport forget` here to erase them too.",
-    "new words here have a forgotten text, so they stay on this computer",
-)
-_CUT = advising("a forgotten text is taken out of this file", "`memport undo` takes that back.")
-_OUTCOMES: dict[Action, Outcome] = {Action.ADD: "added", Action.UPDATE: "updated"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +73,8 @@ class Exchange:
         retired = history.replaced - (replaced - left)
         if not (pieces.found or versions or base):
             return Contribution()
-        results = list(self._sent(before, history))
+        report = Report(self.store, self.workspace)
+        sent = list(report.sent(before, history))
 
         pieces_told = [version.piece for version in (*versions, *own.values()) if self.erased]
         learned.update(erasures.erasures_in(self.erased, pieces_told))
@@ -116,9 +105,22 @@ class Exchange:
                 "file": file_id(own_file),
             }
         )
-        results += self._received(levelled)
-        notices = [*self._notices(levelled, own, before), *self._forgotten(levelled, outbox)]
-        return Contribution(results, [*notices, *self._staying(pieces, is_first=held is None)])
+        received = list(report.received(levelled))
+        self._note_arrivals(received)
+        notices = [
+            *report.conflicts_and_secrets(levelled, own, before),
+            *report.forgotten(levelled, outbox, self.erased),
+            *report.staying(pieces, is_first=held is None),
+        ]
+        return Contribution([*sent, *received], notices)
+
+    def _note_arrivals(self, received: Sequence[Result]) -> None:
+        self.shared.projects.add(self.project)
+        self.shared.arrivals.extend(
+            Arrival(self.store.format, self.project, result.entry.masked())
+            for result in received
+            if result.outcome in ("added", "updated")
+        )
 
     def _refuse_twins(self, pieces: Pieces) -> None:
         first_spelled: dict[str, str] = {}
@@ -229,7 +231,7 @@ class Exchange:
         matching.by_key(_signature, _signature).by_name().by_text()
         for lost in matching.old:
             if lost.piece.role != "head":
-                where = self.workspace.source.where(_entry(self.store, lost.piece).origin.file)
+                where = self.workspace.source.where(entry_of(self.store, lost.piece).origin.file)
                 raise TargetError(f"{where}: another machine's text would not read back there.")
         if changes != earlier and not self.route.include_personal:
             self._refuse_git(earlier)
@@ -263,69 +265,6 @@ class Exchange:
         entries = read_store(self.shared.machine, self.store, planned=changes).entries
         return {entry.id for entry in entries if privacy.hold_from_git(entry)}
 
-    def _sent(self, before: Sequence[Version], history: History) -> Iterator[Result]:
-        after = history.live()
-        old_ids, old_lineages = {one.id for one in before}, {one.lineage for one in before}
-        lineages = {one.lineage for one in after}
-        for version in after:
-            if version.id not in old_ids:
-                is_edit = version.lineage in old_lineages
-                yield from self._result(version.piece, "updated" if is_edit else "added", _SENT)
-        for version in before:
-            if version.lineage not in lineages:
-                yield from self._result(version.piece, "pruned", _SENT)
-
-    def _received(self, levelled: Levelled) -> Iterator[Result]:
-        self.shared.projects.add(self.project)
-        for one in levelled.kept:
-            if one.action in _OUTCOMES:
-                for result in self._result(one.piece, _OUTCOMES[one.action], _ARRIVED, one.mark):
-                    entry = result.entry.masked()
-                    self.shared.arrivals.append(Arrival(self.store.format, self.project, entry))
-                    yield result
-            if one.mark:
-                yield from self._result(one.piece, "conflict", "edited on two machines", one.mark)
-        for found in levelled.removed:
-            yield from self._result(found.piece, "pruned", "deleted on another machine", found.mark)
-
-    def _result(self, piece: Piece, outcome: Outcome, why: str, mark: str = "") -> Iterator[Result]:
-        if piece.role != "head":
-            yield Result(_entry(self.store, shown(piece, mark)), outcome, why)
-
-    def _notices(
-        self, levelled: Levelled, own: dict[Found, Version], before: Sequence[Version]
-    ) -> Iterator[Notice]:
-        where = self.workspace.source.where
-        for one in levelled.kept:
-            if one.mark:
-                notice = _conflict(one)
-                yield replace(notice, file=where(notice.file))
-        old_ids = {version.id for version in before}
-        for found, version in own.items():
-            if version.id not in old_ids and found.piece.map_text(mask) != found.piece:
-                file = where(found.name or found.piece.lines[0].host)
-                yield Notice(Code.SECRET_STAYS, "a secret stays here, and travels masked", file)
-
-    def _forgotten(self, levelled: Levelled, outbox: Outbox) -> Iterator[Notice]:
-        """Name each file that keeps a forgotten text, and each that loses one."""
-        replaced = (one.old for one in levelled.kept if one.old and one.old.piece != one.piece)
-        cut = [
-            one
-            for one in (*replaced, *levelled.removed)
-            if erasures.has_text(self.erased, one.piece)
-        ]
-        for message, pieces in ((_WITHHELD, outbox.withheld), (_CUT, cut)):
-            for name in dict.fromkeys(one.name or one.piece.lines[0].host for one in pieces):
-                yield Notice(Code.ERASED, message, self.workspace.source.where(name))
-
-    def _staying(self, pieces: Pieces, *, is_first: bool) -> Iterator[Notice]:
-        where = self.workspace.source.where
-        for name in (name for name, listed in pieces.lists.items() if listed.unsent):
-            yield Notice(Code.SECRET_STAYS, "a list or block of secrets stays here", where(name))
-        for name in pieces.other_files if is_first else ():
-            message = "no Markdown file with a plain name, so it stays here"
-            yield Notice(Code.NOT_MEMORY, message, where(name))
-
 
 def _placed(one: Kept, own: dict[Found, Version]) -> Placed:
     """A rival's line is placed afresh, so that it follows the other's on every machine."""
@@ -334,24 +273,9 @@ def _placed(one: Kept, own: dict[Found, Version]) -> Placed:
     return Placed(one.piece, one.mark, order, old, bool(has_moved or one.mark))
 
 
-def _conflict(one: Kept) -> Notice:
-    if one.piece.file:
-        return conflicts.of_note(shown(one.piece, one.mark).file)
-    return conflicts.of_fact(one.piece.body, one.piece.lines[0].host)
-
-
 def _signature(one: Kept | Found) -> Signature:
     piece = shown(one.piece, one.mark)
     return signature_of(piece, piece.file)
-
-
-def _entry(store: Store, piece: Piece) -> Entry:
-    """Return a piece as a report shows it."""
-    if piece.file:
-        origin, text = Origin(store.format, piece.file, 1), piece.body.strip() or piece.text
-        return Entry(text, project=store.project, origin=origin, extra={"file": piece.file})
-    text, origin = markdown.blocks(piece.body)[0].text, Origin(store.format, piece.lines[0].host)
-    return Entry(text, project=store.project, origin=origin)
 
 
 def _is_emptied(kept: Kept) -> bool:

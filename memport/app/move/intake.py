@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memport.app.memory import Memory, SourceMemory, gather
-from memport.app.read import nothing_found, read
+from memport.app.missing import nothing_found
+from memport.app.read import read
 from memport.app.read_source import read_store
 from memport.contract import Store
 from memport.errors import SourceError

@@ -8,7 +8,7 @@ from memport.contract import Destination, Edit, Located, Target
 from memport.contract.workspace import Stage, Workspace
 from memport.formats.claude_code import findings, reader
 from memport.formats.claude_code.index import EASY_LINES, MOST_LINES, MOST_UNITS, load_of
-from memport.layouts.block import marked as block
+from memport.layouts.block import markers
 from memport.layouts.budget import Budget, utf16_size
 from memport.layouts.folder.planning import PlannedFile
 from memport.layouts.folder.reader import IMPORTED, INDEX, TopicFolder
@@ -106,7 +106,7 @@ class AutoMemory(Target):
         load = load_of(self.workspace.source)
         draft = self.workspace.draft(INDEX)
         text = self.workspace.source.text(INDEX) if self.workspace.has(INDEX) else ""
-        block.refuse_unclosed(
+        markers.refuse_unclosed(
             self.workspace.source, INDEX, text, markdown.blocks(frontmatter.split(text).body)
         )
         budget = Budget(MOST_LINES - load.lines, MOST_UNITS - load.units, utf16_size, load.newline)

@@ -9,7 +9,7 @@ from memport.formats.instructions import imports, loading
 from memport.formats.instructions.dialect import Files
 from memport.formats.instructions.format import InstructionFormat
 from memport.formats.instructions.writer import InstructionFile
-from memport.layouts.block.marked import BEGIN
+from memport.layouts.block.markers import BEGIN
 from memport.machine import codex, path_from
 from memport.sources import open_folder
 

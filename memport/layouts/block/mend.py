@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from memport.contract import Machine, Reader, SourceError, Stage, Workspace
-from memport.layouts.block import marked, three_way
+from memport.layouts.block import markers, three_way
 from memport.layouts.block.marked import MarkedBlock, Style
 from memport.layouts.folder import topic_files
 from memport.text import frontmatter, git_markers, links, markdown, names
@@ -52,7 +52,7 @@ class GitConflicts:
             blocks = [self._block_of(name, version or "") for version in stages]
         except SourceError:
             return
-        span = marked.conflicted_span(text)
+        span = markers.conflicted_span(text)
         if span and len({self._around(name, text, span, ours) for ours in (True, False)}) == 1:
             before, after = self._around(name, text, span, True)
             self.workspace.draft(name).replace(*span, before + three_way.merged(*blocks) + after)
@@ -63,7 +63,7 @@ class GitConflicts:
         lines = git_markers.side("\n".join(text.split("\n")[span[0] : span[1]]), ours=ours).split(
             "\n"
         )
-        start, end = marked.marker_lines(lines) or (len(lines), len(lines))
+        start, end = markers.marker_lines(lines) or (len(lines), len(lines))
         return "".join(f"{line}\n" for line in lines[:start]), "".join(
             f"{line}\n" for line in lines[end:]
         )
@@ -72,8 +72,8 @@ class GitConflicts:
         block = MarkedBlock(self.style, name)
         _, body, body_line = frontmatter.split(text)
         found = markdown.blocks(body, body_line)
-        if markers := marked.find(self.source, name, text, found):
-            block.read(text.split("\n"), found[markers[0] : markers[1] + 1], lambda _: True)
+        if positions := markers.find(self.source, name, text, found):
+            block.read(text.split("\n"), found[positions[0] : positions[1] + 1], lambda _: True)
         return block
 
     def _settle_list(self, name: str) -> bool:

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from memport.contract import Access, Located
 from memport.errors import FileError
-from memport.layouts.block import marked
+from memport.layouts.block import markers
 from memport.layouts.block.imported import ImportedFiles, is_private, only_imports
 from memport.layouts.block.marked import MarkedBlock, Style
+from memport.layouts.block.side_links import is_leftover, side_file
 from memport.layouts.folder.reader import TopicFolder
 from memport.machine import Machine
 from memport.model import Entry, Origin
@@ -135,10 +136,10 @@ class InstructionReader:
                 context = context._replace(paths=paths)
         lines, found = text.split("\n"), markdown.blocks(body, body_line)
         if context.may_lose_markers:
-            found = marked.with_lost_markers(found, self.syntax.style.title)
+            found = markers.with_lost_markers(found, self.syntax.style.title)
         document = self.blank(name, context.side)._replace(paths=context.paths)
         try:
-            begin, end = marked.find(self.source, name, text, found) or (len(found), len(found))
+            begin, end = markers.find(self.source, name, text, found) or (len(found), len(found))
         except FileError as fault:
             document, begin, end = document._replace(fault=fault), len(found), len(found)
             if "memport:" in text.lower():  # Otherwise the fault matters only to a writer.
@@ -212,7 +213,7 @@ class InstructionReader:
 
     def _without_conflicts(self, name: str, text: str) -> str:
         """Blank out the block, or the whole file, if git has left a conflict there."""
-        span, outside = marked.conflicted_span(text), git_markers.outside_code(text)
+        span, outside = markers.conflicted_span(text), git_markers.outside_code(text)
         if not (span or outside):
             return text
         git_markers.report(self.reader, name, (outside or list(git_markers.hunks(text)))[0])
@@ -225,7 +226,7 @@ class InstructionReader:
         self, document: Document, lines: list[str], found: list[Block], context: FileContext
     ) -> None:
         block, topic_folder = document.block, document.topic_folder
-        resolve = partial(_side_file, topic_folder)
+        resolve = partial(side_file, topic_folder)
         self.side_folders.add(context.side + PRIVATE_FOLDER)
 
         def follow(line: Block) -> bool:
@@ -237,7 +238,7 @@ class InstructionReader:
         block.read(lines, found, follow)
         block.located = [
             replace(one, entry=one.entry.as_leftover(of="copy"))
-            if _is_leftover(topic_folder, one.entry.text)
+            if is_leftover(topic_folder, one.entry.text)
             else one
             for one in block.located
         ]
@@ -368,25 +369,3 @@ def _shown_name(name: str) -> str:
 
 def _always_applies(fields: Mapping[str, Any]) -> bool:
     return str(fields.get("alwaysApply")).lower() == "true"
-
-
-def _is_leftover(topic_folder: TopicFolder, line: str) -> bool:
-    """Whether all that a line does is to point to a side file that is gone."""
-    return any(
-        link.file.endswith(".md")
-        and any(_side_names(topic_folder, link.file))
-        and not _side_file(topic_folder, link.file)
-        for link in links.pointers(line, str)
-    )
-
-
-def _side_file(topic_folder: TopicFolder, link: str) -> str | None:
-    resolve = partial(topic_folder.resolve, topic_folder.folder.rstrip("/"))
-    return next(filter(None, map(resolve, _side_names(topic_folder, link))), None)
-
-
-def _side_names(topic_folder: TopicFolder, link: str) -> list[str]:
-    """Links start at the repository root or at a home, so only their end is compared."""
-    last_folder = topic_folder.folder.rstrip("/").rpartition("/")[2] + "/"
-    parts = link.split(last_folder)
-    return [last_folder.join(parts[start:]) for start in range(1, min(len(parts), 9))]
