@@ -14,11 +14,12 @@ import pytest
 from memport.text import portable_names
 
 IS_WINDOWS = sys.platform == "win32"
+# This is Hermes's folder in a scratch home. On Windows it is in %LOCALAPPDATA%, which is that home.
+HERMES = "hermes" if IS_WINDOWS else ".hermes"
 _MAY_NOT_LINK = 1314  # This is Windows' ERROR_PRIVILEGE_NOT_HELD.
 
 needs_modes = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no file modes")
 needs_pty = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no pseudo-terminal for pexpect")
-needs_sh = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no POSIX shell")
 only_on_windows = pytest.mark.skipif(not IS_WINDOWS, reason="only Windows behaves so")
 only_under_wine = pytest.mark.skipif(
     "WINECONFIGDIR" not in os.environ,

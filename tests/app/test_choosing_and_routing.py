@@ -4,9 +4,11 @@ import memport
 from memport import Entry
 from memport.formats import archive
 from tests.helpers import convert, make_store, outcomes, run, sample, store_of, texts, write
+from tests.systems import IS_WINDOWS
 
 EXPORT = sample("claude-ai-memory-2026-11-14")
 HARP = "The harp travels in a heated van"
+QUOTE = '"' if IS_WINDOWS else "'"  # Windows' cmd knows no single quotes.
 
 
 @pytest.mark.parametrize(
@@ -70,7 +72,7 @@ def test_one_paste_never_prunes_another():
 
 def test_an_account_gives_a_project_only_the_users_entries():
     ran = run("convert", EXPORT, "--to", "claude-code", "--yes")
-    assert "--only-project 'Winter Tour'" in ran.err
+    assert f"--only-project {QUOTE}Winter Tour{QUOTE}" in ran.err
     assert HARP not in texts("claude-code")
 
 
@@ -88,7 +90,7 @@ def test_global_takes_only_the_users_entries():
 def test_each_project_holds_one_that_is_not_here_until_it_is_mapped(home):
     (tour := home / "tour").mkdir()
     command = ("convert", EXPORT, "--to", "claude-code", "--each-project", "--yes")
-    assert "--map 'Winter Tour=FOLDER'" in run(*command).err
+    assert f"--map {QUOTE}Winter Tour=FOLDER{QUOTE}" in run(*command).err
     run(*command, "--map", "Winter Tour=~/tour")
     assert HARP in texts("claude-code", project=tour)
     assert "Works as an orchestra librarian" in texts("claude-md", user_level=True)

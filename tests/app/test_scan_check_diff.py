@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -115,7 +116,7 @@ def test_check_finds_an_agents_md_that_is_cut_or_hidden():
     write("api/AGENTS.md", "b" * 20_000)
     write("CLAUDE.md", "Mine\n")
     found = findings()
-    assert [(one["code"], one["file"].split("tides/")[1]) for one in found] == [
+    assert [(one["code"], Path(one["file"]).as_posix().split("tides/")[1]) for one in found] == [
         ("hidden", "AGENTS.md"),
         ("past-the-cut", "api/AGENTS.md"),
     ]

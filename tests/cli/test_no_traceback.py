@@ -10,7 +10,7 @@ import pyperclip
 import pytest
 
 from tests.helpers import COMMAND, noise, run, write
-from tests.systems import IS_WINDOWS, needs_sh
+from tests.systems import IS_WINDOWS
 
 
 def history(number):
@@ -20,15 +20,21 @@ def history(number):
     return json.dumps(chats).replace('"TIME"', number[0]).replace('"WEIGHT"', number[1])
 
 
-@needs_sh
-@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-", "<&- >&- 2>&-"])
+@pytest.mark.parametrize("closed", [[0], [1], [2], [0, 1, 2]], ids=str)
 @pytest.mark.parametrize(
     ("words", "status"),
     [("list a.txt --json", 0), ("convert a.txt --to claude-code", 1), ("list missing.txt", 1)],
 )
 def test_a_closed_stream_is_an_empty_one(closed, words, status):
     write("a.txt", "- Keeps bees.\n")
-    command = ["sh", "-c", f'"$@" {words} {closed}', "sh", *COMMAND]
+    closing = f"""
+import os, subprocess, sys
+
+for stream in {closed}:
+    os.close(stream)
+os._exit(subprocess.call(sys.argv[1:]))
+"""
+    command = [sys.executable, "-c", closing, *COMMAND, *words.split()]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     assert "Traceback" not in done.stderr
     assert done.returncode == status
@@ -62,7 +68,6 @@ def test_a_huge_integer_in_a_history(digits, is_time):
     assert "Keeps bees." in ran.out if ran.status == 0 else "conversations.json" in ran.err
 
 
-@pytest.mark.skipif(IS_WINDOWS, reason="Windows can send Ctrl-C only to a whole console")
 def test_a_second_ctrl_c_ends_the_run_at_once():
     program = """
 import signal, sys
@@ -81,4 +86,5 @@ cli.run()
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert "taking back" in done.stdout
-    assert (done.returncode, done.stderr) == (-signal.SIGINT, "")
+    interrupted = 3 if IS_WINDOWS else -signal.SIGINT  # It is what the C library ends with.
+    assert (done.returncode, done.stderr) == (interrupted, "")

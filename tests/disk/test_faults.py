@@ -5,6 +5,7 @@ import itertools
 import os
 import shutil
 import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -135,20 +136,23 @@ def test_a_hard_linked_file_stays_one_and_comes_through_a_fault(home, error):
         assert tree(".") == {"AGENTS.md": b"# Mine\n", "CLAUDE.md": b"# Mine\n"}
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot fork")
-def test_a_hard_linked_file_that_was_cut_off_is_mended_by_the_next_run(home, monkeypatch):
+def test_a_hard_linked_file_that_was_cut_off_is_mended_by_the_next_run(home):
     command = ("convert", make_store(home / "source", {"a": "One"}), "--to", "agents-md", "--yes")
     os.link(write("AGENTS.md", "Mine, and long enough to be torn.\n"), "CLAUDE.md")
 
-    def tear(path, data, mtime):
-        write(path, data[:7])
-        os._exit(0)
+    program = """
+import os, pathlib
+from memport import cli
+from memport.disk import files
 
-    if not (child := os.fork()):
-        monkeypatch.setattr(files, "_overwrite", tear)
-        run(*command)
-        os._exit(1)
-    assert os.waitpid(child, 0)[1] == 0
+def tear(path, data, mtime):
+    pathlib.Path(path).write_bytes(data[:7])
+    os._exit(9)
+
+files._overwrite = tear
+cli.main()
+"""
+    assert subprocess.run([sys.executable, "-c", program, *command]).returncode == 9
     run(*command)
     assert texts("AGENTS.md") == ["Mine, and long enough to be torn.", "One"]
 

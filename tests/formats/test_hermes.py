@@ -9,6 +9,7 @@ import memport
 from memport import Entry
 from memport.disk import client_locks
 from tests.helpers import convert, edit, make_store, outcomes, run, texts, tree, write
+from tests.systems import HERMES, IS_WINDOWS
 
 OWN = ["Tides peak at six.", "The guide's § 4 has the tests.\nRun them all."]
 
@@ -19,9 +20,9 @@ def entries_in(file):
 
 @pytest.fixture
 def store(home):
-    write(home / ".hermes/config.yaml", "model: mock\n")
-    write(home / ".hermes/memories/USER.md", "Sails a ketch.")
-    return write(home / ".hermes/memories/MEMORY.md", "\n§\n".join(OWN)).parent
+    write(home / HERMES / "config.yaml", "model: mock\n")
+    write(home / HERMES / "memories/USER.md", "Sails a ketch.")
+    return write(home / HERMES / "memories/MEMORY.md", "\n§\n".join(OWN)).parent
 
 
 @pytest.mark.parametrize("separator", ["\n§\n", "\r\n§\r\n", "\n\n§ \n\n"])
@@ -125,16 +126,16 @@ def test_scan_and_check_tell_how_full_it_is_and_what_does_not_load(store):
 
 
 def test_profiles_stay_apart_through_a_backup(store, home):
-    work = write(home / ".hermes/profiles/work/memories/MEMORY.md", "Bills go out on Fridays.")
-    write(home / ".hermes/active_profile", "work\n")
+    work = write(home / HERMES / "profiles/work/memories/MEMORY.md", "Bills go out on Fridays.")
+    write(home / HERMES / "active_profile", "work\n")
     convert([Entry("New.")], "hermes")
     assert entries_in(work) == ["Bills go out on Fridays.", "New."]
     assert {one.agent for one in memport.scan().stores} == {None, "work"}
-    before, snapshot = tree(home / ".hermes"), memport.backup().snapshot
+    before, snapshot = tree(home / HERMES), memport.backup().snapshot
     shutil.rmtree(store)
     shutil.rmtree(work.parent)
     run("restore", snapshot, "-y")
-    after = tree(home / ".hermes")
+    after = tree(home / HERMES)
     assert before.items() <= after.items()
     assert all(name.endswith(".lock") for name in after.keys() - before.keys())
 
@@ -166,16 +167,21 @@ def test_a_sync_follows_what_hermes_corrects_and_forgets(store, home):
     assert sorted(texts(home / "out")) == ["Sails a ketch.", "Tides peak at seven."]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the test takes the lock as Hermes does on POSIX")
 class TestTheLock:
     @staticmethod
     def take(store):
-        import fcntl
-
+        """Take the lock as Hermes does, or return None if it is held."""
         lock = (store / "MEMORY.md.lock").open("a+")
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            if IS_WINDOWS:
+                import msvcrt
+
+                msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
             lock.close()
             return None
         return lock
@@ -228,7 +234,7 @@ def test_a_correction_that_loses_its_label_still_corrects_the_original(store, ho
     assert entries_in(store / "MEMORY.md") == [*OWN, corrected]
 
 
-@pytest.mark.parametrize("named", [".hermes", ".hermes/profiles/work"])
+@pytest.mark.parametrize("named", [HERMES, f"{HERMES}/profiles/work"])
 def test_a_home_with_no_memories_yet_gets_them_where_hermes_looks(home, named):
     (home / named).mkdir(parents=True)
     convert([Entry("New.")], "hermes", home / named)

@@ -186,7 +186,7 @@ def test_check_finds_what_qwen_does_not_load_and_lists_what_it_can(qwen):
     )
     assert "A loose fact" in texts(qwen)
     assert "no file" not in " ".join(texts(qwen))
-    found = [(one.code, one.file.rpartition("/")[2]) for one in memport.check(qwen).findings]
+    found = [(one.code, Path(one.file).name) for one in memport.check(qwen).findings]
     assert sorted(found) == [
         ("dangling", "MEMORY.md"),
         ("not-loaded", "MEMORY.md"),
@@ -481,8 +481,8 @@ def test_a_header_that_a_program_has_saved_again_is_the_same_note(header, home):
 )
 def test_a_made_description_skips_the_title_and_sets_headings_apart(to, text, description, home):
     convert([Entry(text, title="progress")], to, home / "out")
-    assert (home / "out/MEMORY.md").read_text().endswith(f"(progress.md) — {description}\n")
-    assert description in (home / "out/progress.md").read_text().partition("\n---")[0]
+    assert (home / "out/MEMORY.md").read_text("utf-8").endswith(f"(progress.md) — {description}\n")
+    assert description in (home / "out/progress.md").read_text("utf-8").partition("\n---")[0]
 
 
 @pytest.mark.parametrize("to", ["markdown", "claude-code", "agents-md", "memport"])
@@ -499,6 +499,6 @@ def test_forget_clears_a_description_that_was_cut_below_a_title(home):
     text = "# Lease\n\n## Now\n\nThe lease of the northern berth and its shed was signed by "
     note = Entry(text + "Bartholomew Featherstonehaugh.\n\nIt ends in May.", title="Lease")
     convert([note], "qwen-code")
-    assert "Bartholomew…" in (place_of("qwen-code") / "MEMORY.md").read_text()
+    assert "Bartholomew…" in (place_of("qwen-code") / "MEMORY.md").read_text("utf-8")
     run("forget", "Bartholomew Featherstonehaugh", "-y")
     assert "Bartholomew" not in all_text(place_of("qwen-code"))

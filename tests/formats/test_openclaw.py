@@ -7,6 +7,7 @@ import pytest
 import memport
 from memport import Entry
 from tests.helpers import convert, edit, git, make_store, outcomes, run, texts, tree, write
+from tests.systems import HERMES
 
 PROFILE = """\
 # USER.md - User Model
@@ -290,7 +291,7 @@ def test_marks_on_a_copy_are_no_edit(workspace, home, marks, keeps_markers):
 def test_a_correction_comes_back_to_a_line_with_marks_and_leaves_them(workspace, home, marks):
     host = write(workspace / "MEMORY.md", f"* The ketch is 9 metres long.{marks}\n")
     convert("openclaw", "hermes")
-    edit(home / ".hermes/memories/MEMORY.md", "9 metres", "10 metres")
+    edit(home / HERMES / "memories/MEMORY.md", "9 metres", "10 metres")
     assert convert("hermes", "openclaw").counts["updated"] == 1
     assert host.read_text("utf-8") == f"* The ketch is 10 metres long.{marks}\n"
 
@@ -309,7 +310,7 @@ def test_nothing_is_written_where_openclaw_would_not_look(workspace):
 def test_scan_tells_a_profile_from_an_agent(home):
     for folder in ("/workspace-ops", "-work/workspace", "-work/workspace-bills"):
         write(home / f".openclaw{folder}/MEMORY.md", "- Pagers ring.\n")
-    write(home / ".hermes/profiles/shed/memories/MEMORY.md", "Saws are sharp.")
+    write(home / HERMES / "profiles/shed/memories/MEMORY.md", "Saws are sharp.")
     shown = run("scan").out
     for label in ("agent ops", "profile work", "profile work, agent bills", "profile shed"):
         assert f"user ({label})" in shown
@@ -324,7 +325,7 @@ def test_a_promoted_fact_is_one_entry_and_is_corrected_in_both_files(workspace, 
     found = [one for one in memport.read(workspace).entries if "hives" in one.text]
     assert [(one.origin.file, one.topic) for one in found] == [("MEMORY.md", ("Bees",))]
     assert set(outcomes(convert("openclaw", "hermes"))) == {"present"}
-    edit(home / ".hermes/memories/MEMORY.md", "nine", "ten")
+    edit(home / HERMES / "memories/MEMORY.md", "nine", "ten")
     convert("hermes", "openclaw")
     assert f"- The apiary has ten hives.{marks}\n" in host.read_text("utf-8")
     assert daily.read_text("utf-8") == "## Bees\n\n- The apiary has ten hives.\n"
@@ -347,6 +348,6 @@ def test_a_promoted_fact_with_no_room_for_its_correction_stays_in_both_files(wor
     write(workspace / "memory/2026-07-04.md", "- The ketch is 9 metres long.\n")
     convert("openclaw", "hermes")
     before = tree(workspace, ledger=False)
-    edit(home / ".hermes/memories/MEMORY.md", "9 metres", "10 metres")
+    edit(home / HERMES / "memories/MEMORY.md", "9 metres", "10 metres")
     assert convert("hermes", "openclaw").counts["held"] == 1
     assert tree(workspace, ledger=False) == before

@@ -3,9 +3,7 @@
 import hashlib
 import itertools
 import json
-import os
 import shutil
-import sys
 
 import orjson
 import pytest
@@ -89,7 +87,6 @@ def test_a_store_that_cannot_be_read_whole_removes_nothing(homes):
     assert lee.files() == before
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_sync_that_is_killed_at_any_step_is_mended_by_the_next(homes):
     ann, lee, _ = homes
@@ -198,7 +195,6 @@ def test_a_file_cannot_choose_a_path(homes, tmp_path, name, field):
     assert tree(tmp_path) == before
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
 def test_a_link_in_the_folder_is_not_written_through(homes):
     ann = homes[0]
     add_line(ann.store, "One more.")

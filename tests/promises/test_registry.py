@@ -29,6 +29,7 @@ from tests.helpers import (
 )
 from tests.promises import by_hand
 from tests.promises.entries import VARIED
+from tests.systems import has_mode, needs_modes
 
 FIELDS = ("text", "kind", "title", "description", "hook", "topic", "paths", "saved", "personal")
 every_target = pytest.mark.parametrize("to", TARGETS)
@@ -143,7 +144,6 @@ def test_nothing_damaged_a_file_of_someone_elses_survives(to, dest, written):
         assert {entry.text for entry in VARIED} <= set(texts(written, format=to))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="modes are POSIX")
 @every_target
 @pytest.mark.parametrize("link", [None, os.link, os.symlink])
 def test_nothing_damaged_a_changed_file_keeps_its_mode_and_links(to, link, dest, project, home):
@@ -159,7 +159,7 @@ def test_nothing_damaged_a_changed_file_keeps_its_mode_and_links(to, link, dest,
     convert([*VARIED, Entry("Round depths down.", "instruction")], to, dest)
     after = tree(project, ledger=False)
     assert any(after[name] != data for name, data in before.items())
-    assert {stat.S_IMODE((project / name).stat().st_mode) for name in before} == {0o640}
+    assert all(has_mode(project / name, 0o640) for name in before)
     assert not link or all(other.samefile(project / name) for name, other in others.items())
 
 
@@ -345,7 +345,7 @@ def test_nothing_leaks_projects_stay_apart(to, dest, written, project):
         assert back == {entry.text: entry.project for entry in entries}
 
 
-@pytest.mark.skipif(os.name == "nt", reason="modes are POSIX")
+@needs_modes
 @pytest.mark.parametrize("to", [*EXPORTS, "memport", "pam", "claude-mem", "memory-tool", "codex"])
 def test_nothing_leaks_private_files_are_the_owners_alone(to, dest, project):
     convert(VARIED, to, dest)

@@ -24,6 +24,7 @@ from tests.helpers import (
     tree,
     write,
 )
+from tests.systems import IS_WINDOWS
 
 
 def zipped(name, members):
@@ -225,11 +226,15 @@ def test_past_a_limit_the_refusal_comes_before_the_reading(home):
 
 @pytest.mark.parametrize("name", ["facts.txt", "MEMORY.md"])
 def test_too_many_lines_are_refused_within_a_memory_cap(name):
-    resource = pytest.importorskip("resource")
+    def cap():
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (900 * 2**20,) * 2)
+
     write(name, b"- a\n" * 5_000_000)
     done = subprocess.run(
         [*COMMAND, "list", name],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (900 * 2**20,) * 2),
+        preexec_fn=None if IS_WINDOWS else cap,
         capture_output=True,
         text=True,
     )

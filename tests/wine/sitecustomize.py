@@ -1,6 +1,8 @@
 """Each Python process under Wine starts here. This fills the gaps between Wine 8 and Windows."""
 
 import _winapi
+import errno
+import msvcrt
 import ntpath
 import os
 import subprocess
@@ -24,6 +26,13 @@ def _final_path(path, *, ask=ntpath._getfinalpathname):
         return "\\\\?\\" + os.path.abspath(path)
 
 
+def _locking(file, mode, size, *, lock=msvcrt.locking):
+    try:
+        lock(file, mode, size)
+    except OSError:
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES)) from None
+
+
 def _run(command, *, run=subprocess.run, **options):
     return (host_git.run if command[0] == "git" else run)(command, **options)
 
@@ -35,4 +44,6 @@ del _winapi.CopyFile2
 os.symlink = _refuse_link
 # Wine cannot resolve a path of over 260 characters.
 ntpath._getfinalpathname = _final_path
+# Wine gives no cause if a lock is held. Windows gives EACCES.
+msvcrt.locking = _locking
 subprocess.run = _run
