@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from memport import causes
 from memport.secrets import mask
@@ -61,8 +61,7 @@ class Code(StrEnum):
     AFTERWARDS = "afterwards"
 
 
-@dataclass(frozen=True)
-class SkipReason:
+class SkipReason(NamedTuple):
     """Why some text in a source is no memory."""
 
     wording: str

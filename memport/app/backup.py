@@ -12,11 +12,11 @@ from memport.app.forgotten import Loss
 from memport.app.memory import Memory, SourceMemory, gather
 from memport.app.missing import is_blank, nothing_found
 from memport.app.read import SourceLike, read
-from memport.app.read_source import read_snapshot
+from memport.app.read_snapshot import read_snapshot
 from memport.app.scan import gaps_in, read_every_store
 from memport.causes import Cause
 from memport.contract.workspace import Changes
-from memport.disk import snapshots
+from memport.disk import snapshot_signs, snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot, SnapshotStore
 from memport.errors import NoMemoryError, SourceError
@@ -78,7 +78,7 @@ def backup(
 ) -> Backup:
     """Save the sources, or with none every store on this machine, in a dated folder in `folder`."""
     machine = machine or Machine.current()
-    place = machine.absolute(folder or snapshots.default_folder(machine))
+    place = machine.absolute(folder or snapshot_signs.default_folder(machine))
     if sources:
         memory = read(
             *sources,
@@ -148,7 +148,9 @@ def save(
             for copies in groups.values()
             for copy in copies
         ]
-        is_hidden = not allow_git and machine.git.would_commit(place / "any" / snapshots.MANIFEST)
+        is_hidden = not allow_git and machine.git.would_commit(
+            place / "any" / snapshot_signs.MANIFEST
+        )
         written = snapshots.write(machine, place, saved, hide_from_git=is_hidden)
         if is_hidden:
             message = Cause.PLAIN.worded(

@@ -1,14 +1,12 @@
 """This module says what memport can read and write, and how to get memory out of a chat."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from memport import formats
 from memport.contract import Prompt
 
 
-@dataclass(frozen=True)
-class FormatSummary:
+class FormatSummary(NamedTuple):
     name: str
     summary: str
     read: bool
@@ -21,7 +19,7 @@ class FormatSummary:
         return ", ".join(["read"] * self.read + ["write"] * self.write)
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return self._asdict()
 
 
 def list_formats() -> list[FormatSummary]:

@@ -9,7 +9,7 @@ from memport import limits
 from memport.app.erase import StoreErasure, erase
 from memport.app.find import is_in_file
 from memport.app.memory import SourceMemory
-from memport.app.read_source import read_saved
+from memport.app.read_snapshot import read_saved
 from memport.contract import Destination, Reader, Source, Workspace
 from memport.contract.workspace import Changes
 from memport.disk.files import checksum

@@ -1,10 +1,12 @@
 """This module finds a source's format, and looks inside the folders that only wrap it."""
 
+from pathlib import Path
+
 from memport import formats
 from memport.app.missing import emptiness_error
 from memport.causes import Cause
 from memport.contract import Format
-from memport.disk import snapshots
+from memport.disk import snapshot_signs
 from memport.patterns import pattern
 from memport.sources import NamedBytes, Source, open_bytes
 
@@ -18,7 +20,7 @@ def detect(source: Source, chosen: Format | None) -> tuple[Source, Format | None
     for _ in range(_MOST_WRAPPERS):
         if inner is None:
             break
-        if snapshots.is_snapshot(inner):
+        if snapshot_signs.is_snapshot(inner):
             return inner, None
         if chosen and chosen.detect(inner):
             return inner, chosen
@@ -31,7 +33,7 @@ def detect(source: Source, chosen: Format | None) -> tuple[Source, Format | None
         inner = unwrapped
     if chosen:
         return source, chosen
-    if source.root and snapshots.history(source.root)[0]:
+    if source.root and _holds_snapshots(source.root):
         advice = Cause.PLAIN.worded("Name one; `memport backup --list` shows them.")
         raise source.error(None, "a folder of snapshots", advice)
     if format := formats.guess(source):
@@ -40,6 +42,12 @@ def detect(source: Source, chosen: Format | None) -> tuple[Source, Format | None
         raise emptiness_error(source)
     advice = Cause.UNKNOWN_FORMAT.worded("Name the memory file or folder, or give --from.")
     raise source.error(None, "no memory of a known format is here", advice)
+
+
+def _holds_snapshots(folder: Path) -> bool:
+    from memport.disk import snapshots
+
+    return bool(snapshots.history(folder)[0])
 
 
 def _refuse_wrapped_json(source: Source, detected: Format) -> None:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from memport.disk import snapshots
+from memport.disk import snapshot_signs, snapshots
 from memport.machine import Machine, PathLike
 from memport.notices import Code, Notice
 from memport.secrets import mask
@@ -32,7 +32,7 @@ class History:
 def history(folder: PathLike | None = None, *, machine: Machine | None = None) -> History:
     """List the snapshots in a folder, by default the one that `backup` uses."""
     machine = machine or Machine.current()
-    place = machine.absolute(folder or snapshots.default_folder(machine))
+    place = machine.absolute(folder or snapshot_signs.default_folder(machine))
     found, faults = snapshots.history(place)
     summaries = [
         SnapshotSummary(

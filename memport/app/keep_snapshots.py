@@ -16,7 +16,7 @@ from memport.app.read import read
 from memport.app.scan import gaps_in, read_every_store
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
-from memport.disk import files, snapshots
+from memport.disk import files, snapshot_signs, snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot
 from memport.errors import SourceError
@@ -44,7 +44,7 @@ def back_up_files(
     by_day: dict[str, list[SourceMemory]] = defaultdict(list)
     for one in found:
         by_day[exported_on(one) or ""].append(_without_its_place(machine, one))
-    folder = snapshots.default_folder(machine)
+    folder = snapshot_signs.default_folder(machine)
     gaps = [notice for one in found for notice in gaps_in(one)]
     return [
         save(machine, folder, by_day[day], list(gaps), has_every_store=False, dry_run=dry_run)
@@ -56,7 +56,7 @@ def back_up_machine(machine: Machine, *, dry_run: bool) -> list[Backup]:
     found, notices = read_every_store(machine, None)
     if not (found or notices):
         return []
-    folder = snapshots.default_folder(machine)
+    folder = snapshot_signs.default_folder(machine)
     return [save(machine, folder, found, notices, has_every_store=True, dry_run=dry_run)]
 
 
@@ -82,7 +82,7 @@ def plan_deletion(machine: Machine, snapshot: Snapshot) -> Plan:
     assert snapshot.source.root
     generation, changes = Journal(machine.state_folder).generation(), Changes()
     workspace = Workspace(snapshot.source.root, changes)
-    workspace.write_bookkeeping(snapshots.MANIFEST, None, Stage.FILE)
+    workspace.write_bookkeeping(snapshot_signs.MANIFEST, None, Stage.FILE)
     for saved in snapshot.stores:
         for name in saved.files:
             workspace.write(f"{saved.folder}/{name}", None, Stage.REMOVAL)

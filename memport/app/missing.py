@@ -7,7 +7,7 @@ from contextlib import suppress
 from memport import formats, watch
 from memport.app.memory import Memory, SourceMemory
 from memport.causes import Cause
-from memport.disk import snapshots
+from memport.disk import snapshot_signs
 from memport.errors import FileError, NoMemoryError, SourceError
 from memport.machine import Machine, PathLike
 from memport.notices import Code, Notice
@@ -20,7 +20,7 @@ _ANY_SOURCE = "Name a file, a folder or a zip, or a store that `memport scan` li
 def refuse_missing(machine: Machine, given: PathLike, advice: str = _ANY_SOURCE) -> None:
     """Raise `FileError` if nothing has that name. `advice` is for when no other name is like it."""
     name = os.fspath(given)
-    if not watch.exists(snapshots.find(machine, name)):
+    if not watch.exists(snapshot_signs.find(machine, name)):
         raise FileError(name, "No such file or folder", suggestion(machine, name) or advice)
 
 
@@ -34,7 +34,7 @@ def suggestion(machine: Machine, name: str) -> str | None:
     known = _names_in(machine.absolute(folder or "."))
     if missing == name:
         known += [one.name for one in formats.registry().values() if one.locator]
-        known += _names_in(snapshots.default_folder(machine))
+        known += _names_in(snapshot_signs.default_folder(machine))
     return did_you_mean(missing, known, lambda meant: os.path.join(folder, meant))
 
 

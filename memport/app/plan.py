@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from memport.app.links import refuse_foreign_links
-from memport.app.preview import FileDiff, diff_of, masked_file
 from memport.contract import Output
 from memport.contract.workspace import Change, Changes
 from memport.disk.journal import Journal
@@ -16,6 +15,10 @@ from memport.merge.candidate import Result
 from memport.model import Origin, Outcome
 from memport.notices import Notice
 from memport.secrets import mask
+from memport.secrets.files import masked_file
+
+if TYPE_CHECKING:
+    from memport.app.preview import FileDiff
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +67,13 @@ class Plan:
         """The changes that a person cares about, as opposed to memport's bookkeeping."""
         return [change for change in self.changes if not change.is_bookkeeping]
 
-    def file_diffs(self) -> list[FileDiff]:
+    def file_diffs(self) -> list["FileDiff"]:
         """Return how each file would change, line by line, with secrets masked.
 
         A ledger file is included if git might pick it up.
         """
+        from memport.app.preview import diff_of
+
         ledgers = (one for one in self.changes if one.is_bookkeeping and not one.private)
         return [diff_of(change) for change in (*self.memory_changes, *ledgers)]
 

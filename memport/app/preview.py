@@ -1,18 +1,14 @@
 """This module works out the difference that a plan makes to a file, masked for showing."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from typing import Any
 
-import orjson
-
 from memport.contract.workspace import Change
-from memport.patterns import pattern
 from memport.secrets import mask
+from memport.secrets.files import masked_file
 
-_JSON_STRING = pattern(r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"')
 _CONTEXT_LINES = 2
 _USUAL_MOST_EDITS = 5_000
 
@@ -64,19 +60,3 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[Hunk]:
             old_line = start - len(unchanged) + bool(unchanged or removed)
             new_line = new_start - len(unchanged) + 1
             yield Hunk(old_line, new_line, unchanged, removed, new[new_start:new_end])
-
-
-def masked_file(text: str) -> str:
-    """Mask a file's text. In JSON, each string is masked as the text that it stands for."""
-    if text.lstrip().startswith("{"):
-        text = _JSON_STRING.sub(_masked_string, text)
-    return mask(text)
-
-
-def _masked_string(match: re.Match[str]) -> str:
-    if "\\" not in match[0]:
-        return f'"{mask(match[0][1:-1])}"'
-    try:
-        return orjson.dumps(mask(orjson.loads(match[0]))).decode()
-    except orjson.JSONDecodeError:
-        return match[0]

@@ -8,15 +8,14 @@ from typing import Literal, NamedTuple
 
 from memport import formats, progress
 from memport.app import stores
-from memport.app.arriving_names import safe_snapshot, safe_zip
 from memport.app.detect import detect
 from memport.app.memory import Memory, SourceMemory, gather
 from memport.app.missing import nothing_found, refuse_missing
-from memport.app.read_source import read_snapshot, read_source, read_store
+from memport.app.read_source import read_source, read_store
 from memport.causes import Cause
 from memport.contract import Format, Store
 from memport.contract.workspace import Changes, is_planned, open_planned, will_exist
-from memport.disk import snapshots
+from memport.disk import snapshot_signs
 from memport.errors import NoMemoryError, UsageError
 from memport.machine import Machine, PathLike
 from memport.notices import Code, Notice
@@ -160,7 +159,7 @@ def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
         return _read_live(format, request)
     else:
         progress.say(f"reading {given}")
-        path = snapshots.find(machine, given)
+        path = snapshot_signs.find(machine, given)
         is_as_typed = path == machine.working_folder / given
         label = str(Path(given) if is_as_typed else path)
         if is_planned(path, request.planned):
@@ -184,10 +183,20 @@ def _read_one(given: SourceLike, request: _Request) -> list[SourceMemory]:
         source, formats.named(request.format, "read") if request.format else None
     )
     if format is None:
-        return read_snapshot(machine, safe_snapshot(snapshots.load(source)))
+        return _read_snapshot(machine, source)
     if format.can_merge and not (source.root or source.named_file):
+        from memport.app.arriving_names import safe_zip
+
         source = safe_zip(source)
     return [read_source(machine, format, source, place)]
+
+
+def _read_snapshot(machine: Machine, source: Source) -> list[SourceMemory]:
+    from memport.app.arriving_names import safe_snapshot
+    from memport.app.read_snapshot import read_snapshot
+    from memport.disk import snapshots
+
+    return read_snapshot(machine, safe_snapshot(snapshots.load(source)))
 
 
 def _as_emptied_store(machine: Machine, source: Source, place: str) -> list[SourceMemory]:

@@ -6,7 +6,6 @@ Each entry gets its provenance, the fields that its store cannot show, and its p
 import os
 import posixpath
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +15,13 @@ from memport.app.stores import open_store
 from memport.contract import Format, Store
 from memport.contract.format import read_checked
 from memport.contract.workspace import Changes
-from memport.disk.snapshots import Snapshot, SnapshotStore
 from memport.machine import Machine, path_from
 from memport.merge.identity import Identities
 from memport.merge.ledger import open_ledger
 from memport.merge.ledger.record import State
 from memport.merge.link import Present, conflicts, link
-from memport.merge.offer import version_of
 from memport.merge.signature import Signer
-from memport.model import Entry, Lineage, Provenance, SourceInfo, digest
+from memport.model import Entry, Provenance, SourceInfo
 from memport.notices import Code, Notice
 from memport.phrases import excerpt
 from memport.sources import Reading, Source
@@ -228,51 +225,3 @@ def read_store(
     source = open_store(machine, store, planned).but(encoding=encoding, keep_skipped=keep_skipped)
     format = formats.named(store.format, "read")
     return read_source(machine, format, source, os.path.realpath(store.path), store)
-
-
-def read_snapshot(machine: Machine, snapshot: Snapshot) -> list[SourceMemory]:
-    """Read each store that a snapshot holds."""
-    return [read_saved(machine, snapshot, one, snapshot.open(one)) for one in snapshot.stores]
-
-
-def read_saved(
-    machine: Machine, snapshot: Snapshot, saved: SnapshotStore, source: Source
-) -> SourceMemory:
-    """Read one store of a snapshot, whose files `source` has."""
-    format, saved_as = formats.find(saved.format), formats.find(saved.read_as)
-    if not (format and saved_as and saved_as.can_read):
-        cause = f"it holds a {saved.format} store"
-        raise snapshot.source.error(None, cause, "Upgrade memport to read it.")
-    store = Store(
-        saved.format, Path(saved.path or ""), saved.project, saved.user_level, saved.agent
-    )
-    ignored = [name for name, file in saved.files.items() if file.personal]
-    name = f"{snapshot.source.root} {saved.folder}"
-    memory = replace(read_source(machine, saved_as, source, name, store, ignored), format=format)
-    if saved.is_incomplete:
-        memory = _marked_incomplete(memory)
-    return as_copies_from(memory, saved.source_ids[0]) if saved.source_ids else memory
-
-
-def _marked_incomplete(memory: SourceMemory) -> SourceMemory:
-    """A reply that was saved as its entries alone no longer shows that it was cut off."""
-    if not memory.reading.is_whole:
-        return memory
-    notice = Notice(Code.INCOMPLETE, "this snapshot is of a reply that was not whole")
-    reading = replace(memory.reading, notices=[*memory.reading.notices, notice])
-    return replace(memory, reading=reading)
-
-
-def as_copies_from(memory: SourceMemory, store_id: str) -> SourceMemory:
-    """Return a saved store's entries as copies of those that the store itself had."""
-    signer = Signer("")
-    entries = []
-    for entry in memory.entries:
-        assert entry.provenance
-        version = version_of(entry, signer)
-        before = entry.provenance.lineage or Lineage(
-            digest(f"{store_id} {entry.provenance.position} {version}")[:12], store_id, ()
-        )
-        lineage = before._replace(hops=(*before.hops, (store_id, version)))
-        entries.append(entry.but(provenance=entry.provenance._replace(lineage=lineage)))
-    return replace(memory, entries=entries)

@@ -14,12 +14,12 @@ from memport.app.memory import SourceMemory, gather
 from memport.app.missing import refuse_missing
 from memport.app.plan import Plan, in_order
 from memport.app.put_back import StoreRestore
-from memport.app.read_source import read_snapshot
+from memport.app.read_snapshot import read_snapshot
 from memport.app.route import real_mapping
 from memport.causes import Cause
 from memport.contract import Destination, Format, Output
 from memport.contract.workspace import Changes
-from memport.disk import snapshots
+from memport.disk import snapshot_signs, snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot, SnapshotStore
 from memport.errors import SourceError, TargetError
@@ -47,9 +47,9 @@ def restore(
     machine = machine or Machine.current()
     advice = "`memport backup --list` shows the snapshots that there are."
     refuse_missing(machine, snapshot, advice)
-    source = open_path(snapshots.find(machine, snapshot))
-    source = source if snapshots.is_snapshot(source) else source.only_folder() or source
-    if not snapshots.is_snapshot(source):
+    source = open_path(snapshot_signs.find(machine, snapshot))
+    source = source if snapshot_signs.is_snapshot(source) else source.only_folder() or source
+    if not snapshot_signs.is_snapshot(source):
         raise source.error(None, "this is no snapshot", advice)
     loaded = safe_snapshot(snapshots.load(source))
     mapping = {loaded.home: str(machine.home)} | real_mapping(machine, map)

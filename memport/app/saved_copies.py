@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from memport import limits
 from memport.app.clear_snapshot import Cleared, clear_snapshot
 from memport.app.find import is_in_file
-from memport.app.read_source import read_snapshot
+from memport.app.read_snapshot import read_snapshot
 from memport.causes import Cause
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
-from memport.disk import snapshots
+from memport.disk import snapshot_signs, snapshots
 from memport.disk.snapshots import Snapshot
 from memport.errors import SourceError
 from memport.machine import Machine
@@ -20,7 +20,7 @@ from memport.text.wanted import Wanted
 
 def plan(machine: Machine, wanted: Wanted, changes: Changes, *, purge: bool) -> Iterator[Notice]:
     """Look through the snapshots in the default folder, and with `purge` plan to clear them."""
-    every, faults = snapshots.history(snapshots.default_folder(machine))
+    every, faults = snapshots.history(snapshot_signs.default_folder(machine))
     holding = 0
     for snapshot in every:
         try:
@@ -86,4 +86,4 @@ def _rewrite(snapshot: Snapshot, cleared: Cleared, changes: Changes) -> None:
             data = memory.source.data(name, limits.JSON_BYTES)
             workspace.write_bookkeeping(f"{saved.folder}/{stored[name]}", data, Stage.FILE)
     manifest = snapshots.manifest_of(snapshot.created, snapshot.home, stores)
-    workspace.write(snapshots.MANIFEST, manifest, Stage.INDEX)
+    workspace.write(snapshot_signs.MANIFEST, manifest, Stage.INDEX)

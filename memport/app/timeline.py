@@ -13,8 +13,8 @@ from memport.app.diff import Difference, diff
 from memport.app.forgotten import Loss
 from memport.app.memory import Memory, gather
 from memport.app.read import read
-from memport.app.read_source import read_snapshot
-from memport.disk import snapshots
+from memport.app.read_snapshot import read_snapshot
+from memport.disk import snapshot_signs, snapshots
 from memport.disk.snapshots import Snapshot, SnapshotStore
 from memport.errors import SourceError
 from memport.machine import Machine
@@ -85,7 +85,7 @@ class Comparison(NamedTuple):
 
 def timeline(machine: Machine) -> Timeline:
     """Line up the snapshots in the default folder. This is quick, since none is compared yet."""
-    folder = snapshots.default_folder(machine)
+    folder = snapshot_signs.default_folder(machine)
     history, faults = snapshots.history(folder)
     moments: list[Moment] = []
     last_whole: dict[object, Snapshot] = {}

@@ -9,12 +9,12 @@ import click
 
 import memport
 from memport.app.plan import Plan
-from memport.app.preview import masked_file
 from memport.cli import inputs, terminal
 from memport.cli.report import report, show_diff
 from memport.cli.terminal import say
 from memport.contract import Output
 from memport.errors import MemportError, PlanChangedError
+from memport.secrets.files import masked_file
 
 
 class RunFlags(NamedTuple):

@@ -1,14 +1,13 @@
 """How a link is spelled between the file that it was read in and the file that it goes to."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from memport.machine import Machine
 
 
-@dataclass(frozen=True)
-class LinkRoot:
+class LinkRoot(NamedTuple):
     """The project that a run writes for.
 
     The links in the entries that a target is given start at `path`, or at the home with `~/`.

@@ -17,13 +17,14 @@ from typing import NamedTuple
 import orjson
 
 from memport.contract.workspace import Change
-from memport.disk import client_locks, files
+from memport.disk import client_locks, files, locks
 from memport.disk.files import NewFile
 from memport.errors import WriteError
 from memport.sources.ledgers import is_ledger_file
 
 _MOST_RUNS, _MOST_BYTES = 50, 256 * 2**20
 _LOCK_SECONDS = 120
+_STILL_WRITING = "Another memport run is still writing. Wait for it, then try again."
 _PENDING, _DONE = ".pending", ".done"
 
 
@@ -77,20 +78,10 @@ class Journal:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold the lock, which a thread may take again. An `OSError` becomes a `WriteError`."""
-        from filelock import FileLock, Timeout
-
         try:
             files.make_private_folder(self.state_folder)
-            with FileLock(
-                self.state_folder / "lock",
-                timeout=_LOCK_SECONDS,
-                mode=files.PRIVATE_FILE,
-                is_singleton=True,
-            ):
+            with locks.holding(str(self.state_folder / "lock"), _LOCK_SECONDS, _STILL_WRITING):
                 yield
-        except Timeout as error:
-            message = "Another memport run is still writing. Wait for it, then try again."
-            raise WriteError(message) from error
         except OSError as error:
             raise failure(error, str(self.state_folder)) from error
 

@@ -1,7 +1,6 @@
 """A snapshot is a dated private folder with the files that held memory, and a manifest of them."""
 
 import datetime
-import os
 import shutil
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,16 +12,15 @@ import orjson
 from memport import limits
 from memport.disk import files, journal
 from memport.disk.files import NewFile
+from memport.disk.snapshot_signs import MANIFEST, VERSION_KEY
 from memport.errors import SourceError
-from memport.machine import Machine, PathLike, projects
+from memport.machine import Machine, projects
 from memport.sources import Reader, Source, is_safe_name, open_folder
 from memport.sources.renamed import RenamedTree
 from memport.text import names, portable_names
 from memport.text.checked import checked
 
 VERSION = 2
-MANIFEST = "snapshot.json"
-_KEY = "memport_snapshot"
 _USE_ANOTHER = "Use another one."
 _UNFINISHED = ".memport-unfinished"
 
@@ -128,32 +126,13 @@ def names_to_store(files: Collection[str]) -> dict[str, str]:
     return {name: renamed.get(name, name) for name in files}
 
 
-def default_folder(machine: Machine) -> Path:
-    return machine.data_home / "memport/snapshots"
-
-
-def find(machine: Machine, name: PathLike) -> Path:
-    """Return the path that a user means, which may be only the name of a snapshot."""
-    path, in_default = machine.working_folder / name, default_folder(machine) / name
-    is_name = not os.path.lexists(path) and os.path.exists(in_default / MANIFEST)
-    return in_default if is_name else path
-
-
-def is_snapshot(source: Source) -> bool:
-    if source.named_file not in (None, MANIFEST):
-        return False
-    return _KEY in source.head(MANIFEST)[:100] or (
-        source.has(MANIFEST) and "stores/" in source.children()
-    )
-
-
 def load(source: Source) -> Snapshot:
     data = Reader(source).json(MANIFEST)
     source = source.but(label=source.label.removesuffix(f"/{MANIFEST}"), named_file=None)
     damaged = source.error(MANIFEST, "damaged, and the snapshot with it", _USE_ANOTHER)
     if not isinstance(data, dict):
         raise damaged
-    if isinstance(version := data.get(_KEY), int) and version > VERSION:
+    if isinstance(version := data.get(VERSION_KEY), int) and version > VERSION:
         raise source.error(
             MANIFEST, f"a snapshot of version {version}", "Upgrade memport to read it."
         )
@@ -169,7 +148,7 @@ def _checksum(manifest: dict[str, Any]) -> str | None:
 
 def manifest_of(created: str, home: str, stores: Sequence[SnapshotStore]) -> bytes:
     manifest = {
-        _KEY: VERSION,
+        VERSION_KEY: VERSION,
         "created": created,
         "home": home,
         "stores": [*map(_fields_of, stores)],

@@ -3,8 +3,8 @@
 import re
 
 from memport.contract import Format, Machine, Reader, Reading, Source
-from memport.layouts import paste
 from memport.layouts.budget import utf8_size
+from memport.layouts.chat_product import ChatFormat, PasteFormat, Product
 from memport.text import saved_reply
 from memport.text.chat import wording
 
@@ -27,7 +27,7 @@ class Text(Format):
         return reader.finish(saved_reply.read(reader, self.name))
 
 
-class _Product(Text, paste.ChatFormat):
+class _Product(Text, ChatFormat):
     """A product that is recognised by one heading of its own, and is otherwise plain text."""
 
     checked_against = "public descriptions, no live account"
@@ -38,13 +38,13 @@ class _Product(Text, paste.ChatFormat):
         return bool(re.search(heading, source.head()[:1000]))
 
 
-class Gemini(_Product, paste.PasteFormat):
+class Gemini(_Product, PasteFormat):
     name = "gemini"
     summary = "Gemini: saved info and replies"
     cannot_hold = _BY_A_MODEL
     own_heading = "saved information"
     prompt_advice = "Paste this into a new Gemini chat. Google Takeout does not hold saved info."
-    product = paste.Product(
+    product = Product(
         limit=_PASTE_BYTES,
         measure=utf8_size,
         where="Gemini: Settings > Import memory, then Add memory",
@@ -55,13 +55,13 @@ class Gemini(_Product, paste.PasteFormat):
     )
 
 
-class Grok(_Product, paste.PasteFormat):
+class Grok(_Product, PasteFormat):
     name = "grok"
     summary = "Grok: its memory.md and replies"
     cannot_hold = _BY_A_MODEL
     own_heading = "who this user is"
     prompt_advice = "Paste this into a new Grok chat. The account export holds only conversations."
-    product = paste.Product(
+    product = Product(
         limit=_PASTE_BYTES,
         measure=utf8_size,
         where="Grok: Start Import, then Add to Memory",
@@ -79,12 +79,12 @@ class Perplexity(_Product):
     prompt_advice = "Paste this into a new Perplexity thread. It has no memory export."
 
 
-class AnyChat(paste.PasteFormat):
+class AnyChat(PasteFormat):
     """The paste for memory that no known product takes back. It is not a format to choose."""
 
     name = "a chat"
     summary = "A message for any assistant"
-    product = paste.Product(
+    product = Product(
         limit=_PASTE_BYTES,
         measure=utf8_size,
         where="the assistant's memory import, or a chat with it",

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from memport.contract import Export, Format, Output, Prompt
+from memport.contract import Export, Output
+from memport.layouts.chat_product import Product
 from memport.machine import projects
 from memport.model import Entry, Kind
 from memport.notices import Code, Notice
@@ -25,19 +26,6 @@ _FOLDERS = ("topics", "areas", "people")  # A file name follows each of these in
 _LONGEST_HEADING = 300
 _QUOTED_FOR_DATE = pattern(r"(?m)^-\n  > (?=.*\b20\d\d\b)(\w.*[^\]\n]\n)(?!  >)")
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
-
-
-class Product(NamedTuple):
-    """How much a chat product takes in, and where the user puts it."""
-
-    limit: int  # The size of the largest paste.
-    measure: Callable[[str], int]  # It gives a text's size as the product counts it.
-    where: str
-    project_where: str
-    instructions_limit: int
-    instructions_where: str
-    drops: str  # A warning of what the product is likely to leave out.
-    request: str = ""  # What a paste must ask for, where it goes into a chat.
 
 
 class _Line(NamedTuple):
@@ -193,21 +181,3 @@ def _item(text: str, saved: str | None, heading: str = "") -> str:
 def _plainest(paste: str) -> str:
     """Unquote the lines that hold a date, unless they are so many that it would read as a stamp."""
     return read_back.plainest(_QUOTED_FOR_DATE.sub(r"- \1", paste), paste)
-
-
-class ChatFormat(Format):
-    """A chat product, whose memory is fetched with a prompt."""
-
-    prompt_advice: str
-
-    def prompt(self) -> Prompt:
-        return Prompt(templates.render("prompt.j2", product=self.name), self.prompt_advice)
-
-
-class PasteFormat(ChatFormat):
-    """A chat product that also takes memory in, as text that the user pastes."""
-
-    product: Product
-
-    def export(self, entries: Sequence[Entry]) -> Export:
-        return export(self.product, entries)

@@ -12,7 +12,7 @@ import pytest
 
 import memport
 from memport import Entry, Machine
-from memport.disk import files, snapshots
+from memport.disk import files, snapshot_signs
 from tests.disk.faults import failing, strike
 from tests.helpers import (
     COMMAND,
@@ -117,7 +117,7 @@ def test_a_snapshot_is_never_left_half_written(home, error, record_property):
     for _ in trials(home, ("backup",), error):
         struck += 1
         run("backup")
-        [snapshot] = snapshots.default_folder(Machine.current()).iterdir()
+        [snapshot] = snapshot_signs.default_folder(Machine.current()).iterdir()
         assert texts(snapshot) == ["One", "Two"]
     record_property("faults", struck)
 

@@ -7,7 +7,7 @@ import pytest
 
 import memport
 from memport import Entry
-from memport.disk import client_locks
+from memport.disk import client_locks, locks
 from tests.helpers import convert, edit, make_store, outcomes, run, texts, tree, write
 from tests.systems import HERMES, IS_WINDOWS
 
@@ -207,7 +207,7 @@ class TestTheLock:
             write(store / "MEMORY.md", "\n§\n".join([*OWN, "Learnt meanwhile."]))
             lock.close()
 
-        monkeypatch.setattr(client_locks, "sleep", finish_saving)
+        monkeypatch.setattr(locks, "sleep", finish_saving)
         convert([Entry("New.")], "hermes")
         assert entries_in(store / "MEMORY.md") == [*OWN, "Learnt meanwhile.", "New."]
 

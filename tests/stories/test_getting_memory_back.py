@@ -10,7 +10,7 @@ import orjson
 import pytest
 
 from memport import Machine
-from memport.disk import files, snapshots
+from memport.disk import files, snapshot_signs
 from memport.machine import projects
 from tests.helpers import (
     all_text,
@@ -203,7 +203,7 @@ def test_a_snapshot_holds_no_chats_or_account_details(name, private):
     snapshot = backup(sample(name))
     assert [word for word in private if word in all_text(snapshot)] == []
     assert texts(snapshot) == texts(sample(name))
-    assert snapshot.parent == snapshots.default_folder(Machine.current())
+    assert snapshot.parent == snapshot_signs.default_folder(Machine.current())
 
 
 def test_a_backup_says_when_a_whole_store_has_gone(project):

@@ -4,8 +4,9 @@ import json
 import subprocess
 
 import pytest
-from filelock import FileLock
 
+from memport import Machine
+from memport.disk.journal import Journal
 from tests.helpers import all_text, forget, learn, run, texts, token, tree, write
 from tests.sync.scene import LEVEL, many, new_project, routes_file, runs, sync
 
@@ -155,7 +156,7 @@ def test_it_ends_while_another_run_holds_the_lock(home, start, monkeypatch):
     monkeypatch.delenv("MEMPORT_HOOK_SECONDS")
     new_project("tides", many(1))
     run("sync", "add", *LEVEL)
-    with FileLock(home / ".local/state/memport/lock"):
+    with Journal(Machine.current().state_folder).locked():
         assert said(start("codex")) == ""
     sync()
     assert len(texts("codex")) == 1

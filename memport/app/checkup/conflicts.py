@@ -10,10 +10,10 @@ from memport.app.entries.overview import OpenStore, StoredEntry
 from memport.app.entries.rewrite import why_fixed
 from memport.app.machines import conflicts as between_machines
 from memport.app.plan import plan_of
-from memport.app.preview import masked_file
 from memport.layouts.folder.pieces import CONFLICT_MARK, CONFLICT_NAME
 from memport.machine import Machine
 from memport.notices import Code, Notice
+from memport.secrets.files import masked_file
 
 _SETTLE = "settle a conflict"
 _NEIGHBOURS = 2

@@ -11,7 +11,7 @@ from memport.app.read import read
 from memport.app.scan import read_every_store
 from memport.app.sync import record
 from memport.app.sync.guard import Removal
-from memport.disk import snapshots
+from memport.disk import snapshot_signs
 from memport.errors import NoMemoryError
 from memport.machine import Machine
 
@@ -40,5 +40,5 @@ def save_before_removing(machine: Machine, removals: Sequence[Removal]) -> None:
         memory = read(*others, allow_empty=True, machine=machine)
         found += [one for one in memory.sources if one.entries]
     with suppress(NoMemoryError):
-        save(machine, snapshots.default_folder(machine), found, notices, has_every_store=True)
+        save(machine, snapshot_signs.default_folder(machine), found, notices, has_every_store=True)
     record.save_state(machine, _FILE, {today: sorted({*saved, *live, *places})})

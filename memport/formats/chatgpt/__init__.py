@@ -1,21 +1,13 @@
 """This format reads ChatGPT's context dumps, its memory screens and their JSON, and its chats."""
 
 from memport.contract import Machine, Reader, Reading, Source
-from memport.formats.chatgpt import history, settings
-from memport.formats.chatgpt.settings import NAME
-from memport.layouts import paste
+from memport.formats.chatgpt import signs
 from memport.layouts.budget import utf16_size
-from memport.patterns import pattern
+from memport.layouts.chat_product import PasteFormat, Product
 from memport.text import saved_reply
 from memport.text.chat import wording
 
-_OWN_HEADING = pattern(
-    r"(?im)^\W{0,4}(?:model set context|user bio|user knowledge memories|saved memories"
-    r"|memory summary|assistant response preferences|helpful user insights)\W{0,4}$"
-)
-
-
-PRODUCT = paste.Product(
+PRODUCT = Product(
     limit=2_000,
     measure=utf16_size,
     where='a ChatGPT chat, as a message of its own; wait for "Memory updated"',
@@ -27,8 +19,8 @@ PRODUCT = paste.Product(
 )
 
 
-class ChatGpt(paste.PasteFormat):
-    name = NAME
+class ChatGpt(PasteFormat):
+    name = signs.NAME
     summary = "ChatGPT: replies, dumps, settings JSON, histories"
     cannot_hold = "exact wording, since a model does the saving"
     checked_against = "public files and parsers, no live account"
@@ -39,19 +31,17 @@ class ChatGpt(paste.PasteFormat):
     )
 
     def detect(self, source: Source) -> bool:
-        if history.shards(source):
-            return True
-        if head := source.json_head():
-            return any(key in head for key in settings.KEYS)
-        return bool(_OWN_HEADING.search(source.head()[:4000]))
+        return signs.detect(source)
 
     def read(self, source: Source, machine: Machine) -> Reading:
+        from memport.formats.chatgpt import history, settings
+
         reader = Reader(source)
-        if history.shards(source):
+        if signs.shards(source):
             return reader.finish(history.read(reader), holds_chats=True)
         if source.json_head():
             return reader.finish(settings.read(reader, source.only_file()))
-        return reader.finish(saved_reply.read(reader, NAME))
+        return reader.finish(saved_reply.read(reader, self.name))
 
 
 FORMAT = ChatGpt()

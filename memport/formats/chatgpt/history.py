@@ -1,6 +1,5 @@
 """This module recovers memory from a ChatGPT chat history, which is streamed for its size."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -9,16 +8,15 @@ from memport import progress
 from memport.causes import Cause
 from memport.errors import NoMemoryError
 from memport.formats.chatgpt import forgetting
-from memport.formats.chatgpt.settings import NAME
+from memport.formats.chatgpt.signs import NAME, shards
 from memport.model import Entry, Origin
 from memport.notices import Code, SkipReason
 from memport.patterns import pattern
 from memport.phrases import count, excerpt
-from memport.sources import Reader, Source, open_zip
+from memport.sources import Reader, open_zip
 from memport.text import chat, dates
 from memport.text.chat import categories, wording
 
-_SHARD = pattern(r"(?i)conversations(?:-\d+)?(?: ?\(\d+\))?\.json|conversations.*\.zip")
 _GLUED_FENCE = pattern(r"(?m)^```|```\s*\Z")
 _FORGOTTEN = SkipReason("you later asked ChatGPT to forget it")
 
@@ -31,14 +29,6 @@ class Write(NamedTuple):
     text: str
     file: str
     project: str | None = None
-
-
-def shards(source: Source) -> list[str]:
-    """Return the files of a source that hold chats."""
-    if source.named_file:
-        head = source.json_head()
-        return [source.named_file] if re.search(r'"mapping"\s*:\s*\{', head) else []
-    return [name for name in source.children() if _SHARD.fullmatch(name)]
 
 
 def read(reader: Reader) -> list[Entry]:

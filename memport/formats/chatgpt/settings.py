@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from memport.errors import NoMemoryError
+from memport.formats.chatgpt.signs import NAME
 from memport.model import Entry, Kind, Origin
 from memport.sources import Reader
 from memport.text import json_list, kinds
 from memport.text.chat import wording
-
-NAME = "chatgpt"
-KEYS = ('"memories"', '_user_message"', '_model_message"', '"sourceChecksum"', '"generatedAtIso"')
 
 _INSTRUCTION_FIELDS: dict[str, tuple[str, Kind]] = {
     "name_user_message": ("Preferred name: ", "profile"),

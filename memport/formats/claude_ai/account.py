@@ -1,12 +1,11 @@
 """This module reads Claude.ai's account export. Chats and account details are never opened."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from memport.errors import NoMemoryError
 from memport.formats.claude_ai import files
-from memport.formats.claude_ai.files import NAME
+from memport.formats.claude_ai.signs import MEMORY_KEYS, NAME, PROJECT_KEYS, files_with
 from memport.model import Entry, Origin
 from memport.notices import Code
 from memport.phrases import count
@@ -17,45 +16,10 @@ from memport.text.checked import checked
 if TYPE_CHECKING:
     from memport.formats.claude_ai.shapes import Memories, Project
 
-_MEMORY_KEYS = ('"conversations_memory"', '"project_memories"', '"memory_files"')
-_PROJECT_KEYS = ('"prompt_template"', '"is_starter_project"')
-_OTHER_KEYS = ('"chat_messages"', '"verified_phone_number"', '"export_url"', '"account_uuid"')
 _FETCH = (
     "Use Export memory under Settings > Your Claude > Memory, "
     "or name memories-000.zip from an account export."
 )
-
-
-def _candidates(source: Source) -> list[str]:
-    """Return the JSON files that may hold memory or projects, going by their names."""
-    if source.named_file:
-        return [source.named_file]
-    inner = [
-        folder + name for folder in ("memories/", "projects/") for name in source.children(folder)
-    ]
-    is_inner = source.folder_name in ("memories", "projects")
-    named = [
-        name for name in source.children() if is_inner or name.startswith(("memories", "projects"))
-    ]
-    return [name for name in named + inner if name.endswith(".json")]
-
-
-def _holding(source: Source, keys: tuple[str, ...]) -> list[str]:
-    return [
-        name for name in _candidates(source) if any(key in source.json_head(name) for key in keys)
-    ]
-
-
-def detect(source: Source) -> bool:
-    if source.named_file:
-        head = source.json_head()
-        return any(
-            re.search(rf"(?<!\\){key}\s*:", head)
-            for key in _MEMORY_KEYS + _PROJECT_KEYS + _OTHER_KEYS
-        )
-    return bool(_holding(source, _MEMORY_KEYS + _PROJECT_KEYS)) or source.has("users.json") or (
-        '"chat_messages"' in source.json_head("conversations.json")
-    )  # fmt: skip
 
 
 def read(source: Source) -> Reading:
@@ -67,26 +31,21 @@ def read(source: Source) -> Reading:
     reader = Reader(source)
     entries: list[Entry] = []
     titles: dict[str, str] = {}
-    for name in _holding(source, _PROJECT_KEYS):
+    for name in files_with(source, PROJECT_KEYS):
         projects = _projects(reader, name)
         titles |= {
             one["uuid"]: one.get("name") or one["uuid"] for one in projects if one.get("uuid")
         }
         entries += _project_entries(reader, name, projects)
     memories: list[Entry] = []
-    for name in _holding(source, _MEMORY_KEYS):
+    for name in files_with(source, MEMORY_KEYS):
         found, titles = read_memories(reader, name, reader.json(name), titles)
         memories += found
-    if not (entries or titles or _holding(source, _MEMORY_KEYS)):
+    if not (entries or titles or files_with(source, MEMORY_KEYS)):
         raise NoMemoryError(
             f"{source.label}: this part of a Claude.ai export holds no memory. {_FETCH}"
         )
     return reader.finish(memories + entries, holds_chats=True, project_names=titles)
-
-
-def holds_memories(json: str) -> bool:
-    """Whether some JSON is the part of an account export that holds memory."""
-    return any(key in json for key in _MEMORY_KEYS)
 
 
 def read_memories(

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from memport.formats.claude_ai.signs import NAME, PATH_HEADING
 from memport.layouts.folder import topic_files
 from memport.model import Entry, Kind, Origin
 from memport.patterns import pattern
@@ -12,11 +13,6 @@ from memport.sources import Reader
 from memport.text import frontmatter, markdown, outline
 from memport.text.chat import categories
 
-NAME = "claude-ai"
-_PATH = r"/?(?:profile|preferences|(?:topics|areas|people|projects)/[^\n`*]+?)\.md"
-PATH_HEADING = pattern(
-    rf"(?m)^(?:#+ |=== |\*\*)?(?:\d+\. |File: )?[`*]*({_PATH})[`*]*(?: ===|:| \(.*\))?[ \t]*$"
-)
 _FILE_FACTS = pattern(
     r"(?i)\s*(?:[-*] )?[\[*_]*(?:last )?(?:updated|size|version|modified)\b[^:\n]{0,10}:.*\d.*"
 )
