@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from functools import cached_property
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -99,7 +98,7 @@ class Entry:
             object.__setattr__(self, "topic", tuple(self.topic))
             object.__setattr__(self, "paths", tuple(self.paths))
 
-    @cached_property
+    @property
     def id(self) -> str:
         """A short hash of the text, blind to secrets, line ends and outer white space."""
         return digest(mask(normalise(self.text)))
@@ -170,7 +169,6 @@ class Entry:
         values = vars(copy)
         values |= vars(self)
         values |= changes
-        values.pop("id", None)  # It is only remembered there.
         copy.__post_init__()
         return copy
 

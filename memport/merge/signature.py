@@ -76,10 +76,11 @@ class Signer:
     ) -> Signature:
         """Return an entry's signature. By default, its text and its file count as they stand."""
         limits = (*entry.paths, "", *entry.subject) if entry.paths or entry.subject else ()
+        is_note = entry.is_note
         return Signature(
             text or self.text_hash(entry.text),
-            self._details(entry),
-            self._name(entry) if entry.is_note else "",
+            self._details(entry, is_note),
+            self._name(entry) if is_note else "",
             self._heading_hash(entry.topic),
             self.short_hash(entry.project or "") if entry.scope == "project" else "user",
             self._heading_hash(limits),
@@ -87,9 +88,9 @@ class Signer:
             secret,
         )
 
-    def _details(self, entry: Entry) -> str:
+    def _details(self, entry: Entry, is_note: bool) -> str:
         details = f"{entry.kind} {entry.saved} {entry.scope} {entry.personal}"
-        if not entry.is_note and not entry.description:
+        if not (is_note or entry.description):
             return self.short_hash(details)
         captions = (entry.title, entry.hook, entry.description, entry.extra.get("label"))
         said = "\n".join([_caption(str(caption)) if caption else "" for caption in captions])

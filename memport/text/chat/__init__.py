@@ -45,6 +45,7 @@ def _entries(reader: Reader, origin: Origin, scan: Scan, has_lines: bool) -> lis
             section = sections.section_under(above, section, scan.calendar)
             headed = categories.of_topic(tuple(heading.text for heading in above), placed)
         scope: Scope = "project" if section.is_project else "user"
+        shared = Entry("", scope=scope, project=section.project)
         kinds = categories.decide_section(
             rows, headed, "project" if section.is_project else "profile"
         )
@@ -52,12 +53,10 @@ def _entries(reader: Reader, origin: Origin, scan: Scan, has_lines: bool) -> lis
             line = row.line if has_lines else None
             if row.skip and (reader.skip(row.skip, row.text, origin.file, line) or not row.text):
                 continue
-            entry = Entry(
-                row.text,
-                kind,
+            entry = shared.but(
+                text=row.text,
+                kind=kind,
                 topic=(*section.topic, row.category) if row.category else section.topic,
-                scope=scope,
-                project=section.project,
                 saved=row.saved or section.saved,
                 origin=Origin(origin.format, origin.file, line),
                 extra=row.extra,
