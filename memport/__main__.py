@@ -1,3 +1,5 @@
+"""This lets `python -m memport` run the command."""
+
 from memport.cli import run
 
 run()

@@ -8,6 +8,12 @@ if TYPE_CHECKING:
     from memport.app.plan import Plan
 
 
+def os_error_in_words(error: OSError) -> str:
+    """Return the message for a failure of the system that no code has expected."""
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}. Put that right and try again."
+
+
 class MemportError(Exception):
     """The base of every error below. Its message never holds a secret."""
 

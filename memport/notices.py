@@ -86,5 +86,9 @@ class Notice:
             self, message=causes.masked(self.message), file=self.file and mask(self.file)
         )
 
+    def as_advice(self) -> "Notice":
+        """Return a finding for a run's report, which shows only messages, with its fix in that."""
+        return Notice(self.code, f"{self.message}. To fix it, {self.fix}.", self.file)
+
     def as_json(self) -> dict[str, Any]:
         return {"code": self.code, "message": self.message, "file": self.file, "line": self.line}

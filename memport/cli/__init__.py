@@ -11,7 +11,7 @@ import click
 
 import memport
 from memport.cli import process, terminal
-from memport.errors import MemportError, UsageError
+from memport.errors import MemportError, UsageError, os_error_in_words
 from memport.secrets import mask
 
 COMMANDS = (
@@ -66,8 +66,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly.
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            message, status = f"{place}{error.strerror or error}. Put that right and try again.", 1
+            message, status = os_error_in_words(error), 1
         except MemoryError:
             message, status = "Out of memory. Convert a part of the source at a time.", 1
         terminal.say(mask(message), fg="red")

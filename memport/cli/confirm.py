@@ -1,4 +1,4 @@
-"""What `convert` and `restore` do with a plan: ask, apply, report and hand over."""
+"""What each command that writes does with its plan: ask, apply, report and hand over."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -16,13 +16,16 @@ from memport.contract import Output
 from memport.errors import MemportError, PlanChangedError
 from memport.secrets.files import masked_file
 
+HOW_TO_UNDO = "`memport undo` takes this back."
+WRITTEN_AS_ASKED = "Written. `memport undo` takes it back."
+
 
 class RunFlags(NamedTuple):
-    dry_run: bool
-    yes: bool
-    copy: bool
-    as_json: bool
-    verbose: bool
+    dry_run: bool = False
+    yes: bool = False
+    copy: bool = False
+    as_json: bool = False
+    verbose: bool = False
     stdin_is_used: bool = False
 
 
@@ -43,12 +46,12 @@ def carry_out(plan: Plan, flags: RunFlags, choose: Callable[[Plan], Plan] | None
     elif must_ask:
         plan = apply_once_approved(plan, flags, choose)
         _hand_over(plan, flags)
-        say("Written." if plan.purges else "Written. `memport undo` takes it back.")
+        say("Written." if plan.purges else WRITTEN_AS_ASKED)
     else:
         plan = _apply(plan)
         _finish(plan, flags, is_done=True)
         if plan.changes and not plan.purges:
-            say("`memport undo` takes this back.")
+            say(HOW_TO_UNDO)
     if not plan.succeeds:
         raise MemportError("None of the entries is in the target.")
 
@@ -81,8 +84,10 @@ def apply_once_approved(
 
 def _ask(*, can_choose: bool) -> str:
     """Return the first letter of the answer."""
-    words = ["yes", "no", "diff", *["choose"] * can_choose]
-    offers = "d shows the diff" + ", c lets you choose entries" * can_choose
+    words, offers = ["yes", "no", "diff"], "d shows the diff"
+    if can_choose:
+        words.append("choose")
+        offers += ", c lets you choose entries"
     letters = [word[0] for word in words]
     answer: str = click.prompt(
         f"Write this? ({offers}) [y/N]",
@@ -118,9 +123,8 @@ def _hand_over(plan: Plan, flags: RunFlags) -> None:
     elif flags.dry_run or not flags.copy:
         for number, output in enumerate(plan.outputs, 1):
             if len(plan.outputs) > 1:
-                terminal.hand_over(
-                    "\n" * (number > 1) + f"===== Paste {number} of {len(plan.outputs)} =====\n"
-                )
+                gap = "\n" if number > 1 else ""
+                terminal.hand_over(f"{gap}===== Paste {number} of {len(plan.outputs)} =====\n")
             terminal.hand_over(masked_file(output.text) if flags.dry_run else output.text)
 
 
@@ -132,10 +136,7 @@ def _copy_in_turn(outputs: Sequence[Output], flags: RunFlags) -> None:
         )
     for number, output in enumerate(outputs, 1):
         if not inputs.copy_to_clipboard(output.text):
-            raise MemportError(
-                "There is no clipboard here. Install xclip or wl-clipboard, "
-                "or use -o to save the pastes as files."
-            )
+            raise MemportError(f"{inputs.NO_CLIPBOARD}, or use -o to save the pastes as files.")
         say(
             f"Copied paste {number} of {len(outputs)}."
             + (f" It goes to {output.advice}" if output.advice else "")

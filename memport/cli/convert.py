@@ -60,9 +60,8 @@ def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
     with terminal.working():
         memory = options.read(sources, given, empty_stores=True)
         plan = memport.plan(memory, **given)
-    if not (
-        memory.entries or given["prune"] or any(one.code is Code.STALE for one in plan.notices)
-    ):
+    has_stale_copies = any(one.code is Code.STALE for one in plan.notices)
+    if not (memory.entries or given["prune"] or has_stale_copies):
         raise no_memory_error(memory.sources[0], memory.notices)
     declined: list[memport.Entry] = []
 

@@ -1,3 +1,5 @@
+"""The `diff` command shows what was forgotten, learned and changed between two sources."""
+
 from __future__ import annotations
 
 import sys

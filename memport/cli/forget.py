@@ -35,4 +35,4 @@ def command(
         plan = memport.forget(text, also=also, project=project, purge=purge)
     if not flags["as_json"]:
         show_hits(plan.hits)
-    carry_out(plan, RunFlags(copy=False, **flags))
+    carry_out(plan, RunFlags(**flags))

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from memport.sources import NamedBytes
 
 STANDARD_INPUT, CLIPBOARD = "-", "clipboard"
+NO_CLIPBOARD = "There is no clipboard here. Install xclip or wl-clipboard"
 
 
 def sources_of(names: Iterable[str]) -> list["str | NamedBytes"]:
@@ -32,10 +33,7 @@ def _take_in(name: str) -> "NamedBytes":
     try:
         return NamedBytes(pyperclip.paste().encode("utf-8", "replace"), CLIPBOARD)
     except pyperclip.PyperclipException as error:
-        raise SourceError(
-            "There is no clipboard here. Install xclip or wl-clipboard, "
-            "or save the text in a file and name that."
-        ) from error
+        raise SourceError(f"{NO_CLIPBOARD}, or save the text in a file and name that.") from error
     except UnicodeDecodeError as error:
         raise SourceError(
             "The clipboard holds an image, or something else that is no text. Copy the text again."

@@ -1,3 +1,5 @@
+"""The `prompt` command prints the text that asks a chat product for its memory."""
+
 import click
 
 import memport
@@ -21,8 +23,6 @@ def command(product: str, copy: bool) -> None:
     if not copy:
         terminal.hand_over(prompt.text)
     elif not inputs.copy_to_clipboard(prompt.text):
-        raise MemportError(
-            "There is no clipboard here. Install xclip or wl-clipboard, or leave out --copy."
-        )
+        raise MemportError(f"{inputs.NO_CLIPBOARD}, or leave out --copy.")
     terminal.say(f"Copied. {prompt.advice}" if copy else f"\n{prompt.advice}", bold=True)
     terminal.say("Save the reply in a file, then run `memport list FILE` to see what it holds.")

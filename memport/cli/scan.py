@@ -48,15 +48,18 @@ def command(project: str | None, as_json: bool, verbose: bool) -> None:
 
 
 def _row(store: StoreSummary, verbose: bool) -> tuple[str, ...]:
-    name = terminal.short(store.project) if store.project else "user" if store.user_level else "all"
-    name = (
-        " and ".join(map(terminal.short, store.shared_by)) + " (shared)"
-        if store.shared_by
-        else name
-    )
+    name = _whose(store)
     name += f" ({store.label})" if store.label else ""
     name += " (gone)" if store.orphaned and store.project != "unknown" else ""
     name += f" in {terminal.short(store.path)}" if verbose else ""
     size = f"{store.bytes / 1e6:.1f} MB" if store.bytes >= 1e6 else f"{-(-store.bytes // 1000)} kB"
     load = "" if store.fullness is None else f"{store.fullness:.0%}"
     return store.format, name, f"{store.entries:,}", size, (store.changed or "")[:10], load
+
+
+def _whose(store: StoreSummary) -> str:
+    if store.shared_by:
+        return " and ".join(map(terminal.short, store.shared_by)) + " (shared)"
+    if store.project:
+        return terminal.short(store.project)
+    return "user" if store.user_level else "all"

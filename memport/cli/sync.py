@@ -172,7 +172,7 @@ def remove_hooks(**given: bool) -> None:
 def _change_hooks(plan: "memport.Plan", if_nothing: str, **given: bool) -> None:
     from memport.cli.confirm import RunFlags, carry_out
 
-    carry_out(plan, RunFlags(**given, copy=False, verbose=False))
+    carry_out(plan, RunFlags(**given))
     if not plan.changes:
         say(if_nothing)
 

@@ -13,7 +13,13 @@ from memport.app.sync.routes import as_command
 from memport.app.sync.run import RoutePlan, SyncPlan, plan_after
 from memport.app.sync.status import RouteList
 from memport.cli import terminal
-from memport.cli.confirm import RunFlags, apply_once_approved, no_terminal_error
+from memport.cli.confirm import (
+    HOW_TO_UNDO,
+    WRITTEN_AS_ASKED,
+    RunFlags,
+    apply_once_approved,
+    no_terminal_error,
+)
 from memport.cli.report import in_words, report, show_diff
 from memport.cli.terminal import say, short, show
 from memport.secrets import mask
@@ -67,18 +73,14 @@ def _carry_out(survey: Survey, plan: SyncPlan, flags: SyncFlags) -> SyncPlan:
         raise no_terminal_error()
     done: Plan
     if must_ask:
-        done = apply_once_approved(plan, RunFlags(False, False, False, False, flags.verbose))
+        done = apply_once_approved(plan, RunFlags(verbose=flags.verbose))
     else:
         with terminal.working():
             done = memport.apply(plan)
     assert isinstance(done, SyncPlan)
     _finish(done, flags._replace(quiet=flags.quiet or must_ask), is_done=True)
     if done.memory_changes and not flags.quiet:
-        say(
-            "Written. `memport undo` takes it back."
-            if must_ask
-            else "`memport undo` takes this back."
-        )
+        say(WRITTEN_AS_ASKED if must_ask else HOW_TO_UNDO)
     return done
 
 
@@ -127,9 +129,9 @@ def show_routes(listed: RouteList) -> None:
     for route, ran in listed.routes:
         show(f"{route.number}  {mask(str(route.route))}", bold=True)
         when = f"last run {ran.astimezone():%Y-%m-%d %H:%M}" if ran else "never run"
-        state = in_words(route.counts, is_done=False) or (
-            "" if _faults(route) else "nothing pending"
-        )
+        state = in_words(route.counts, is_done=False)
+        if not (state or _faults(route)):
+            state = "nothing pending"
         show("   " + "; ".join(filter(None, [when, state])))
         for notice in route.lasting_notices:
             show("   " + ": ".join(filter(None, [terminal.place(notice.file), notice.message])))

@@ -57,10 +57,9 @@ def _lines(text: str, width: int) -> Iterator[str]:
         line = text[start : start + width]
         line = line if line.isascii() else chop_cells(line, width)[0] or line[0]
         end = start + len(line)
-        if (
-            text[end : end + 1].strip()
-            and (cut := max(line.rfind(" "), line.rfind("/"))) > len(line) // 2
-        ):
+        ends_in_a_word = bool(text[end : end + 1].strip())
+        cut = max(line.rfind(" "), line.rfind("/"))
+        if ends_in_a_word and cut > len(line) // 2:
             line = line[: cut + 1]
         start += len(line)
         start += text[start : start + 1] == " "

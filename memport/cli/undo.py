@@ -36,11 +36,8 @@ def command(keep_changed: bool, yes: bool, as_json: bool, verbose: bool) -> None
         undone = memport.undo(keep_changed=keep_changed, expected=last)
     if as_json:
         terminal.show_json(undone.as_json())
-    done = (
-        "Took back"
-        if undone.memory_changes or (undone.changes and not undone.notices)
-        else "Nothing was left to take back of"
-    )
+    has_effect = undone.memory_changes or (undone.changes and not undone.notices)
+    done = "Took back" if has_effect else "Nothing was left to take back of"
     terminal.say(f"{done}: {undone.title}", bold=True)
     show_files(undone, is_done=True, verbose=verbose)
     show_notices(undone.notices, verbose=verbose)

@@ -8,7 +8,7 @@ from memport.layouts.chat_product import ChatFormat, PasteFormat, Product
 from memport.text import saved_reply
 from memport.text.chat import wording
 
-_PASTE_BYTES = 30_000  # Neither product states a limit.
+_PASTE_BYTES = 30_000  # None of these products states a limit.
 _BY_A_MODEL = "exact wording, since a model does the import"
 
 

@@ -1,4 +1,4 @@
-"""Hermes Agent's memory: two small files, whose entries are parted by a line with `§`."""
+"""Hermes Agent's memory: two small files, whose entries are separated by a line with `§`."""
 
 import codecs
 from collections.abc import Iterator

@@ -16,29 +16,6 @@ class _Card(NamedTuple):
     html: str
 
 
-def _export(entries: Sequence[Entry]) -> Export:
-    from memport.text.markdown_html import to_html
-    from memport.text.note_links import NoteLinks
-
-    entries = sorted(entries, key=lambda entry: entry.scope != "user")
-    links = NoteLinks(entries, lambda place: f"#entry-{place}")
-    groups: dict[str | None, dict[str, list[_Card]]] = defaultdict(lambda: defaultdict(list))
-    for place, entry in enumerate(entries):
-        card = _Card(f"entry-{place}", entry, to_html(entry.text, links.seen_from(entry)))
-        groups[entry.project_key][bullets.TOPIC_SEPARATOR.join(entry.topic)].append(card)
-    page = templates.render(
-        "page.html.j2",
-        groups=groups,
-        total=len(entries),
-        projects=Counter(entry.project_key for entry in entries),
-        names=_names_of(list(groups)),
-        kinds=Counter(entry.kind for entry in entries),
-        origins=Counter(entry.origin.format for entry in entries),
-        has_dates=any(entry.saved for entry in entries),
-    )
-    return Export([Output(page, advice="any browser, and needs no network")])
-
-
 def _names_of(keys: Sequence[str | None]) -> dict[str | None, str]:
     """Give each project its short name, unless another has the same."""
     short = {key: projects.short_name(key) for key in keys if key}
@@ -54,7 +31,26 @@ class Page(Format):
     checked_against = "Chromium"
 
     def export(self, entries: Sequence[Entry]) -> Export:
-        return _export(entries)
+        from memport.text.markdown_html import to_html
+        from memport.text.note_links import NoteLinks
+
+        entries = sorted(entries, key=lambda entry: entry.scope != "user")
+        links = NoteLinks(entries, lambda place: f"#entry-{place}")
+        groups: dict[str | None, dict[str, list[_Card]]] = defaultdict(lambda: defaultdict(list))
+        for place, entry in enumerate(entries):
+            card = _Card(f"entry-{place}", entry, to_html(entry.text, links.seen_from(entry)))
+            groups[entry.project_key][bullets.TOPIC_SEPARATOR.join(entry.topic)].append(card)
+        page = templates.render(
+            "page.html.j2",
+            groups=groups,
+            total=len(entries),
+            projects=Counter(entry.project_key for entry in entries),
+            names=_names_of(list(groups)),
+            kinds=Counter(entry.kind for entry in entries),
+            origins=Counter(entry.origin.format for entry in entries),
+            has_dates=any(entry.saved for entry in entries),
+        )
+        return Export([Output(page, advice="any browser, and needs no network")])
 
 
 FORMAT = Page()

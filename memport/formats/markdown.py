@@ -98,7 +98,8 @@ class _Style(FlatStyle):
         return key == "permalink" or key in own
 
     def stem(self, wanted: str) -> str:
-        return "-".join(parts) if _NOT_INDEXED & {*(parts := wanted.split("/"))[:-1]} else wanted
+        parts = wanted.split("/")
+        return wanted if _NOT_INDEXED.isdisjoint(parts[:-1]) else "-".join(parts)
 
 
 class _Locator(Locator):

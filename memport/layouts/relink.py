@@ -44,7 +44,7 @@ class Relinker:
         def spell(link: str) -> str | None:
             note = None if entry.document else self._new_files.get(link, self._old_files.get(link))
             if note:
-                return posixpath.relpath(note, posixpath.dirname(file) or ".")
+                return _link_from(file, note)
             found = self._root and self._root.find(link)
             if not (self._root and found):
                 return None
@@ -65,9 +65,7 @@ class Relinker:
 
         def spell(path: str, anchor: str) -> str | None:
             other = file if path else files.get(anchor, file)
-            return (
-                None if other == file else posixpath.relpath(other, posixpath.dirname(file) or ".")
-            )
+            return None if other == file else _link_from(file, other)
 
         return relative_links.retarget_anchors(text, spell) if files else text
 
@@ -125,6 +123,10 @@ def _links_in(entries: Iterable[Entry]) -> Iterator[str]:
             yield from relative_links.wiki_names(text)
             named = links.file_names(text) if ".md" in text else ()
             yield from (name for name in named if name != entry.file)
+
+
+def _link_from(file: str, target: str) -> str:
+    return posixpath.relpath(target, posixpath.dirname(file) or ".")
 
 
 def _like(old: str, new: str) -> str:

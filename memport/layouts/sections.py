@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from memport.model import Provenance
 from memport.text import bullets, markdown
+from memport.text.markdown import Block
 from memport.text.outline import Topic
 
 _DEEPEST_LEVEL = 6
@@ -17,6 +18,14 @@ class Piece:
         self.is_fact = is_item  # A table or a quotation is a fact too, but no list item.
         self.is_bare_parent = False  # It is a heading that stands only for those below it.
         self.provenance: Provenance | None = None  # Where a document's section is in its source.
+
+
+def piece_as_read(lines: Sequence[str], first: Block, last: Block) -> Piece:
+    """Return the lines of a file from one block to another, as they are written there."""
+    text = "".join(f"{line}\n" for line in lines[first.start : last.end])
+    piece = Piece(text, is_item=first.kind == "item")
+    piece.is_fact = first.kind != "heading"
+    return piece
 
 
 def piece_for_fact(text: str, topic: Topic = ()) -> Piece:
@@ -104,7 +113,7 @@ class Sections:
         return len(self.pieces)
 
     def close_gaps(self) -> None:
-        """Drop what has been removed. A document that has left whole keeps a mark of its place."""
+        """Drop what has been removed. An empty piece marks where a whole document has left."""
         kept = self.remaining()
         in_place = {_document_of(piece) for piece in kept}
         staying, marks, waiting = set(kept), {}, list[Piece]()

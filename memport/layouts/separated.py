@@ -120,9 +120,8 @@ class SmallFiles(Target):
         """Choose entries by their kind, and write them in their own order."""
         room = {n: limit * _FILLED_SHARE - len(self._text(n)) for n, limit in self.limits.items()}
         chosen: dict[int, tuple[str, str]] = {}
-        for position, entry in sorted(
-            enumerate(entries), key=lambda one: _ORDER.index(one[1].kind)
-        ):
+        by_kind = sorted(enumerate(entries), key=lambda one: _ORDER.index(one[1].kind))
+        for position, entry in by_kind:
             spelled = self.layout.spell(entry)
             size = len(self.layout.between + spelled)
             name = next((name for name in self.files_for(entry) if size <= room[name]), None)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memport.contract import (
     Destination,
@@ -55,6 +55,12 @@ class OldFile(NamedTuple):
 def changes_of(edit: Edit) -> Mapping[Located, Entry | None]:
     """Return each entry that an edit touches, with its replacement or None if it is removed."""
     return {**dict.fromkeys(edit.remove), **edit.replace}
+
+
+def kept_by(format: str, entry: Entry) -> Mapping[str, Any]:
+    """Return the fields of its own that a format put in an entry's `extra` on reading it."""
+    kept = entry.extra.get(format)
+    return kept if isinstance(kept, dict) else {}
 
 
 class SingleFile(FileTarget):

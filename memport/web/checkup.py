@@ -164,9 +164,9 @@ def sync() -> ResponseReturnValue:
         Proposal(
             "Sync",
             plan,
-            url_for(".routes"),
-            "Sync now",
-            "The sync is done.",
+            back=url_for(".routes"),
+            button="Sync now",
+            done="The sync is done.",
             alternatives=[forcing],
         )
     )

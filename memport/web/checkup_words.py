@@ -72,7 +72,7 @@ _PROBLEMS = {
         "Two entries say nearly the same", "", "If they mean the same, one is enough."
     ),
 }
-# With None, the finding's message or its explanation says it all.
+# This replaces a finding's own advice. None means that its explanation is enough.
 _ADVICE = {
     **dict.fromkeys((Code.SECRET, Code.CONFLICT, Code.REPEAT, Code.DAMAGED, Code.INCOMPLETE)),
     Code.IMPORT: "correct the line that has the @, or delete it",
@@ -101,11 +101,8 @@ def side_name(problem: Problem, number: int) -> str:
         own, origin = stored.store.store.format, stored.entry.origin.format
         if number == 0 or origin != own:
             return f"As written in {words.product(origin if number else own)}"
-    if (
-        problem.party is None
-        and stored
-        and len({one.stored and one.stored.file for one in problem.sides}) > 1
-    ):
+    files = {one.stored and one.stored.file for one in problem.sides}
+    if problem.party is None and stored and len(files) > 1:
         return f"In {words.place(stored.file)}"
     return _SIDES[problem.party][number]
 

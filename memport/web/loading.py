@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from flask import request, url_for
 from flask.typing import ResponseReturnValue
@@ -43,11 +43,21 @@ class Stores:
         raise GoneError
 
 
+class _Ready(NamedTuple):
+    """The result of a page's work, or the error that it raised."""
+
+    address: str
+    time: float
+    result: Any
+
+    def is_fresh_for(self, address: str) -> bool:
+        return self.address == address and time.monotonic() - self.time < _FRESH_SECONDS
+
+
 @dataclass
 class _Kept:
     stores: Stores | None = None
-    # The last result of `page`: the address that it is for, when it was ready, and the result.
-    ready: tuple[str, float, Any] | None = None
+    ready: _Ready | None = None
 
 
 def stores() -> Stores:
@@ -64,27 +74,25 @@ def page(
     title: str, work: Callable[[], Result], show: Callable[[Result], ResponseReturnValue]
 ) -> ResponseReturnValue:
     """Show the result of some work. If that takes long, a page of progress comes first."""
-    kept, address = (
-        state.current().part(_Kept),
-        request.script_root + request.full_path.removesuffix("?"),
-    )
+    kept = state.current().part(_Kept)
+    address = request.script_root + request.full_path.removesuffix("?")
 
     def prepare() -> str:
         try:
             result: Result | Exception = work()
         except Exception as error:
             result = error
-        kept.ready = address, time.monotonic(), result
+        kept.ready = _Ready(address, time.monotonic(), result)
         return address
 
     ready = kept.ready
-    if not (ready and ready[0] == address and time.monotonic() - ready[1] < _FRESH_SECONDS):
+    if not (ready and ready.is_fresh_for(address)):
         kept.ready = None
         waiting = jobs.run(title, prepare, back=url_for(f"{request.blueprint}.index"))
         ready = kept.ready
-        if not (ready and ready[0] == address):
+        if not (ready and ready.address == address):
             return waiting
     kept.ready = None
-    if isinstance(ready[2], Exception):
-        raise ready[2]
-    return show(ready[2])
+    if isinstance(ready.result, Exception):
+        raise ready.result
+    return show(ready.result)

@@ -58,7 +58,7 @@ def index() -> ResponseReturnValue:
 
 
 def _load_on(stores: Stores, shelf: Shelf) -> Load:
-    """A store of many projects has one budget. It shows with the first, and where it cuts."""
+    """A store of many projects has one meter. It is shown for the first, and any that is cut."""
     load = stores.loads[shelf.store]
     is_first = shelf is next(one for one in stores.shelves if one.store is shelf.store)
     is_shown = is_first or any(one in load.past_the_cut for one in shelf.entries)

@@ -1,4 +1,4 @@
-"""What the app keeps between requests. There is one user, so there is one state for a process."""
+"""What the app keeps between requests. There is one user, so there is one state."""
 
 from collections import deque
 from collections.abc import Callable

@@ -9,7 +9,7 @@ from flask import get_template_attribute
 
 import memport
 from memport.causes import Cause, Worded, cause_of
-from memport.errors import MemportError
+from memport.errors import MemportError, os_error_in_words
 from memport.machine import projects
 from memport.model import Entry, Outcome
 from memport.notices import Code, Notice
@@ -84,8 +84,7 @@ def error(failure: Exception) -> str:
     if isinstance(failure, MemportError):
         return place(str(failure))
     if isinstance(failure, OSError):
-        where = f"{failure.filename}: " if failure.filename else ""
-        return place(f"{where}{failure.strerror or failure}. Put that right and try again.")
+        return place(os_error_in_words(failure))
     if isinstance(failure, MemoryError):
         return "This computer has run out of memory. Try a part at a time."
     return "Something went wrong in memport itself. Your work so far is kept."

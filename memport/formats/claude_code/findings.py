@@ -59,8 +59,7 @@ def about_live_store(source: Source, machine: Machine) -> Iterator[Notice]:
 
 def about_project(machine: Machine, folder: Path, store: Path) -> Iterator[Notice]:
     """Yield what a user would not expect of the store that a project's folder gets."""
-    for finding in about_loading(machine, folder):
-        yield Notice(finding.code, f"{finding.message}. To fix it, {finding.fix}.")
+    yield from (finding.as_advice() for finding in about_loading(machine, folder))
     root = machine.git.main_checkout(folder)
     default = claude.default_memory_folder(machine, root, folder)
     if store != default:

@@ -27,9 +27,8 @@ class AutoMemoryLocator(Locator):
 
     def projects_using(self, machine: Machine, store: Path) -> list[str]:
         """Two paths may encode to one name, and a setting may give all projects one folder."""
-        if store.parent.parent in (
-            machine.real(root / "projects") for root in claude.memory_roots(machine)
-        ):
+        usual_places = (machine.real(root / "projects") for root in claude.memory_roots(machine))
+        if store.parent.parent in usual_places:
             possible = claude.folders_named(store.parent)
         elif claude.is_users_memory_folder(machine, store):
             possible = [str(machine.working_folder), *self.known_projects(machine)]

@@ -191,13 +191,12 @@ class AutoMemory(Target):
     def _list_as_before(self, old: TopicFolder, files: Mapping[str, str]) -> None:
         as_it_was = {located.file: located.entry for located in reversed(old.located)}
         unlisted = set(self.topic_folder.unlisted)
-        planned_files = {
-            planned.file: planned for planned in self._hidden_by_a_new_index(())
-        } | {
+        planned_files = {planned.file: planned for planned in self._hidden_by_a_new_index(())}
+        planned_files |= {
             to: PlannedFile([as_it_was[name]], to)
             for name, to in files.items()
             if name in as_it_was and to in unlisted and (name != to or name not in old.unlisted)
-        }  # fmt: skip
+        }
         self._add(self._writer(Edit()), [], list(planned_files.values()))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from memport.layouts.single_file import kept_by
 from memport.machine import projects
 from memport.model import Entry, Origin, digest
 from memport.phrases import excerpt
@@ -126,7 +127,7 @@ def observation(entry: Entry) -> dict[str, Any]:
     title = bullets.one_line(entry.title or excerpt(entry.text, _TITLE_WIDTH))
     topic = bullets.one_line(bullets.TOPIC_SEPARATOR.join(bullets.subject(entry.topic)))
     subtitle = " — ".join(filter(None, [topic, bullets.gist(entry, title, description=True)]))
-    before = _kept_of(entry)
+    before = kept_by(NAME, entry)
     own_type = "decision" if entry.kind == "instruction" else "discovery"
     return {
         "project": projects.short_name(entry.project or ""),
@@ -142,18 +143,13 @@ def observation(entry: Entry) -> dict[str, Any]:
     }
 
 
-def _kept_of(entry: Entry) -> Row:
-    kept = entry.extra.get(NAME)
-    return kept if isinstance(kept, dict) else {}
-
-
 def _placing(entry: Entry, subtitle: str) -> dict[str, Any]:
     """Return the columns that decide whether claude-mem shows and finds a row.
 
     It starts a session with the newest rows, and searches only the last 90 days. So a row is
     timed on the day before its export, unless it comes from claude-mem with a day of its own.
     """
-    concepts = _strings(_kept_of(entry).get("concepts"))
+    concepts = _strings(kept_by(NAME, entry).get("concepts"))
     own_day = entry.saved if concepts and len(entry.saved or "") == 10 else None
     yesterday = datetime.datetime.now(datetime.UTC).date() - datetime.timedelta(days=1)
     start = datetime.datetime.fromisoformat(f"{own_day or yesterday}T00:00Z")

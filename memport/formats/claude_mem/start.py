@@ -11,6 +11,7 @@ from typing import Any
 from memport.formats.claude_mem import rows
 from memport.formats.claude_mem.installation import Live
 from memport.formats.claude_mem.rows import Row
+from memport.layouts.budget import utf16_size
 
 _CHARACTERS = 9_000  # Of its 10,000, the legend and other fixed text take the rest.
 _AROUND_A_TITLE = 36  # These are the id, the time, an icon, and perhaps the heading of a day.
@@ -60,4 +61,4 @@ def _fill(new: list[dict[str, Any]], shown: list[Row], summaries: list[Row], liv
 
 def _length(row: Row, column: str) -> int:
     """Return the length of a row's line, as JavaScript counts it."""
-    return len(str(row.get(column) or "").encode("utf-16-le")) // 2 + _AROUND_A_TITLE
+    return utf16_size(str(row.get(column) or "")) + _AROUND_A_TITLE

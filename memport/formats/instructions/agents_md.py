@@ -42,8 +42,7 @@ class AgentsMd(InstructionFormat):
 
     def advice(self, host: str, folder: Source, machine: Machine) -> Iterator[Notice]:
         if host == self.project_files.host:
-            for finding in loading.hidden(folder, machine):
-                yield Notice(Code.HIDDEN, f"{finding.message}. To fix it, {finding.fix}.", host)
+            yield from (finding.as_advice() for finding in loading.hidden(folder, machine))
 
     def fullness(self, source: Source, machine: Machine) -> float | None:
         return loading.fullness(self.at_its_level(source, machine), machine)

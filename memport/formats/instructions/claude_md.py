@@ -111,10 +111,8 @@ class ClaudeMd(InstructionFormat):
     def follow_advice(self, finding: Notice, source: Source, destination: Destination) -> None:
         if finding.code is not Code.IGNORED_KEY or not finding.file:
             return
-        text, workspace = (
-            source.text(finding.file),
-            Workspace(destination.path, destination.changes),
-        )
+        text = source.text(finding.file)
+        workspace = Workspace(destination.path, destination.changes)
         for key in _OTHER_PATHS_KEYS:
             if span := frontmatter.span_of(text, key):
                 line = text.split("\n")[span[0]].replace(key, "paths", 1)

@@ -17,7 +17,7 @@ class Cursor(InstructionFormat):
     rules = Rules(".mdc", "globs", has_modes=True)
 
     def rule_paths(self, paths: tuple[str, ...]) -> tuple[str, ...]:
-        # Commas part the globs, and braces are reported to fail.
+        # Commas separate the globs, and braces are reported to fail.
         return globs.without_braces(paths)
 
     def rule_header(self, paths: tuple[str, ...]) -> str:

@@ -20,13 +20,17 @@ def _folders_up(folder: Path) -> Iterator[Source]:
         yield open_folder(up, is_live=True)
 
 
+def _here_and_above(source: Source) -> list[Source]:
+    return [source, *_folders_up(source.root.parent)] if source.root else [source]
+
+
 def _size(source: Source, folder: str = "") -> int:
     """The bytes that one folder takes of Codex's budget, with the blank line after them."""
     name = next(filter(source.has, (folder + _OVERRIDE, folder + _AGENTS)), None)
     return len(source.data(name)) + 2 if name else 0
 
 
-def above(source: Source, machine: Machine) -> int:
+def _bytes_above(source: Source, machine: Machine) -> int:
     """The bytes that Codex loads before a folder's AGENTS.md."""
     checkout = source.root and machine.git.checkout_of(source.root)
     if not (source.root and checkout):
@@ -35,7 +39,7 @@ def above(source: Source, machine: Machine) -> int:
     return sum(_size(up) for up in folders if up.root and up.root.is_relative_to(checkout))
 
 
-def chains_below(source: Source) -> dict[str, int]:
+def _chains_below(source: Source) -> dict[str, int]:
     """For each nested AGENTS.md, the bytes from below the source's own down to its end."""
     totals: dict[str, int] = {}
     for name in Reader(source).search({_AGENTS, _OVERRIDE}.__contains__):
@@ -60,10 +64,9 @@ def _loads(source: Source, name: str, machine: Machine) -> bool:
 
 def claude_files(source: Source, machine: Machine) -> list[tuple[Source, str]]:
     """The CLAUDE.md files here and above, any one of which switches AGENTS.md off."""
-    folders = [source, *_folders_up(source.root.parent)] if source.root else [source]
     return [
         (folder, name)
-        for folder in folders
+        for folder in _here_and_above(source)
         for name in _CLAUDE_FILES
         if _loads(folder, name, machine)
     ]
@@ -72,10 +75,10 @@ def claude_files(source: Source, machine: Machine) -> list[tuple[Source, str]]:
 def would_switch_agents_off(source: Source, machine: Machine) -> bool:
     if claude_files(source, machine):
         return False
-    folders = [source, *_folders_up(source.root.parent)] if source.root else [source]
-    return any(
-        folder.has(name) for folder in folders for name in (_AGENTS, ".claude/AGENTS.md")
-    ) or any(Reader(source).search(_AGENTS.__eq__))
+    names = (_AGENTS, ".claude/AGENTS.md")
+    if any(folder.has(name) for folder in _here_and_above(source) for name in names):
+        return True
+    return any(Reader(source).search(_AGENTS.__eq__))
 
 
 def hidden(source: Source, machine: Machine) -> Iterator[Notice]:
@@ -91,17 +94,14 @@ def hidden(source: Source, machine: Machine) -> Iterator[Notice]:
         yield Notice(
             Code.HIDDEN, "Codex does not trust this project", _AGENTS, fix="trust it in Codex"
         )
-    hiding = (
-        []
-        if source.user_level or claude.loads_both_files(machine)
-        else claude_files(source, machine)
-    )
+    if source.user_level or claude.loads_both_files(machine):
+        return
+    hiding = claude_files(source, machine)
     if hiding and not any(_leads_to_agents(folder, name, source) for folder, name in hiding):
         folder, name = hiding[0]
         shown = name if folder is source else folder.where(name)
-        fix = (
-            f"add the line @{_AGENTS} to {name if name == 'CLAUDE.md' else 'a CLAUDE.md'} beside it"
-        )
+        importer = name if name == "CLAUDE.md" else "a CLAUDE.md"
+        fix = f"add the line @{_AGENTS} to {importer} beside it"
         yield Notice(Code.HIDDEN, f"Claude Code loads {shown} instead", _AGENTS, fix=fix)
 
 
@@ -126,8 +126,8 @@ def _totals(source: Source, machine: Machine) -> dict[str, int]:
     """For each folder with an AGENTS.md, the bytes that Codex is given when started there."""
     if source.user_level:
         return {}
-    own = above(source, machine) + _size(source) - 2
-    return {"": own} | {f"{folder}/": own + size for folder, size in chains_below(source).items()}
+    own = _bytes_above(source, machine) + _size(source) - 2
+    return {"": own} | {f"{folder}/": own + size for folder, size in _chains_below(source).items()}
 
 
 def _budget(source: Source, folder: str, machine: Machine) -> int:
@@ -161,18 +161,18 @@ def _line_of_cut(source: Source, folder: str, lost_bytes: int) -> int | None:
 
 def bytes_left(folder: Source, machine: Machine) -> int:
     """Return how large a folder's AGENTS.md may be, given the files above it and below it."""
-    chains = {"": 0} | chains_below(folder)
+    chains = {"": 0} | _chains_below(folder)
     least = min(_budget(folder, start, machine) - below for start, below in chains.items())
-    return least - above(folder, machine)
+    return least - _bytes_above(folder, machine)
 
 
 def bytes_left_below(root: Source, folder: str, machine: Machine) -> int:
     """Return how large the AGENTS.md of a subfolder may be, given the files above and below it."""
-    totals = chains_below(root)
+    totals = _chains_below(root)
     between = next((totals[up] for up in _parents(folder) if up in totals), 0)
     through = (size for name, size in totals.items() if f"{name}/".startswith(f"{folder}/"))
     others = max(through, default=between) - _size(root, f"{folder}/")
-    return _budget(root, folder, machine) - above(root, machine) - _size(root) - others
+    return _budget(root, folder, machine) - _bytes_above(root, machine) - _size(root) - others
 
 
 def fallbacks(source: Source, machine: Machine) -> Iterator[tuple[str, Path]]:

@@ -73,7 +73,7 @@ def _why_not(source: Source, file: str, path: str, *, has_condition: bool) -> No
 
 
 def _hosts(documents: InstructionReader) -> Iterator[tuple[str, Document]]:
-    """Yield the files with a block, less those that clients load which can open side files."""
+    """Yield the files with a block. Another client's is left out, as that opens side files."""
     root = documents.source.root
     for name, document in documents.read_so_far.items():
         real_name = os.path.basename(os.path.realpath(root / name) if root else name)
@@ -122,12 +122,11 @@ def findings(documents: InstructionReader) -> Iterator[Notice]:
         wanted = _imports_of(source, name, document)
         if wanted.left_out and _is_out_of_reach(documents, wanted.left_out[0].file or ""):
             yield from wanted.left_out
+        path = wanted.line.partition("@")[2].strip()
         if _is_stale(source, name, document, wanted):
             message = "the imports of its side files are missing or out of date"
             yield Notice(Code.NOT_LOADED, message, name, fix="run `memport check --fix`")
-        elif wanted.line and wanted.line.partition("@")[2].strip() not in imports.gemini_imports(
-            source.text(name)
-        ):
+        elif path and path not in imports.gemini_imports(source.text(name)):
             message = "Gemini CLI takes the import of the side files for code"
             yield Notice(Code.NOT_LOADED, message, name, fix="close the lone backtick before it")
 
@@ -183,7 +182,4 @@ class ImportingFile(InstructionFile):
         update(self._hosts_alone(), self.workspace)
 
     def advice(self) -> list[Notice]:
-        return super().advice() + [
-            Notice(one.code, f"{one.message}. To fix it, {one.fix}.", one.file)
-            for one in findings(self.documents)
-        ]
+        return super().advice() + [one.as_advice() for one in findings(self.documents)]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from memport.causes import Cause
 from memport.contract import Code, Edit, Entry, Origin, Reader, Source
 from memport.formats.mcp_memory.graph import RELATION, Graph, Record, text_key, text_of
-from memport.layouts.single_file import OldFile, changes_of
+from memport.layouts.single_file import OldFile, changes_of, kept_by
 from memport.model import KINDS, Kind
 from memport.text import bullets, dates, kinds
 
@@ -133,8 +133,7 @@ def _refuse_to_write(source: Source, graph: Graph, *, is_adding: bool) -> None:
 
 def _came_as(entry: Entry, what: str, length: int) -> list[str] | None:
     """Return the entity or relation that an entry was read from, if it came from such a graph."""
-    own = entry.extra.get(NAME)
-    parts = own.get(what) if isinstance(own, dict) else None
+    parts = kept_by(NAME, entry).get(what)
     is_whole = isinstance(parts, list) and len(parts) == length
     return [str(part) for part in parts or ()] if is_whole else None
 

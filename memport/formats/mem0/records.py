@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from memport.layouts.single_file import kept_by
 from memport.machine import projects
 from memport.model import Entry, Origin
 from memport.patterns import pattern
@@ -77,8 +78,7 @@ def _context(entry: Entry, owner: tuple[str, ...], heading: str | None) -> tuple
 
 
 def to_record(entry: Entry) -> dict[str, Any]:
-    kept = entry.extra.get(NAME)
-    kept = kept if isinstance(kept, dict) else {}
+    kept = kept_by(NAME, entry)
     ids = {key: kept[key] for key in _OWNER_KEYS if kept.get(key)} or {"user_id": ANY_USER}
     metadata = kept["metadata"] if isinstance(kept.get("metadata"), dict) else {}
     own = {key: value for key in _OWN_FIELDS if (value := getattr(entry, key))}

@@ -171,12 +171,9 @@ class MemoryTool(Format):
         return UserMemory(destination) if is_loaded else MemoryFolder(destination)
 
     def fullness(self, source: Source, machine: Machine) -> float | None:
-        is_loaded = vscode.is_user_memory(source.root) and not source.named_file
-        return (
-            sum(user_memory.lines_by_file(source).values()) / user_memory.LINES
-            if is_loaded
-            else None
-        )
+        if source.named_file or not vscode.is_user_memory(source.root):
+            return None
+        return sum(user_memory.lines_by_file(source).values()) / user_memory.LINES
 
     def inspect(self, source: Source, machine: Machine) -> Iterable[Notice]:
         return user_memory.findings(source) if self.fullness(source, machine) else ()

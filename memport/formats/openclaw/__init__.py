@@ -79,7 +79,7 @@ class OpenClaw(Format):
                 yield Notice(Code.PAST_THE_CUT, message, name, first, fix, last_line=last)
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:
-        """A restored workspace gets no first run, so who the agent is must come back too."""
+        """OpenClaw does not set a restored agent up again, so its persona must come back too."""
         beside = () if source.named_file else filter(source.has, [*PERSONA, DIARY])
         return list(dict.fromkeys([*reading.files, *beside]))
 

@@ -54,7 +54,7 @@ def is_transcript(head: str) -> bool:
 def memories(reader: Reader, name: str, found: list[Block]) -> Iterator[tuple[Block, Details]]:
     """Yield a file's blocks without the markup, and report the text that is no memory."""
     status, has_template = None, False
-    for block in _parted(without_spans(reader, name, found, _GENERATED, _dream_edges)):
+    for block in _split_at_separators(without_spans(reader, name, found, _GENERATED, _dream_edges)):
         line = block.start + 1
         if block.kind in ("comment", "html") and (said := _STATUS.match(block.text.lstrip())):
             status, rest = said, block.text.lstrip()[said.end() :]
@@ -86,8 +86,8 @@ def _dream_edges(block: Block) -> tuple[bool, bool]:
     return (edge[1] == "start", edge[1] == "end") if edge else (False, False)
 
 
-def _parted(found: Iterator[Block]) -> Iterator[Block]:
-    """Part what was imported from Hermes at the `§` lines that came along."""
+def _split_at_separators(found: Iterator[Block]) -> Iterator[Block]:
+    """Split what was imported from Hermes at the `§` lines that came along."""
     for block in found:
         lines = block.text.split("\n")
         if block.kind == "text" and "§" in map(str.strip, lines):

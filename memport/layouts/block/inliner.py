@@ -45,7 +45,7 @@ class Inliner:
 
     def replace(self, located: Located, entry: Entry) -> bool:
         """Rewrite an entry where it stands. If that cannot be, remove it and return False."""
-        old, new = self.block.pieces[located.start], self._piece(entry)
+        old, new = self.block.pieces[located.start], self._safe_piece(entry)
         if new and new.is_fact == old.is_fact:
             above = located.entry.topic
             is_in_place = new.path == above if new.is_fact else new.path[:-1] == above
@@ -55,7 +55,7 @@ class Inliner:
         self.remove(located)
         return False
 
-    def _piece(self, entry: Entry) -> Piece | None:
+    def _safe_piece(self, entry: Entry) -> Piece | None:
         """The entry as it would stand in the block, if it stays text and reads back the same."""
         if conditions.of(entry) or self.relinker.is_linked_to(entry) or entry in self.kept_out:
             return None
@@ -73,7 +73,7 @@ class Inliner:
         piece = self.block.piece_for(entry)
         if not piece.is_fact and POINTERS in piece.path:  # It would be read as the pointers' zone.
             return None
-        alone, back = (MarkedBlock(self.block.style, "") for _ in range(2))
+        alone, back = MarkedBlock(self.block.style, ""), MarkedBlock(self.block.style, "")
         alone.add(piece)
         text = str(alone)
         back.read(text.split("\n"), markdown.blocks(text), lambda _: False)
@@ -85,14 +85,14 @@ class Inliner:
     ) -> list[PlannedFile]:
         """Move files' entries in while they fit, in the order of `priority`. Return the rest.
 
-        `line` gives the pointer that has been reserved for a file, and that moving it frees.
+        `line` gives a file's pointer. Its room is reserved, and is freed if the entries move in.
         """
         pieces: dict[str, list[Piece | None]] = {}
         for planned in sorted(planned_files, key=priority):
             if planned.is_document and planned.entries[0].paths:
                 continue  # Its pointer states its paths once, where each section would need them.
             if self._may_fit(planned):
-                made = [self._piece_of(planned, entry) for entry in planned.entries]
+                made = [self._piece_or_signpost(planned, entry) for entry in planned.entries]
                 if self._take_room(planned, made, line):
                     pieces[planned.file] = made
                     continue
@@ -119,18 +119,16 @@ class Inliner:
                 piece.text = text
                 self.block.add(piece)
 
-    def _piece_of(
+    def _piece_or_signpost(
         self, planned: PlannedFile, entry: Entry, is_too_long: bool = False
     ) -> Piece | None:
         """Return an entry's piece. A section that cannot stand here leaves a signpost."""
-        piece = None if is_too_long else self._piece(entry)
+        piece = None if is_too_long else self._safe_piece(entry)
         if piece or not (self.link and planned.is_document and entry.is_note):
             return piece
-        return (
-            None
-            if entry in self.kept_out
-            else self.block.signpost_for(entry, self.link(planned.file))
-        )
+        if entry in self.kept_out:
+            return None
+        return self.block.signpost_for(entry, self.link(planned.file))
 
     def _holds_text(self, piece: Piece | None) -> bool:
         return piece is not None and piece not in self.block.signposts
@@ -171,7 +169,9 @@ class Inliner:
         trial, before = copy(self.budget), None
         trial.take(" " * captions.LONGEST_LIST)  # The pointer will name other sections.
         for position, entry in enumerate(planned.entries):
-            piece = self._piece_of(planned, entry, entry.text.count("\n") > BLOCK_LINES // 2)
+            piece = self._piece_or_signpost(
+                planned, entry, entry.text.count("\n") > BLOCK_LINES // 2
+            )
             if piece and not trial.swap("", self.block.frame_of(piece, before) + piece.text):
                 cut = _start_of_its_part(planned.entries, position)
                 made[cut:] = [None] * (len(made) - cut)

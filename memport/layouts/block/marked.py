@@ -73,7 +73,7 @@ class MarkedBlock:
         self.title = self._piece(inner.pop(0)) if has_title else Piece("")
         top, *rest = outline.sections(inner)
         self._read_facts(top.body)
-        for section, following in zip(rest, [*rest[1:], None][: len(rest)], strict=True):
+        for section, following in zip(rest, [*rest[1:], None], strict=False):
             if section.path[-1] == POINTERS:
                 self._read_pointers(section.body, follow)
             else:
@@ -81,9 +81,7 @@ class MarkedBlock:
                 self._read_note(section, has_children)
 
     def _piece(self, first: Block, last: Block | None = None) -> Piece:
-        text = "".join(line + "\n" for line in self._lines[first.start : (last or first).end])
-        self.pieces[first.start] = Piece(text, is_item=first.kind == "item")
-        self.pieces[first.start].is_fact = first.kind != "heading"
+        self.pieces[first.start] = sections.piece_as_read(self._lines, first, last or first)
         return self.pieces[first.start]
 
     def _read_facts(self, body: list[Block]) -> None:
@@ -157,9 +155,9 @@ class MarkedBlock:
         return mentions.escape_everywhere(text)
 
     def risky_lines(self) -> list[int]:
-        """Return the first line of each piece that an earlier memport left open to importing.
+        """Return the first line of each piece with an `@` that is not escaped in today's way.
 
-        Where that escaped every `@`, a bare one in prose is a person's own import.
+        If that version put a backslash before every `@`, a bare one is a person's own import.
         """
         return [
             start

@@ -27,7 +27,7 @@ class GitConflicts:
             self._settle_block(name)
         lists = [name for name in side_files if self._settle_list(name)]
         for name in side_files:
-            self._part_namesakes(name, [*hosts, *lists])
+            self._separate_namesakes(name, [*hosts, *lists])
 
     def _stages(self, name: str) -> tuple[str | None, str, str] | None:
         """Return the base if any, ours and theirs, for a file that git still has in conflict."""
@@ -60,13 +60,10 @@ class GitConflicts:
 
     def _around(self, name: str, text: str, span: tuple[int, int], ours: bool) -> tuple[str, str]:
         """Return what one side has before and after its block, within the lines in conflict."""
-        lines = git_markers.side("\n".join(text.split("\n")[span[0] : span[1]]), ours=ours).split(
-            "\n"
-        )
+        in_conflict = "\n".join(text.split("\n")[span[0] : span[1]])
+        lines = [f"{line}\n" for line in git_markers.side(in_conflict, ours=ours).split("\n")]
         start, end = markers.marker_lines(lines) or (len(lines), len(lines))
-        return "".join(f"{line}\n" for line in lines[:start]), "".join(
-            f"{line}\n" for line in lines[end:]
-        )
+        return "".join(lines[:start]), "".join(lines[end:])
 
     def _block_of(self, name: str, text: str) -> MarkedBlock:
         block = MarkedBlock(self.style, name)
@@ -81,16 +78,15 @@ class GitConflicts:
         stages = self._stages(name)
         own = frontmatter.split(stages[1] if stages else self.source.text(name))
         role = topic_files.fields_of(own).get("memport")
-        if stages and (
-            role == topic_files.INDEX or (role == topic_files.GROUP and stages[0] is not None)
-        ):
+        is_shared_group = role == topic_files.GROUP and stages and stages[0] is not None
+        if stages and (role == topic_files.INDEX or is_shared_group):
             bodies = (frontmatter.split(version or "").body for version in stages)
             header = stages[1].removesuffix(own.body)
             self.workspace.write(name, f"{header}\n{three_way.merged_lines(*bodies)}".encode())
         return role == topic_files.INDEX
 
-    def _part_namesakes(self, name: str, indexes: Iterable[str]) -> None:
-        """Give their file a name of its own, where both sides have added one of the same name."""
+    def _separate_namesakes(self, name: str, indexes: Iterable[str]) -> None:
+        """If both sides have added a file of one name, give the other side's a new name."""
         stages = self._stages(name)
         if stages is None or stages[0] is not None:
             return
@@ -115,9 +111,8 @@ class GitConflicts:
         index, number, line = pointers[-1]
         target = links.targets(line)[0]
         new_target = target.removesuffix(posixpath.basename(name)) + posixpath.basename(other)
-        repointed = line.replace(f"({target})", f"({new_target})").replace(
-            f"<{target}>", f"<{new_target}>"
-        )
+        repointed = line.replace(f"({target})", f"({new_target})")
+        repointed = repointed.replace(f"<{target}>", f"<{new_target}>")
         lines = f"{repointed}\n" if len(pointers) > 1 else f"{line}\n{repointed}\n"
         self.workspace.draft(index, Stage.INDEX).replace(number, number + 1, lines)
         self.workspace.save_drafts()
@@ -127,4 +122,5 @@ def _is_edited_since(text: str, base: str, ours: str, theirs: str) -> bool:
     """Whether a person has changed a file since git stopped, so that git's versions lack that."""
     now = {line for side in (True, False) for line in git_markers.side(text, ours=side).split("\n")}
     old, own, other = (set(version.split("\n")) for version in (base, ours, theirs))
-    return not (own & other) | ((own | other) - old) <= now <= own | other
+    kept_by_both, added_by_either = own & other, (own | other) - old
+    return not (kept_by_both | added_by_either <= now <= own | other)

@@ -95,7 +95,7 @@ class _Writer:
         return utf16_size(bytes(self.workspace.draft(name)).decode(errors="replace"))
 
     def _room_for(self, block: MarkedBlock, learning_limit: int) -> int:
-        """A host whose own text is past `learning_limit` already has only to load whole."""
+        """If a host's own text is past `learning_limit` already, it need only load whole."""
         own = self._size_of(block.name) - (utf16_size(str(block)) if block.span else 0)
         limit = self.limits[block.name]
         if own <= learning_limit:
@@ -121,15 +121,14 @@ class _Writer:
         was = "".join(f"{line}\n" for line in lines[old.start : old.end])
         text = _spelled_like(was, old.entry, new)
         growth = utf16_size(text.replace("\n", draft.newline)) - utf16_size(was)
-        fits = old.file not in self.limits or growth <= max(
-            self.limits[old.file] - self._size_of(old.file), 0
-        )
+        limit = self.limits.get(old.file)
+        fits = limit is None or growth <= max(limit - self._size_of(old.file), 0)
         if fits:
             draft.replace(old.start, old.end, text)
         return fits
 
     def _edit_block(self, host: Document, edit: Edit, title: str, size: int) -> None:
-        # A block is measured in bytes, of which a text has at least as many as its length.
+        # `size` is in UTF-16 units and a block is measured in bytes, which errs on the safe side.
         inliner = Inliner(host.block, self.workspace, size, self.relinker)
         _SearchedLayout(inliner, host.topic_folder, self.workspace, edit, str, ()).place()
         inliner.save(title)

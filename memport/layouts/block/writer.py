@@ -106,9 +106,8 @@ class Layout:
             return
         pointed, tail = [], []
         for planned in sorted(planned_files, key=lambda planned: priority(planned)[0]):
-            if self.budget.lines >= (not planned.is_listed) and self.budget.fits(
-                self._line(planned)
-            ):
+            has_a_line_left = self.budget.lines >= (0 if planned.is_listed else 1)
+            if has_a_line_left and self.budget.fits(self._line(planned)):
                 self.budget.take(self._line(planned))
                 pointed.append(planned.file)
             else:

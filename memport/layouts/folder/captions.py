@@ -120,9 +120,8 @@ def of_several(entries: Sequence[Entry], file: str, *, is_document: bool) -> Cap
         label, contents = _outline_of(entries)
     else:
         label = group_label(first)
-        label += (
-            f" ({part[1]})" if (part := _PART.search(file)) and not label.endswith(part[1]) else ""
-        )
+        if (part := _PART.search(file)) and not label.endswith(part[1]):
+            label += f" ({part[1]})"
         contents = (_subject_of(entry.text) for entry in entries[:_MOST_SUBJECTS])
     paths = first.paths if is_document else ()
     is_binding = first.kind == "instruction" or is_document

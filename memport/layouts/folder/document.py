@@ -54,9 +54,7 @@ class DocumentBody:
                 yield _located(entry, section.heading, last)
 
     def _piece(self, lines: list[str], first: Block, last: Block) -> Piece:
-        text = "".join(f"{line}\n" for line in lines[first.start : last.end])
-        self.pieces[first.start] = Piece(text, is_item=first.kind == "item")
-        self.pieces[first.start].is_fact = first.kind != "heading"
+        self.pieces[first.start] = sections.piece_as_read(lines, first, last)
         return self.pieces[first.start]
 
     def piece_for(self, entry: Entry) -> Piece:

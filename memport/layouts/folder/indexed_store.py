@@ -74,7 +74,7 @@ class _Target(IndexedTarget):
     def advice(self) -> list[Notice]:
         format, project = cast("IndexedFormat", self.format), self.destination.project
         found = format.switched_off(self.machine, project) if project else ()
-        return [Notice(one.code, f"{one.message}. To fix it, {one.fix}.") for one in found]
+        return [one.as_advice() for one in found]
 
 
 class IndexedFormat(NotesFormat):

@@ -15,7 +15,7 @@ from memport.sources import Reader
 from memport.sources.ledgers import KnownCopy
 from memport.text.canonical import canonical
 
-_LEVELS_UP = 3  # A store may have been written to by the name of a folder so far above it.
+_LEVELS_UP = 3  # A run may have named a folder up to so many levels above the store.
 
 
 @dataclass

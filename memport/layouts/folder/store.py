@@ -26,7 +26,7 @@ from memport.sources import open_folder
 if TYPE_CHECKING:
     from memport.layouts.folder.target import NotesTarget
 
-_LEVELS_UP = 5  # A file that is named is looked for so far below its store.
+_LEVELS_UP = 5  # A named file's store is looked for so many folders above it.
 # These formats write to any folder. One that either has written to stays that format's.
 _OTHER_LEDGERS = (LedgerPlace(), LedgerPlace(key="memory-tool"))
 

@@ -51,29 +51,26 @@ class NotesTarget(Target):
         return self.format.read_folder(Reader(self.workspace.source))
 
     def rename_misnamed(self) -> None:
-        """Give a new name to each file of facts or sections whose name tells of what has gone."""
+        """Rename each file of facts or sections that is named after a subject that has gone."""
         changed = {
             name: one for name, one in self.topic_folder.groups.items() if self.is_changed(name)
         }
         if not changed:
             return
-        now, taken = (
-            self.as_planned(),
-            names.Names(Reader(self.workspace.source).names(self.folder)),
-        )
+        now = self.as_planned()
+        taken = names.Names(Reader(self.workspace.source).names(self.folder))
         for name in sorted(changed.keys() & now.groups.keys()):
             old, new = changed[name], now.groups[name]
             if new.entries and captions.is_misnamed(stem_of(name), _said(old), _said(new)):
                 planned = PlannedFile(entries_of(new.entries), name, is_document=bool(new.body))
                 stem = now.style.stem(captions.as_stem(planned.caption))
-                to = taken.take(posixpath.join(posixpath.dirname(name), stem))
-                mode = (
-                    self.workspace.mode(name) if os.path.exists(self.workspace.path(name)) else None
-                )
-                self.workspace.put_back(
-                    to, self.workspace.source.data(name), Stage.FILE, None, mode
-                )
-                self.workspace.remove(name)
+                self._rename(name, taken.take(posixpath.join(posixpath.dirname(name), stem)))
+
+    def _rename(self, name: str, to: str) -> None:
+        workspace = self.workspace
+        mode = workspace.mode(name) if os.path.exists(workspace.path(name)) else None
+        workspace.put_back(to, workspace.source.data(name), Stage.FILE, None, mode)
+        workspace.remove(name)
 
     def is_changed(self, name: str) -> bool:
         """Whether the plan writes or removes a file."""

@@ -83,9 +83,13 @@ def strings_of(value: Any) -> tuple[str, ...]:
 
 
 def read_note(
-    fields: dict[str, Any], body: str, name: str, link: Link | None, topic: tuple[str, ...],
+    fields: dict[str, Any],
+    body: str,
+    name: str,
+    link: Link | None,
+    topic: tuple[str, ...],
     origin: Origin,
-) -> Entry | None:  # fmt: skip
+) -> Entry | None:
     """Return a file's note, or None if it says nothing. `name` is relative to the folder."""
     own_name, description = text_of(fields.get("name")), text_of(fields.get("description"))
     label, hook = (link.label, link.hook) if link else (None, text_of(fields.get("hook")))
@@ -151,14 +155,12 @@ def note(entry: Entry, *, is_private: bool, with_hook: bool) -> str:
     if is_private:
         metadata |= dict(list(unknown_fields(entry).items())[:15])  # The client reads 30 lines.
     title = bullets.one_line(captions.title_of(entry))
+    description = entry.description or entry.hook or captions.summary(entry.text, title) or title
     fields = {
         "name": own_name or names.slug(title),
         # A project's linter wants each file to have a title.
         "title": None if is_private or entry.text.lstrip().startswith("# ") else title,
-        "description": entry.description
-        or entry.hook
-        or captions.summary(entry.text, title)
-        or title,
+        "description": description,
         "metadata": metadata,
     }
     return frontmatter.join(fields, trim(entry.text))
@@ -219,6 +221,6 @@ def index(name: str, caption: Caption, lines: str, project: str | None = None) -
 
 
 def with_header(name: str, caption: Caption, metadata: dict[str, Any], lines: str) -> str:
-    """The description is the hook, by which a reader tells that nobody has added to the pointer."""
+    """The description repeats the hook, so that a reader can tell if the pointer was edited."""
     fields = {"name": stem_of(name), "title": caption.label, "description": caption.hook}
     return frontmatter.join(fields | {"metadata": metadata}, lines).removesuffix("\n")

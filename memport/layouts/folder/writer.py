@@ -238,10 +238,8 @@ class TopicFolderWriter:
         while self._changed:  # A sub-index changes last, with the pointers that it holds.
             file = min(self._changed, key=self.topic_folder.indexes.__contains__)
             entries = list(self._changed.pop(file).values())
-            group, draft = (
-                self.topic_folder.groups.get(file),
-                self.workspace.draft(file, Stage.FILE),
-            )
+            group = self.topic_folder.groups.get(file)
+            draft = self.workspace.draft(file, Stage.FILE)
             if group and group.body and not (body := str(group.body)):
                 self._remove_file(file)
                 continue

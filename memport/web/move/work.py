@@ -42,7 +42,7 @@ class Written:
 @dataclass
 class Work:
     draft: Draft = field(default_factory=Draft)
-    typed: dict[str, str] = field(default_factory=dict)  # What stands in fields and is not sent.
+    typed: dict[str, str] = field(default_factory=dict)  # What is typed and not yet sent.
     handover: Handover | None = None
     written: Written | None = None
     arrived: Draft = field(default_factory=Draft)  # What the new product says that it has.
