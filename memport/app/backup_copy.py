@@ -1,9 +1,12 @@
 """What a snapshot keeps of one source: its files' bytes, and what the manifest says of them."""
 
+import os
 import posixpath
+import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,7 +84,7 @@ def copy_of(machine: Machine, memory: SourceMemory) -> Copy:
         saved = replace(saved, read_as=archive.FORMAT.name, focus=_ARCHIVE, files=described)
         return Copy(memory, saved, {_ARCHIVE: data})
     content, described, notices = {}, {}, []
-    personal = _personal_files(memory)
+    personal, links = _personal_files(memory), _Links(source.root)
     for name in _files_of(machine, memory):
         try:
             content[name] = source.data(name, limits.JSON_BYTES)
@@ -90,7 +93,7 @@ def copy_of(machine: Machine, memory: SourceMemory) -> Copy:
                 source.mtime(name),
                 source.mode(name),
                 name in personal,
-                *_link_of(source.root, name),
+                *links.of(name),
             )
         except SourceError as error:
             notices.append(Notice(Code.UNREADABLE, str(error)))
@@ -105,19 +108,32 @@ def copy_of(machine: Machine, memory: SourceMemory) -> Copy:
     return Copy(memory, saved, content, notices)
 
 
-def _link_of(root: Path | None, name: str) -> tuple[str | None, bool]:
-    """Return the file of the store that another is a link to, and whether the link is symbolic."""
-    if root is None:
+class _Links:
+    """Tells which files of a store are links to others."""
+
+    def __init__(self, root: Path | None) -> None:
+        self._root = root
+        self._first_names = cache(_first_names)
+
+    def of(self, name: str) -> tuple[str | None, bool]:
+        """Return the file that another is a link to, and whether the link is symbolic."""
+        if self._root is None:
+            return None, False
+        status = os.lstat(os.path.join(self._root, name))
+        if stat.S_ISLNK(status.st_mode):
+            real, top = (self._root / name).resolve(), self._root.resolve()
+            return (real.relative_to(top).as_posix() if real.is_relative_to(top) else None), True
+        if status.st_nlink > 1:
+            path = self._root / name
+            first = self._first_names(path.parent).get((status.st_dev, status.st_ino), path)
+            return (None if first == path else first.relative_to(self._root).as_posix()), False
         return None, False
-    path = root / name
-    if path.is_symlink():
-        real, top = path.resolve(), root.resolve()
-        return (real.relative_to(top).as_posix() if real.is_relative_to(top) else None), True
-    if path.stat().st_nlink > 1:
-        beside = (one for one in sorted(path.parent.iterdir()) if not one.is_symlink())
-        first = next(one for one in beside if one.samefile(path))
-        return (None if first == path else first.relative_to(root).as_posix()), False
-    return None, False
+
+
+def _first_names(folder: Path) -> dict[tuple[int, int], Path]:
+    """Return the first name that each file has in a folder, by its device and its inode."""
+    statuses = ((path, path.lstat()) for path in sorted(folder.iterdir(), reverse=True))
+    return {(status.st_dev, status.st_ino): path for path, status in statuses}
 
 
 def _personal_files(memory: SourceMemory) -> set[str]:

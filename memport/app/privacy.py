@@ -61,7 +61,7 @@ def picked_up(machine: Machine, changes: Changes, earlier: Changes) -> list[Path
         if change.after == IGNORE_ALL and os.path.basename(path) == ".gitignore"
     )
     return machine.git.would_add(
-        Path(path)
+        path
         for path, change in changes.items()
         if change.after is not None and not change.is_bookkeeping
         if earlier.get(path) is not change and not path.startswith(hidden)

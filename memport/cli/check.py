@@ -8,6 +8,7 @@ import click
 import memport
 from memport.cli import inputs, options, terminal
 from memport.cli.report import show_files
+from memport.notices import Notice
 from memport.phrases import count
 
 
@@ -34,10 +35,8 @@ def command(sources: tuple[str, ...], fix: bool, as_json: bool, **how: Any) -> N
             found = memport.check(*named, **how)
     if as_json:
         terminal.show_json(found.as_json() | {"files": fixed.as_json()["files"] if fixed else []})
-    else:
-        for finding in found.findings:
-            terminal.show(f"{terminal.place(finding.file, finding.line)}: {finding.message}")
-            terminal.show(f"  Fix: {finding.fix}", dim=True)
+    elif found.findings:
+        click.echo("\n".join(map(_with_its_fix, found.findings)))
     stores = count(len(found.sources), "store")
     terminal.say(f"{count(len(found.findings), 'finding')} in {stores}", bold=True)
     if not (sources or how["user_level"]):
@@ -46,3 +45,8 @@ def command(sources: tuple[str, ...], fix: bool, as_json: bool, **how: Any) -> N
         show_files(fixed, is_done=True, verbose=False)
         terminal.say("`memport undo` takes this back.")
     sys.exit(1 if found.findings else 0)
+
+
+def _with_its_fix(finding: Notice) -> str:
+    said = terminal.styled(f"{terminal.place(finding.file, finding.line)}: {finding.message}")
+    return said + "\n" + terminal.styled(f"  Fix: {finding.fix}", dim=True)

@@ -91,11 +91,11 @@ def _where_to_paste(outputs: Sequence[Output]) -> Iterator[Notice]:
 def show_files(plan: Plan, *, is_done: bool, verbose: bool) -> None:
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for change in reversed(plan.changes if verbose else plan.memory_changes):
-        groups[change.action, os.path.dirname(change.path)].append(mask(change.path))
+        groups[change.action, os.path.dirname(change.path)].append(change.path)
     for (action, folder), paths in groups.items():
         verb = action if is_done else _PLANNED[action]
         if verbose or len(paths) == 1:
-            say("\n".join(f"  {verb} {short(path)}" for path in reversed(paths)))
+            say("\n".join(f"  {verb} {short(mask(path))}" for path in reversed(paths)))
         else:
             say(f"  {verb} {len(paths):,} files in {short(os.path.join(folder, '')) or './'}")
 

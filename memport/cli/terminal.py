@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import click
@@ -53,9 +52,9 @@ def show_json(value: Any) -> None:
 
 def short(path: str | os.PathLike[str]) -> str:
     """Return a path as a person would type it here."""
-    text = os.fspath(path)
-    for folder, start in ((os.getcwd(), ""), (str(Path.home()), "~" + os.sep)):
-        if text.startswith(folder + os.sep) and (start or folder != str(Path.home())):
+    text, home = os.fspath(path), os.path.normpath(os.path.expanduser("~"))
+    for folder, start in ((os.getcwd(), ""), (home, "~" + os.sep)):
+        if text.startswith(folder + os.sep) and (start or folder != home):
             return mask(start + text[len(folder) + 1 :])
     return mask(text)
 

@@ -4,8 +4,9 @@ import errno
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from hashlib import sha256
+from io import BufferedWriter
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from typing import NamedTuple
 from memport import progress
 from memport.model import digest
 
-_MANY, _THREADS = 32, 8
+_MANY, _THREADS = 32, 16
 _OPEN_AT_ONCE = 128  # macOS lets a process have 256 files open.
 PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
 
@@ -57,14 +58,25 @@ def replace(path: str, data: bytes) -> None:
 
 
 def replace_all(every: Sequence[NewFile]) -> None:
-    """Write files in any order. An existing one keeps its mode, owner and hard links.
+    """Write files in any order. An existing one keeps its mode, owner and hard links."""
+    _write_all(every, _replacing)
 
-    Waiting for the disk takes most of the time, so many files wait together. Each is still safely
-    on the disk before it is put in place.
+
+def create_all(every: Sequence[NewFile]) -> None:
+    """Write new files straight to their places, in a folder that nothing reads until it is whole."""
+    _write_all(every, _creating)
+
+
+def _write_all(
+    every: Sequence[NewFile], writing: Callable[[NewFile], AbstractContextManager[int]]
+) -> None:
+    """Waiting for the disk takes most of the time, so many files wait together.
+
+    Each is still safely on the disk before `writing` goes on with it.
     """
     if len(every) < _MANY:
         for new in every:
-            with _replacing(new) as descriptor:
+            with writing(new) as descriptor:
                 os.fsync(descriptor)
         return
     from concurrent.futures import ThreadPoolExecutor, wait
@@ -73,10 +85,37 @@ def replace_all(every: Sequence[NewFile]) -> None:
     with ThreadPoolExecutor(_THREADS) as pool:
         while batch := list(islice(waiting, _OPEN_AT_ONCE)):
             with ExitStack() as stack:
-                descriptors = [stack.enter_context(_replacing(new)) for new in batch]
-                syncs = [pool.submit(os.fsync, descriptor) for descriptor in descriptors]
+                descriptors = [stack.enter_context(writing(new)) for new in batch]
+                syncs = [pool.submit(_sync, descriptors[n::_THREADS]) for n in range(_THREADS)]
                 for sync in wait(syncs).done:
                     sync.result()
+
+
+def _sync(descriptors: Iterable[int]) -> None:
+    for descriptor in descriptors:
+        os.fsync(descriptor)
+
+
+def _create(path: str, mode: int) -> BufferedWriter:
+    return open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))
+
+
+def _create_temporary(path: str, mode: int) -> BufferedWriter:
+    try:
+        return _create(path, mode)
+    except FileExistsError:  # An interrupted run has left it.
+        discard(path)
+        return _create(path, mode)
+
+
+@contextmanager
+def _creating(new: NewFile) -> Iterator[int]:
+    with _create(new.path, new.mode or 0o666) as file:
+        file.write(new.data)
+        file.flush()
+        yield file.fileno()
+    if new.mtime is not None:
+        os.utime(new.path, ns=(new.mtime, new.mtime))
 
 
 @contextmanager
@@ -86,12 +125,9 @@ def _replacing(new: NewFile) -> Iterator[int]:
     old = os.stat(path) if os.path.exists(path) else None
     if old and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, "The file is read-only", path)
-    discard(temporary)
     first_mode = PRIVATE_FILE if old else new.mode or 0o666
     try:
-        with open(
-            temporary, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)
-        ) as file:
+        with _create_temporary(temporary, first_mode) as file:
             file.write(new.data)
             file.flush()
             yield file.fileno()

@@ -1,6 +1,7 @@
 """A snapshot is a dated private folder with the files that held memory, and a manifest of them."""
 
 import datetime
+import os
 import shutil
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -213,10 +214,11 @@ def _write_store(
     about = names.slug(f"{saved.format} {projects.short_name(saved.project or '')}")
     saved = replace(saved, folder=taken.take(f"stores/{about}", ""))
     stored = names_to_store(content)
-    paths = {name: str(snapshot / f"{saved.folder}/{stored[name]}") for name in content}
+    root = str(snapshot / saved.folder)
+    paths = {name: os.path.join(root, *stored[name].split("/")) for name in content}
     for folder in files.missing_folders(paths.values()):
         files.make_private_folder(Path(folder))
-    files.replace_all(
+    files.create_all(
         [NewFile(paths[name], content[name], mtime=saved.files[name].mtime) for name in content]
     )
     return saved

@@ -99,17 +99,17 @@ class Git:
             self._run(path.parent, "cat-file", "blob", f":{stage}:./{path.name}") for stage in "123"
         )
 
-    def would_add(self, paths: Iterable[Path]) -> list[Path]:
+    def would_add(self, paths: Iterable[str]) -> list[Path]:
         """Return the real paths that `git add` would take. If git cannot say, that is all."""
-        checkout_of = cache(self.checkout_of)
+        checkout_of = cache(lambda folder: self.checkout_of(Path(folder)))
         by_checkout, found = defaultdict(list), []
-        for path in paths:
-            if _has_other_names(path):
-                found.append(path)
-            elif (checkout := checkout_of(path.parent)) and ".git" not in path.relative_to(
-                checkout
-            ).parts:
-                by_checkout[checkout].append(path)
+        for name in paths:
+            if _has_other_names(name):
+                found.append(Path(name))
+            elif checkout := checkout_of(os.path.dirname(name)):
+                path = Path(name)
+                if ".git" not in path.parts[len(checkout.parts) :]:
+                    by_checkout[checkout].append(path)
         for checkout, inside in by_checkout.items():
             if not _is_codex_baseline(checkout):
                 ignored = self.ignored(inside)
@@ -117,7 +117,7 @@ class Git:
         return found
 
     def would_commit(self, path: Path) -> bool:
-        return bool(self.would_add([Path(os.path.realpath(path))]))
+        return bool(self.would_add([os.path.realpath(path)]))
 
     def cannot_ignore(self, path: Path) -> bool:
         """Whether git would take a file whatever `info/exclude` says: it is tracked, or let in."""
@@ -168,7 +168,7 @@ class Git:
         return None if done.returncode else done.stdout
 
 
-def _has_other_names(path: Path) -> bool:
+def _has_other_names(path: Path | str) -> bool:
     """Nothing tells where a hard link's other names are, so one may be in any repository."""
     return os.path.isfile(path) and os.stat(path).st_nlink > 1
 
