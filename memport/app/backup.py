@@ -191,7 +191,7 @@ def _emptied(machine: Machine, memory: Memory, place: Path) -> Iterator[Notice]:
         if one.entries or one.format in in_use or not is_clean:
             continue
         copy = copy_of(machine, one)
-        for last in _snapshots_before([copy], snapshots.history(place)[0])[:1]:
+        for last in _snapshots_around([copy], snapshots.history(place)[0])[0][:1]:
             entries = count(sum(saved.entries for saved in last.stores), "entry")
             message = Cause.PLAIN.worded(
                 f"holds no memory, so all is forgotten. The last backup has {entries}, and "
@@ -223,30 +223,27 @@ class _Comparison(NamedTuple):
     fault: Notice | None = None
 
 
-def _snapshots_of(copies: list[Copy], history: list[Snapshot]) -> list[Snapshot]:
-    """Return a source's part of each snapshot, the earliest first."""
+def _snapshots_around(
+    copies: list[Copy], history: list[Snapshot]
+) -> tuple[list[Snapshot], list[Snapshot]]:
+    """Return a source's part of the earlier snapshots and of the later ones, nearest first."""
     identity = identity_of(copies[0].saved)
+    day = max(copy.saved.exported or "" for copy in copies)
     parts = (
         one._replace(stores=[saved for saved in one.stores if identity_of(saved) == identity])
         for one in history
     )
-    return sorted((one for one in parts if one.stores), key=lambda one: (one.day, one.created))
-
-
-def _is_later(snapshot: Snapshot, copies: list[Copy]) -> bool:
-    day = max(copy.saved.exported or "" for copy in copies)
-    return bool(day) and snapshot.day > day
-
-
-def _snapshots_before(copies: list[Copy], history: list[Snapshot]) -> list[Snapshot]:
-    """Return a source's part of each snapshot that is not from a later day, the latest first."""
-    return [one for one in reversed(_snapshots_of(copies, history)) if not _is_later(one, copies)]
+    earlier: list[Snapshot] = []
+    later: list[Snapshot] = []
+    for one in sorted((one for one in parts if one.stores), key=lambda one: (one.day, one.created)):
+        (later if day and one.day > day else earlier).append(one)
+    return earlier[::-1], later
 
 
 def _compare(machine: Machine, copies: list[Copy], history: list[Snapshot]) -> _Comparison:
     """Compare a source with the snapshots on both sides of it. A late backup has one after it."""
-    compared = _compare_with_last(machine, copies, history)
-    later = (one for one in _snapshots_of(copies, history) if _is_later(one, copies))
+    earlier, later = _snapshots_around(copies, history)
+    compared = _compare_with_last(machine, copies, earlier)
     whole = next((one for one in later if not any(s.is_incomplete for s in one.stores)), None)
     if whole is None or compared.same_in:
         return compared
@@ -259,13 +256,13 @@ def _compare(machine: Machine, copies: list[Copy], history: list[Snapshot]) -> _
 
 
 def _compare_with_last(
-    machine: Machine, copies: list[Copy], history: list[Snapshot]
+    machine: Machine, copies: list[Copy], latest_first: list[Snapshot]
 ) -> _Comparison:
     """Compare a source with the snapshot that comes before it."""
     first = copies[0].saved
     now = gather([copy.memory for copy in copies])
     summary = BackupSummary(first.format, first.label, len(now.entries), None)
-    for snapshot in _snapshots_before(copies, history):
+    for snapshot in latest_first:
         earlier = snapshot.stores
         try:
             if fingerprint_of(earlier) == fingerprint_of([copy.saved for copy in copies]):

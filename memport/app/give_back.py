@@ -16,6 +16,7 @@ from memport.app.erased import Erased
 from memport.app.memory import Memory, SourceMemory
 from memport.app.options import Options
 from memport.app.plan import Plan
+from memport.app.read_snapshot import read_stores
 from memport.app.restore import destination_of, plan_restore
 from memport.app.select import Filter
 from memport.app.send import Sender
@@ -84,7 +85,7 @@ def to_store(
     if list(entries) == list(memory.entries) and is_gone(machine, saved):
         policy = Policy(readd=True, prefer=prefer)  # Its files then come back byte for byte.
         safe = safe_snapshot(snapshot)
-        sources = memory_in(machine, safe).sources
+        sources = read_stores(machine, safe)
         return plan_restore(machine, safe, sources, mapping, policy, with_erased)
     destination = destination_of(machine, format, saved, mapping, {})
     if destination is None:

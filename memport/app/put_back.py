@@ -7,13 +7,14 @@ snapshot's copy is put beside it.
 import posixpath
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from memport import limits
 from memport.app import prepare
 from memport.app.continuity import Continuity
 from memport.app.memory import SourceMemory, gather
-from memport.app.read_snapshot import as_copies_from
+from memport.app.read_snapshot import as_copies
 from memport.app.restore_guards import MARK, allowed_files, file_of, keep_private_files_from_git
 from memport.causes import Cause
 from memport.contract import Destination, Stage, Workspace
@@ -56,7 +57,7 @@ class StoreRestore:
         mapping: Mapping[str, str],
         policy: Policy,
     ) -> None:
-        self.saved, self.destination = saved, destination
+        self.saved, self.memory, self.destination = saved, memory, destination
         self.continuity, self.policy = continuity, policy
         self.format, self.machine = memory.format, destination.machine
         self.notices: list[Notice] = []
@@ -67,8 +68,7 @@ class StoreRestore:
         place = str(self.format.store_place(self._path, self.machine))
         identities = continuity.identities
         identities.continue_from(self.format.name, place, saved.source_ids)
-        own_id = identities.private_id(self.format.name, place)
-        self.memory = memory if saved.source_ids else as_copies_from(memory, own_id)
+        self._own_id = identities.private_id(self.format.name, place)
         old_paths = {saved.path, *(entry.project for entry in memory.entries)}
         self._moved = {
             old: projects.remap(old, mapping) for old in old_paths if old and projects.is_path(old)
@@ -179,8 +179,10 @@ class StoreRestore:
         self.notices.append(Notice(Code.NOT_MEMORY, message, self.memory.source.where(name)))
         return "held", f"its file is no {self.format.name} file"
 
+    @cached_property
     def _offered(self) -> Offered:
-        memory = gather([self.memory])
+        """The saved entries, ready for a merge. A store that is gone altogether needs none."""
+        memory = gather([as_copies(self.saved, self.memory, self._own_id)])
         candidates = prepare.candidates_of(memory, (), {})
         if self.format.projects == "one":
             candidates = [one.with_entry(one.entry.but(project=None)) for one in candidates]
@@ -212,7 +214,7 @@ class StoreRestore:
             source,
             reading,
             self._path,
-            self._offered(),
+            self._offered,
             self.continuity.identities,
             self.continuity.last_seen,
         )
@@ -322,7 +324,7 @@ class StoreRestore:
             self.continuity.identities,
             self.continuity.last_seen,
         )
-        merged = merge.run(self._offered(), self.policy)
+        merged = merge.run(self._offered, self.policy)
         self.notices += [notice for notice in merged.notices if notice.code is Code.NOT_LOADED]
         results = (merged.results[number] for number in range(len(before)))
         return [

@@ -17,7 +17,13 @@ from memport.sources import Source
 
 
 def read_snapshot(machine: Machine, snapshot: Snapshot) -> list[SourceMemory]:
-    """Read each store that a snapshot holds."""
+    """Read each store that a snapshot holds, with its entries as copies of the store's own."""
+    stores = zip(snapshot.stores, read_stores(machine, snapshot), strict=True)
+    return [as_copies(saved, memory) for saved, memory in stores]
+
+
+def read_stores(machine: Machine, snapshot: Snapshot) -> list[SourceMemory]:
+    """Read each store as its files stand. Before a merge, its entries need `as_copies`."""
     return [read_saved(machine, snapshot, one, snapshot.open(one)) for one in snapshot.stores]
 
 
@@ -32,12 +38,10 @@ def read_saved(
     store = Store(
         saved.format, Path(saved.path or ""), saved.project, saved.user_level, saved.agent
     )
-    ignored = [name for name, file in saved.files.items() if file.personal]
+    ignored = {name for name, file in saved.files.items() if file.personal}
     name = f"{snapshot.source.root} {saved.folder}"
     memory = replace(read_source(machine, saved_as, source, name, store, ignored), format=format)
-    if saved.is_incomplete:
-        memory = _marked_incomplete(memory)
-    return as_copies_from(memory, saved.source_ids[0]) if saved.source_ids else memory
+    return _marked_incomplete(memory) if saved.is_incomplete else memory
 
 
 def _marked_incomplete(memory: SourceMemory) -> SourceMemory:
@@ -49,8 +53,14 @@ def _marked_incomplete(memory: SourceMemory) -> SourceMemory:
     return replace(memory, reading=reading)
 
 
-def as_copies_from(memory: SourceMemory, store_id: str) -> SourceMemory:
-    """Return a saved store's entries as copies of those that the store itself had."""
+def as_copies(saved: SnapshotStore, memory: SourceMemory, store_id: str = "") -> SourceMemory:
+    """Return a saved store's entries as copies of those that the store itself had.
+
+    `store_id` stands in where the snapshot does not know the store's id.
+    """
+    store_id = saved.source_ids[0] if saved.source_ids else store_id
+    if not store_id:
+        return memory
     signer = Signer("")
     entries = []
     for entry in memory.entries:

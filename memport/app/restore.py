@@ -14,7 +14,7 @@ from memport.app.memory import SourceMemory, gather
 from memport.app.missing import refuse_missing
 from memport.app.plan import Plan, in_order
 from memport.app.put_back import StoreRestore
-from memport.app.read_snapshot import read_snapshot
+from memport.app.read_snapshot import as_copies, read_stores
 from memport.app.route import real_mapping
 from memport.causes import Cause
 from memport.contract import Destination, Format, Output
@@ -54,7 +54,7 @@ def restore(
     loaded = safe_snapshot(snapshots.load(source))
     mapping = {loaded.home: str(machine.home)} | real_mapping(machine, map)
     policy = convert.policy_of(readd=True, prefer=prefer)
-    return plan_restore(machine, loaded, read_snapshot(machine, loaded), mapping, policy, readd)
+    return plan_restore(machine, loaded, read_stores(machine, loaded), mapping, policy, readd)
 
 
 def plan_restore(
@@ -65,7 +65,7 @@ def plan_restore(
     policy: Policy,
     readd: bool,
 ) -> Plan:
-    """Plan to put back a snapshot's stores. `sources` has the memory of each."""
+    """Plan to put back a snapshot's stores. `sources` is what `read_stores` gives for it."""
     generation = Journal(machine.state_folder).generation()
     changes: Changes = {}
     continuity = Continuity(machine)
@@ -80,7 +80,7 @@ def plan_restore(
         notices += keep_out.notices_about(cleared.shortened)
     for saved, memory in stores:
         if saved.path is None:
-            handed = _hand_over(machine, snapshot, memory, readd)
+            handed = _hand_over(machine, snapshot, as_copies(saved, memory), readd)
             results += handed.results
             notices += handed.notices
             outputs += handed.outputs

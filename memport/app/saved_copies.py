@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memport import limits
 from memport.app.clear_snapshot import Cleared, clear_snapshot
 from memport.app.find import is_in_file
-from memport.app.read_snapshot import read_snapshot
+from memport.app.read_snapshot import read_stores
 from memport.causes import Cause
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
@@ -25,9 +25,7 @@ def plan(machine: Machine, wanted: Wanted, changes: Changes, *, purge: bool) -> 
     for snapshot in every:
         try:
             if purge:
-                cleared = clear_snapshot(
-                    machine, snapshot, read_snapshot(machine, snapshot), wanted
-                )
+                cleared = clear_snapshot(machine, snapshot, read_stores(machine, snapshot), wanted)
                 _rewrite(snapshot, cleared, changes)
             else:
                 holding += _has(snapshot, wanted)

@@ -119,10 +119,16 @@ class Workspace(FolderTree):
         self._on_disk: dict[str, bytes] = {}
         self._exists: dict[str, bool] = {}
         self._drafts: dict[str, Draft] = {}
+        self._real_paths: dict[str, str] = {}
         self._real_folders: dict[str, str] = {}
 
     def real(self, name: str) -> str:
         """Return the path that writing to a name would change, with links resolved."""
+        if name not in self._real_paths:
+            self._real_paths[name] = self._resolve(name)
+        return self._real_paths[name]
+
+    def _resolve(self, name: str) -> str:
         path = self.path(name)
         if name not in self._plain_files and os.path.islink(path):
             return os.path.realpath(path)

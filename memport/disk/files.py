@@ -32,8 +32,8 @@ class NewFile(NamedTuple):
 
 def content_of(path: str) -> bytes | None:
     try:
-        with open(path, "rb") as file:
-            return file.read()
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
     except (FileNotFoundError, NotADirectoryError):
         return None
 
@@ -63,7 +63,7 @@ def replace_all(every: Sequence[NewFile]) -> None:
 
 
 def create_all(every: Sequence[NewFile]) -> None:
-    """Write new files straight to their places, in a folder that nothing reads until it is whole."""
+    """Write new files straight to their places, in a folder that is not yet in use."""
     _write_all(every, _creating)
 
 

@@ -9,7 +9,7 @@ import stat
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -262,14 +262,15 @@ def changed_since(run: Run) -> list[str]:
     """
     made = set(run.folders)
 
-    def has_moved(step: Step) -> bool:
-        folders = map(str, Path(step.path).parents)
-        return not os.path.isdir(next(folder for folder in folders if folder not in made))
+    @cache
+    def has_moved(folder: str) -> bool:
+        return has_moved(os.path.dirname(folder)) if folder in made else not os.path.isdir(folder)
 
     return [
         step.path
         for step in run.steps
-        if _hash_of(step) not in (step.old, step.new) or (step.new and has_moved(step))
+        if _hash_of(step) not in (step.old, step.new)
+        or (step.new and has_moved(os.path.dirname(step.path)))
     ]
 
 
@@ -311,7 +312,7 @@ def _take_back(run: Run, keep: Collection[str]) -> list[Change]:
             files.replace_all([NewFile(step.path, old, step.mode, step.mtime)])
         files.discard(files.temporary_for(step.path))
         if is_ours:
-            name = Path(step.path).as_posix()
+            name = step.path.replace(os.sep, "/")
             undone.append(
                 Change(step.path, now, old, is_bookkeeping=is_ledger_file(name) or "/.git/" in name)
             )

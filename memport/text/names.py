@@ -66,4 +66,5 @@ def _folded(name: str) -> str:
 
 def folders_of(name: str) -> list[str]:
     """Return the path of each folder that a file is in, the outermost first."""
-    return [name[:end] for end, letter in enumerate(name) if letter == "/"]
+    parts = name.split("/")
+    return ["/".join(parts[:depth]) for depth in range(1, len(parts))]

@@ -12,6 +12,8 @@ from memport.contract import (
     Notice,
     Reading,
     Source,
+    Stage,
+    Workspace,
 )
 from memport.formats.claude_code import findings, reader
 from memport.formats.claude_code.index import load_of
@@ -85,7 +87,12 @@ class ClaudeCode(Format):
     def after_restore(
         self, destination: Destination, saved: Source, restored: Mapping[str, str]
     ) -> None:
-        self._open_store(destination).list_restored(saved, restored)
+        store = Workspace(destination.path, destination.changes)
+        has_nothing_else = all(map(saved.has, reader.files(store.source)))
+        if has_nothing_else and saved.has(INDEX) and not store.has(INDEX):
+            store.copy(saved, INDEX, INDEX, Stage.INDEX)  # No note need be read for that.
+        else:
+            self._open_store(destination).list_restored(saved, restored)
 
     def _open_store(self, destination: Destination) -> "AutoMemory":
         """Open a store, or the one inside a folder under `projects/`."""
