@@ -220,6 +220,29 @@ def test_each_of_many_files_is_on_the_disk_before_it_is_put_in_place(project, mo
     assert all(placed)
 
 
+def test_each_file_of_a_snapshot_is_on_the_disk_before_the_snapshot_has_its_name(monkeypatch):
+    make_store(store_of("."), {f"n{n}": f"Gauge {n}" for n in range(150)})
+    folder, synced, really_sync = snapshot_signs.default_folder(Machine.current()), set(), os.fsync
+
+    def sync(descriptor):
+        really_sync(descriptor)
+        if not any(folder.glob("[!.]*")):
+            synced.add(os.fstat(descriptor).st_ino)
+
+    monkeypatch.setattr(os, "fsync", sync)
+    saved = [path for path in memport.backup().snapshot.rglob("*") if path.is_file()]
+    assert len(saved) > 150
+    assert {path.stat().st_ino for path in saved} <= synced
+
+
+def test_a_temporary_file_that_was_left_behind_is_no_obstacle(project):
+    index = make_store(store_of(project), {"own": "Mine"}) / "MEMORY.md"
+    left = write(files.temporary_for(str(index)), "Half of an ind")
+    convert([Entry("New")], "claude-code")
+    assert texts("claude-code") == ["Mine", "New"]
+    assert not left.exists()
+
+
 @pytest.mark.parametrize("step", [60, 200, 260, 420])
 def test_a_full_disk_among_many_files_leaves_nothing_behind(project, step):
     store = make_store(store_of(project), {"own": "Mine"})
