@@ -48,7 +48,7 @@ class Continuity:
                 whole = info if info.files_read is None else self._whole_store(info)
                 versions = frozenset([*info.versions.split(), *(whole or info).versions.split()])
                 self.last_seen.recognise(info.format, info.place, versions, stores_before)
-                # What a deletion has left is never noted, so it is new in every later run too.
+                # The line of a deleted note is never noted, so every later run knows it as such.
                 deleted = filter(self.is_left_by_deletion, leftovers[info])
                 versions -= {version_of(entry, self.identities.signer) for entry in deleted}
                 seen = Seen(info.format, info.place, versions)
@@ -101,11 +101,8 @@ class Continuity:
         """Treat the copy of a whole store as its move, if the store's project is gone."""
         format, machine = memory.format, self.machine
         store = memory.store or stores.store_at(machine, format, memory.source)
-        if (
-            not (store and store.project)
-            or machine.folder_of(store.project)
-            or not memory.info.is_store
-        ):
+        is_project_gone = store and store.project and not machine.folder_of(store.project)
+        if not (is_project_gone and memory.info.is_store):
             return
         place = format.store_place(destination.path, machine)
         earlier = self.identities.every_private_id(format.name, memory.info.place)

@@ -121,7 +121,7 @@ def plan_with(sender: Sender, format: Format, dest: PathLike | None) -> Plan:
     changes = sender.changes
     refuse_foreign_links(machine, changes.values())
     if changes:
-        sender.continuity.identities.save_continued(changes)
+        identities.save_continued(changes)
     state = sender.continuity.state_changes(has_changes=bool(changes or refusals.state_changes))
     return Plan(
         f"convert to {format.name}",

@@ -57,14 +57,12 @@ class StoreErasure:
         names = [name for name in self._names if source.has(name) and not is_ledger_file(name)]
         files = {name: FileText.of(source.data(name, limits.JSON_BYTES)) for name in names}
         prose = {name: file for name, file in files.items() if is_prose(name, file.text)}
-        if (
-            self.before.source.named_file in files.keys() - prose.keys()
-            or not self.format.is_markdown()
-        ):
+        others = files.keys() - prose.keys()
+        if self.before.source.named_file in others or not self.format.is_markdown():
             self._erase_entries(wanted)
         else:
             done = self._erase_prose(prose, wanted)
-            for name in files.keys() - prose.keys():
+            for name in others:
                 if (to := done.moved(name)) != name:
                     self.renamed[name] = to
                     self.workspace.copy(source, name, to)

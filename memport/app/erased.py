@@ -1,13 +1,11 @@
 """The texts that `forget` has erased, kept as hashes so that no run brings one back.
 
 `Erased` is a `Wanted`: `is_in`, `text_without` and `entry_without` tell and take out the erased
-passages of any text or entry. The hashes are keyed with the owner id, and lie beside it. A
-line with one hash alone is a whole entry, whose words other entries may still have.
+passages of any text or entry. The hashes are keyed with the owner id, and their file lies beside
+that. A line with a single hash stands for a whole entry, whose words other entries may still have.
 
-To tell another machine, send no hash: it has another key, and a key that travels would let anyone
-who sees it test guesses. Send a place instead. Take a text that both machines have, such as the
-version of an entry that `forget` replaced, and send its id with `spans(folded(text))`. The other
-machine calls `add(folded(text)[span.start : span.stop].decode())` on its own copy, then `save`.
+No hash goes to another machine, since a key that travels would let anyone who sees it test guesses.
+`merge/machines/erasures.py` tells it where the text stands in a version that both machines have.
 """
 
 from collections.abc import Iterator

@@ -38,9 +38,8 @@ def _save(
     ours = Journal(machine.state_folder).written()
 
     def is_ours(name: str) -> bool:
-        return files.checksum(files.content_of(workspace.real(name))) in ours.get(
-            workspace.real(name), ()
-        )
+        real = workspace.real(name)
+        return files.checksum(files.content_of(real)) in ours.get(real, ())
 
     taken = names.Names(())
     going_to: dict[str, list[str]] = defaultdict(list)

@@ -102,12 +102,10 @@ def phrase_of(text: str) -> Phrase:
 
 def _hits_of(found: Collection[Searched]) -> list[Hit]:
     """Return each hit once, though several clients may load its file."""
-    once = {(os.path.realpath(hit.file), *hit[3:]): hit for hit in reversed(list(_every(found)))}
-    return [hit for hit in _every(found) if once[os.path.realpath(hit.file), *hit[3:]] is hit]
-
-
-def _every(found: Collection[Searched]) -> Iterator[Hit]:
-    return (hit for one in found for hits in one.hits.values() for hit in hits)
+    once: dict[object, Hit] = {}
+    for hit in (hit for one in found for hits in one.hits.values() for hit in hits):
+        once.setdefault((os.path.realpath(hit.file), hit.line, hit.text), hit)
+    return list(once.values())
 
 
 def search(
@@ -268,9 +266,8 @@ def _in_entries(
     reading = format.read(source, machine)
     if reading.gaps:  # A damaged line gives no entry, but may hold the text.
         name, damaged = source.only_file(), {gap.line for gap in reading.gaps}
-        for number, text in enumerate(
-            source.decode(source.data(name, limits.JSON_BYTES)).split("\n"), 1
-        ):
+        lines = source.decode(source.data(name, limits.JSON_BYTES)).split("\n")
+        for number, text in enumerate(lines, 1):
             if number in damaged and is_in_file(wanted, name, text.encode()):
                 yield number, "(a damaged line)"
     for entry in reading.entries:

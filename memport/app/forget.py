@@ -75,9 +75,9 @@ def forget_all(
     found, notices = searched.stores, list(searched.notices)
     changes: Changes = {}
     continuity = Continuity(machine)
-    erasures = {n: one for n, s in enumerate(found) if (one := _erasure_of(machine, s, changes))}
-    erase(list(erasures.values()), wanted, continuity.identities.signer)
-    for one in erasures.values():
+    erasures = [one for store in found if (one := _erasure_of(machine, store, changes))]
+    erase(erasures, wanted, continuity.identities.signer)
+    for one in erasures:
         one.keep_renamed_files_as_private()
         _note_new_versions(continuity, one)
     notices += out_of_reach.in_stores(machine, found, wanted, changes)
@@ -130,7 +130,7 @@ def _erasure_of(machine: Machine, searched: Searched, changes: Changes) -> Store
 
 
 def _note_new_versions(continuity: Continuity, erasure: StoreErasure) -> None:
-    """What is left of an entry must not seem lost at its source. After `undo`, nor must the old."""
+    """Note what is left of each entry beside its old text, which `undo` may bring back."""
     info = erasure.after.info
     seen = Seen(info.format, info.place, frozenset(info.versions.split()))
     store_id = continuity.identities.private_id(info.format, info.place)

@@ -24,15 +24,10 @@ def refuse_foreign_links(machine: Machine, changes: Iterable[Change]) -> None:
         if change.named_as is None:
             continue
         named, real = Path(change.named_as), Path(change.path)
-        is_other_kind = (
-            named.is_symlink()
-            and _kind_of(named) != _kind_of(real)
-            and (
-                named.suffix.lower() in _MARKDOWN
-                or change.is_bookkeeping
-                or named.name == ".gitignore"
-            )
+        has_a_fixed_kind = (
+            named.suffix.lower() in _MARKDOWN or change.is_bookkeeping or named.name == ".gitignore"
         )
+        is_other_kind = has_a_fixed_kind and named.is_symlink() and _kind(named) != _kind(real)
         is_gits_own = ".git" in real.parts and ".git" not in named.parts
         link = named if is_other_kind else next(filter(is_foreign, _links_in(named)), None)
         if link or is_gits_own:
@@ -45,10 +40,9 @@ def refuse_foreign_links(machine: Machine, changes: Iterable[Change]) -> None:
             )
 
 
-def _kind_of(path: Path) -> str:
-    is_markdown = path.suffix.lower() in _MARKDOWN or (
-        path.name[:1] == "." and path.name.endswith("rules")
-    )
+def _kind(path: Path) -> str:
+    is_rules_file = path.name.startswith(".") and path.name.endswith("rules")
+    is_markdown = is_rules_file or path.suffix.lower() in _MARKDOWN
     return ".md" if is_markdown else path.suffix or path.name
 
 

@@ -40,7 +40,7 @@ class Plan:
     # `apply` calls these under its lock.
     before_writing: Callable[[], None] | None = None
     after_writing: Callable[[], None] | None = None
-    # If this is set, the journal then loses each run with a file for whose path and bytes it holds.
+    # A test of a file's path and bytes. The journal loses each run that has a file which passes.
     purges: Callable[[str, bytes], bool] | None = None
 
     def __repr__(self) -> str:

@@ -30,9 +30,9 @@ def same_project(
     def is_same(here: Project, there: Project) -> bool:
         if here == there or "" in (here, there):
             return True
-        return there not in named_here and (
-            not named_here or (is_one_project and there is not None)
-        )
+        if there in named_here:
+            return False
+        return not named_here or (is_one_project and there is not None)
 
     return is_same
 

@@ -84,6 +84,7 @@ def _summary(machine: Machine, memory: SourceMemory) -> StoreSummary:
     if not sizes and source.named_file:  # A database is not read as a file.
         sizes = {source.named_file: store.path.stat().st_size}
     newest = max(filter(None, map(source.mtime, sizes)), default=None)
+    changed = datetime.datetime.fromtimestamp(newest / 1e9) if newest else None
     is_orphan = store.project is not None and machine.folder_of(store.project) is None
     move = f"memport convert {quoted(mask(str(store.path)))} --to {store.format} -C NEW_FOLDER"
     try:
@@ -98,9 +99,7 @@ def _summary(machine: Machine, memory: SourceMemory) -> StoreSummary:
         store.agent,
         len(memory.entries),
         sum(sizes.values()),
-        datetime.datetime.fromtimestamp(newest / 1e9).isoformat(timespec="seconds")
-        if newest
-        else None,
+        changed.isoformat(timespec="seconds") if changed else None,
         None if fullness is None else round(fullness, 3),
         is_orphan,
         move if is_orphan else None,

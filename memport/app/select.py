@@ -123,13 +123,12 @@ def _all_but(entries: Sequence[Entry], is_unwanted: Test) -> Test:
         return gist(entry.text), entry.project_key, entry.paths, entry.subject
 
     unwanted = {key(entry) for entry in entries if not entry.is_note and is_unwanted(entry)}
-    # Under a heading of its own, the same wording may be about something else.
-    return lambda entry: (
-        not (
-            is_unwanted(entry)
-            or (unwanted and not bullets.own_headings(entry.topic) and key(entry) in unwanted)
-        )
-    )
+
+    def is_near_duplicate(entry: Entry) -> bool:
+        """Under a heading of its own, the same wording may be about something else."""
+        return bool(unwanted) and not bullets.own_headings(entry.topic) and key(entry) in unwanted
+
+    return lambda entry: not (is_unwanted(entry) or is_near_duplicate(entry))
 
 
 def _projects_named(machine: Machine, entries: Sequence[Entry], names: Iterable[str]) -> set[str]:
@@ -156,9 +155,7 @@ def _mentions(patterns: Iterable[str]) -> Test:
             ) from error
 
     def mentions(entry: Entry) -> bool:
-        wording = filter(
-            None, [entry.text, entry.title, entry.hook, entry.description, *entry.topic]
-        )
+        wording = filter(None, entry.wording)
         # A phrase is the same where a line wrap or emphasis runs through it.
         spellings = (one for text in wording for one in {text, wrapping.as_read(text)})
         return any(rule.search(text) for text in spellings for rule in rules)

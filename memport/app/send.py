@@ -169,7 +169,6 @@ class Sender:
         )
         if not (is_all and source.reading.is_whole):
             return None
-        is_barred = not self.options.policy.readd and keep_out.is_in_files(
-            self.erased, source, self.machine
-        )
-        return None if is_barred else source
+        if self.options.policy.readd:
+            return source
+        return None if keep_out.is_in_files(self.erased, source, self.machine) else source

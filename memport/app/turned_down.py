@@ -62,7 +62,7 @@ def with_refusals(
     declined = set[str]().union(
         *(hashes(one, repeats.claims(one.original.text)) for one in candidates if one.is_declined)
     )
-    lifted = earlier & set[str]().union(*said.values()) - declined if readd else set()
+    lifted = (earlier & set[str]().union(*said.values())) - declined if readd else set()
     if lifted:
         _save(Workspace(identities.machine.state_folder, changes), _LIFTED, liftings, lifted)
     if added := declined - earlier:

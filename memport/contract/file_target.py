@@ -23,9 +23,8 @@ class FileTarget(Target):
         self.workspace = Workspace(destination.path.parent, destination.changes)
         self.source = self.workspace.source.but(named_file=self.name, label=str(destination.path))
         self.located = []
-        self.has_content = self.source.has(self.name) and bool(
-            self.source.data(self.name, limits.JSON_BYTES).strip()
-        )
+        data = self.source.data(self.name, limits.JSON_BYTES) if self.source.has(self.name) else b""
+        self.has_content = bool(data.strip())
         if not self.has_content:
             return
         if not self.can_add_to(self.source):

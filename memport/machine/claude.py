@@ -27,6 +27,7 @@ OVERFLOW_RULE = OVERFLOW_RULES + "memory.md"
 _MEMORY_ROOT = "CLAUDE_CODE_REMOTE_MEMORY_DIR"
 _MEMORY_FOLDER = "CLAUDE_COWORK_MEMORY_PATH_OVERRIDE"
 _DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+_DISABLE_ALL_FILES = "CLAUDE_CODE_DISABLE_CLAUDE_MDS"
 _REMOTE = "CLAUDE_CODE_REMOTE"
 _CLOUD_BACKUPS = ".cloud-memory-backups"
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
@@ -83,9 +84,7 @@ def off_switch(machine: Machine, folder: Path) -> Value | None:
     disable = variable(machine, _DISABLE, folder)
     switches = {
         _DISABLE: disable,
-        "CLAUDE_CODE_DISABLE_CLAUDE_MDS": variable(
-            machine, "CLAUDE_CODE_DISABLE_CLAUDE_MDS", folder
-        ),
+        _DISABLE_ALL_FILES: variable(machine, _DISABLE_ALL_FILES, folder),
         "CLAUDE_CODE_SIMPLE": variable(machine, "CLAUDE_CODE_SIMPLE"),
         "CLAUDE_CODE_SAFE_MODE": variable(machine, "CLAUDE_CODE_SAFE_MODE"),
     }
@@ -152,7 +151,7 @@ def _watch_for(folder: Path, subfolders: Callable[[str], list[tuple[str, str]]])
     """Watch each place at which the unknown project of a folder could turn up."""
 
     def watched(parent: str) -> list[tuple[str, str]]:
-        watch.names_like(parent, folder.name[len(projects.encode(parent)) : 200])
+        watch.names_like(parent, folder.name[len(projects.encode(parent)) : projects.LONGEST_NAME])
         return subfolders(parent)
 
     list(_on_disk(folder.anchor, folder.name, watched))
@@ -213,9 +212,9 @@ def _on_disk(
     """Walk down only into folders whose encoded path starts the name."""
     name = os.path.normcase(name)  # On Windows, a client may write it in lower case.
     for spelled, child in subfolders(parent):
-        if (encoded := os.path.normcase(spelled)) == name:
+        encoded = os.path.normcase(spelled)
+        start = f"{encoded}-"[: projects.LONGEST_NAME]
+        if encoded == name:
             yield child
-        elif name.startswith(encoded[:200]) and (
-            len(encoded) >= 200 or name.startswith("-", len(encoded))
-        ):
+        elif name.startswith(start):
             yield from _on_disk(child, name, subfolders)

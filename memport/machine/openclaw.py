@@ -12,6 +12,7 @@ from memport.machine import Machine
 from memport.machine.memo import remembered
 from memport.patterns import pattern
 from memport.sources import Reader, Source, open_file, open_folder
+from memport.sources.tree import is_hidden
 
 CONFIG, MEMORY, USER, NOTES = "openclaw.json", "MEMORY.md", "USER.md", "memory/"
 DAY = r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])"
@@ -109,11 +110,9 @@ def _agents_in(machine: Machine, state: Path) -> list[Agent]:
 
     def path_in(settings: dict[str, Any]) -> Path | None:
         path = _expanded(machine, state, config, str(settings.get("workspace") or "")).strip()
-        return (
-            machine.absolute(path.replace("~", str(_home(machine)), path[:1] == "~"))
-            if path
-            else None
-        )
+        if path.startswith("~"):
+            path = str(_home(machine)) + path[1:]
+        return machine.absolute(path) if path else None
 
     def usual_place(name: str) -> Path:
         shared = path_in(defaults)
@@ -172,11 +171,8 @@ def workspace_at(path: Path) -> Path:
     """Return the workspace that a path means: that folder, or one of its files."""
     if path.name in (USER, MEMORY):
         return path.parent
-    return (
-        path.parent.parent
-        if f"{path.parent.name}/" == NOTES and DAILY.fullmatch(path.name)
-        else path
-    )
+    is_daily_note = f"{path.parent.name}/" == NOTES and DAILY.fullmatch(path.name)
+    return path.parent.parent if is_daily_note else path
 
 
 def size_of(workspace: Source, name: str) -> int:
@@ -196,7 +192,7 @@ def markdown_files(reader: Reader) -> list[str]:
     source = reader.source
     if source.named_file:
         return [source.named_file]
-    notes = (name for name in reader.names(NOTES) if "/." not in name and name.endswith(".md"))
+    notes = (name for name in reader.names(NOTES) if not is_hidden(name) and name.endswith(".md"))
     return [*filter(source.has, [USER, MEMORY]), *people_files(source), *notes]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from memport.machine import Machine
 from memport.patterns import pattern
 
-_LONGEST_NAME = 200
+LONGEST_NAME = 200  # A longer one is cut there, and gets a hash.
 _WINDOWS_PATH = pattern(r"[A-Za-z]{1,2}:[\\/]|\\\\")
 
 
@@ -19,12 +19,12 @@ def encode(path: str) -> str:
     if sys.platform == "darwin":  # Only there does it join each accent to its letter first.
         path = unicodedata.normalize("NFC", path)
     name = dashed(path)
-    if len(name) <= _LONGEST_NAME:
+    if len(name) <= LONGEST_NAME:
         return name
     code = 0
     for unit in _utf16_units(path):
         code = (code * 31 + unit) % 2**32
-    return f"{name[:_LONGEST_NAME]}-{_base36(min(code, 2**32 - code))}"
+    return f"{name[:LONGEST_NAME]}-{_base36(min(code, 2**32 - code))}"
 
 
 def dashed(path: str) -> str:

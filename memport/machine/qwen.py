@@ -22,9 +22,8 @@ def _setting(file: Path, section: str, key: str) -> Any:
 def base_folder(machine: Machine, folder: Path | None = None) -> Path:
     """Return the folder that holds all the memory of a session that starts in a folder."""
     environment = machine.environment
-    if chosen := environment.get("QWEN_CODE_MEMORY_BASE_DIR") or environment.get(
-        "QWEN_RUNTIME_DIR"
-    ):
+    chosen = environment.get("QWEN_CODE_MEMORY_BASE_DIR") or environment.get("QWEN_RUNTIME_DIR")
+    if chosen:
         return machine.absolute(machine.expand_home(chosen))
     start = folder or machine.working_folder
     for settings in filter(None, [folder and folder / ".qwen", _home(machine)]):
@@ -44,9 +43,8 @@ def user_memory(machine: Machine) -> Path:
 def project_of(machine: Machine, folder: Path) -> Path:
     """Return the folder whose memory a session gets. Each worktree has its own."""
     scope = machine.environment.get("QWEN_CODE_MEMORY_PROJECT_SCOPE", "").strip().lower()
-    return (
-        folder if _is_local(machine) or scope == "workspace" else machine.git.project_root(folder)
-    )
+    is_by_folder = _is_local(machine) or scope == "workspace"
+    return folder if is_by_folder else machine.git.project_root(folder)
 
 
 def _is_local(machine: Machine) -> bool:

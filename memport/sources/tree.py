@@ -68,6 +68,11 @@ def is_on_a_drive(name: str) -> bool:
     return sys.platform == "win32" and name[1:3] == ":/"
 
 
+def is_hidden(name: str) -> bool:
+    """Whether a file, or a folder that it is in, has a name that starts with a dot."""
+    return "/." in f"/{name}"
+
+
 def is_clutter(name: str) -> bool:
     """Whether a file is one that a file manager leaves behind."""
     return name in _CLUTTER or name.startswith("._")

@@ -23,7 +23,7 @@ class Qualified(NamedTuple):
 
 
 def qualify(text: str, saved: str | None, paths: tuple[str, ...] = ()) -> str:
-    """Put the limits after a text. If the text itself ends like that, a backslash tells."""
+    """Put the date and paths after a text. If the text ends like that itself, it is escaped."""
     if found := _find_qualifier(text):
         text = f"{text[: found.start()]}\\{found[0]}"
     words = "; ".join(filter(None, [paths_in_words(paths), saved]))
@@ -95,9 +95,8 @@ def gist(entry: Entry, shown: str, *, description: bool = False) -> str:
     for part, text in [*((one, "") for one in names), *((one, entry.text) for one in summaries)]:
         if isinstance(part, str) and part != entry.text:
             said = " ".join([shown, *parts, text[:_COMPARED]])
-            if _says_more(part, said, is_summary=bool(text)) or (
-                part is entry.hook and conditions.of(entry)
-            ):
+            is_condition = part is entry.hook and conditions.of(entry)
+            if is_condition or _says_more(part, said, is_summary=bool(text)):
                 parts.append(part)
     return one_line(" — ".join(parts))
 
@@ -107,9 +106,8 @@ def _says_more(words: str, said: str, *, is_summary: bool) -> bool:
     own = _stems(words)
     new = own - _stems(said)
     is_rewording = is_summary and 4 * len(new) <= len(own) and new.isdisjoint(_DECISIVE)
-    return bool(new) and not (
-        is_rewording and all(word.isalpha() and word.isascii() for word in new)
-    )
+    is_rewording = is_rewording and all(word.isalpha() and word.isascii() for word in new)
+    return bool(new) and not is_rewording
 
 
 def description_adds_much(entry: Entry) -> bool:

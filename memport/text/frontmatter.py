@@ -87,9 +87,8 @@ def _yaml(source: str, fallback: str) -> Any:
     import yaml
 
     # Aliases and deep nesting can make a few bytes cost gigabytes.
-    if source[:1] in "[{" and (
-        "&" in source or source.count("[") + source.count("{") > _MOST_BRACKETS
-    ):
+    is_deep = source.count("[") + source.count("{") > _MOST_BRACKETS
+    if source[:1] in "[{" and ("&" in source or is_deep):
         return fallback
     try:
         return yaml.load(f"value: {source}", yaml.CBaseLoader)["value"]

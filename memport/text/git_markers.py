@@ -12,7 +12,7 @@ from memport.text import markdown
 _HUNK = pattern(r"(?m)^(<{7}|\|{7}|>{7})(?: .*)?$|^(={7})$")
 _CAUSE = "has git's conflict markers"
 _BY_HAND = "keep what is right and delete the markers"
-LEFT_OPEN = "<<<<<<< ours"  # `check --fix` starts so what only a person can settle.
+LEFT_OPEN = "<<<<<<< ours"  # `check --fix` marks with this what only a person can settle.
 
 
 class Hunk(NamedTuple):
@@ -36,10 +36,8 @@ def hunks(text: str) -> Iterator[Hunk]:
             marks = {sign: number} if sign == "<" else {sign: number} | marks
             if sign == ">" and "<" in marks and "=" in marks:
                 ours = lines[marks["<"] + 1 : marks.get("|", marks["="])]
-                theirs, is_left_open = (
-                    lines[marks["="] + 1 : number],
-                    lines[marks["<"]] == LEFT_OPEN,
-                )
+                theirs = lines[marks["="] + 1 : number]
+                is_left_open = lines[marks["<"]] == LEFT_OPEN
                 yield Hunk(marks["<"], number + 1, ours, theirs, is_left_open)
                 marks = {}
 

@@ -42,7 +42,7 @@ _EMPHASISED = {
     "*": pattern(r"""(?s)(?=\S+\s)(?:[^\W_]|[`"“‘«(\[]).*(?<![/\\_=*-])"""),
 }
 _INNER_EMPHASIS = pattern(r"(?<!\S)(\*\*?)([^\W_][^*]*[^\W_])\1(?![\w*])")
-_BLOCKS = {"Paragraph": "p", "BlockQuote": "blockquote", "TableRow": "tr"}
+_BLOCKS = {"Paragraph": "p", "BlockQuote": "blockquote"}
 
 
 def to_html(text: str, find_note: FindNote | None = None) -> str:

@@ -116,9 +116,9 @@ def without_passages(
 ) -> str:
     """Take out the passage around each of some lines, and each heading that loses all it had.
 
-    A heading among the lines only loses its words if it still has something under it, which would
-    otherwise join the section before. A caption only introduces what follows it, and goes with it.
-    A lead-in is kept as a heading is, unless it is among the `pointers`, which introduce nothing.
+    A heading among the lines becomes "Untitled" if something is left under it, since that would
+    otherwise join the section before. So does a lead-in, unless it is one of the `pointers`. A
+    caption only introduces what follows it, and goes with that.
     """
     passages = _passages_at(text, lines) if lines else []
     gone = {line for passage in passages for line in passage.lines}

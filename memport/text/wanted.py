@@ -37,7 +37,7 @@ class Wanted(ABC):
         return True
 
     def is_entry(self, entry: Entry) -> bool:
-        """Whether this very entry is wanted, though its words are not wherever they stand."""
+        """Whether this entry is wanted as a whole. Its words may then stay in other entries."""
         return False
 
     def is_in(self, text: str) -> bool:
@@ -45,7 +45,7 @@ class Wanted(ABC):
 
     def is_in_name(self, name: str) -> bool:
         """Whether a name has the text, or its words with other signs between them."""
-        # In a Windows path, a backslash parts two names. In Markdown, it only escapes a sign.
+        # In a Windows path, a backslash separates two names. In Markdown, it only escapes a sign.
         spellings = {name, name.replace("\\", "/")}
         return self.is_in(name) or any(any(self.spans(as_name(one))) for one in spellings)
 

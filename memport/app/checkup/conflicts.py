@@ -72,9 +72,10 @@ def _between_machines(machine: Machine, store: OpenStore, finding: Notice) -> It
             if first
             else Problem(store, [finding.masked()], [_side(second)], party=Party.MACHINE)
         )
-        work = {Remedy.KEEP_BOTH: (second, None)} | (
-            {} if first else {Remedy.REMOVE: (None, second)}
-        )
+        work: dict[Remedy, tuple[StoredEntry | None, StoredEntry | None]]
+        work = {Remedy.KEEP_BOTH: (second, None)}
+        if not first:
+            work[Remedy.REMOVE] = None, second
         for remedy, (winner, loser) in work.items():
             keep = partial(fixes.keep, machine, winner, loser)
             problem.fixes[remedy] = partial(plan_of, _SETTLE, machine, keep)

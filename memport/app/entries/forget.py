@@ -28,9 +28,8 @@ _SAVED = Notice(Code.OUT_OF_REACH, "Your backups and what memport saves for Undo
 def forget_entry(overview: Overview, key: str, *, purge: bool = False) -> Plan:
     """Plan to take an entry and its copies out of every store.
 
-    Its text is then kept out for good, as `forget` does it. But that would also cut each other
-    entry that has the same words among its own, so if there is one, only the whole entry
-    is kept out.
+    Its text is then kept out for good, as `forget` does it. If another entry has the same words
+    among its own, that would cut it too. So in that case only the whole entry is kept out.
     """
     overview = overview.refreshed()
     stored = overview.entry(key)

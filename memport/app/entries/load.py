@@ -24,9 +24,8 @@ def load_of(machine: Machine, store: OpenStore) -> Load:
         if fullness is None or fullness <= 1:
             return Load(fullness)
         findings = memory.format.inspect(memory.source, machine)
-        return Load(
-            fullness, _past(store, (one for one in findings if one.code is Code.PAST_THE_CUT))
-        )
+        cuts = (one for one in findings if one.code is Code.PAST_THE_CUT)
+        return Load(fullness, _past(store, cuts))
     except MemportError:
         return Load(None)
 

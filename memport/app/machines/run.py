@@ -23,6 +23,7 @@ from memport.merge.candidate import Result
 from memport.model import digest
 from memport.notices import Code, Notice
 from memport.phrases import name_some
+from memport.sources.tree import is_hidden
 
 _FORGOTTEN = Cause.FORGOTTEN_ELSEWHERE.worded(
     "another machine has forgotten a text, so it is taken out of all that is synced. "
@@ -204,7 +205,7 @@ class _FolderRun:
 
     def _paths(self, store: Workspace, base_file: BaseFile, names: Sequence[str]) -> list[str]:
         """Return every file that a project's exchange depends on."""
-        files = (name for name in Reader(store.source).names() if "/." not in f"/{name}")
+        files = (name for name in Reader(store.source).names() if not is_hidden(name))
         carried_files = map(self.folder.workspace.real, names)
         return [*map(store.real, files), *base_file.paths, *carried_files, self.erased.file]
 

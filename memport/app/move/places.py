@@ -76,9 +76,8 @@ def _store_places(machine: Machine, format: Format) -> list[Place]:
     for project in (None, *sorted(projects)):
         locator = stores.at_level(format, project is None).locator
         with suppress(MemportError):  # Not every assistant has a store for all projects.
-            if path := locator and locator.destination(
-                machine, project or machine.home, not project
-            ):
+            path = locator and locator.destination(machine, project or machine.home, not project)
+            if path:
                 found.setdefault(path, Place(format.name, path, project))
     return list(found.values())
 

@@ -1,7 +1,7 @@
 """What the hook does when an assistant starts. It never holds that up for long, and never fails.
 
-The sync runs in a process of its own. If that is slow, or must wait for another, the assistant
-starts without it and it finishes behind.
+The sync runs in a process of its own. If that is slow, or must wait for another sync, the
+assistant starts without it, and it finishes in the background.
 """
 
 import sys

@@ -62,9 +62,9 @@ def plan(route: ConvertRoute, shared: Shared, *, is_way_back: bool = False) -> C
     folder = stores.project_folder(machine, project)
     machine = replace(machine, working_folder=folder)
     narrowing = shared.narrowing if can_narrow(route) else None
-    known = (
-        [*filter(None, map(machine.folder_of, sorted(narrowing.projects)))] if narrowing else None
-    )
+    known = None
+    if narrowing:
+        known = list(filter(None, map(machine.folder_of, sorted(narrowing.projects))))
 
     def read(names: Sequence[str], format: str | None) -> Memory:
         return read_planned(
@@ -151,12 +151,9 @@ class _GuardedSender(Sender):
                 f"Name a file with -o, or use `memport convert` for {route.format.name}."
             )
         earlier, options = dict(self.changes), self.options
-        is_a_projects = route.format.projects == "one" and not route.is_user_level
-        if (
-            is_a_projects
-            and options.known_projects is not None
-            and route.project not in options.known_projects
-        ):
+        is_of_one_project = route.format.projects == "one" and not route.is_user_level
+        known = options.known_projects
+        if is_of_one_project and known is not None and route.project not in known:
             # Only some of this project's entries were read, so the others must not count as gone.
             return Merged({one.number: Result(one.original, "present") for one in candidates})
         if self._has_gone(route.format, route.path, candidates):

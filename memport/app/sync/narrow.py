@@ -21,7 +21,8 @@ from memport.errors import MemportError
 from memport.machine import Machine
 from memport.sources.folder import leaving_out
 
-Parts = dict[str, dict[str, list[str]]]  # For each store of many projects, each one's own paths.
+# For each store that holds many projects, this has the paths of each project's part.
+Parts = dict[str, dict[str, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -96,8 +97,7 @@ def narrowing(machine: Machine, record: Record, changed: Collection[str]) -> Nar
     others = {one for one, owner in owner_of.items() if not owner}
     lost = {}
     for store in (one for one in every if str(one.path) in record.rests):
-        place = {str(store.path): "it"}
-        if inside := {one for one in others if _owner(one[1:], place)}:
+        if inside := {one for one in others if _owner(one[1:], {str(store.path): store.format})}:
             old = record.rests[str(store.path)]
             new = _rest(machine, store, record.parts)
             if not new or (about := _projects_changed(old, new, inside)) is None:

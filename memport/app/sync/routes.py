@@ -53,9 +53,8 @@ class ConvertRoute:
 
     def __str__(self) -> str:
         arrow = "<->" if self.both_ways else "->"
-        return f"{', '.join(self.sources)} {arrow} {self.to}" + _options(
-            self, "source", "to", "both-ways"
-        )
+        options = _options(self, "source", "to", "both-ways")
+        return f"{', '.join(self.sources)} {arrow} {self.to}{options}"
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,7 @@
 
 A kind of route is one function, `plan(route, shared) -> Contribution`, named in `turns.py`. It:
 
-- reads through `shared.read_store` or a `Workspace(folder, shared.changes)`, which show the disk
-  with all that is planned so far;
+- reads the disk through `shared.changes`, so that it sees all that is planned so far;
 - plans its files in `shared.changes`, and what `undo` must leave in `shared.state_changes`;
 - asks `shared.guard.allows(Removal(...))` before it plans to remove entries from a store;
 - calls `watch.file`, `watch.folder` or `watch.presence` before it looks at the disk in any other
@@ -20,11 +19,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memport.app.continuity import Continuity
-from memport.app.memory import SourceMemory
-from memport.app.read_source import read_store
 from memport.app.sync.guard import Guard
 from memport.app.sync.narrow import Narrowing
-from memport.contract import Store
 from memport.contract.workspace import Changes
 from memport.machine import Machine
 from memport.merge.candidate import Result, Side
@@ -65,7 +61,3 @@ class Shared:
     arrivals: list[Arrival] = field(default_factory=list)
     # A folder route adds each of its files, with the project that it is about.
     carried: dict[str, str] = field(default_factory=dict)
-
-    def read_store(self, store: Store) -> SourceMemory:
-        """Read a live store as it will be once all that is planned so far is written."""
-        return read_store(self.machine, store, planned=self.changes)

@@ -20,7 +20,7 @@ from memport.secrets import mask
 from memport.sources.folder import leaving_out
 
 _MOST_TURNS = 20
-CHANGING = ("added", "updated", "pruned")
+_CHANGING = ("added", "updated", "pruned")
 
 
 @dataclass(eq=False)
@@ -37,7 +37,7 @@ class Step:
     turns: int = 0
 
 
-def steps_of(route: Route) -> list[Step]:
+def _steps_of(route: Route) -> list[Step]:
     if isinstance(route, FolderRoute):
         return [Step(route, partial(folder_route.plan, route))]
     try:
@@ -54,22 +54,26 @@ def take_turns(routes: Iterable[Route], shared: Shared) -> list[Step] | None:
     """Plan the routes. Return None if that takes more projects than `shared` is narrowed to."""
     # The order is fixed here, so that the file's order cannot matter.
     ordered = sorted(routes, key=lambda one: (not isinstance(one, FolderRoute), str(one)))
-    steps = [step for route in ordered for step in steps_of(route)]
+    steps = [step for route in ordered for step in _steps_of(route)]
     waiting = list(steps)
     while waiting:
         step = waiting.pop(0)
         if step.error or not (planned := _take_turn(step, shared)):
             continue
-        if (narrowing := shared.narrowing) and (
-            not narrowing.projects.issuperset(map(str, shared.projects))
-            or narrowing.is_exceeded_by(
-                (name for one in planned for name in (one.path, one.named_as) if name),
-                is_narrowed=can_narrow(step.route),
-            )
-        ):
+        if _reaches_other_projects(step, planned, shared):
             return None
         waiting += [one for one in steps if one is not step and one not in waiting]
     return steps
+
+
+def _reaches_other_projects(step: Step, planned: Sequence[Change], shared: Shared) -> bool:
+    """Whether a step has touched a project that the run was narrowed to leave out."""
+    if not (narrowing := shared.narrowing):
+        return False
+    if not narrowing.projects.issuperset(map(str, shared.projects)):
+        return True
+    paths = (name for one in planned for name in (one.path, one.named_as) if name)
+    return narrowing.is_exceeded_by(paths, is_narrowed=can_narrow(step.route))
 
 
 def _take_turn(step: Step, shared: Shared) -> list[Change]:
@@ -90,12 +94,13 @@ def _take_turn(step: Step, shared: Shared) -> list[Change]:
         _refuse_read_only(planned)
     except (MemportError, OSError) as error:
         step.error = mask(str(error))
-        for now, before in ((shared.changes, changes), (shared.state_changes, state)):
-            now.clear()
-            now.update(before)
+        shared.changes.clear()
+        shared.changes.update(changes)
+        shared.state_changes.clear()
+        shared.state_changes.update(state)
         del shared.arrivals[arrivals:], shared.guard.allowed[allowed:]
         return []
-    changed = [one for one in results if one.outcome in CHANGING]
+    changed = [one for one in results if one.outcome in _CHANGING]
     step.changed += changed
     step.standing = [one for one in results if one.outcome in ("held", "conflict")]
     # What was said about a change, such as a masked secret, is not said again at a later turn.

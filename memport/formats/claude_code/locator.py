@@ -63,5 +63,6 @@ class AutoMemoryLocator(Locator):
         if projects.is_path(project):
             root = Path(project)
             return claude.default_memory_folder(machine, root) if root.is_absolute() else None
-        is_encoded = projects.encode(project[:200]) == project[:200] and is_safe_name(project)
+        start = project[: projects.LONGEST_NAME]
+        is_encoded = projects.encode(start) == start and is_safe_name(project)
         return claude.memory_root(machine) / f"projects/{project}/memory" if is_encoded else None

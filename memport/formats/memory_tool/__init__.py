@@ -29,6 +29,7 @@ from memport.machine import vscode
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.sources import open_folder
+from memport.sources.tree import is_hidden
 
 _FOLDER = "memories"
 
@@ -50,7 +51,7 @@ def _read_folder(reader: Reader) -> TopicFolder:
     source = reader.source
     topic_folder = TopicFolder(reader, "" if source.named_file else _folder_in(source), NAME)
     for name in _files(reader):
-        if "/." in f"/{name}":
+        if is_hidden(name):
             continue  # The tool hides these.
         if user_memory.is_pointer(source, name):
             reader.text(name)  # It is no memory, but it is a file of the store.
@@ -191,7 +192,7 @@ class MemoryTool(Format):
 
     def may_restore(self, name: str, *, is_own_place: bool) -> bool:
         return super().may_restore(name, is_own_place=False) or (
-            name.endswith(".xml") and "/." not in f"/{name}"
+            name.endswith(".xml") and not is_hidden(name)
         )
 
     def files_to_back_up(self, source: Source, reading: Reading, machine: Machine) -> list[str]:

@@ -165,9 +165,9 @@ class Comparison:
         if self._is_mostly_missing([clause]):
             # A single word is only the frame of what follows in "Lives with" and "At home, …".
             is_frame = leads_on or _OPENING_PHRASE.fullmatch(self.old.text, 0, clause[0].end + 1)
-            return (
-                None if len(clause) == 1 and is_frame and self.firm else _Gap(clause, _LEAST_LOSS)
-            )
+            if len(clause) == 1 and is_frame and self.firm:
+                return None
+            return _Gap(clause, _LEAST_LOSS)
         # What is missing between two words that stay is their connection, put another way.
         head = list(takewhile(self._is_gone, clause))
         tail = list(takewhile(self._is_gone, reversed(clause)))[::-1]

@@ -96,12 +96,8 @@ def _word(text: str, may_be_name: bool) -> tuple[tuple[str, ...], str, float, So
     keys = (stem, _synonyms()[base]) if base in _synonyms() else (stem,)
     if is_name and not vocabulary.PRODUCT.is_all_of(word):
         # A name keeps its start in an adjective, as in "Rennes" and "rennais".
-        return (
-            keys,
-            folded(word)[:_SHORTEST_ROOT] if len(word) > _SHORTEST_ROOT else root,
-            _TELLING,
-            Sort.NAME,
-        )
+        root = folded(word)[:_SHORTEST_ROOT] if len(word) > _SHORTEST_ROOT else root
+        return keys, root, _TELLING, Sort.NAME
     # A summary names its assistant only to say that a subject came up.
     is_vague = is_name or base in _vague() or bool(_ADVERB.search(word))
     is_short = len(word) < 3 and not _is_korean(word)
