@@ -18,6 +18,8 @@ _ITEM = pattern(
     r"(?:[\s,;\"'`*>]|- |\d\d?[.)]\s|and (?=\S*\d)|(?<=```)te?xt){1,20}([A-Za-z0-9][\w-]{2,40})"
 )
 _MOST_ITEMS = 30
+# These function words are in the lists that recovery phrases are drawn from.
+_IN_WORD_LISTS = frozenset(("about", "above", "again", "all", "also", "always", "any", "because"))
 
 
 def find_pin(text: str, label: Label, link: Link) -> Span | None:
@@ -75,6 +77,3 @@ def _phrase(text: str, items: list[Span], fewest: int) -> list[Span]:
         spans.append((start, end))
     grammar = sum(word in FUNCTION_WORDS - _IN_WORD_LISTS for word in words[:12])
     return spans if len(words) >= fewest and grammar <= len(words[:12]) // 12 else []
-
-
-_IN_WORD_LISTS = frozenset(("about", "above", "again", "all", "also", "always", "any", "because"))

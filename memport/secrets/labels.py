@@ -131,9 +131,8 @@ def label_at(text: str, start: int, end: int) -> Label | None:
     earlier = [word.lower() for word in _WORD.findall(before.rpartition("\n")[2])[-3:]]
     is_glued = head[-1:].isalpha() and head[-1].isupper() == text[start].isupper()
     purpose = _matched(_PURPOSE, text, end).lower().split()
-    if cue in ("code", "combination", "combo") and _LOCKS.isdisjoint(
-        [*earlier[-2:], *earlier[:1], *purpose]
-    ):
+    is_code = cue in ("code", "combination", "combo")
+    if is_code and _LOCKS.isdisjoint([*earlier, *purpose]):
         return None
     if cue == "key" and name.lower() == cue and "cache" in purpose:
         return None

@@ -76,10 +76,8 @@ def around(text: str, start: int, end: int, is_secret: Callable[[Value], bool]) 
     """Yield the secrets anywhere in the sentence that holds a cue."""
     before = _SENTENCE_START.match(text, max(start - _REACH, 0), start)
     after = _SENTENCE_END.search(text, end, end + _REACH)
-    first, last = (
-        before.end() if before else max(start - _REACH, 0),
-        after.start() if after else end + _REACH,
-    )
+    first = before.end() if before else max(start - _REACH, 0)
+    last = after.start() if after else end + _REACH
     for word in _ANY_WORD.finditer(text, first, last):
         value = value_at(text, word.start())
         if value and is_secret(value) and not is_stand_in(value.text):

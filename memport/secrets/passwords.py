@@ -134,7 +134,7 @@ def _plain_words(text: str, label: Label, tie: Tie, value: Value) -> Span | None
         tie = Tie.COLON
     if "→" in text[label.end : value.start] and words[0].istitle():
         return None  # It is a step in a menu.
-    if tie is Tie.LOOSE and not (_is_for_a_phrase(text, label, value) and len(words) > 2):
+    if tie is Tie.LOOSE and not (_is_phrase_after_a_dash(text, label, value) and len(words) > 2):
         is_password = (
             words[0].count("-") >= 2
             or _CAMEL_WORDS.match(words[0])
@@ -158,12 +158,9 @@ def _plain_words(text: str, label: Label, tie: Tie, value: Value) -> Span | None
     return (value.start, value.start + len(phrase)) if _is_plain(words[:length]) else None
 
 
-def _is_for_a_phrase(text: str, label: Label, value: Value) -> bool:
-    return "phrase" in label.name.lower() and text[label.end : value.start].strip() in (
-        "-",
-        "–",
-        "—",
-    )
+def _is_phrase_after_a_dash(text: str, label: Label, value: Value) -> bool:
+    link = text[label.end : value.start].strip()
+    return "phrase" in label.name.lower() and link in ("-", "–", "—")
 
 
 def _is_plain(words: list[str]) -> bool:

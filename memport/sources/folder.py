@@ -36,8 +36,8 @@ def is_any_left_out() -> bool:
 class FolderTree(Tree):
     """A folder whose links may not lead out of it, so that a download cannot read other files.
 
-    An assistant's own store is trusted, and is opened with `follows_links`. So is `named_file`,
-    since the user asked for it.
+    An assistant's own store is trusted, and is opened with `follows_links`. `named_file` may be a
+    link too, since the user asked for it.
     """
 
     root: Path
@@ -45,9 +45,8 @@ class FolderTree(Tree):
     def __init__(
         self, root: Path, *, follows_links: bool = False, named_file: str | None = None
     ) -> None:
-        self.root = (
-            root if root.is_absolute() and ".." not in root.parts else Path(os.path.abspath(root))
-        )
+        is_plain = root.is_absolute() and ".." not in root.parts
+        self.root = root if is_plain else Path(os.path.abspath(root))
         self._follows_links, self.named_file = follows_links, named_file
         self._base = os.path.join(self.root, "")
         self._listings: dict[str, Listing] = {}

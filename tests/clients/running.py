@@ -8,8 +8,6 @@ from tests.clients.harness.clients import MODULES as MODULES
 from tests.clients.harness.clients import Run
 from tests.clients.harness.runner import text_of
 
-HERE = Path(__file__).parent
-
 
 def _sees(client, folder, *calls, env=(), client_arguments=(), etc=None):
     """`calls` are tool calls for the mock to make, as (name, input). `env` holds "NAME=VALUE"."""

@@ -51,14 +51,10 @@ class Annotator:
             evidence = (dated.text if dated else text)[label.end() :]
             if evidence:
                 memory.extra["evidence"] = f"{memory.extra.get('evidence', '')}\n{evidence}".strip()
-        elif not (
-            dated
-            and not dated.text
-            and not memory.saved
-            and names_saving(label[1])
-            and not is_sibling
-        ):
-            return False
+        else:
+            is_date_of_saving = dated and not dated.text and names_saving(label[1])
+            if not is_date_of_saving or memory.saved or is_sibling:
+                return False
         memory.saved = memory.saved or (dated.saved if dated else None)
         return True
 

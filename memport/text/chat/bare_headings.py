@@ -34,7 +34,7 @@ def mark(rows: list[Row], positions: list[int]) -> None:
             elif size(text) <= 3 and signs.is_sentence(below.last_line):
                 possible.append(position)
     _doubt_names_in_mixed_list(rows, positions)
-    found = likely + [rows[n] for n in possible] * _is_regular(rows, possible)
+    found = [*likely, *(rows[n] for n in possible)] if _is_regular(rows, possible) else likely
     others = (row for row in rows if row.style is Style.BARE)
     if len(found) > 1 or (found and any(row.text.lower() not in wording.TITLES for row in others)):
         for row in found:

@@ -156,9 +156,8 @@ def decide(text: str, headed: Kind | None, otherwise: Kind = "profile") -> Kind:
 
 def _is_command(text: str) -> bool:
     text = text.lstrip('"“')
-    return bool(
-        vocabulary.COMMAND.starts(text) or _NO_SUBJECT.match(text)
-    ) and not _EXPERIENCE.match(text)
+    starts_as_one = vocabulary.COMMAND.starts(text) or _NO_SUBJECT.match(text)
+    return bool(starts_as_one) and not _EXPERIENCE.match(text)
 
 
 def _is_plain_wish(text: str) -> bool:

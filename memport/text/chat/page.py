@@ -30,9 +30,8 @@ def mark_controls(rows: list[Row]) -> None:
     if not names:
         return
     sample = rows[:_SAMPLE]
-    stands_out = 4 * sum(row.is_item or signs.is_sentence(row.text) for row in sample) >= len(
-        sample
-    )
+    records = sum(row.is_item or signs.is_sentence(row.text) for row in sample)
+    stands_out = 4 * records >= len(sample)
     repeated = _repeated(rows, names, least=2 if stands_out else 3)
     for above, row, below in zip([None, *rows], rows, [*rows[1:], None], strict=False):
         if row not in names:
@@ -119,11 +118,10 @@ def attach_dates(rows: list[Row], calendar: Calendar) -> list[Row]:
             row.skip = skips.NOTHING_KNOWN
         return [row for row in rows if row not in taken]
     if len(found) > 1 or live[first].is_dated:
-        for row, date in [
-            *((live[n], date) for n, date in found.items()),
-            *((row, "") for row in unknown),
-        ]:
-            headings.make(row, Style.DATE, date)
+        for position, date in found.items():
+            headings.make(live[position], Style.DATE, date)
+        for row in unknown:
+            headings.make(row, Style.DATE, "")
     return rows
 
 

@@ -71,11 +71,9 @@ def mark(rows: list[Row], likeness: signs.Likeness, *, is_turn: bool) -> None:
 
 def _is_framed_block(rows: list[Row], body: _Prose) -> bool:
     """Whether one block of lines stands between two single paragraphs that are unlike it."""
-    if (
-        len(rows) < 5
-        or not (rows[1].apart and rows[-1].apart)
-        or any(row.apart for row in rows[2:-1])
-    ):
+    if len(rows) < 5 or not (rows[1].apart and rows[-1].apart):
+        return False
+    if any(row.apart for row in rows[2:-1]):
         return False
     return not any(row.style or body.could_hold(row) for row in (rows[0], rows[-1]))
 

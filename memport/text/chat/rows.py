@@ -41,7 +41,7 @@ class Row:
     is_verbatim = False  # It was quoted so that no rule changes or skips it.
     is_dated = False  # It starts with a date, or with a word for "no date".
     saved: str | None = None
-    with_date = ""  # Its text with the date, if no bracket or label shows that to be a stamp.
+    with_date = ""  # Its text with its date, if that is bare and so may be the date of an event.
     style: Style | None = None  # How it is marked as a heading, if it is one.
     level = 0  # The depth of a heading. Deeper ones have higher numbers.
     in_category = False  # It is a heading that names a category of memory, or stands under one.

@@ -15,7 +15,6 @@ SLIGHT, CLEAR, SURE = 1, 2, 3
 
 QUESTION_MARKS = ("?", "？", "؟")
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff\ufe0f"
-_ENDS_INQUESTION_MARKS = ("?", "？", "؟")
 _ENDS_IN_EMOJI = pattern(rf"[{_EMOJI}]$")
 _QUESTION = pattern(r"[?？؟](?![\w\"”'’»」)])")
 _INTERJECTION = pattern(r"[^.。:：\"“]{2,20}(?:! |！).")

@@ -162,19 +162,15 @@ class Splitter:
         self._last_number = number
         if number in (1, before + 1):
             return False
-        return 1900 < number < 2200 or bool(
-            self._calendar.leading(line) or self._calendar.alone(line)
-        )
+        is_year = 1900 < number < 2200
+        return is_year or bool(self._calendar.leading(line) or self._calendar.alone(line))
 
     def _opens_code(self, fence: re.Match[str], indent: int, position: int) -> bool:
         """Whether a fence opens code within a memory, rather than wrapping memories."""
         above = self._rows[-1] if self._rows else None
-        if (
-            above is None
-            or above.skip
-            or above.text.startswith("#")
-            or wording.is_known(above.text)
-        ):
+        if above is None or above.skip:
+            return False
+        if above.text.startswith("#") or wording.is_known(above.text):
             return False
         if indent >= 2 and (above.is_item or above.indent or above.is_code):
             return True

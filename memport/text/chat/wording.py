@@ -26,7 +26,7 @@ SUMMARY_SECTIONS = OF_ONE_PROJECT | {
 PROJECT_HEADING = "Memory of project: "
 SAVE_REQUEST = "Please save each of these to memory, separately and word for word."
 
-# How the sentences start that a product adds to its memory for the model to read.
+# A product adds sentences to its memory for the model to read. They start with these words.
 BOILERPLATE = (
     "The user provided the following information about",
     "The user provided the additional info about",
