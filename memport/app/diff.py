@@ -134,10 +134,11 @@ def _pair_alike(removed: list[Entry], added: list[Entry], known: dict[int, int])
     found = similar.pairs([added[n].text for n in wanting], [removed[n].text for n in free], _ALIKE)
     pairs: dict[int, int] = {}
     for _, n, m in sorted(found, key=lambda scored: -scored[0]):
+        if wanting[n] in pairs or free[m] in paired:
+            continue
         entry, was = added[wanting[n]], removed[free[m]]
-        is_free = wanting[n] not in pairs and free[m] not in paired
         is_moved = entry.id == was.id and MASK not in entry.text
-        if is_free and not is_moved and entry.subject == was.subject:
+        if not is_moved and entry.subject == was.subject:
             pairs[wanting[n]] = free[m]
             paired.add(free[m])
     return pairs
@@ -181,11 +182,10 @@ def place_of(entry: Entry) -> str:
 
 def wording(entry: Entry, other: Entry) -> str:
     """Return an entry's text, after those of its captions that differ from the other's."""
+    if not (entry.is_note and other.is_note):
+        return entry.text
     both = zip(_captions(entry), _captions(other), strict=True)
-    captions = (
-        [own for own, its in both if own and own != its] if entry.is_note and other.is_note else []
-    )
-    return "\n".join([*captions, entry.text])
+    return "\n".join([*(own for own, its in both if own and own != its), entry.text])
 
 
 def word_changes(old: str, new: str) -> Iterator[tuple[str, str]]:

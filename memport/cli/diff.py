@@ -104,8 +104,8 @@ def _line(entry: Entry) -> str:
 def _word_by_word(old: Entry, new: Entry) -> str:
     from memport.app.diff import word_changes, wording
 
-    line = styled(f"~ {_title(new)}")
-    for sign, words in word_changes(wording(old, new), wording(new, old)):
+    line, before, after = styled(f"~ {_title(new)}"), wording(old, new), wording(new, old)
+    for sign, words in word_changes(before, after):
         words = words.replace("\n", " ")
         line += _context(words) if sign == "=" else _marked(sign, words)
-    return line + styled(" (a secret differs)") if wording(old, new) == wording(new, old) else line
+    return line + styled(" (a secret differs)") if before == after else line

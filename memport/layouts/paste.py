@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from memport.contract import Export, Output
@@ -122,18 +122,24 @@ def _lines(product: Product, entries: list[Entry], room: int) -> Iterator[_Line]
 
 def _heading(entry: Entry) -> str:
     """Return what an entry says beside its text, as a heading, since a paste has no fields."""
-    topic = ": ".join(_subjects(entry.topic))
-    parts = [bullets.one_line(topic), bullets.gist(entry, topic, description=True)]
-    heading = " — ".join(filter(None, [*parts, bullets.paths_in_words(entry.paths)]))
+    topic = _in_words(entry.topic)
+    return _joined(topic, bullets.gist(entry, topic, description=True), entry.paths)
+
+
+@lru_cache(maxsize=256)
+def _joined(topic: str, caption: str, paths: tuple[str, ...]) -> str:
+    parts = (bullets.one_line(topic), caption, bullets.paths_in_words(paths))
+    heading = " — ".join(filter(None, parts))
     return read_back.safe_heading(heading.replace(bullets.TOPIC_SEPARATOR, ": "))
 
 
-def _subjects(topic: tuple[str, ...]) -> list[str]:
+@lru_cache(maxsize=256)
+def _in_words(topic: tuple[str, ...]) -> str:
     """Return a topic in ordinary words, without the folders and file names that it came from."""
     if len(topic) > 1 and topic[0] in _FOLDERS:
         topic = (topic[1].replace("-", " ").replace("_", " "), *topic[2:])
     parts = (part for heading in topic for part in heading.split(bullets.TOPIC_SEPARATOR))
-    return [part for part in bullets.subject(tuple(parts)) if part != "index"]
+    return ": ".join(part for part in bullets.subject(tuple(parts)) if part != "index")
 
 
 def _parts(entry: Entry, heading: str, room: int, measure: Callable[[str], int]) -> Iterator[str]:
@@ -142,10 +148,12 @@ def _parts(entry: Entry, heading: str, room: int, measure: Callable[[str], int])
     A part that starts within a list or a table repeats the lead-in or the header.
     """
     text, saved, start = entry.text.strip(), entry.saved, 0
-    line, lead_ins = 0, cache(lambda: outline.LeadIns(text))
+    line, lead_ins = 0, None
     while start < len(text):
         width = room
-        again = lead_ins().at(line) if line else ""
+        if line and lead_ins is None:
+            lead_ins = outline.LeadIns(text)
+        again = lead_ins.at(line) if lead_ins else ""
         again = again if measure(again) < room // 3 else ""
         while True:
             end = _break_before(text, start, start + width)

@@ -4,6 +4,8 @@ Only the subject, articles, letter case and punctuation may differ. Every other 
 order, so texts that differ in a name, a number, a tense or a negation are never the same.
 """
 
+from functools import lru_cache
+
 from memport.model import normalise
 from memport.patterns import pattern
 
@@ -34,9 +36,14 @@ def gist(text: str) -> str:
     if "`" in text or "\n" in text or len(text) > _LONGEST:
         return text
     words = _PUNCTUATION.sub("", _without_subject(text.replace("’", "'"))).split()
-    kept = (word for word in words if word not in _ARTICLES)
-    folded = (word[0].lower() + word[1:] for word in kept)
-    return " ".join(_SHORT_FORMS.get(word, word) for word in folded) or text
+    return " ".join(filter(None, map(_plain, words))) or text
+
+
+@lru_cache(maxsize=2**14)
+def _plain(word: str) -> str:
+    """Return a word's spelling for comparison, which is empty for an article."""
+    folded = word[0].lower() + word[1:]
+    return "" if word in _ARTICLES else _SHORT_FORMS.get(folded, folded)
 
 
 def _without_subject(text: str) -> str:

@@ -32,17 +32,17 @@ def pairs(
 
 def candidates(texts: Sequence[set[str]], others: Sequence[set[str]]) -> Iterator[Sequence[int]]:
     """Yield, for each text as a set of words, the positions of others that share its rarest."""
+    wanted = set[str]().union(*texts)
     having: dict[str, list[int]] = defaultdict(list)
     for m, other in enumerate(others):
-        for token in other:
+        for token in other & wanted:
             having[token].append(m)
     own = 1 if texts is others else 0
+    counts = {token: len(found) for token, found in having.items() if len(found) > own}
+    shared = set(counts)
     for text in texts:
-        shared = sorted(
-            (len(having[token]), token) for token in text if len(having.get(token, ())) > own
-        )
-        rarest = (having[token][:_CANDIDATES_A_TOKEN] for _, token in shared[:_RAREST_TOKENS])
-        yield sorted({m for found in rarest for m in found})
+        rarest = sorted(sorted(text & shared), key=counts.__getitem__)[:_RAREST_TOKENS]
+        yield sorted({m for token in rarest for m in having[token][:_CANDIDATES_A_TOKEN]})
 
 
 def _tokens(text: str) -> set[str]:

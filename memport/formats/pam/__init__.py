@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
@@ -38,8 +39,10 @@ _KINDS: dict[str, Kind | None] = {
 }
 _SLUG = pattern(r"[a-z0-9][a-z0-9_-]{1,31}")
 # rfc8785 is slow, and orjson differs from it only in how it spells a number, and in where it sorts
-# a key with a character of four bytes.
-_UNLIKE_RFC_8785 = re.compile(rb'(?:":|[,\[])-?\d|[\xf0-\xf4]')
+# a key with a character of four bytes. Four searches are much quicker than one for all of these.
+_UNLIKE_RFC_8785 = [
+    re.compile(sign) for sign in (rb'":-?\d', rb",-?\d", rb"\[-?\d", rb"[\xf0-\xf4]")
+]
 _EXPORT_AGAIN = "Export the file again."
 _WITHDRAWN = ("superseded", "deprecated", "retracted")
 _OWN_FIELDS = (
@@ -60,12 +63,13 @@ def _content_hash(text: str) -> str:
     return f"sha256:{sha256(normal.encode()).hexdigest()}"
 
 
-def _checksum(memories: list[Any]) -> str:
+def _checksum(memories: Iterable[Any]) -> str:
     import rfc8785
 
     def canonical(memory: Any) -> bytes:
         plain = orjson.dumps(memory, option=orjson.OPT_SORT_KEYS)
-        return rfc8785.dumps(memory) if _UNLIKE_RFC_8785.search(plain) else plain
+        may_differ = any(sign.search(plain) for sign in _UNLIKE_RFC_8785)
+        return rfc8785.dumps(memory) if may_differ else plain
 
     in_order = sorted(memories, key=lambda memory: memory["id"])
     try:
@@ -98,7 +102,7 @@ def _load(reader: Reader) -> tuple[dict[str, Any], list["Memory"]]:
             cause = f"memory {position} does not match its content_hash"
             raise reader.source.error(name, cause, _EXPORT_AGAIN)
     declared = (store.get("integrity") or {}).get("checksum")
-    forms = (data["memories"], [_with_defaults(memory) for memory in data["memories"]])
+    forms = (data["memories"], map(_with_defaults, data["memories"]))
     if declared and declared not in map(_checksum, forms):
         raise reader.source.error(name, "integrity.checksum does not match", _EXPORT_AGAIN)
     return data, store["memories"]
@@ -129,21 +133,22 @@ def _memory(entry: Entry, ids: names.Names) -> dict[str, Any]:
     before = before if isinstance(before, dict) else {}
     own_type = next(name for name, kind in _KINDS.items() if kind == entry.kind)
     tags = before["tags"] if isinstance(before.get("tags"), list) else []
-    summary = [bullets.gist(entry, "", description=True), bullets.paths_in_words(entry.paths)]
+    captions = (bullets.gist(entry, "", description=True), bullets.paths_in_words(entry.paths))
+    summary = " — ".join(filter(None, captions))
     day = f"{entry.saved or _NO_DATE}-01"[:10]
     platform = entry.origin.format
-    memory = {
+    return {
+        "status": "active",
+        "tags": list(filter(_SLUG.fullmatch, dict.fromkeys(map(str, tags)))),
         "id": ids.take(digest(entry.id + repr(own)), ""),
         "type": before["type"] if str(before.get("type")) in _KINDS else own_type,
         "content": entry.text,
         "content_hash": _content_hash(entry.text),
-        "summary": " — ".join(filter(None, summary)) or None,
-        "tags": list(filter(_SLUG.fullmatch, dict.fromkeys(map(str, tags)))),
+        **({"summary": summary} if summary else {}),
         "temporal": {"created_at": f"{day}T00:00:00Z"},
         "provenance": {"platform": platform if _SLUG.fullmatch(platform) else "memport"},
         "metadata": {"memport": own | {"saved": entry.saved}},
     }
-    return _with_defaults(memory)
 
 
 def _dump(edit: Edit, old: OldFile | None) -> bytes:

@@ -5,8 +5,9 @@ from memport.text import dates, kinds, vocabulary
 from memport.text.chat import repairs, scanner, stamps, wording
 
 # A text with none of these gives no rule of the scanner anything to act on.
+_MISLEADING_START = pattern(r"[\W_]|null")
 _COULD_MISLEAD = pattern(
-    r"^[\W_]|^null|[\x00-\x1f\u2028\u2029\ue200]|[:：)）\]】*_`?-][.。]?$|\b\d{4}"
+    r"[\x00-\x1f\u2028\u2029\ue200]|[:：)）\]】*_`?-][.。]?$|\b\d{4}"
     r"|\w-\w\w-|\] ?[-–—.]|cite|onfidence|-----"
 )
 _SPECIAL_HEADINGS = wording.NOT_MEMORY | wording.OF_ONE_PROJECT | wording.TITLES
@@ -35,7 +36,7 @@ def _reading(paste: str) -> list[object]:
 
 def _is_plain(text: str) -> bool:
     may_deny = vocabulary.NONE.is_in(text) or vocabulary.UNKNOWN.is_in(text)
-    return not (may_deny or _COULD_MISLEAD.search(text))
+    return not (may_deny or _MISLEADING_START.match(text) or _COULD_MISLEAD.search(text))
 
 
 def safe_heading(text: str) -> str:

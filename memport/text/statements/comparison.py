@@ -7,7 +7,7 @@ missing, and no new words stand where they stood.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise, takewhile
+from itertools import chain, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from memport.patterns import pattern
@@ -34,8 +34,8 @@ class Vocabulary:
     """How many of the statements on each side have each term."""
 
     def __init__(self, old: Sequence[Statement], new: Sequence[Statement]) -> None:
-        self.in_old = Counter(key for one in old for key in one.keys)
-        self.in_new = Counter(key for one in new for key in one.keys_in_place)
+        self.in_old = Counter(chain.from_iterable(one.keys for one in old))
+        self.in_new = Counter(chain.from_iterable(one.keys_in_place for one in new))
         often = max(_RARE, _COMMON_SHARE * len(old))
         self.common = {
             key for key, number in self.in_old.items() if number > often and key in self.in_new

@@ -5,7 +5,8 @@ wording tells the two apart. Every phrase has an example in `tests/app/test_forg
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from memport.patterns import pattern
 from memport.text.statements.statement import Statement, keys_of
@@ -37,18 +38,21 @@ class Corrections:
     """The values that the new side gives. `common` has the terms that only name the user."""
 
     def __init__(
-        self, old: Iterable[Statement], new: Iterable[Statement], common: set[str]
+        self, old: Sequence[Statement], new: Sequence[Statement], common: set[str]
     ) -> None:
-        self._common = common
+        self._old, self._new, self._common = old, new, common
+
+    @cached_property
+    def _changed(self) -> set[object]:
         earlier: dict[object, set[str]] = defaultdict(set)
-        for key, value in (found for one in old for found in _values(one, common)):
+        for key, value in (found for one in self._old for found in _values(one, self._common)):
             earlier[key] |= keys_of(value)
-        values = (found for one in new for found in _values(one, common))
-        self._changed = {key for key, value in values if value and _is_other(value, earlier[key])}
+        values = (found for one in self._new for found in _values(one, self._common))
+        return {key for key, value in values if value and _is_other(value, earlier[key])}
 
     def replaced_in(self, old: Statement) -> list[Term]:
         """Return the terms of an old statement for which the new side has another value."""
-        values = _values(old, self._common) if self._changed else ()
+        values = _values(old, self._common)
         return [term for key, value in values if key in self._changed for term in value]
 
 
