@@ -45,22 +45,23 @@ class Names:
     """Hands out names that differ from all others, even where case and accents are folded."""
 
     def __init__(self, taken: Iterable[str]) -> None:
-        self._taken = {_folded(name) for name in taken}
+        self._taken = {caseless(name) for name in taken}
         self._last_number: dict[str, int] = {}
 
     def __contains__(self, name: str) -> bool:
-        return _folded(name) in self._taken
+        return caseless(name) in self._taken
 
     def take(self, stem: str, suffix: str = ".md") -> str:
         name = stem + suffix
         while name in self:
             number = self._last_number[stem] = self._last_number.get(stem, 1) + 1
             name = f"{stem}-{number}{suffix}"
-        self._taken.add(_folded(name))
+        self._taken.add(caseless(name))
         return name
 
 
-def _folded(name: str) -> str:
+def caseless(name: str) -> str:
+    """Return what a name has in common with those that Windows or macOS takes for it."""
     return unicodedata.normalize("NFC", name).casefold()
 
 

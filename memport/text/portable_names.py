@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 
 from memport.patterns import pattern
 from memport.text import relative_links
-from memport.text.names import Names, folders_of
+from memport.text.names import Names, caseless, folders_of
 
 _REFUSED_BY_WINDOWS = pattern(r'[\x00-\x1f<>:"\\|?*]|[. ]+(?=/|\Z)')
 _DEVICE = pattern(r"(?i)(?<![^/])(?:con|prn|aux|nul|com\d|lpt\d)(?= *(?:[./]|\Z))")
@@ -14,30 +14,47 @@ _DEVICE = pattern(r"(?i)(?<![^/])(?:con|prn|aux|nul|com\d|lpt\d)(?= *(?:[./]|\Z)
 
 def for_every_system(names: Collection[str]) -> dict[str, str]:
     """Return a new name for each of a folder's files that some system could not hold."""
-    return _apart({name: _for_windows(name) for name in names})
+    return _apart({name: _for_windows(name) for name in names}, {})
 
 
-def for_this_system(names: Collection[str]) -> dict[str, str]:
-    """Return a new name for each of a folder's files that this system could not hold."""
+def for_this_system(
+    names: Collection[str], holding: Mapping[str, str] | None = None, *, ignores_case: bool = False
+) -> dict[str, str]:
+    """Return a new name for each of a folder's files that this system could not hold.
+
+    `holding` has the files that the folder has here already, each with the name that it keeps.
+    """
     if sys.platform == "win32":
-        return for_every_system(names)
-    return _apart({name: name for name in names}) if sys.platform == "darwin" else {}
+        return _apart({name: _for_windows(name) for name in names}, holding or {})
+    if ignores_case or sys.platform == "darwin":
+        return _apart({name: name for name in names}, holding or {})
+    return {}
 
 
 def _for_windows(name: str) -> str:
     return _DEVICE.sub(r"\g<0>_", _REFUSED_BY_WINDOWS.sub("_", name))
 
 
-def _apart(wanted: Mapping[str, str]) -> dict[str, str]:
+def _apart(wanted: Mapping[str, str], holding: Mapping[str, str]) -> dict[str, str]:
     """Number the names that differ only in case or accents. One that needs no change goes first."""
-    taken = Names(folder for name in wanted.values() for folder in folders_of(name))
-    later = []
-    for old, new in sorted(wanted.items()):
-        if old == new and new not in taken:
-            taken.take(new, "")
-        else:
-            later.append(old)
-    return {old: taken.take(*posixpath.splitext(wanted[old])) for old in later}
+    given = {old: holding[old] for old in wanted if old in holding}
+    folders = [
+        folder
+        for name in (*holding.values(), *sorted(wanted.values()))
+        for folder in folders_of(name)
+    ]
+    taken = Names([*folders, *given.values()])
+    spellings = {caseless(name): name for name in reversed([*holding.values(), *folders])}
+    for old in sorted(wanted.keys() - given.keys(), key=lambda old: (old != wanted[old], old)):
+        given[old] = _as_spelled(taken.take(*posixpath.splitext(wanted[old])), spellings)
+    return {old: new for old, new in given.items() if new != old}
+
+
+def _as_spelled(name: str, spellings: Mapping[str, str]) -> str:
+    """Where case is ignored, a file or a folder keeps the spelling that it was made with."""
+    folder, slash, last = name.rpartition("/")
+    last = posixpath.basename(spellings.get(caseless(name), last))
+    return (folder and _as_spelled(folder, spellings)) + slash + last
 
 
 def relinked(text: str, file: str, renamed: Mapping[str, str]) -> str:

@@ -355,18 +355,6 @@ def test_only_the_machine_with_a_secret_is_told_of_it(secret):
     assert "a secret stays here" in report and "--keep-secrets" not in report
 
 
-def test_names_that_differ_only_in_case_are_reported_and_left(homes):
-    ann = homes[0]
-    if (ann.store / "Deploy.md").exists():
-        pytest.skip("this file system ignores case")
-    learn(ann.store, "Deploy", "Something else.")
-    before = ann.files()
-    assert "only in case" in said(ann.sync()) and ann.files() == before
-    rename(ann.store, "Deploy", "other")
-    level(*homes)
-    assert "other.md" in same(homes)
-
-
 def test_sync_says_how_to_settle_a_conflict(conflict):
     assert "delete the version" in conflict[0].run("sync", "--yes", status=None).err
     assert "--prefer is only for" in said(conflict[0].sync(prefer="source"))

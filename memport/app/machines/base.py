@@ -1,7 +1,10 @@
-"""The base of one store: which versions the last run left in it. It holds no text."""
+"""The base of one store: which versions the last run left in it.
+
+It holds no text, apart from the names of files that have others in the store.
+"""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -20,6 +23,7 @@ from memport.model import digest
 from memport.patterns import pattern
 from memport.sources.ledgers import LEDGER_FOLDER
 from memport.text.checked import checked
+from memport.text.wanted import Wanted
 
 if TYPE_CHECKING:
     from memport.app.machines.shapes import Base
@@ -132,11 +136,26 @@ def machine_name(identities: Identities) -> str:
 
 def writers_in(folder: Path, machine: str) -> set[str]:
     """Return the names under which a machine has written, by the bases in its state folder."""
+    bases = _bases_in(Workspace(folder, {}))
+    return {base["writer"] for _, base in bases if base["machine"] == machine}
+
+
+def forget_names(state: Workspace, wanted: Wanted) -> None:
+    """Plan to take the file names that have a text out of the bases in a state folder."""
+    for file, base in _bases_in(state):
+        names = base.get("names", {}).items()
+        left = dict(pair for pair in names if not any(map(wanted.is_in_name, pair)))
+        if len(left) < len(names):
+            data = orjson.dumps(base | {"names": left}, default=tuple)
+            state.write_bookkeeping(file, data, Stage.LEDGER)
+
+
+def _bases_in(state: Workspace) -> Iterator[tuple[str, "Base"]]:
     from memport.app.machines.shapes import Base
 
-    state = Workspace(folder, {})
-    bases = (_loaded(Base, state, file.name) for file in folder.glob("*.json"))
-    return {base["writer"] for base in bases if base and base["machine"] == machine}
+    for file in state.root.glob("*.json"):
+        if base := _loaded(Base, state, file.name):
+            yield file.name, base
 
 
 def _loaded(shape: type[Shape], folder: Workspace, name: str) -> Shape | None:

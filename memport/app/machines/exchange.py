@@ -1,7 +1,6 @@
 """This module plans one project's exchange with the carried folder, in both directions."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -12,7 +11,8 @@ from memport.app.erased import Erased
 from memport.app.machines.base import BaseFile, Start
 from memport.app.machines.carried import CarriedFolder, Told, file_name, writer_of
 from memport.app.machines.pairing import Known, file_id, is_other_repository, mapped_folder
-from memport.app.machines.report import Report, entry_of
+from memport.app.machines.report import Report
+from memport.app.machines.store import SharedStore
 from memport.app.read_source import read_store
 from memport.app.sync.guard import Removal
 from memport.app.sync.routes import FolderRoute
@@ -21,16 +21,14 @@ from memport.causes import advising
 from memport.contract import Store, Workspace
 from memport.contract.workspace import Changes, will_exist
 from memport.errors import TargetError
-from memport.layouts.folder.pieces import Found, Pieces, shown
-from memport.layouts.folder.place_pieces import Placed, place
+from memport.layouts.folder.pieces import Found, Pieces
 from memport.merge.candidate import Result
-from memport.merge.machines import erasures, renames
+from memport.merge.machines import erasures
 from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.level import Kept, Levelled, level
-from memport.merge.machines.send import Held, Outbox, held_as, send, signature_of
+from memport.merge.machines.local_names import LocalNames
+from memport.merge.machines.send import Held, Outbox, held_as, send
 from memport.merge.machines.versions import History, Version, content_hash
-from memport.merge.match import Matching
-from memport.merge.signature import Signature
 from memport.model import digest
 from memport.secrets import mask
 
@@ -55,7 +53,6 @@ class Exchange:
         """Plan the store, this machine's file and the base. None means that the guard refused."""
         told = {name: self.folder.read(name) for name in names}
         pieces = Pieces(self.workspace.source)
-        self._refuse_twins(pieces)
         start = self._start(pieces)
         base, held = start.base, start.held
         writer = self._writer(start, told)
@@ -63,26 +60,29 @@ class Exchange:
         replaced = {*start.replaced, *(old for one in told.values() for old in one.replaced)}
         history = History(versions, replaced, writer)
         before = history.live()
+        old_names = _names_at(start, versions, pieces, self.workspace.root)
+        store = SharedStore(self.store, self.workspace, pieces, old_names)
         places = {place for one in told.values() for place in one.erasures}
         places |= set(base["erasures"] if base else ())
         learned = set(base["learned"] if base else ())
-        learned |= self._learn(places - learned, versions, pieces)
+        learned |= self._learn(places - learned, versions, store.found)
         outbox = Outbox(self.erased, places)
-        own = send(pieces.found, held, history, outbox, deletes=start.is_sealed)
+        own = send(store.found, held, history, outbox, deletes=start.is_sealed)
         left = {one.id for one in held or ()} - {version.id for version in own.values()}
         retired = history.replaced - (replaced - left)
         if not (pieces.found or versions or base):
             return Contribution()
-        report = Report(self.store, self.workspace)
-        sent = list(report.sent(before, history))
+        sent = list(Report(self.store, self.workspace, old_names).sent(before, history))
 
         pieces_told = [version.piece for version in (*versions, *own.values()) if self.erased]
         learned.update(erasures.erasures_in(self.erased, pieces_told))
         erasures.erase(self.erased, history)
-        renames.give_safe_names(history)
 
         levelled = level(own, history, self.erased, outbox.withheld)
-        new_held = self._write_store(pieces, own, levelled)
+        earlier = dict(self.shared.changes)
+        new_held, new_names = store.write(own, levelled.kept)
+        if self.shared.changes != earlier and not self.route.include_personal:
+            self._refuse_git(earlier)
         removed = sum(one.piece.role != "head" for one in levelled.removed)
         removed += sum(map(_is_emptied, levelled.kept))
         in_store = sum(one.piece.role != "head" for one in pieces.found)
@@ -103,7 +103,11 @@ class Exchange:
                 "learned": sorted(learned),
                 "project": known,
                 "file": file_id(own_file),
+                "names": new_names.renamed,
             }
+        )
+        report = Report(
+            self.store, self.workspace, LocalNames(old_names.renamed | new_names.renamed)
         )
         received = list(report.received(levelled))
         self._note_arrivals(received)
@@ -122,15 +126,6 @@ class Exchange:
             if result.outcome in ("added", "updated")
         )
 
-    def _refuse_twins(self, pieces: Pieces) -> None:
-        first_spelled: dict[str, str] = {}
-        for name in pieces.texts:
-            if (twin := first_spelled.setdefault(name.casefold(), name)) != name:
-                raise TargetError(
-                    f"{self.workspace.source.where(name)}: differs from {twin} only in case, "
-                    "which some systems ignore. Rename one of them."
-                )
-
     def _start(self, pieces: Pieces) -> Start:
         """Return the store's past, unless it is that of another repository at the same path."""
         start, machine = self.base_file.load(self.known), self.shared.machine
@@ -141,9 +136,8 @@ class Exchange:
         if mapped and machine.folder_of(mapped) == self.project:
             return start
         earlier = {one.signature.details for one in start.held or start.base["held"]}
-        if any(
-            one.piece.role != "head" and content_hash(one.piece) in earlier for one in pieces.found
-        ):
+        found = map(LocalNames(start.base.get("names", {})).shared, pieces.found)
+        if any(one.piece.role != "head" and content_hash(one.piece) in earlier for one in found):
             raise TargetError(
                 advising(
                     f"{self.store.path}: has the memory of another repository "
@@ -174,13 +168,13 @@ class Exchange:
         self.base_file.note_sent(new, sorted(retired))
 
     def _learn(
-        self, places: set[Erasure], versions: Sequence[Version], pieces: Pieces
+        self, places: set[Erasure], versions: Sequence[Version], found: Sequence[Found]
     ) -> set[Erasure]:
         """Forget what other machines have forgotten. Return the places that could be read.
 
         A place is learned from only once, so that `--readd` here lasts.
         """
-        own = (one.piece.map_text(mask) for one in pieces.found if places)
+        own = (one.piece.map_text(mask) for one in found if places)
         texts = erasures.texts_at(places, [*(version.piece for version in versions), *own])
         for text in texts.values():
             self.erased.add(text)
@@ -219,36 +213,6 @@ class Exchange:
             if is_ours and old.project.path != self.known.path:
                 self.folder.write(name, Told(now.project, [], [], []))
 
-    def _write_store(
-        self, pieces: Pieces, own: dict[Found, Version], levelled: Levelled
-    ) -> list[Held]:
-        """Plan the store's files, read them back, and return the new base."""
-        changes, earlier = self.shared.changes, dict(self.shared.changes)
-        placed = [_placed(one, own) for one in levelled.kept]
-        place(self.workspace, pieces, [*placed, *self._unsent(pieces, own, placed)])
-        found = pieces.found if changes == earlier else Pieces(self.workspace.source).found
-        matching = Matching(levelled.kept, found, _signature, _signature)
-        matching.by_key(_signature, _signature).by_name().by_text()
-        for lost in matching.old:
-            if lost.piece.role != "head":
-                where = self.workspace.source.where(entry_of(self.store, lost.piece).origin.file)
-                raise TargetError(f"{where}: another machine's text would not read back there.")
-        if changes != earlier and not self.route.include_personal:
-            self._refuse_git(earlier)
-        return [held_as(kept.version, one, kept.conflict) for one, kept in matching.pairs.items()]
-
-    def _unsent(
-        self, pieces: Pieces, own: dict[Found, Version], placed: Sequence[Placed]
-    ) -> Iterator[Placed]:
-        """Yield the pieces of which nothing travels, each in the place that it has."""
-        unsent = [found for found in pieces.found if found not in own]
-        taken = {shown(one.piece, one.mark).file.casefold() for one in placed if unsent}
-        for found in unsent:
-            if found.name and found.name.casefold() in taken:
-                where = self.workspace.source.where(found.name)
-                raise TargetError(f"{where}: another machine has a note of this name. Rename it.")
-            yield Placed(found.piece, found.mark, -math.inf, found, has_moved=False)
-
     def _refuse_git(self, earlier: Changes) -> None:
         exposed = privacy.picked_up(self.shared.machine, self.shared.changes, earlier)
         if exposed and self._personal_ids(self.shared.changes) - self._personal_ids(earlier):
@@ -266,16 +230,18 @@ class Exchange:
         return {entry.id for entry in entries if privacy.hold_from_git(entry)}
 
 
-def _placed(one: Kept, own: dict[Found, Version]) -> Placed:
-    """A rival's line is placed afresh, so that it follows the other's on every machine."""
-    old, order = one.old, one.version.order
-    has_moved = old and (old.mark or (own[old].order != order and not own[old].is_found))
-    return Placed(one.piece, one.mark, order, old, bool(has_moved or one.mark))
+def _names_at(
+    start: Start, versions: Sequence[Version], pieces: Pieces, folder: Path
+) -> LocalNames:
+    """Return the names that a store's files have now.
 
-
-def _signature(one: Kept | Found) -> Signature:
-    piece = shown(one.piece, one.mark)
-    return signature_of(piece, piece.file)
+    A store whose changes cannot be told may have them from elsewhere, as from a snapshot.
+    """
+    names = LocalNames(start.base.get("names", {}) if start.base else {})
+    if start.is_sealed:
+        return names
+    likely = names.for_pieces((one.piece for one in versions), pieces.found, folder)
+    return LocalNames(names.renamed | likely.renamed)
 
 
 def _is_emptied(kept: Kept) -> bool:

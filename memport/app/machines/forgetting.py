@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memport import limits
-from memport.app.machines.base import machine_name, state_folder, writers_in
+from memport.app.machines.base import forget_names, machine_name, state_folder, writers_in
 from memport.app.machines.carried import CarriedFolder, Told, file_name, writer_of
 from memport.app.machines.pairing import Known
 from memport.app.sync.routes import FolderRoute, Route
-from memport.contract.workspace import Changes
+from memport.contract.workspace import Changes, Workspace
 from memport.errors import FileError, MemportError, SourceError
 from memport.layouts.folder.pieces import Piece
 from memport.machine import Machine
@@ -80,7 +80,9 @@ def plan(
     """
     for root, route in {one.root: one.route for one in found}.items():
         folder, writer = CarriedFolder(root, changes), machine_name(identities)
-        writers = writers_in(state_folder(identities.machine, route.folder), writer) or {writer}
+        state = state_folder(identities.machine, route.folder)
+        writers = writers_in(state, writer) or {writer}
+        forget_names(Workspace(state, changes), wanted)
         own_places: set[Erasure] = set()
         their_places: dict[Known, set[Erasure]] = defaultdict(set)
         for _, _, name, told, pieces in (one for one in found if one.root == root):

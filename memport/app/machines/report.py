@@ -11,7 +11,8 @@ from memport.layouts.folder.pieces import Found, Piece, Pieces, shown
 from memport.merge.candidate import Result
 from memport.merge.decide import Action
 from memport.merge.machines import erasures
-from memport.merge.machines.level import Kept, Levelled
+from memport.merge.machines.level import Levelled
+from memport.merge.machines.local_names import LocalNames
 from memport.merge.machines.send import Outbox
 from memport.merge.machines.versions import History, Version
 from memport.model import Entry, Origin, Outcome
@@ -33,6 +34,7 @@ _OUTCOMES: dict[Action, Outcome] = {Action.ADD: "added", Action.UPDATE: "updated
 class Report:
     store: Store
     workspace: Workspace
+    names: LocalNames
 
     def sent(self, before: Sequence[Version], history: History) -> Iterator[Result]:
         after = history.live()
@@ -57,7 +59,14 @@ class Report:
 
     def _result(self, piece: Piece, outcome: Outcome, why: str, mark: str = "") -> Iterator[Result]:
         if piece.role != "head":
-            yield Result(entry_of(self.store, shown(piece, mark)), outcome, why)
+            yield Result(entry_of(self.store, self._as_stored(piece, mark)), outcome, why)
+
+    def _as_stored(self, piece: Piece, mark: str) -> Piece:
+        return shown(self.names.local(piece), mark)
+
+    def _file_of(self, found: Found) -> str:
+        piece = self._as_stored(found.piece, found.mark)
+        return self.workspace.source.where(piece.file or piece.lines[0].host)
 
     def conflicts_and_secrets(
         self, levelled: Levelled, own: dict[Found, Version], before: Sequence[Version]
@@ -65,12 +74,12 @@ class Report:
         where = self.workspace.source.where
         for one in levelled.kept:
             if one.mark:
-                notice = _conflict(one)
+                notice = _conflict(self.names.local(one.piece), one.mark)
                 yield replace(notice, file=where(notice.file))
         old_ids = {version.id for version in before}
         for found, version in own.items():
             if version.id not in old_ids and found.piece.map_text(mask) != found.piece:
-                file = where(found.name or found.piece.lines[0].host)
+                file = self._file_of(found)
                 yield Notice(Code.SECRET_STAYS, "a secret stays here, and travels masked", file)
 
     def forgotten(self, levelled: Levelled, outbox: Outbox, erased: Erased) -> Iterator[Notice]:
@@ -80,8 +89,8 @@ class Report:
             one for one in (*replaced, *levelled.removed) if erasures.has_text(erased, one.piece)
         ]
         for message, pieces in ((_WITHHELD, outbox.withheld), (_CUT, cut)):
-            for name in dict.fromkeys(one.name or one.piece.lines[0].host for one in pieces):
-                yield Notice(Code.ERASED, message, self.workspace.source.where(name))
+            for file in dict.fromkeys(map(self._file_of, pieces)):
+                yield Notice(Code.ERASED, message, file)
 
     def staying(self, pieces: Pieces, *, is_first: bool) -> Iterator[Notice]:
         where = self.workspace.source.where
@@ -92,10 +101,10 @@ class Report:
             yield Notice(Code.NOT_MEMORY, message, where(name))
 
 
-def _conflict(one: Kept) -> Notice:
-    if one.piece.file:
-        return conflicts.of_note(shown(one.piece, one.mark).file)
-    return conflicts.of_fact(one.piece.body, one.piece.lines[0].host)
+def _conflict(piece: Piece, mark: str) -> Notice:
+    if piece.file:
+        return conflicts.of_note(shown(piece, mark).file)
+    return conflicts.of_fact(piece.body, piece.lines[0].host)
 
 
 def entry_of(store: Store, piece: Piece) -> Entry:

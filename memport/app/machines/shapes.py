@@ -50,6 +50,7 @@ class Base(TypedDict):
     project: NotRequired[Known]
     file: NotRequired[Hash]  # What this machine's file for the project is called.
     sends: NotRequired[int]  # The number of the last send that it includes.
+    names: NotRequired[dict[str, str]]  # What the store calls the files that it cannot name alike.
 
 
 class Sends(TypedDict):

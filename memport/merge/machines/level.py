@@ -149,8 +149,8 @@ def _heirs(
 
 
 def _keys(version: Version) -> list[str]:
-    """Versions that share a key are in conflict. Some systems ignore the case of a name."""
-    return [version.lineage, *filter(None, [version.piece.file.casefold()])]
+    """Versions that share a key are in conflict."""
+    return [version.lineage, *filter(None, [version.piece.file])]
 
 
 def _with_conflicts(kept: list[Kept]) -> list[Kept]:
