@@ -20,7 +20,8 @@ from memport.cli import terminal
 def command(no_browser: bool, port: int) -> None:
     """Open a private page to move, read, back up and check memory.
 
-    Only this machine can reach it, and only with the address that is shown. Ctrl-C stops it.
+    Only this machine can reach it, and only with the address that is shown. Ctrl-C stops it, and
+    so does the page's Quit button.
 
     \b
     Example:
@@ -42,7 +43,7 @@ def command(no_browser: bool, port: int) -> None:
             # Some browsers do not return until they are closed.
             address = gate.single_use_address()
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        terminal.say("Keep this window open while you use the page. Ctrl-C stops it.")
+        terminal.say("Keep this window open while you use the page. Quit or Ctrl-C stops it.")
 
     gc.enable()  # Unlike the other commands, this one runs for a long time.
     serve(Machine.current(), port, announce)

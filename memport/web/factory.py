@@ -1,5 +1,6 @@
 """This module puts the app together: the gate, the four parts, and what they share."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from flask import Flask, send_from_directory, url_for
@@ -20,6 +21,7 @@ from memport.web import (
     loading,
     memory,
     move,
+    quitting,
     state,
     words,
 )
@@ -31,7 +33,9 @@ _SHARED_FOLDER = Path(memport.__file__).parent / "templates"
 _PARTS = (move.blueprint, memory.blueprint, backups.blueprint, checkup.blueprint)
 
 
-def create_app(machine: Machine, gate: Gate, upload_folder: Path) -> Flask:
+def create_app(
+    machine: Machine, gate: Gate, upload_folder: Path, stop: Callable[[], None]
+) -> Flask:
     """Return the app for one person on one machine. The caller removes `upload_folder`."""
     app = Flask("memport.web")
     app.request_class = UploadsRequest
@@ -59,6 +63,7 @@ def create_app(machine: Machine, gate: Gate, upload_folder: Path) -> Flask:
     gate.guard(app)
     for blueprint in (*_PARTS, changes.blueprint, jobs.blueprint, failures.blueprint):
         app.register_blueprint(blueprint)
+    quitting.offer(app, stop)
     app.add_url_rule("/", view_func=start)
     app.add_url_rule("/shared/<any('reading.css', 'search.js'):name>", view_func=shared)
     return app

@@ -4,11 +4,13 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import closing
 from functools import partial
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.web.serving import served
 from tests.web.visitor import Visitor
@@ -100,6 +102,27 @@ def test_the_private_folder_is_gone_on_exit(tmp_path, name):
         server.process.send_signal(getattr(signal, name))
         assert server.process.wait() == 0
         assert not folder.exists()
+
+
+def test_quit_says_so_and_stops_the_server_but_only_for_its_own_page(tmp_path):
+    with served(tmp_path / "temporary") as server:
+        address = urlsplit(server.address)
+
+        def ask(method, path, **headers):
+            with closing(HTTPConnection(address.netloc)) as connection:
+                connection.request(method, path, headers=headers)
+                response = connection.getresponse()
+                return response, BeautifulSoup(response.read(), "html.parser")
+
+        entry, _ = ask("GET", f"/?{address.query}")
+        own = {"Cookie": entry.headers["Set-Cookie"], "Origin": f"http://{address.netloc}"}
+        _, page = ask("GET", entry.headers["Location"] + "move/", **own)
+        action = page.find("button", string="Quit").parent["action"]
+        assert ask("POST", action, Cookie=own["Cookie"])[0].status == 403
+        _, page = ask("POST", action, **own)
+        assert page.h1.text == "memport has stopped" and not page.select("a, button")
+        assert server.process.wait() == 0
+        assert not any((tmp_path / "temporary").iterdir())
 
 
 def test_no_other_command_loads_flask():

@@ -21,7 +21,7 @@ class Visitor:
     def __init__(self, upload_folder):
         upload_folder.mkdir()
         self.gate, self.upload_folder = Gate(8123), upload_folder
-        self.app = create_app(Machine.current(), self.gate, upload_folder)
+        self.app = create_app(Machine.current(), self.gate, upload_folder, stop=lambda: None)
         self.app.testing = True  # A request then waits for its job, however long that takes.
         self.client = self.app.test_client()
         self.response = self.page = None

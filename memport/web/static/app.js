@@ -86,6 +86,18 @@ const app = (() => {
     }
   }
 
+  /** The answer is shown in this page, since a new one could no longer fetch its styles. */
+  async function quit(event) {
+    event.preventDefault();
+    const answer = await fetch(event.target.action, { method: "POST" }).catch(() => null);
+    if (!answer?.ok) return tell(STOPPED);
+    const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+    document.title = page.title;
+    document.body.replaceChildren(...page.body.children);
+    document.querySelector("main").focus();
+  }
+
+  document.querySelector(".quit")?.addEventListener("submit", quit);
   document.addEventListener("click", (event) => {
     const button = event.target.closest("[data-copy]");
     if (button) copy(button);

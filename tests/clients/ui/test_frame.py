@@ -36,3 +36,11 @@ def test_another_local_server_that_is_visited_learns_nothing(app):
             page.evaluate("address => { location = address }", address)
         server.shutdown()
     assert seen[0] == (None, None)
+
+
+def test_quit_leaves_a_page_that_says_so(app):
+    page = app.open()
+    page.get_by_role("button", name="Quit").click()
+    expect(page.get_by_role("heading")).to_have_text("memport has stopped")
+    expect(page.get_by_role("link")).to_have_count(0)
+    app.look("stopped")
