@@ -22,6 +22,7 @@ from memport.contract.format import read_checked
 from memport.contract.workspace import Link
 from memport.disk.snapshots import SnapshotStore
 from memport.errors import SourceError
+from memport.formats.neighbours import neighbours_of
 from memport.machine import projects
 from memport.merge.candidate import Offered, Policy, Result
 from memport.merge.compare import compare
@@ -323,6 +324,7 @@ class StoreRestore:
             self.destination._replace(path=path),
             self.continuity.identities,
             self.continuity.last_seen,
+            neighbours_of,
         )
         merged = merge.run(self._offered, self.policy)
         self.notices += [notice for notice in merged.notices if notice.code is Code.NOT_LOADED]

@@ -15,9 +15,11 @@ from memport.app.stores import open_store
 from memport.contract import Format, Store
 from memport.contract.format import read_checked
 from memport.contract.workspace import Changes
+from memport.formats.neighbours import neighbours_of
 from memport.machine import Machine, path_from
 from memport.merge.identity import Identities
 from memport.merge.ledger import open_ledger
+from memport.merge.ledger.neighbours import with_neighbours
 from memport.merge.ledger.record import State
 from memport.merge.link import Present, conflicts, link
 from memport.merge.signature import Signer
@@ -55,7 +57,7 @@ def read_source(
     )
     folder = _folder_within(source, place) if place else ""
     signer = Identities(machine).signer if format.can_merge else None
-    presents, faults = _linked(format, source, reading, signer) if signer else ({}, [])
+    presents, faults = _linked(machine, format, source, reading, signer) if signer else ({}, [])
     versions = _versions(reading.entries, presents, signer) if signer and is_store else ()
     is_all = place is None or format.is_whole_store(source, place)
     files = tuple(posixpath.normpath(folder + name) if folder else name for name in reading.files)
@@ -163,21 +165,23 @@ def _folder_within(source: Source, place: Path) -> str:
 
 
 def _linked(
-    format: Format, source: Source, reading: Reading, signer: Signer
+    machine: Machine, format: Format, source: Source, reading: Reading, signer: Signer
 ) -> tuple[dict[int, Present], list[Notice]]:
     """Return the entries that are copies, by position, and what is wrong with the ledger."""
-    ledger = open_ledger(
-        source,
+    places, entries, by_project = (
         reading.ledger_places(source),
-        reading.embedded_ledger,
         reading.entries,
-        signer,
-        by_project=format.projects != "one",
+        format.projects != "one",
+    )
+    ledger = open_ledger(
+        source, places, reading.embedded_ledger, entries, signer, by_project=by_project
     )
     faults = [Notice(Code.DAMAGED, str(fault)) for fault in dict.fromkeys(ledger.faults)]
-    presents = (
-        link(ledger.records, reading.entries, reading.outside, signer) if ledger.records else []
+    neighbours = neighbours_of(source, places, reading.block_files, machine)
+    ledger = with_neighbours(
+        ledger, neighbours, entries, reading.block_files, signer, by_project=by_project
     )
+    presents = link(ledger.records, entries, reading.outside, signer) if ledger.records else []
     return {present.position: present for present in presents if present.records}, faults
 
 

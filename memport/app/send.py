@@ -13,6 +13,7 @@ from memport.app.route import Route
 from memport.contract import Destination, Format, Output
 from memport.contract.workspace import Changes
 from memport.errors import SourceError, TargetError
+from memport.formats.neighbours import neighbours_of
 from memport.merge.candidate import Candidate, Merged, Offered
 from memport.merge.declined import decide_export
 from memport.merge.run import TargetMerge
@@ -91,7 +92,11 @@ class Sender:
             if whole := self._whole_store(format, candidates):
                 self.continuity.note_whole_copy(whole, destination)
             merge = TargetMerge(
-                format, destination, self.continuity.identities, self.continuity.last_seen
+                format,
+                destination,
+                self.continuity.identities,
+                self.continuity.last_seen,
+                neighbours_of,
             )
             is_public = is_public or merge.target.is_public()
         link_root = linked_files.root_for(self.machine, route, self.options.folder)

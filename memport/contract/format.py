@@ -14,6 +14,7 @@ from memport.model import KINDS, Entry, Origin, Scope
 from memport.notices import Notice
 from memport.phrases import excerpt
 from memport.sources import Reader, Reading, Source
+from memport.sources.ledgers import LedgerPlace
 
 
 class Shape(Enum):
@@ -98,6 +99,15 @@ class Format:
     def may_be_empty_folder(self) -> bool:
         """Whether a folder with no files in it is a store that has lost all of its entries."""
         return False
+
+    def block_ledgers(
+        self, file: Path, folder: Path, machine: Machine
+    ) -> Iterable[tuple[Path, LedgerPlace]]:
+        """Return where the ledger would be, had this format written the block in a file.
+
+        `file` is a real path, and was reached from `folder`. Each place comes with its root.
+        """
+        return ()
 
     # `scan` and `check`
 

@@ -51,6 +51,7 @@ class Located:
     access: Access = Access.FREE
     # What its file's header says of all the entries there. The ledger keeps it, in case it is lost.
     header: Mapping[str, Any] | None = None
+    is_in_block: bool = False  # Another format may read it there, and under another name.
 
 
 class OriginalFile(NamedTuple):
@@ -124,6 +125,7 @@ class Target(ABC):
     workspace: Workspace
     located: Sequence[Located]
     ledger = LedgerPlace()  # Targets that share a workspace's folder need a `key` each.
+    block_files: Collection[str] = ()  # These have a block, which another format may write to.
     embedded_ledger: EmbeddedLedger | None = None  # This is set if the file holds its own ledger.
     keeps_order = False  # It shows a document's sections in the order in which they are added.
     no_room = "the target cannot hold it word for word"  # Why an entry that was left out is held.

@@ -60,6 +60,7 @@ BUILT_IN = {
     "html": _BuiltIn("html:FORMAT", []),
 }
 _INSTRUCTIONS = [name for name, one in BUILT_IN.items() if one.instance.startswith("instructions:")]
+WITH_A_BLOCK = ("codex", "openclaw", *reversed(_INSTRUCTIONS))  # AGENTS.md is the likeliest.
 
 
 @cache

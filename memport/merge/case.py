@@ -40,3 +40,8 @@ class Case:
     same_text: Present | None = None  # An entry of the target that has the offered text.
     rivals: Sequence[tuple[Record, Present | None]] = ()  # The other sides of an open conflict.
     is_declined: bool = False
+
+    @property
+    def kept_by(self) -> str:
+        """The other format that wrote the source's copy to the same block or folder, if any."""
+        return self.record.kept_by if self.record else ""

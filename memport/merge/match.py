@@ -5,12 +5,12 @@ target's, and what was written with what reads back.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from operator import attrgetter
 from typing import Generic, Self, TypeVar
 
-from memport.merge.signature import WORD_CODE_LENGTH, Signature
-from memport.text import similar
+from memport.merge.signature import Signature
+from memport.text.likeness import clear_pairs
 
 Old = TypeVar("Old", bound=Hashable)
 New = TypeVar("New", bound=Hashable)
@@ -23,9 +23,6 @@ _SAME_TEXT = (
     attrgetter("text", "project", "limits"),
 )
 _SAME_TEXT_ANYWHERE = (attrgetter("text", "name", "heading"), attrgetter("text"))
-_ALIKE = 60  # This share of two texts' words, in hundredths, must be common to both.
-_LEAD = 5  # The best pair must be so much more alike than any that competes with it.
-_SHORTEST_EXTENDED = 6  # A text whose words weigh this much is recognised inside a longer one.
 
 
 class Matching(Generic[Old, New]):
@@ -103,7 +100,7 @@ class Matching(Generic[Old, New]):
         found: dict[New, Old] = {}
         for place in olds.keys() & news.keys():
             before, after = list(map(old_sketch, olds[place])), list(map(new_sketch, news[place]))
-            found |= {news[place][m]: olds[place][n] for n, m in _clear_pairs(before, after)}
+            found |= {news[place][m]: olds[place][n] for n, m in clear_pairs(before, after)}
         return self._add(found)
 
     def keep_old(self, is_wanted: Callable[[Old], bool]) -> Self:
@@ -127,46 +124,3 @@ class Matching(Generic[Old, New]):
 def _neighbourhood(signature: Signature) -> tuple[str, str]:
     """Return a key that two entries must share for one to pass as an edit of the other."""
     return signature.project, "a note" if signature.name else signature.heading
-
-
-def _words(sketch: str) -> list[str]:
-    """Return a sketch's words, each as many times as it weighs."""
-    codes = (sketch[at : at + WORD_CODE_LENGTH] for at in range(0, len(sketch), WORD_CODE_LENGTH))
-    return [code for code in codes for _ in range(int(code[-1]))]
-
-
-def _label(sketch: str) -> str:
-    """Return the code of the label in a text such as "Hosting: Heroku", if it has one."""
-    return sketch[:WORD_CODE_LENGTH] if sketch[WORD_CODE_LENGTH - 1 :].startswith("0") else ""
-
-
-def _clear_pairs(old_sketches: Sequence[str], new_sketches: Sequence[str]) -> list[tuple[int, int]]:
-    """Return the positions of the texts that are alike, and that have no close competitor."""
-    before, after = list(map(_words, old_sketches)), list(map(_words, new_sketches))
-    scores = []
-    for n, near in enumerate(similar.candidates(list(map(set, before)), list(map(set, after)))):
-        label = _label(old_sketches[n])
-        for m in near:
-            least = _ALIKE if label and label == _label(new_sketches[m]) else 0
-            if (score := max(least, _likeness(before[n], after[m]))) >= _ALIKE:
-                scores.append((score, n, m))
-    of_old, of_new = defaultdict(list), defaultdict(list)
-    for score, n, m in scores:
-        of_old[n].append(score)
-        of_new[m].append(score)
-    return [
-        (n, m)
-        for score, n, m in scores
-        if all(
-            sum(other > score - _LEAD for other in rivals) == 1 for rivals in (of_old[n], of_new[m])
-        )
-    ]
-
-
-def _likeness(before: list[str], after: list[str]) -> float:
-    from rapidfuzz.distance import LCSseq
-
-    common, shorter = LCSseq.similarity(before, after), min(len(before), len(after))
-    score = 200 * common / (len(before) + len(after))
-    is_extended = shorter >= _SHORTEST_EXTENDED and common >= 0.9 * shorter
-    return max(score, _ALIKE) if is_extended else score

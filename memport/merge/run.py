@@ -1,11 +1,12 @@
 """This module merges into one target. It relates the offers, decides, and plans the writing."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 
 from memport import progress
-from memport.causes import Cause
-from memport.contract import Access, Destination, Format
+from memport.causes import Cause, advising
+from memport.contract import Access, Destination, Format, LedgerPlace, Machine, Source
 from memport.contract.target import positions_outside
 from memport.contract.workspace import will_exist
 from memport.merge.ancestry import Ancestry
@@ -13,6 +14,7 @@ from memport.merge.candidate import Candidate, Merged, Offered, Policy
 from memport.merge.identity import Identities
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger import migrate, open_ledger
+from memport.merge.ledger.neighbours import with_neighbours
 from memport.merge.ledger.record import State
 from memport.merge.link import Present, link
 from memport.merge.offer import OfferingSource, offers_of
@@ -23,13 +25,23 @@ from memport.merge.verify import WouldHideError
 from memport.merge.write import TargetWriter
 from memport.notices import Code, Notice
 from memport.phrases import count
+from memport.sources.ledgers import Neighbour
+
+FindNeighbours = Callable[
+    [Source, Collection[LedgerPlace], Collection[str], Machine], list[Neighbour]
+]
 
 
 class TargetMerge:
     """One target with its ledger. Making one reads both, and raises `SourceError` if it cannot."""
 
     def __init__(
-        self, format: Format, destination: Destination, identities: Identities, last_seen: LastSeen
+        self,
+        format: Format,
+        destination: Destination,
+        identities: Identities,
+        last_seen: LastSeen,
+        neighbours_of: FindNeighbours,
     ) -> None:
         self.format, self.destination = format, destination
         self.identities, self.last_seen, self.signer = identities, last_seen, identities.signer
@@ -38,13 +50,19 @@ class TargetMerge:
         self.place = format.store_place(destination.path, destination.machine)
         self.checkout = identities.checkout_of(str(self.place))
         self._entries = [located.entry for located in self.target.located]
-        self.ledger = open_ledger(
-            self.target.ledger_source(),
-            [self.target.ledger],
+        source, places = self.target.ledger_source(), [self.target.ledger]
+        own = open_ledger(
+            source,
+            places,
             self.target.embedded_ledger,
             self._entries,
             self.signer,
             by_project=self.by_project,
+        )
+        blocks = self.target.block_files
+        neighbours = neighbours_of(source, places, blocks, destination.machine)
+        self.ledger = with_neighbours(
+            own, neighbours, self._entries, blocks, self.signer, by_project=self.by_project
         )
         if self.ledger.faults:
             raise self.ledger.faults[0]
@@ -158,7 +176,11 @@ def _emptying(steps: Collection[Step]) -> Iterator[Candidate]:
 
 
 def _stale_notices(steps: Collection[Step]) -> Iterator[Notice]:
-    stale = [step for step in steps if step.is_stale]
+    keepers = Counter(step.case.kept_by for step in steps if step.is_stale and step.case.kept_by)
+    for format, number in keepers.items():
+        subject = f"the target keeps {count(number, 'outdated entry')} that went there as {format}"
+        yield Notice(Code.KEPT, advising(subject, f"--to {format} --prune removes such entries."))
+    stale = [step for step in steps if step.is_stale and not step.case.kept_by]
     advice = "--prune removes such entries"
     if lost := sum(not step.is_barred for step in stale):
         entries = count(lost, "entry")

@@ -166,7 +166,7 @@ def _without_absorbed(steps: Sequence[Step]) -> Iterator[Step]:
                 lines_by_file[file].append(lines)
     for step in steps:
         record, copy = step.case.record, step.case.present
-        if step.is_stale and not step.is_barred and record and copy:
+        if step.is_stale and not (step.is_barred or step.case.kept_by) and record and copy:
             old = _lines(copy.as_read.text)
             if any(old <= new for new in lines_by_file.get(record.source.file, ())):
                 step = replace(step, is_stale=False, removes=copy, drops=[record], is_absorbed=True)

@@ -9,18 +9,10 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from memport.model import Entry, digest
-from memport.patterns import pattern
 from memport.secrets import mask
 from memport.text.canonical import canonical
+from memport.text.likeness import Sketcher
 from memport.text.relative_links import with_names_only
-
-# In a script without spaces, each character counts as a word.
-_WORD = pattern(r"[\u0e00-\u0eff\u2e80-\u9fff]|[^\W_\u0e00-\u0eff\u2e80-\u9fff]+")
-# In "Hosting: Heroku" the label is all that an edit keeps.
-_LABELLED_VALUE = pattern(r"([^:：\n]{1,40})(?::\**\s|：)\s*\S+(?:\s\S+){0,3}")
-_GENERAL_LABELS = {"bug", "fix", "gotcha", "important", "note", "rule", "tip", "todo", "warning"}
-_SKETCHED_CHARACTERS = 600
-WORD_CODE_LENGTH = 5
 
 
 class Signature(NamedTuple):
@@ -65,7 +57,7 @@ class Signer:
         self.portable_hash = cache(lambda text: self.masked_text_hash(with_names_only(text)))
         self.short_hash = cache(_short_hash)
         self._heading_hash = cache(_heading_hash)
-        self._word_code = cache(self._code_of)
+        self.sketch = Sketcher(self.keyed).sketch
 
     def keyed(self, text: str) -> str:
         data = text.encode("utf-8", "surrogatepass")
@@ -104,27 +96,6 @@ class Signer:
             return ""
         file = posixpath.basename(entry.origin.file or "")
         return digest(self._heading_hash((file, *entry.topic, entry.title)))[:12]
-
-    def sketch(self, text: str) -> str:
-        """Return a short keyed code for each word.
-
-        Two sketches show how alike their texts are, so a ledger can recognise an edit without
-        holding any text.
-        """
-        words = _WORD.findall(text[:_SKETCHED_CHARACTERS].lower())
-        return self._label_code(text) + "".join(map(self._word_code, words))
-
-    def _label_code(self, text: str) -> str:
-        """A label before a short value has a code of its own, with a weight of 0."""
-        labelled = len(text) < _SKETCHED_CHARACTERS and _LABELLED_VALUE.fullmatch(text)
-        label = " ".join(_WORD.findall(labelled[1].lower())) if labelled else ""
-        if not label or label in _GENERAL_LABELS:
-            return ""
-        return f"{self.keyed(label)[: WORD_CODE_LENGTH - 1]}0"
-
-    def _code_of(self, word: str) -> str:
-        """The last digit is the word's weight: a long word tells more than "is" or "the"."""
-        return f"{self.keyed(word)[: WORD_CODE_LENGTH - 1]}{min(len(word), 8) // 3 + 1}"
 
 
 @lru_cache(maxsize=2**17)

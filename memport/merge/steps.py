@@ -66,6 +66,19 @@ def unwritten(case: Case, reason: str) -> Step:
     return Step(case, "present") if case.same_text else Step(case, "held", reason)
 
 
+def _left_to_its_keeper(step: Step) -> Step:
+    """Return a step that leaves a copy to the format that wrote it, and that has its record."""
+    case = step.case
+    if case.offer is None:
+        return Step(case, is_stale=step.is_stale or step.removes is not None)
+    if step.outcome == "added":  # Only --readd leads here, and the new copy is this format's.
+        return step
+    if step.writes or step.removes or (step.reason == _LEFT_OUT[Basis.RECORD]):
+        message = f"it went there as {case.kept_by}, so only --to {case.kept_by} changes it"
+        return unwritten(case, Cause.PLAIN.worded(message, f"Moved there as {case.kept_by} before"))
+    return Step(case, step.outcome, step.reason)
+
+
 class Stepping:
     """Turns the cases of one target into steps."""
 
@@ -83,7 +96,11 @@ class Stepping:
         self._recorder = Recorder(ancestry, records, hides_fields=hides_fields)
 
     def step(self, case: Case) -> Step:
-        """Return the step for a case. Holds and open conflicts come before the decision."""
+        step = self._decided(case)
+        return _left_to_its_keeper(step) if case.kept_by else step
+
+    def _decided(self, case: Case) -> Step:
+        """Holds and open conflicts come before the decision."""
         if case.offer is None:
             return self._for_lost_entry(case, decide(case.source, case.copy, self.policy))
         # A hold may end, so an entry that is also turned down goes on, to have that recorded.

@@ -80,12 +80,12 @@ def with_copy(
     """Return a record that knows how its entry reads back, and which fields did not."""
     back = located.entry
     masked = back.masked() if may_hold_secrets else back
+    # A note that is read without its name can be known only by its words.
+    may_lose_its_name = entry.is_note and (located.is_in_block or not back.is_note)
     return record.but(
         copy=signer.sign(back),
         masked_copy=None if masked is back else signer.sign(masked),
-        # A note that reads back without its name can be known only by its words.
-        sketch=record.sketch
-        or (signer.sketch(back.text) if entry.is_note and not back.is_note else ""),
+        sketch=record.sketch or (signer.sketch(back.text) if may_lose_its_name else ""),
         hidden_fields=hidden_fields(entry, back),
         header=located.header and map_text(dict(located.header), mask),
     )

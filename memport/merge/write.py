@@ -122,10 +122,12 @@ class TargetWriter:
     def _changed_sources(self, records: Iterable[Record]) -> set[str]:
         """Return the ids of the sources whose ledger files must be written again."""
         old, new = set(self.ledger.records), set(records)
-        return {record.source_id for record in (old | new if self.ledger.is_old else old ^ new)}
+        changed = old | new if self.ledger.is_old else old ^ new
+        return {record.source_id for record in changed if not record.kept_by}
 
     def _save_ledger(self, records: Sequence[Record]) -> None:
         workspace, place = self.target.workspace, self.target.ledger
+        records = [record for record in records if not record.kept_by]
         if changed := self._changed_sources(records):
             ledger_files.save(
                 workspace,
@@ -192,6 +194,6 @@ def _is_movable(present: Present) -> bool:
     Moving a teammate's copy would change their ledger, and lose fields that only they have.
     """
     record = present.main_record
-    if record is None or record.old_keys or not present.is_untouched_for(record):
+    if record is None or record.old_keys or record.kept_by or not present.is_untouched_for(record):
         return False
     return "origin" in record.hidden_fields

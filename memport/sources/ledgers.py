@@ -40,6 +40,14 @@ class LedgerPlace(NamedTuple):
         return [name for name in names if name.startswith(self.prefix)]
 
 
+class Neighbour(NamedTuple):
+    """The ledger of another format that writes to the same block or folder."""
+
+    format: str
+    source: Source
+    place: LedgerPlace
+
+
 class EmbeddedLedger(NamedTuple):
     """The ledger of a file that holds its own. Its format stores these values as they are."""
 

@@ -34,6 +34,7 @@ class Reading:
     # Where memport may have left a ledger. By default, that is beside the source.
     ledgers: Collection[LedgerPlace] | None = None
     embedded_ledger: EmbeddedLedger | None = None
+    block_files: Collection[str] = ()  # These have a block, which another format may write to.
     # These files were reached by a path that leaves the source, or that starts at the home or root.
     detached_files: Collection[str] = ()
     outside: Collection[int] = ()  # The positions of entries that stand where memport never writes.

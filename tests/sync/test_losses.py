@@ -180,7 +180,6 @@ def test_a_days_removals_from_any_stores_take_one_snapshot(home, store):
 
 
 def test_a_user_wide_fact_of_one_project_goes_back_there_and_not_to_all(home, store):
-    memport.remove_route(2)
     write("reply.txt", "## Identity\n[2026-01-02] - Sails a ketch\n- Lives in Leith\n")
     run("convert", "reply.txt", "--to", "claude-code", "--yes")
     sync()

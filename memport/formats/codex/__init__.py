@@ -7,6 +7,7 @@ from memport.contract import (
     Code,
     Destination,
     Format,
+    LedgerPlace,
     Locator,
     Machine,
     Notice,
@@ -61,6 +62,14 @@ class Codex(Format):
         path = machine.real(path)
         roots = (up for up in (path, path.parent) if f"{up.name}/" in codex.ROOTS.values())
         return next((root.parent for root in roots), path)
+
+    def block_ledgers(
+        self, file: Path, folder: Path, machine: Machine
+    ) -> Iterator[tuple[Path, LedgerPlace]]:
+        for home in (codex.home(machine), folder, file.parent):
+            if any(machine.real(home / name) == file for name in layout.GLOBAL_FILES):
+                for root in codex.ROOTS.values():
+                    yield home, LedgerPlace(root + layout.OWN_EXTENSION)
 
     def relocated(self, name: str, data: bytes, moved: Mapping[str, str]) -> bytes:
         from memport.formats.codex import pointers

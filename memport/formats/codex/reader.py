@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import orjson
 
 from memport.causes import advising
 from memport.contract import Access, LedgerPlace, Located
 from memport.contract.target import entries_of
-from memport.formats.codex import generated
+from memport.formats.codex import generated, twins
 from memport.formats.codex.layout import (
     NAME,
     OWN_EXTENSION,
@@ -18,9 +19,11 @@ from memport.formats.codex.layout import (
     is_home,
     is_root,
 )
+from memport.layouts.block.inliner import BLOCK_LINES
 from memport.layouts.block.marked import Style
 from memport.layouts.block.reader import Document, FileContext, InstructionReader, Syntax
 from memport.layouts.folder import topic_files
+from memport.layouts.folder.known_groups import text_hash
 from memport.layouts.folder.reader import TopicFolder
 from memport.machine import Machine, codex
 from memport.model import Entry, Origin
@@ -28,9 +31,11 @@ from memport.notices import Code
 from memport.patterns import pattern
 from memport.phrases import count
 from memport.sources import Reader, Reading, Source
+from memport.sources.ledgers import copies_in
 from memport.text import frontmatter, kinds, markdown, mentions
 
 INDEX = "index.md"
+BLOCK_BYTES = 16 * 1024  # The file has no limit, but it is sent with every prompt.
 RESOURCES = OWN_EXTENSION + "resources/"
 _OTHERS_POINTER = pattern(r"\[[^\n]*?\]\([^\n]*?(?:extensions/memport/resources|codex/memport)/")
 
@@ -63,7 +68,10 @@ def read(source: Source, machine: Machine) -> Reading:
             )
     entries = entries_of([*home.own, *home.in_folders, *home.only_inline])
     return home.reader.finish(
-        entries, ledgers=[LedgerPlace(home.root + OWN_EXTENSION)], outside=range(len(home.own))
+        entries,
+        ledgers=[LedgerPlace(home.root + OWN_EXTENSION)],
+        block_files=home.documents.block_files,
+        outside=range(len(home.own)),
     )
 
 
@@ -84,6 +92,7 @@ class HomeMemory:
         self.global_file = codex.global_file(source)
         self.inline: dict[str, Located] = {}  # The block's copies of entries in folders, by id.
         self.only_inline: list[Located] = []
+        self.edited: dict[Located, twins.Twins] = {}  # By the one in `in_folders`.
         if is_home(source) and source.has(self.global_file):
             self._read_block()
 
@@ -152,7 +161,8 @@ class HomeMemory:
                 self.topic_folders[project] = topic_folder
                 for located in topic_folder.read_all(INDEX):
                     scope = "project" if project else "user"
-                    yield replace(located, entry=located.entry.but(scope=scope, project=project))
+                    entry = located.entry.but(scope=scope, project=project)
+                    yield replace(located, entry=entry, is_in_block=project is None)
 
     def _project_of(self, topic_folder: TopicFolder) -> str | None:
         head = self.reader.source.head(topic_folder.folder + INDEX)
@@ -168,6 +178,38 @@ class HomeMemory:
                 self.inline[located.entry.id] = located
             else:
                 self.only_inline.append(located)
+        self._join_twins()
+
+    def _join_twins(self) -> None:
+        """Read an entry once, with its new text, if only one of its two places was edited."""
+        for pair in twins.edited(self._without_a_twin(), self.only_inline, self._is_as_written):
+            shown = pair.in_folder
+            if pair.is_edited_inline:
+                shown = replace(shown, entry=shown.entry.but(text=pair.inline.entry.text))
+            self.in_folders[self.in_folders.index(pair.in_folder)] = shown
+            self.only_inline.remove(pair.inline)
+            self.edited[shown] = pair
+
+    def _without_a_twin(self) -> list[Located]:
+        """Return the user's entries that the block should have too, and lacks."""
+        users = [one for one in self.in_folders if one.entry.scope == "user"]
+        missing = [one for one in users if one.entry.id not in self.inline]
+        # A file that the block had no room for was never there, so nothing there is its edit.
+        inlined = {one.file for one in users if one.entry.id in self.inline}
+        block = str(self.document.block)
+        has_room = block.count("\n") < BLOCK_LINES // 2 and len(block.encode()) < BLOCK_BYTES // 2
+        return [
+            one
+            for one in missing
+            if twins.may_stand_twice(one.entry) and (has_room or one.file in inlined)
+        ]
+
+    def _is_as_written(self, entry: Entry) -> bool:
+        return text_hash(entry.text) in self._written
+
+    @cached_property
+    def _written(self) -> set[str]:
+        return {copy.text for copy in copies_in(self.reader.source, self.root + OWN_EXTENSION)}
 
     @property
     def document(self) -> Document:

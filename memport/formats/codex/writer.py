@@ -8,7 +8,8 @@ from memport.contract.workspace import Workspace
 from memport.errors import TargetError
 from memport.formats.codex import pointers, reader
 from memport.formats.codex.layout import NAME, OWN_EXTENSION
-from memport.formats.codex.reader import INDEX, RESOURCES
+from memport.formats.codex.reader import BLOCK_BYTES, INDEX, RESOURCES
+from memport.formats.codex.twins import may_stand_twice
 from memport.layouts.block.inliner import Inliner
 from memport.layouts.folder.planning import PlannedFile
 from memport.layouts.folder.reader import TopicFolder
@@ -17,9 +18,8 @@ from memport.layouts.relink import Relinker
 from memport.machine import codex, projects
 from memport.model import Entry, digest
 from memport.notices import Code, Notice
-from memport.text import frontmatter, mentions, names, relative_links
+from memport.text import frontmatter, mentions, names
 
-_BLOCK_BYTES = 16 * 1024  # The file has no limit, but it is sent with every prompt.
 _INSTRUCTIONS = """\
 # Memories moved here by memport
 
@@ -55,6 +55,7 @@ class CodexHome(Target):
         ]
         self.located = [*memory.own, *memory.in_folders, *memory.only_inline, *by_hand]
         self.ledger = LedgerPlace(memory.root + OWN_EXTENSION)
+        self.block_files = memory.documents.block_files
 
     def is_public(self) -> bool:
         files = (self.memory.global_file, self.ledger.folder + "instructions.md")
@@ -68,20 +69,22 @@ class CodexHome(Target):
         return [Notice(Code.STAGED, message)]
 
     def needs_mending(self) -> bool:
-        return any(folder.with_stale_captions() for folder in self.memory.topic_folders.values())
+        folders = self.memory.topic_folders.values()
+        return bool(self.memory.edited) or any(one.with_stale_captions() for one in folders)
 
     def render(self, edit: Edit) -> None:
         block = self.memory.document.block
-        inliner = Inliner(block, self.workspace, _BLOCK_BYTES, Relinker(self.workspace, edit))
+        inliner = Inliner(block, self.workspace, BLOCK_BYTES, Relinker(self.workspace, edit))
         for located in edit.remove:
             if copy := self._copy_of(located, edit):
                 inliner.remove(copy)
         for located, entry in edit.replace.items():
             if copy := self._copy_of(located, edit):
-                if _may_stand_twice(entry):
+                if may_stand_twice(entry):
                     inliner.replace(copy, entry)
                 else:
                     inliner.remove(copy)
+        edit = self._with_twins_level(edit, inliner)
         # An entry that is only in the block has no file to change.
         only_inline = set(self.memory.only_inline)
         for located in only_inline.intersection([*edit.remove, *edit.replace]):
@@ -106,15 +109,31 @@ class CodexHome(Target):
                 self._remove_folder(inliner, topic_folder)
             users += planned_files if project is None else []
         block.notes.close_gaps()
-        twice = (one._replace(entries=list(filter(_may_stand_twice, one.entries))) for one in users)
+        twice = (one._replace(entries=list(filter(may_stand_twice, one.entries))) for one in users)
         inliner.inline([planned for planned in twice if planned.entries], lambda _: "")
         inliner.save()
         self.workspace.save_drafts()
         if not self.workspace.has(self.ledger.folder + "instructions.md"):
             self.workspace.write(self.ledger.folder + "instructions.md", _INSTRUCTIONS.encode())
 
+    def _with_twins_level(self, edit: Edit, inliner: Inliner) -> Edit:
+        """Carry a person's edit of an entry over to the other place where that stands."""
+        updates = dict(edit.replace)
+        for located, twins in self.memory.edited.items():
+            if located in edit.remove or located in edit.replace:
+                continue
+            if twins.is_edited_inline:
+                updates[located] = edit.copies.get(located, located.entry)
+            elif may_stand_twice(located.entry):
+                inliner.replace(twins.inline, edit.copies.get(located, located.entry))
+            else:
+                inliner.remove(twins.inline)
+        return replace(edit, replace=updates)
+
     def _copy_of(self, located: Located, edit: Edit) -> Located | None:
         """The block's copy of an entry in a folder, unless a person has changed or moved it."""
+        if located in self.memory.edited:
+            return self.memory.edited[located].inline
         copy = self.memory.inline.get(located.entry.id) if located.entry.scope == "user" else None
         if copy is None:
             return None
@@ -178,8 +197,3 @@ class CodexHome(Target):
 
 def _project_of(entry: Entry) -> str | None:
     return entry.project if entry.scope == "project" else None
-
-
-def _may_stand_twice(entry: Entry) -> bool:
-    """The block's copy is known by its text, which a link would make differ from the file's."""
-    return not relative_links.paths(entry.text)

@@ -21,9 +21,9 @@ from memport.contract import (
 )
 from memport.contract.target import entries_of, positions_outside
 from memport.errors import UsageError
-from memport.formats.instructions.dialect import Dialect, is_personal
+from memport.formats.instructions.dialect import Dialect, Files, is_personal
 from memport.formats.instructions.writer import RULE_STEM, InstructionFile
-from memport.layouts.block.reader import FileContext, InstructionReader
+from memport.layouts.block.reader import PRIVATE_FOLDER, FileContext, InstructionReader
 from memport.machine.memo import remembered
 from memport.sources import open_folder
 from memport.sources.reader import is_searched
@@ -72,6 +72,7 @@ class InstructionFormat(Dialect):
             entries_of(documents.located),
             user_level=documents.source.user_level,
             ledgers=self._ledgers(documents),
+            block_files=documents.block_files,
             detached_files=documents.detached,
             outside=positions_outside(documents.located),
         )
@@ -79,7 +80,7 @@ class InstructionFormat(Dialect):
     def _ledgers(self, documents: InstructionReader) -> list[LedgerPlace]:
         """A ledger has its host's name, and also serves the rules that memport put beside that."""
         source, files = documents.source, self.files_of(documents.source)
-        hosts = [name for name, document in documents.read_so_far.items() if document.block.span]
+        hosts = documents.block_files
         is_served = any(os.path.basename(name).startswith(RULE_STEM) for name in hosts)
         if is_served or documents.own_rules:
             hosts += [files.host, f"{RULE_STEM}.md"]
@@ -94,6 +95,27 @@ class InstructionFormat(Dialect):
             )
             for key in sorted(keys)
         ]
+
+    def block_ledgers(
+        self, file: Path, folder: Path, machine: Machine
+    ) -> Iterator[tuple[Path, LedgerPlace]]:
+        for root, files in self._places_of(file, folder, machine):
+            for side in (files.side, files.side + PRIVATE_FOLDER):
+                yield root, LedgerPlace(side, file.name)
+
+    def _places_of(
+        self, file: Path, folder: Path, machine: Machine
+    ) -> Iterator[tuple[Path, Files]]:
+        """Yield each folder from which this format may have written to a file, with its names."""
+        project = machine.project_root(folder) / self.folder_in_project
+        usual = [(self.user_folder(machine), self.user_files), (project, self.project_files)]
+        for root, files in usual:
+            names = (files.host, *files.others) if files else ()
+            if root and files and any(machine.real(root / name) == file for name in names):
+                yield root, files
+        # With `-o`, any file may be the host. Formats with the same side folder share that ledger.
+        if self.folder_in_project or _FORMAT_OF_HOST.get(file.name, self.name) == self.name:
+            yield file.parent, self.project_files
 
     def store_place(self, path: Path, machine: Machine) -> Path:
         """Return the project's or the user's folder, for any file that is read along with that."""

@@ -84,6 +84,7 @@ class InstructionFile(Target):
                 if self.is_ignored or not context.personal:
                     self.documents.read(name, context)
         self.located = [*self.documents.located, *self.documents.lines]
+        self.block_files = self.documents.block_files
         if fault := self._document(self.host).fault:
             raise fault
 

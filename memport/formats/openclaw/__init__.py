@@ -54,8 +54,18 @@ class OpenClaw(Format):
         for name in () if source.is_live or source.named_file else filter(source.has, PERSONA):
             found.reader.note(Code.NOT_READ, "says who the agent is, so it was not read", name)
         return found.reader.finish(
-            entries_of(found.located), ledgers=[_LEDGER], outside=positions_outside(found.located)
+            entries_of(found.located),
+            ledgers=[_LEDGER],
+            block_files=found.block_files,
+            outside=positions_outside(found.located),
         )
+
+    def block_ledgers(
+        self, file: Path, folder: Path, machine: Machine
+    ) -> Iterator[tuple[Path, LedgerPlace]]:
+        for root in (folder, file.parent):
+            if machine.real(root / MEMORY) == file:
+                yield root, _LEDGER
 
     def open_target(self, destination: Destination) -> Target:
         from memport.formats.openclaw.writer import AgentWorkspace

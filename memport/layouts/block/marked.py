@@ -143,7 +143,7 @@ class MarkedBlock:
             kind=kinds.decide(entry.text, entry.topic, self.style.usual_kind),
             origin=Origin(self.style.format, self.name, first.start + 1),
         )
-        self.located.append(Located(entry, self.name, first.start, last.end))
+        self.located.append(Located(entry, self.name, first.start, last.end, is_in_block=True))
 
     def _text(self, text: str) -> str:
         return mentions.unescape(text, with_backslashes=self.style.had_backslashes)

@@ -109,6 +109,10 @@ class InstructionReader:
         self.detached = self._imported.detached
         self._identities: set[str] = set()
 
+    @property
+    def block_files(self) -> list[str]:
+        return [name for name, document in self.read_so_far.items() if document.block.span]
+
     def blank(self, name: str, side: str) -> Document:
         style = self.syntax.style
         self.side_folders.add(side)

@@ -40,7 +40,7 @@ class SearchedTarget(Target):
         self.found = found = read(workspace.source, machine)
         if found.host.fault:
             raise found.host.fault
-        self.located = found.located
+        self.located, self.block_files = found.located, found.block_files
         self.ledger = LedgerPlace(found.host.topic_folder.folder, found.syntax.style.format)
 
     @abstractmethod

@@ -18,6 +18,11 @@ from memport.text.canonical import canonical
 _LEVELS_UP = 3  # A run may have named a folder up to so many levels above the store.
 
 
+def text_hash(text: str) -> str:
+    """Return the hash that a ledger has of a copy's text."""
+    return digest(canonical(mask(text)))
+
+
 @dataclass
 class KnownGroup:
     """What the ledger knows about the copies in one file."""
@@ -28,7 +33,7 @@ class KnownGroup:
     def is_still(self, texts: Sequence[str], *, has_its_shape: bool) -> bool:
         """Whether a file with these texts is the group, and no new note that has its name."""
         return (has_its_shape and len(texts) == len(self.texts)) or any(
-            digest(canonical(mask(text))) in self.texts for text in texts
+            text_hash(text) in self.texts for text in texts
         )
 
 

@@ -52,6 +52,7 @@ class Record:
     earlier: tuple[str, ...] = ()  # The hashes of the texts that the copy has replaced.
     old_keys: tuple[str, ...] = ()  # What version 1 knew it by, until its source has claimed it.
     header: Mapping[str, Any] | None = None  # That of the copy's file, if it has several entries.
+    kept_by: str = ""  # The other format whose ledger has this record. A run never saves it.
 
     def but(self, **changes: Any) -> "Record":
         return Record(**vars(self) | changes)
