@@ -7,7 +7,7 @@ first, and then by its lineage, its name or its likeness.
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from memport.merge.ledger.record import NOTHING, Record, State, fields_to_restore
@@ -105,6 +105,14 @@ def link(
         ]
         return take(matching(own, free).by_text(anywhere=True))
 
+    @cache
+    def files() -> set[str]:
+        return {signature.file for signature in signatures}
+
+    def is_one_line(n: int) -> bool:
+        said = [line for line in entries[n].text.split("\n") if line and line[0] != "#"]
+        return entries[n].is_note and len(said) == 1
+
     def edited(lost: Sequence[Record], positions: Iterable[int]) -> None:
         rest = matching(lost, list(_may_be_edits(lost, positions, found)))
         rest.by_key(
@@ -112,7 +120,14 @@ def link(
             lambda n: found[n][0].lineage_id if n in found else None,
         )
         sketches = (lambda record: record.sketch), (lambda n: signer.sketch(entries[n].text))
-        take(rest.by_name().by_likeness(*sketches).by_likeness_without_label(*sketches))
+        rest.by_name().by_likeness(*sketches).by_likeness_without_label(*sketches)
+        # A file with one fact reads as a note, once it has another name and another header.
+        rest.keep_old(lambda record: bool(record.header) and record.copy.file not in files())
+        take(
+            rest.by_likeness_anywhere(
+                sketches[0], lambda n: sketches[1](n) if is_one_line(n) else ""
+            )
+        )
 
     # Rivals are matched before edited copies, or a rival could be mistaken for such an edit.
     # Unlike a copy, a rival may be in a person's own prose.

@@ -85,6 +85,13 @@ class Matching(Generic[Old, New]):
             attrgetter("project", "file", "name", "heading"),
         )
 
+    def by_likeness_anywhere(
+        self, old_sketch: Callable[[Old], str], new_sketch: Callable[[New], str]
+    ) -> Self:
+        """Pair texts of one project whose edit is evident, whether they are facts or notes."""
+        project = attrgetter("project")
+        return self._by_likeness(old_sketch, new_sketch, project, project)
+
     def _by_likeness(
         self,
         old_sketch: Callable[[Old], str],

@@ -66,6 +66,8 @@ class Reader:
         self._files: dict[str, int] = {}
         self._bytes_read = 0
         self._known_copies: dict[str, dict[str, list[KnownCopy]]] = {}
+        # For the ledger in each folder, the hashes of the files of several copies that are gone.
+        self.gone_groups: dict[str, list[str]] = {}
 
     def finish(self, entries: Iterable[Entry], **details: Any) -> Reading:
         """Return the entries with what was noted. `details` are further fields of the `Reading`."""

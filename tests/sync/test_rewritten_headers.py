@@ -6,8 +6,21 @@ from pathlib import Path
 import pytest
 
 import memport
-from tests.helpers import all_text, convert, edit, outcomes, run, store_of, texts, tree, write
-from tests.sync.scene import sync
+from tests.helpers import (
+    all_text,
+    convert,
+    edit,
+    forget,
+    learn,
+    make_store,
+    outcomes,
+    run,
+    store_of,
+    texts,
+    tree,
+    write,
+)
+from tests.sync.scene import many, sync
 
 FACTS = ["The dev server runs on port 4200", "Use pnpm, never npm.", "Staging is on Fly"]
 FLAT = "---\nname: Local setup\ndescription: How to run things\ntype: reference\n---\n\n"
@@ -139,3 +152,74 @@ def test_a_store_is_known_by_whichever_folder_names_it(home, project):
     convert(store_with(home, FACTS), "serena", project / ".serena")
     rewrite(project / ".serena", "")
     assert texts("serena") == texts(project / ".serena") == FACTS
+
+
+def rename(file, name="local-setup.md"):
+    for index in file.parent.glob("MEMORY.md"):
+        write(index, index.read_text("utf-8").replace(file.name, name))
+    return file.rename(file.with_name(name))
+
+
+@pytest.mark.parametrize(("to", "header"), [*REWRITES, ("codex", FLAT)])
+def test_a_file_that_is_renamed_too_is_still_read_fact_by_fact(to, header, home):
+    store = store_with(home, FACTS)
+    (home / ".codex").mkdir()
+    write(store_of(Path.cwd()) / "MEMORY.md", "# Memory\n")
+    run("sync", "add", store, "--to", to, "--both-ways")
+    sync()
+    file = rename(rewrite(live_store(to), header))
+    for index in file.parent.glob("index.md"):
+        edit(index, "(harbour.md)", f"({file.name})")
+    edit(file, "4200", "4300")
+    edit(store / "MEMORY.md", "on Fly", "on Fly in Paris")
+    now = [fact.replace("4200", "4300").replace("on Fly", "on Fly in Paris") for fact in FACTS]
+    for _ in range(2):
+        sync()
+        assert said(to) == sorted((("Harbour",), fact) for fact in now)
+        assert to == "codex" or said(store) == said(to)
+
+
+@pytest.mark.parametrize("port", ["4200", "4300"])
+@pytest.mark.parametrize(("to", "header"), REWRITES)
+def test_a_renamed_file_of_one_fact_leaves_no_old_text(to, header, port, home):
+    store = store_with(home, FACTS[:1])
+    write(store_of(Path.cwd()) / "MEMORY.md", "# Memory\n")
+    run("sync", "add", store, "--to", to, "--both-ways")
+    sync()
+    edit(rename(rewrite(live_store(to), header)), "4200", port)
+    for _ in range(2):
+        sync()
+        for [text] in (texts(store), texts(to)):
+            assert text.endswith(f"port {port}")
+
+
+def test_a_note_that_quotes_a_groups_facts_is_a_note(home):
+    convert(store_with(home, FACTS), "qwen-code", home / "out")
+    listed = f"- {FACTS[0]}\n- {FACTS[1]}"
+    write(home / "out/setup.md", FLAT + listed)
+    assert sorted(texts(home / "out")) == sorted([*FACTS, listed])
+    (home / "out/harbour.md").unlink()
+    write(home / "out/setup.md", f"{FLAT}Before you start:\n\n{listed}")
+    assert f"Before you start:\n\n{listed}" in texts(home / "out")
+
+
+@pytest.mark.parametrize("name", ["more-memories.md", "the-rest.md"])
+@pytest.mark.parametrize("header", [NESTED, ""])
+def test_a_sub_index_is_one_without_its_header(header, name, home):
+    store, dest = make_store(home / "store", many(6)), home / "out"
+    write(dest / "MEMORY.md", "".join(f"- Berth {n} is dredged\n" for n in range(196)))
+    convert(store, "claude-code", dest)
+    before, index = said(dest), dest / "more-memories.md"
+    write(index, header + index.read_text("utf-8").partition("\n---\n")[2].lstrip())
+    rename(index, name)
+    assert said(dest) == before
+    edit(store / "n5.md", "berth", "quay")
+    forget(store, "n4")
+    learn(store, "reef", "Reefs are sharp.")
+    assert convert(store, "claude-code", dest, prune=True).counts == {
+        "present": 4,
+        "updated": 1,
+        "added": 1,
+        "pruned": 1,
+    }
+    assert sorted(text for text in texts(dest) if "dredged" not in text) == sorted(texts(store))

@@ -26,6 +26,7 @@ from memport.merge.candidate import Result
 from memport.merge.machines import erasures
 from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.level import Kept, Levelled, level
+from memport.merge.machines.lists import unmarked_lists
 from memport.merge.machines.local_names import LocalNames
 from memport.merge.machines.send import Held, Outbox, held_as, send
 from memport.merge.machines.versions import History, Version, content_hash
@@ -55,6 +56,8 @@ class Exchange:
         pieces = Pieces(self.workspace.source)
         start = self._start(pieces)
         base, held = start.base, start.held
+        if lists := set(unmarked_lists(pieces.found, held or ())):
+            pieces = Pieces(self.workspace.source, lists)
         writer = self._writer(start, told)
         versions = [version for one in told.values() for version in one.versions]
         replaced = {*start.replaced, *(old for one in told.values() for old in one.replaced)}

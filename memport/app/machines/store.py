@@ -37,7 +37,9 @@ class SharedStore:
         kept = [one._replace(piece=self._local(one, names)) for one in kept]
         placed = [self._placed(one, own) for one in kept]
         place(workspace, self._pieces, [*placed, *self._unsent(own, placed)])
-        pieces = self._pieces if workspace.changes == earlier else Pieces(workspace.source)
+        lists = {one.piece.file for one in placed if one.piece.role == "head"}
+        lists -= {shown(one.piece, one.mark).file for one in placed if one.piece.role == "note"}
+        pieces = self._pieces if workspace.changes == earlier else Pieces(workspace.source, lists)
         matching = Matching(kept, pieces.found, _signature, _signature)
         matching.by_key(_signature, _signature).by_name().by_text()
         for lost in matching.old:

@@ -136,8 +136,8 @@ def of_several(entries: Sequence[Entry], file: str, *, is_document: bool) -> Cap
 
 
 def is_of_several(hook: str) -> bool:
-    """Whether a hook is one that `of_several` has made."""
-    return hook.startswith((_BINDING, _COVERS, _NO_SUBJECTS))
+    """Whether a hook is one that `of_several` or `of_index` has made."""
+    return hook.startswith((_BINDING, _COVERS, _NO_SUBJECTS, _MORE_HOOK))
 
 
 def subjects_in(text: str) -> str:

@@ -1,10 +1,11 @@
 """This module recognises a file of facts or sections whose header an assistant has replaced.
 
-The header said that the file holds several entries, and what they share. The ledger still knows.
+The header said that the file holds several entries, and what they share. The ledger still knows:
+by the file's name, or by its entries if it was renamed too.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from memport.layouts.folder import topic_files
 from memport.model import digest
 from memport.secrets import mask
 from memport.sources import Reader
-from memport.sources.ledgers import KnownCopy
+from memport.sources.ledgers import KnownCopy, copies_in
 from memport.text.canonical import canonical
 
 _LEVELS_UP = 3  # A run may have named a folder up to so many levels above the store.
@@ -23,18 +24,25 @@ def text_hash(text: str) -> str:
     return digest(canonical(mask(text)))
 
 
+def _name_hash(name: str) -> str:
+    return digest(mask(name))[:8]
+
+
 @dataclass
 class KnownGroup:
     """What the ledger knows about the copies in one file."""
 
     header: dict[str, Any]
     texts: set[str]  # These are hashes.
+    is_renamed: bool = False  # No file has the name that the ledger knows.
 
     def is_still(self, texts: Sequence[str], *, has_its_shape: bool) -> bool:
         """Whether a file with these texts is the group, and no new note that has its name."""
-        return (has_its_shape and len(texts) == len(self.texts)) or any(
-            text_hash(text) in self.texts for text in texts
-        )
+        known = sum(text_hash(text) in self.texts for text in texts)
+        if not self.is_renamed:
+            return bool(known) or (has_its_shape and len(texts) == len(self.texts))
+        # A note that has taken in a few of the entries is still a note.
+        return has_its_shape and 2 * known >= min(len(texts), len(self.texts)) > 0
 
 
 class KnownGroups:
@@ -42,26 +50,38 @@ class KnownGroups:
 
     def __init__(self, reader: Reader, folder: str) -> None:
         self._reader, self._folder = reader, folder
-        self._parts = tuple(f"{part}/" for part in folder.split("/")[:-1])
+        parts = [f"{part}/" for part in folder.split("/")[:-1]]
+        self._folders = ["".join(parts[:depth]) for depth in range(len(parts) + 1)]
 
-    def get(self, name: str) -> KnownGroup | None:
+    def possible(self, name: str) -> list[KnownGroup]:
+        """Return the group of a file's name, or else those whose files are gone."""
         if not self._ledgers:
-            return None
-        relative = name.removeprefix(self._folder)
-        hashes = (digest(mask(start + relative))[:8] for start in self._folder_spellings())
-        return next(filter(None, map(self._group_in, hashes)), None)
+            return []
+        group = next(filter(None, map(self._group_in, self._hashes_of(name))), None)
+        return [group] if group else self._renamed
 
-    def _folder_spellings(self) -> Iterator[str]:
-        """A ledger has a file's name from the folder that the run was given."""
-        root = self._reader.source.root
-        above = root.parts[-_LEVELS_UP:] if root else ()
-        parts = (*(f"{part}/" for part in above), *self._parts)
-        return ("".join(parts[start:]) for start in range(len(parts), -1, -1))
+    def has_copies(self, name: str) -> bool:
+        """Whether memport has written entries to a file."""
+        return not self._every_file.isdisjoint(self._hashes_of(name))
+
+    def _hashes_of(self, name: str) -> Iterator[str]:
+        relative = name.removeprefix(self._folder)
+        return (_name_hash(start + relative) for start in _spellings(self._reader, self._folder))
+
+    @cached_property
+    def _every_file(self) -> set[str]:
+        source = self._reader.source
+        return {copy.file for folder in self._folders for copy in copies_in(source, folder)}
+
+    @cached_property
+    def _renamed(self) -> list[KnownGroup]:
+        gone = [file for folder in self._folders for file in _gone_files(self._reader, folder)]
+        groups = filter(None, map(self._group_in, gone))
+        return [replace(group, is_renamed=True) for group in groups]
 
     @cached_property
     def _ledgers(self) -> list[Mapping[str, Sequence[KnownCopy]]]:
-        folders = ("".join(self._parts[:depth]) for depth in range(len(self._parts) + 1))
-        return list(filter(None, map(self._reader.known_copies, folders)))
+        return list(filter(None, map(self._reader.known_copies, self._folders)))
 
     def _group_in(self, file: str) -> KnownGroup | None:
         copies = [copy for ledger in self._ledgers for copy in ledger.get(file, ())]
@@ -73,3 +93,25 @@ class KnownGroups:
         if header.get("memport") != topic_files.DOCUMENT:
             header["memport"] = topic_files.GROUP
         return KnownGroup(header, {copy.text for copy in members})
+
+
+def _spellings(reader: Reader, folder: str) -> Iterator[str]:
+    """A ledger has a file's name from the folder that the run was given."""
+    root = reader.source.root
+    above = root.parts[-_LEVELS_UP:] if root else ()
+    parts = [f"{part}/" for part in (*above, *folder.split("/")[:-1])]
+    return ("".join(parts[start:]) for start in range(len(parts), -1, -1))
+
+
+def _gone_files(reader: Reader, folder: str) -> list[str]:
+    """Return the hash of each group's file that a folder's ledger knows, and that is gone."""
+    if folder not in reader.gone_groups:
+        # Copies without a header stand in a block, whose file lies elsewhere.
+        known = reader.known_copies(folder).items()
+        gone = {file for file, copies in known if any(copy.header for copy in copies)}
+        found = Reader(reader.source).walk(folder) if gone else ()
+        names = [parent[len(folder) :] + name for parent, children in found for name in children]
+        for start in _spellings(reader, folder):
+            gone.difference_update(_name_hash(start + name) for name in names if gone)
+        reader.gone_groups[folder] = sorted(gone)
+    return reader.gone_groups[folder]

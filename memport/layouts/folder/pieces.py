@@ -143,7 +143,8 @@ def target_of(line: Line) -> str | None:
 class Pieces:
     """All the pieces of one store. Raises `SourceError` unless it can be read whole."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, lists: Collection[str] = ()) -> None:
+        """`lists` are files that are known to be lists, whatever their headers say."""
         reader = Reader(source)
         names = [name for name in reader.names() if "/." not in f"/{name}"]
         self.texts = _read_all(reader, list(filter(_may_travel, names)))
@@ -151,7 +152,7 @@ class Pieces:
         self.lists = {
             name: _parse(source, name, text)
             for name, text in self.texts.items()
-            if _is_list(name, text)
+            if name in lists or _is_list(name, text)
         }
         self.found: list[Found] = []
         self._of_file = {name: self._file_piece(name) for name in self.texts}
@@ -163,7 +164,8 @@ class Pieces:
         self.found += (
             one
             for one in self._of_file.values()
-            if not one.rows and (one.piece.text or one.piece.role == "note")
+            # Only its head tells that a list with no header is one.
+            if not one.rows and (one.piece.text or not _is_index(one.piece.file))
         )
 
     def _file_piece(self, name: str) -> Found:
@@ -204,8 +206,12 @@ def _read_all(reader: Reader, names: Collection[str]) -> dict[str, str]:
     return texts
 
 
+def _is_index(name: str) -> bool:
+    return posixpath.basename(name).lower() == INDEX.lower()
+
+
 def _is_list(name: str, text: str) -> bool:
-    if posixpath.basename(name).lower() == INDEX.lower():
+    if _is_index(name):
         return True
     if "memport" not in text or CONFLICT_NAME.search(name):
         return False

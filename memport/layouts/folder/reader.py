@@ -25,6 +25,7 @@ from memport.text.outline import Topic
 
 INDEX = "MEMORY.md"
 SUB_INDEX = "more-memories"
+_SUB_INDEX_NAME = pattern(rf"{SUB_INDEX}(?:-\d+)?\.md")
 IMPORTED = "Imported memory"  # The heading that memport puts over its lines in an index.
 _BOILERPLATE = SkipReason("about the index itself")
 _NAMES_THE_INDEX = pattern(
@@ -142,6 +143,9 @@ class TopicFolder:
         lost = {} if "memport" in fields else self._lost_header(name, text, document)
         fields = fields | lost
         role = fields.get("memport")
+        if role is None and not self.style.is_index(name) and self._was_sub_index(name, document):
+            self._read_index(name, document, is_own=True)
+            return _adds_nothing(link, fields, has_lost_header=True)
         if role == topic_files.GROUP:
             self._read_group(name, document, fields)
         elif role == topic_files.DOCUMENT:
@@ -157,28 +161,47 @@ class TopicFolder:
             return True
         if lost:
             self.groups[name].lost_header = lost
-        if link is None or link.hook is None:
-            return True
-        if lost and captions.is_of_several(link.hook):
-            return True
-        # Only words are compared, since a formatter may have wrapped or escaped the line.
-        return _WORD.findall(link.hook) == _WORD.findall(str(fields.get("description")))
+        return _adds_nothing(link, fields, has_lost_header=bool(lost))
 
     def _lost_header(self, name: str, text: str, document: Document) -> dict[str, Any]:
         """Return what a header said before it was replaced, if the file is a group of copies."""
-        known = None if self.style.is_index(name) else self._known_groups.get(name)
-        every = blocks(document.body, document.body_line) if known else []
-        if not (known and every):
-            return {}
-        if known.header["memport"] == topic_files.DOCUMENT:
-            found = DocumentBody().read(text.split("\n"), every, self._shared_by(name, {}))
-            texts, has_its_shape = [one.entry.text for one in found], every[0].kind == "heading"
-        else:
-            said = [block for block in every if block.kind != "heading"]
-            texts = [bullets.unqualify(block.text).text for block in said]
-            has_its_shape = all(block.kind == "item" for block in said)
-        is_still = known.is_still(texts, has_its_shape=has_its_shape)
-        return topic_files.shared_fields(known.header) if is_still else {}
+        possible = [] if self.style.is_index(name) else self._known_groups.possible(name)
+        every = blocks(document.body, document.body_line) if possible else []
+        for known in possible if every else ():
+            if known.header["memport"] == topic_files.DOCUMENT:
+                found = DocumentBody().read(text.split("\n"), every, self._shared_by(name, {}))
+                texts, has_its_shape = [one.entry.text for one in found], every[0].kind == "heading"
+            else:
+                said = [block for block in every if block.kind != "heading"]
+                texts = [bullets.unqualify(block.text).text for block in said]
+                has_its_shape = all(block.kind == "item" for block in said)
+            if known.is_still(texts, has_its_shape=has_its_shape):
+                # A note of memport's own may list the same facts.
+                is_a_copy = known.is_renamed and self._known_groups.has_copies(name)
+                return {} if is_a_copy else topic_files.shared_fields(known.header)
+        return {}
+
+    def _was_sub_index(self, name: str, document: Document) -> bool:
+        """Whether a file is a sub-index whose header an assistant has replaced.
+
+        Under a new name, it is one if it does nothing but lead to copies that no other line does.
+        """
+        has_its_name = _SUB_INDEX_NAME.fullmatch(posixpath.basename(name))
+        if not (has_its_name or (name in self.pointers and document.body.count(".md)") > 1)):
+            return False
+        resolve = partial(self.resolve, posixpath.dirname(name))
+        said = (block for block in blocks(document.body) if block.kind != "heading")
+        lines = [links.pointers(block.text, resolve) for block in said]
+        if has_its_name:
+            return any(lines)
+        has_copies = self._known_groups.has_copies
+        files = [link.file for line in lines for link in line]
+        return (
+            all(lines)
+            and self._read.isdisjoint(files)
+            and all(map(has_copies, files))
+            and not has_copies(name)
+        )
 
     def _shared_by(self, name: str, fields: dict[str, Any]) -> Entry:
         """Return an entry with the fields that a header gives to all the entries of its file."""
@@ -335,6 +358,18 @@ class TopicFolder:
             if pointer.host in reached:
                 reached.add(file)
         return reached
+
+
+def _adds_nothing(
+    link: links.Link | None, fields: dict[str, Any], *, has_lost_header: bool
+) -> bool:
+    """Whether the line that leads to a group or a sub-index says only what is in that file."""
+    if link is None or link.hook is None:
+        return True
+    if has_lost_header and captions.is_of_several(link.hook):
+        return True
+    # Only words are compared, since a formatter may have wrapped or escaped the line.
+    return _WORD.findall(link.hook) == _WORD.findall(str(fields.get("description")))
 
 
 def _has_title(every: list[Block]) -> bool:
