@@ -71,17 +71,16 @@ def picked_up(machine: Machine, changes: Changes, earlier: Changes) -> list[Path
 def keep_from_git(machine: Machine, paths: Collection[Path], changes: Changes) -> bool:
     """Plan to make git ignore some files, in this clone only. Return False if it would not."""
     git = machine.git
-    if any(git.cannot_ignore(path) for path in paths):
+    if git.cannot_ignore(paths):
         return False
-    for path in paths:
-        checkout = git.checkout_of(path.parent)
-        assert checkout
+    for checkout, inside in git.by_checkout(paths).items():
         workspace = Workspace(git.common_folder(checkout) / "info", changes, private=False)
         old = workspace.source.data("exclude") if workspace.has("exclude") else b""
-        line = os.fsencode(_pattern_for(path.relative_to(checkout)))
-        if line not in old.splitlines():
+        lines = (os.fsencode(_pattern_for(path.relative_to(checkout))) for path in inside)
+        known = set(old.splitlines())
+        if added := b"".join(line + b"\n" for line in lines if line not in known):
             start = old if old.endswith(b"\n") or not old else old + b"\n"
-            workspace.write_bookkeeping("exclude", start + line + b"\n", Stage.IGNORE)
+            workspace.write_bookkeeping("exclude", start + added, Stage.IGNORE)
     return True
 
 

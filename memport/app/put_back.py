@@ -117,6 +117,7 @@ class StoreRestore:
         for entry, action in zip(entries, before, strict=True):
             by_file[file_of(entry, self.saved)].append(action)
         placed: dict[str, str] = {}
+        differing: dict[str, bytes] = {}
         results: dict[str, tuple[Outcome, str | None]] = {}
         allowed = allowed_files(self.saved, self.memory, self.destination, self._mapping)
         for name in self.saved.files:
@@ -127,10 +128,11 @@ class StoreRestore:
             to = (
                 name if self.saved.focus else self.format.restored_name(self.workspace.source, name)
             )
-            if to and (result := self._put_back(name, to, by_file[name])):
-                results[name] = result
+            if to and (data := self._put_back(name, to, by_file[name])) is not None:
+                differing[name] = data
             if to and self.workspace.has(to):
                 placed[name] = to
+        results |= self._plan_differing(differing, placed)
         if not self.saved.focus:
             self.format.after_restore(self.destination, self.memory.source, placed)
         if self._takes_entries and self._has_more_to_merge(before):
@@ -225,10 +227,8 @@ class StoreRestore:
             for _, case in sorted(by_number.items())
         ]
 
-    def _put_back(
-        self, name: str, to: str, actions: Sequence[Action]
-    ) -> tuple[Outcome, str | None] | None:
-        """Plan one file. Return the outcome of its missing entries, unless they are added."""
+    def _put_back(self, name: str, to: str, actions: Sequence[Action]) -> bytes | None:
+        """Plan a file that is missing. If one with other bytes is in the way, return its own."""
         workspace = self.workspace
         data = self.format.relocated(
             name, self.memory.source.data(name, limits.JSON_BYTES), self._moved
@@ -245,7 +245,7 @@ class StoreRestore:
             and workspace.source.data(to, limits.JSON_BYTES) != data
             and not (actions and self._takes_entries)
         ):
-            return self._differs(name, to, data)
+            return data
         return None
 
     def _put_ledger_back(self, to: str, data: bytes) -> None:
@@ -257,7 +257,23 @@ class StoreRestore:
             is_private = self.workspace.private or ".private." in to
             self.workspace.write_bookkeeping(to, data, Stage.LEDGER, private=is_private)
 
-    def _differs(self, name: str, to: str, data: bytes) -> tuple[Outcome, str | None]:
+    def _plan_differing(
+        self, differing: Mapping[str, bytes], placed: Mapping[str, str]
+    ) -> dict[str, tuple[Outcome, str | None]]:
+        """git is asked about all the files at once, since each question starts a process."""
+        versions = {
+            name: (Path(self.workspace.real(placed[name])), data)
+            for name, data in differing.items()
+        }
+        in_git = self.machine.git.kept_versions(versions.values())
+        return {
+            name: self._differs(name, placed[name], data, is_in_git=versions[name] in in_git)
+            for name, data in differing.items()
+        }
+
+    def _differs(
+        self, name: str, to: str, data: bytes, *, is_in_git: bool
+    ) -> tuple[Outcome, str | None]:
         """Plan for a file that is there with other bytes, and return its entries' outcome."""
         workspace = self.workspace
         beside = self._name_beside(to, data)
@@ -269,7 +285,7 @@ class StoreRestore:
             workspace.write(to, data, Stage.INDEX)
             self._written[name] = to
             return "updated", None
-        if self.machine.git.has_version(Path(workspace.real(to)), data):
+        if is_in_git:
             return "held", _IN_GIT
         if not workspace.has(beside):
             self._write(name, beside, data)

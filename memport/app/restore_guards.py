@@ -74,17 +74,14 @@ def keep_private_files_from_git(
         for name, to in written.items()
         if name in private or to.rpartition(".")[2].startswith(MARK)
     }
-    notices = []
-    for path in exposed:
-        is_private = path in hidden or (is_merged and bool(private))
-        if not is_private or machine.git.has_version(path, changes[str(path)].after or b""):
-            continue
-        if not privacy.keep_from_git(machine, [path], changes):
-            return None
-        notices.append(
-            Notice(Code.IN_GIT, "git is told to ignore it, in .git/info/exclude", str(path))
-        )
-    return notices
+    exposed = [path for path in exposed if path in hidden or (is_merged and private)]
+    versions = [(path, changes[str(path)].after or b"") for path in exposed]
+    in_git = machine.git.kept_versions(versions)
+    exposed = [path for path, data in versions if (path, data) not in in_git]
+    if not privacy.keep_from_git(machine, exposed, changes):
+        return None
+    message = "git is told to ignore it, in .git/info/exclude"
+    return [Notice(Code.IN_GIT, message, str(path)) for path in exposed]
 
 
 def file_of(entry: Entry, saved: SnapshotStore) -> str:

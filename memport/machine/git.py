@@ -2,9 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from hashlib import sha1, sha256
 from pathlib import Path
 
 from memport import watch
@@ -82,16 +83,25 @@ class Git:
             path for path in inside if os.fsencode(path.relative_to(checkout).as_posix()) in names
         }
 
-    def has_version(self, path: Path, data: bytes) -> bool:
-        """Whether git tracks a file, and can give back these bytes from its history."""
-        if not self.tracked([path]):
-            return False
-        name = self._run(path.parent, "hash-object", "--no-filters", "--stdin", given=data)
-        return (
-            bool(name)
-            and self._run(path.parent, "cat-file", "-e", os.fsdecode(name or b"").strip())
-            is not None
-        )
+    def kept_versions(self, versions: Collection[tuple[Path, bytes]]) -> set[tuple[Path, bytes]]:
+        """Return the versions of tracked files that git can give back from its history."""
+        found = set()
+        for checkout, paths in self.by_checkout(path for path, _ in versions).items():
+            tracked = self.tracked(paths)
+            named = [(name, one) for one in versions if one[0] in tracked for name in _ids(one[1])]
+            asked = b"".join(name + b"\n" for name, _ in named)
+            said = self._run(checkout, "cat-file", "--batch-check", given=asked) if named else None
+            known = {line.split()[0] for line in (said or b"").splitlines() if b" blob " in line}
+            found |= {one for name, one in named if name in known}
+        return found
+
+    def by_checkout(self, paths: Iterable[Path]) -> dict[Path, list[Path]]:
+        """Group real paths by their checkouts, and leave out those that are in none."""
+        checkout_of, found = cache(self.checkout_of), defaultdict(list)
+        for path in paths:
+            if checkout := checkout_of(path.parent):
+                found[checkout].append(path)
+        return found
 
     def stages(self, path: Path) -> tuple[bytes | None, ...]:
         """Return the base, our version and theirs of a file in conflict. Each may be missing."""
@@ -119,15 +129,20 @@ class Git:
     def would_commit(self, path: Path) -> bool:
         return bool(self.would_add([os.path.realpath(path)]))
 
-    def cannot_ignore(self, path: Path) -> bool:
-        """Whether git would take a file whatever `info/exclude` says: it is tracked, or let in."""
-        if _has_other_names(path) or self.tracked([path]):
+    def cannot_ignore(self, paths: Collection[Path]) -> bool:
+        """Whether git would take any of some files whatever `info/exclude` says.
+
+        It takes one that is tracked, or that a rule lets in.
+        """
+        if any(map(_has_other_names, paths)):
             return True
-        checkout = self.checkout_of(path.parent)
-        said = checkout and self._run(
-            checkout, "check-ignore", "-v", "-z", "--stdin", given=os.fsencode(path)
-        )
-        return bool(said) and (said or b"").split(b"\0")[2].startswith(b"!")
+        for checkout, inside in self.by_checkout(paths).items():
+            asked = b"\0".join(map(os.fsencode, inside))
+            said = self._run(checkout, "check-ignore", "-v", "-z", "--stdin", given=asked)
+            rules = (said or b"").split(b"\0")[2::4]  # Each is the third of four fields.
+            if any(rule.startswith(b"!") for rule in rules) or self.tracked(inside):
+                return True
+        return False
 
     def remote(self, checkout: Path) -> str:
         """Return the address of `origin`, or else of the first remote. It is empty with none."""
@@ -171,6 +186,13 @@ class Git:
 def _has_other_names(path: Path | str) -> bool:
     """Nothing tells where a hard link's other names are, so one may be in any repository."""
     return os.path.isfile(path) and os.stat(path).st_nlink > 1
+
+
+def _ids(data: bytes) -> list[bytes]:
+    """Return the id that git gives to a file's bytes, in each of its two kinds of repository."""
+    blob = b"blob %d\0%b" % (len(data), data)
+    hashes = (sha1(blob, usedforsecurity=False), sha256(blob))
+    return [one.hexdigest().encode() for one in hashes]
 
 
 def _line(file: Path) -> str:

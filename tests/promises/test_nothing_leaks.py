@@ -131,6 +131,35 @@ def test_a_restored_copy_of_a_private_file_is_private(project):
     assert "May" not in picked_up()
 
 
+@pytest.mark.parametrize("hashes", ["sha1", "sha256"])
+def test_only_a_version_that_git_lacks_is_restored_beside_its_file(home, monkeypatch, hashes):
+    git("init", "--quiet", f"--object-format={hashes}", str(home / "charts"))
+    monkeypatch.chdir(home / "charts")
+    write(".claude/rules/committed.md", "Use tabs.\n")
+    write(".claude/rules/edited.md", "Give depths in feet.\n")
+    git("add", "--all")
+    git("commit", "--quiet", "--message", "Rules")
+    write(".claude/rules/edited.md", "Give depths in metres.\n")
+    write(".claude/rules/untracked.md", "Run the linter first.\n")
+    snapshot = memport.backup("claude-md").snapshot
+    for rule in Path(".claude/rules").iterdir():
+        write(rule, f"Something else about {rule.stem}.\n")
+    run("restore", snapshot, "--yes")
+    beside = sorted(path.name for path in Path(".claude/rules").glob("*.restored"))
+    assert beside == ["edited.md.restored", "untracked.md.restored"]
+    assert ".restored" not in picked_up()
+
+
+def test_nothing_is_restored_if_a_rule_lets_one_of_the_copies_into_git():
+    rules = [write(f".claude/rules/{name}.md", f"The {name} rule.\n") for name in "abc"]
+    snapshot = memport.backup("claude-md").snapshot
+    for rule in rules:
+        write(rule, f"Something else about {rule.stem}.\n")
+    write(".gitignore", "!b.md.restored\n")
+    run("restore", snapshot, "--yes", status=1)
+    assert sorted(Path(".claude/rules").iterdir()) == rules
+
+
 def test_a_file_that_was_ignored_stays_so_when_it_is_restored_to_a_fresh_clone(project):
     exclude = write(".git/info/exclude", "CLAUDE.md\n")
     write("CLAUDE.md", "I leave in May.\n")
