@@ -33,6 +33,10 @@ class Relinker:
         notes = (*self._edit.copies.items(), *self._edit.replace.items())  # One may be renamed.
         return {entry.file: located.file for located, entry in notes if entry.file}
 
+    @cached_property
+    def _notes_by_file(self) -> Mapping[str, str]:
+        return {file: name for name, file in reversed(list(self._old_files.items()))}
+
     def placed(self, entry: Entry, file: str) -> Entry:
         """Return an entry as it must be written in a file."""
         text = self.respelled(entry.text, entry, file)
@@ -44,7 +48,7 @@ class Relinker:
         def spell(link: str) -> str | None:
             note = None if entry.document else self._new_files.get(link, self._old_files.get(link))
             if note:
-                return _link_from(file, note)
+                return link_from(file, note)
             found = self._root and self._root.find(link)
             if not (self._root and found):
                 return None
@@ -65,7 +69,7 @@ class Relinker:
 
         def spell(path: str, anchor: str) -> str | None:
             other = file if path else files.get(anchor, file)
-            return None if other == file else _link_from(file, other)
+            return None if other == file else link_from(file, other)
 
         return relative_links.retarget_anchors(text, spell) if files else text
 
@@ -74,7 +78,7 @@ class Relinker:
 
         def spell(link: str) -> str | None:
             file = posixpath.normpath(posixpath.join(posixpath.dirname(located.file), link))
-            if note := next((name for name, at in self._old_files.items() if at == file), None):
+            if note := self._notes_by_file.get(file):
                 return note
             found = self._root and self._root.find(link, self._folder_of(located.file))
             return _like(link, self._root.spell(found)) if self._root and found else None
@@ -125,8 +129,10 @@ def _links_in(entries: Iterable[Entry]) -> Iterator[str]:
             yield from (name for name in named if name != entry.file)
 
 
-def _link_from(file: str, target: str) -> str:
-    return posixpath.relpath(target, posixpath.dirname(file) or ".")
+def link_from(file: str, target: str) -> str:
+    """Return how a link in a file spells another file."""
+    folder, (target_folder, name) = posixpath.dirname(file), posixpath.split(target)
+    return name if folder == target_folder else posixpath.relpath(target, folder or ".")
 
 
 def _like(old: str, new: str) -> str:

@@ -1,5 +1,6 @@
 """This module reads the planned files back, so that nothing is written that would lose an entry."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
@@ -33,12 +34,7 @@ def read_back(
     target: Target, staying: Sequence[Present], writing: Sequence[Step], signer: Signer
 ) -> ReadBack:
     """Find, word for word, what was there before and what is new in a target opened afresh."""
-    signatures: dict[object, Signature] = {
-        one: _word_for_word(one.entry, signer) for one in target.located
-    }
-    signatures |= {one: one.signature._replace(text=_wording(one.as_read)) for one in staying}
-    signatures |= {step: _word_for_word(step.writes, signer) for step in writing if step.writes}
-    sign = signatures.__getitem__
+    sign = _signatures(target.located, staying, writing, signer).__getitem__
     # What has not moved goes first, so that a new entry with the same text cannot take its place.
     old: Matching[Located, Present] = Matching(target.located, staying, sign, sign).by_key(
         sign, sign
@@ -55,8 +51,21 @@ def read_back(
     )
 
 
-def _word_for_word(entry: Entry, signer: Signer) -> Signature:
-    return signer.sign(entry, text=_wording(entry))
+def _signatures(
+    read: Sequence[Located], staying: Sequence[Present], writing: Sequence[Step], signer: Signer
+) -> dict[object, Signature]:
+    """Return signatures with the very wording. They need no more unless that occurs twice."""
+    found: dict[object, Entry] = {one: one.entry for one in read}
+    wanted: dict[object, Entry] = {one: one.as_read for one in staying}
+    wanted |= {step: step.writes for step in writing if step.writes}
+    entries = found | wanted
+    wordings = {one: _wording(entry) for one, entry in entries.items()}
+    counts = (Counter(map(wordings.__getitem__, side)) for side in (found, wanted))
+    repeated = {wording for side in counts for wording, times in side.items() if times > 1}
+    return {
+        one: signer.sign(entries[one], text=wording) if wording in repeated else Signature(wording)
+        for one, wording in wordings.items()
+    }
 
 
 def _wording(entry: Entry) -> str:

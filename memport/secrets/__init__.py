@@ -43,8 +43,9 @@ def _mask(text: str) -> str:
     return MASK
 
 
-# A run needs each text's mask several times: for its id, its version and its copy.
-_mask_short = lru_cache(maxsize=2**16)(_mask)
+# A run needs each text's mask several times: for its id, its version and its copy. A cache
+# that is too small for one pass over the entries would never be hit.
+_mask_short = lru_cache(maxsize=2**20)(_mask)
 _mask_long = lru_cache(maxsize=16)(_mask)
 
 

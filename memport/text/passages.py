@@ -1,7 +1,8 @@
 """The passages of a Markdown text: each is a list item, a paragraph, a heading, a row or a line."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -52,9 +53,10 @@ def _passages_at(text: str, lines: Collection[int], first_line: int = 0) -> list
 
 
 def _passages_in(found: list[Block], lines: Collection[int]) -> Iterator[_Passage]:
+    lines = sorted(lines)
     for block in found:
         whole = range(block.start, block.end)
-        if not (here := [line for line in lines if line in whole]):
+        if not (here := lines[bisect_left(lines, block.start) : bisect_left(lines, block.end)]):
             continue
         if block.kind == "item" and len(whole) > 1:
             yield from _passages_in_item(block, here)
@@ -128,15 +130,17 @@ def without_passages(
         if block.start in gone and comment.kind == "comment" and _STATUS.search(comment.text):
             edits |= dict.fromkeys(range(comment.start, comment.end), "")
     no_lead_ins = {*pointers, *(block.start for block in found if is_caption(block))}
+    old_lines = text.split("\n")
     for place, is_lead_in, has_bullet in passages:
         if is_lead_in and place.start not in no_lead_ins:
             gone.discard(place.start)
-            edits[place.start] = _untitled(text.split("\n")[place.start], has_bullet)
+            edits[place.start] = _untitled(old_lines[place.start], has_bullet)
     for position, block in reversed(list(enumerate(found))):
         is_heading, is_hit = block.kind == "heading", block.start in gone
         if not (is_heading or is_caption(block)):
             continue
-        below = list(_introduced(block, found[position + 1 :], is_caption))
+        after = (found[later] for later in range(position + 1, len(found)))
+        below = list(_introduced(block, after, is_caption))
         left = [one for one in below if not gone.issuperset(range(one.start, one.end))]
         if is_hit and left and (is_heading or block.text.endswith(":**")):
             gone.discard(block.start)
@@ -150,7 +154,7 @@ def without_passages(
 
 
 def _introduced(
-    first: Block, after: list[Block], is_caption: Callable[[Block], bool]
+    first: Block, after: Iterable[Block], is_caption: Callable[[Block], bool]
 ) -> Iterator[Block]:
     """Yield the blocks that stand under a heading or a caption."""
     for block in after:

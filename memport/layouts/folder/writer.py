@@ -4,7 +4,7 @@ import posixpath
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, Protocol
 
 from memport.contract import Edit, Located
@@ -14,7 +14,7 @@ from memport.layouts.folder import captions, document, topic_files
 from memport.layouts.folder.captions import Caption
 from memport.layouts.folder.planning import PlannedFile, Planner
 from memport.layouts.folder.reader import INDEX, SUB_INDEX, Group, TopicFolder
-from memport.layouts.relink import Relinker
+from memport.layouts.relink import Relinker, link_from
 from memport.model import Entry
 from memport.text import frontmatter, links, markdown, mentions
 
@@ -74,6 +74,7 @@ class TopicFolderWriter:
         )
         # The groups and sub-indexes that change, and what each group now holds.
         self._changed: dict[str, dict[object, Entry]] = {}
+        self._old_lines = cache(lambda file: workspace.source.text(file).split("\n"))
         for group in topic_folder.with_stale_captions():
             self._contents(group)
         if host.name:
@@ -163,7 +164,7 @@ class TopicFolderWriter:
         is_plain = "\n" not in old.text + text and not links.pointers(text, str)
         if not is_plain or entry.is_note or (entry.topic, entry.paths) != (old.topic, old.paths):
             return False
-        line = self.workspace.source.text(located.file).split("\n")[located.start]
+        line = self._old_lines(located.file)[located.start]
         marker, found, _ = line.rpartition(old.text)
         is_item = bool(found and marker.strip()) and not marker.lstrip().startswith("|")
         new = f"{marker}{text}\n"
@@ -301,8 +302,7 @@ class TopicFolderWriter:
     def _line(self, caption: Caption, file: str, index: str) -> str:
         if index == self.host.name:
             return self.host.escape(links.line(caption.label, self.host.link(file), caption.hook))
-        link = posixpath.relpath(file, posixpath.dirname(index) or ".")
-        return links.line(caption.label, link, caption.hook)
+        return links.line(caption.label, link_from(index, file), caption.hook)
 
     def has_sub_index(self) -> bool:
         return any(file in self._loaded for file in self.topic_folder.indexes)
