@@ -123,7 +123,7 @@ def findings_in(
     yield from memory.conflicts
     yield from _restored_copies(memory)
     yield from conflicts.findings(memory)
-    yield from memory.format.inspect(memory.source, machine)
+    yield from memory.format.inspect(memory.source, memory.reading, machine)
     yield from linked_files.dangling(machine, memory)
     yield from _secrets(memory)
     yield from _repeats(memory.reading.entries if with_repeats else ())

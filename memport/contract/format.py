@@ -115,7 +115,7 @@ class Format:
         """Return the share of the assistant's start-up budget that a store takes."""
         return None
 
-    def inspect(self, source: Source, machine: Machine) -> Iterable[Notice]:
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterable[Notice]:
         """Return what keeps the assistant from loading a store whole, each with its fix."""
         return ()
 

@@ -66,7 +66,7 @@ class Hermes(contract.Format):
         loaded = _loaded(source, machine)
         return max((_LAYOUT.size(text) / max(one.limit, 1) for _, text, one in loaded), default=0)
 
-    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
         for name, text, settings in _loaded(source, machine):
             entries = dict(_LAYOUT.split(text))
             if entries and not settings.is_on:

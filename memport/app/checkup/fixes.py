@@ -63,7 +63,10 @@ def mend(machine: Machine, store: OpenStore, changes: Changes) -> None:
 
 def follow_advice(machine: Machine, store: OpenStore, finding: Notice, changes: Changes) -> None:
     memory = reopened(machine, store, changes).memory
-    if finding not in memory.format.inspect(memory.source, machine) or not memory.source.root:
+    if (
+        finding not in memory.format.inspect(memory.source, memory.reading, machine)
+        or not memory.source.root
+    ):
         raise GoneError
     destination = Destination(memory.source.root, changes, machine, memory.source.project)
     memory.format.follow_advice(finding, memory.source, destination)
@@ -89,6 +92,6 @@ def make_room(machine: Machine, store: OpenStore, file: str, changes: Changes) -
 
 
 def _lines_past_the_cut(machine: Machine, store: OpenStore, file: str) -> list[int]:
-    findings = store.memory.format.inspect(store.memory.source, machine)
+    findings = store.memory.format.inspect(store.memory.source, store.memory.reading, machine)
     cut = (one for one in findings if one.code is Code.PAST_THE_CUT and one.file == file)
     return [one.line for one in cut if one.line]

@@ -137,7 +137,7 @@ def _can_follow_advice(machine: Machine, store: OpenStore, finding: Notice) -> b
         if not changes:
             return False
         after = reopened(machine, store, changes).memory
-        return finding not in after.format.inspect(after.source, machine)
+        return finding not in after.format.inspect(after.source, after.reading, machine)
     except MemportError:
         return False
 

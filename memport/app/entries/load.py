@@ -9,6 +9,7 @@ from memport.app.entries.overview import OpenStore, StoredEntry
 from memport.errors import MemportError
 from memport.machine import Machine
 from memport.notices import Code, Notice
+from memport.secrets import mask
 from memport.text import links
 
 
@@ -23,7 +24,7 @@ def load_of(machine: Machine, store: OpenStore) -> Load:
         fullness = memory.format.fullness(memory.source, machine)
         if fullness is None or fullness <= 1:
             return Load(fullness)
-        findings = memory.format.inspect(memory.source, machine)
+        findings = memory.format.inspect(memory.source, memory.reading, machine)
         cuts = (one for one in findings if one.code is Code.PAST_THE_CUT)
         return Load(fullness, _past(store, cuts))
     except MemportError:
@@ -33,11 +34,11 @@ def load_of(machine: Machine, store: OpenStore) -> Load:
 def unlisted_in(machine: Machine, store: OpenStore) -> set[StoredEntry]:
     """Return the notes that no index leads to."""
     try:
-        findings = store.memory.format.inspect(store.memory.source, machine)
-        files = {one.file for one in findings if one.code is Code.UNLISTED}
+        findings = store.memory.format.inspect(store.memory.source, store.memory.reading, machine)
+        files = {one.masked().file for one in findings if one.code is Code.UNLISTED}
     except MemportError:
         return set()
-    return {one for one in store.entries if one.file in files}
+    return {one for one in store.entries if one.file and mask(one.file) in files}
 
 
 def _past(store: OpenStore, findings: Iterable[Notice]) -> set[StoredEntry]:

@@ -59,9 +59,9 @@ class ClaudeCode(Format):
     def fullness(self, source: Source, machine: Machine) -> float:
         return load_of(reader.store_in(source)).fullness
 
-    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
         yield from findings.about_live_store(source, machine)
-        yield from findings.about_store(source)
+        yield from findings.about_store(source, reading)
 
     def mend(self, source: Source, reading: Reading, destination: Destination) -> None:
         if reading.is_whole and not source.named_file:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from memport.contract import Code, Machine, Notice, Reader, Source
+from memport.contract import Code, Machine, Notice, Reading, Source
 from memport.formats.claude_code import reader
 from memport.formats.claude_code.index import MOST_LINES, MOST_UNITS, load_of
 from memport.layouts.folder.reader import INDEX
@@ -14,7 +14,7 @@ from memport.text import markdown
 from memport.text.names import CLIENT_FOLDERS
 
 
-def about_store(source: Source) -> Iterator[Notice]:
+def about_store(source: Source, reading: Reading) -> Iterator[Notice]:
     """Yield the index lines that are past the client's cut, and the files that no line lists."""
     store, folder = reader.store_in(source), reader.folder_in(source)
     if not store.has(INDEX) or store.named_file not in (None, INDEX):
@@ -26,13 +26,12 @@ def about_store(source: Source) -> Iterator[Notice]:
             if block.end > load.cut and block.kind not in ("heading", "comment", "rule"):
                 message = f"does not load: {excerpt(block.text)}"
                 yield Notice(Code.PAST_THE_CUT, message, folder + INDEX, block.start + 1, fix)
-    topic_folder = reader.read_folder(Reader(store))
     rule = open_folder(source.project).head(claude.OVERFLOW_RULE) if source.project else ""
-    for name in topic_folder.unlisted:
-        is_in_rule = name in topic_folder.indexes and f"/{name}" in rule
-        if not (is_in_rule or name.startswith(CLIENT_FOLDERS)):
+    for file in (one.file for one in reading.notices if one.code is Code.UNLISTED and one.file):
+        name = file.removeprefix(folder)
+        if not (f"/{name}" in rule or name.startswith(CLIENT_FOLDERS)):
             message, fix = "not in the index, so never shown", "run `memport check --fix`"
-            yield Notice(Code.UNLISTED, message, folder + name, fix=fix)
+            yield Notice(Code.UNLISTED, message, file, fix=fix)
 
 
 def about_loading(machine: Machine, folder: Path) -> Iterator[Notice]:

@@ -79,7 +79,7 @@ class Codex(Format):
     def fullness(self, source: Source, machine: Machine) -> float:
         return _summary(source)[1] / _SUMMARY_BYTES
 
-    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
         name, size = _summary(source)
         if size > _SUMMARY_BYTES:
             message = f"Codex cuts {size - _SUMMARY_BYTES:,} bytes from the middle of the summary"

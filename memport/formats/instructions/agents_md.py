@@ -4,7 +4,17 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from memport.contract import Code, Destination, Edit, Machine, Notice, Source, Target, Workspace
+from memport.contract import (
+    Code,
+    Destination,
+    Edit,
+    Machine,
+    Notice,
+    Reading,
+    Source,
+    Target,
+    Workspace,
+)
 from memport.formats.instructions import imports, loading
 from memport.formats.instructions.dialect import Files
 from memport.formats.instructions.format import InstructionFormat
@@ -47,8 +57,8 @@ class AgentsMd(InstructionFormat):
     def fullness(self, source: Source, machine: Machine) -> float | None:
         return loading.fullness(self.at_its_level(source, machine), machine)
 
-    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
-        yield from super().inspect(source, machine)
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
+        yield from super().inspect(source, reading, machine)
         yield from loading.inspect(self.at_its_level(source, machine), machine)
 
     def follow_advice(self, finding: Notice, source: Source, destination: Destination) -> None:

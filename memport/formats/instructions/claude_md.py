@@ -95,8 +95,8 @@ class ClaudeMd(InstructionFormat):
             return []  # An organisation's files are not the user's to put back.
         return super().files_to_back_up(source, reading, machine)
 
-    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
-        yield from super().inspect(source, machine)
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
+        yield from super().inspect(source, reading, machine)
         for name in self._documents(source, machine).read_so_far:
             path = (source.root / name).as_posix() if source.root else name
             fields = frontmatter.split(source.head(name)).fields

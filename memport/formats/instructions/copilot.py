@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from memport.contract import Code, Machine, Notice, Source
+from memport.contract import Code, Machine, Notice, Reading, Source
 from memport.formats.instructions import imports
 from memport.formats.instructions.dialect import Files, Rules
 from memport.formats.instructions.format import InstructionFormat
@@ -66,8 +66,8 @@ class Copilot(InstructionFormat):
     def rule_header(self, paths: tuple[str, ...]) -> str:
         return f"applyTo: {frontmatter.quote(','.join(paths) or '**')}\n"
 
-    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
-        yield from super().inspect(source, machine)
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
+        yield from super().inspect(source, reading, machine)
         if self.files_of(self.at_its_level(source, machine)).side == _OLD_SIDE:
             message = "Copilot CLI needs approval to read the side files here"
             new = self.user_folder(machine) / self.user_files.side

@@ -174,7 +174,7 @@ class InstructionFormat(Dialect):
     def open_target(self, destination: Destination) -> Target:
         return InstructionFile(self, destination)
 
-    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
         for name, document in self._documents(source, machine).read_so_far.items():
             for start in document.block.risky_lines():
                 message = "some clients take an `@` here for an import, and send that file along"

@@ -83,9 +83,9 @@ class GeminiMd(InstructionFormat):
     def open_target(self, destination: Destination) -> Target:
         return side_imports.ImportingFile(self, destination)
 
-    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
         if not _is_private_memory(source):
-            yield from super().inspect(source, machine)
+            yield from super().inspect(source, reading, machine)
             yield from side_imports.findings(self._documents(source, machine))
 
     def mend(self, source: Source, reading: Reading, destination: Destination) -> None:

@@ -176,7 +176,7 @@ class MemoryTool(Format):
             return None
         return sum(user_memory.lines_by_file(source).values()) / user_memory.LINES
 
-    def inspect(self, source: Source, machine: Machine) -> Iterable[Notice]:
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterable[Notice]:
         return user_memory.findings(source) if self.fullness(source, machine) else ()
 
     def store_place(self, path: Path, machine: Machine) -> Path:

@@ -79,7 +79,7 @@ class OpenClaw(Format):
         sizes = openclaw.sizes(source, machine)
         return max((size / max(limit, 1) for _, size, limit in sizes), default=0)
 
-    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
         for name, size, limit in openclaw.sizes(source, machine):
             if size > limit:
                 loss = "leaves it out" if "/" in name else "cuts its middle"

@@ -95,7 +95,7 @@ class IndexedFormat(NotesFormat):
     def fullness(self, source: Source, machine: Machine) -> float:
         return self._folder(source).fullness
 
-    def inspect(self, source: Source, machine: Machine) -> Iterator[Notice]:
+    def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
         folder = self._folder(source)
         if folder.located and source.project:
             yield from self.switched_off(machine, source.project)
