@@ -5,6 +5,7 @@ import struct
 import sys
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from memport.machine import Machine
@@ -27,6 +28,7 @@ def encode(path: str) -> str:
     return f"{name[:LONGEST_NAME]}-{_base36(min(code, 2**32 - code))}"
 
 
+@lru_cache(maxsize=4096)  # The search for one project spells all those beside it.
 def dashed(path: str) -> str:
     """Return a path with a dash for all but plain letters and digits, as JavaScript counts them."""
     return re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, _utf16_units(path))))
