@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import memport
+from memport import in_use
 from tests.helpers import COMMAND, become, make_store, note, run, store_of, texts, tree, write
 from tests.systems import IS_WINDOWS, only_on_windows, only_under_wine
 
@@ -133,6 +134,42 @@ def test_gemini_and_codex_list_projects_in_lower_case(home, monkeypatch):
     assert [one["project"] for one in stores if one["format"] == "gemini-md"] == [str(project)]
     write(project / "AGENTS.md", "Heights are in metres above chart datum.\n")
     assert "Codex" in run("check", "agents-md", status=1).out
+
+
+@only_on_windows
+class TestAFileThatAnotherProgramHasOpen:
+    @pytest.fixture
+    def command(self, home):
+        source = make_store(home / "source", {"a": "One", "b": "Two"})
+        command = ("convert", source, "--to", "claude-code", "--yes", "--prune")
+        run(*command)
+        make_store(source, {"a": "One more"}).joinpath("b.md").unlink()
+        return command
+
+    @pytest.mark.parametrize("name", ["a.md", "b.md", "MEMORY.md"])
+    def test_it_is_waited_for(self, command, project, monkeypatch, name):
+        with open(store_of(project) / name, "rb") as file:
+            monkeypatch.setattr(in_use, "sleep", lambda seconds: file.close())
+            run(*command)
+            assert file.closed
+        assert texts("claude-code") == ["One more"]
+
+    def test_what_that_program_saves_meanwhile_is_kept(self, command, project, monkeypatch):
+        def save(seconds):
+            file.write(b"- Learnt meanwhile.\n")
+            file.close()
+
+        with open(store_of(project) / "MEMORY.md", "ab") as file:
+            monkeypatch.setattr(in_use, "sleep", save)
+            run(*command)
+        assert texts("claude-code") == ["One more", "Learnt meanwhile."]
+
+    def test_nothing_changes_if_it_is_never_closed(self, command, project, monkeypatch):
+        before = tree(store_of(project))
+        monkeypatch.setattr(in_use, "sleep", lambda seconds: None)
+        with open(store_of(project) / "MEMORY.md", "rb"):
+            assert "Nothing was changed" in run(*command, status=1).err
+        assert tree(store_of(project)) == before
 
 
 @pytest.fixture

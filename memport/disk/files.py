@@ -6,12 +6,13 @@ import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from hashlib import sha256
-from io import BufferedWriter
+from io import BufferedWriter, FileIO
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from memport import progress
+from memport.in_use import patiently
 from memport.model import digest
 
 _MANY, _THREADS = 32, 16
@@ -32,7 +33,7 @@ class NewFile(NamedTuple):
 
 def content_of(path: str) -> bytes | None:
     try:
-        with open(path, "rb", buffering=0) as file:
+        with patiently(FileIO, path) as file:
             return file.readall()
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -137,11 +138,11 @@ def _replacing(new: NewFile) -> Iterator[int]:
             os.chmod(temporary, first_mode)
         if new.mtime is not None:
             os.utime(temporary, ns=(new.mtime, new.mtime))
+        if not (old and old.st_nlink > 1):
+            patiently(_put_in_place, temporary, new)
+            return
         if new.check:
             new.check()
-        if not (old and old.st_nlink > 1):
-            os.replace(temporary, path)
-            return
     except BaseException as error:
         with suppress(OSError):
             discard(temporary)
@@ -150,6 +151,12 @@ def _replacing(new: NewFile) -> Iterator[int]:
         raise
     _overwrite(path, new.data, new.mtime)
     discard(temporary)
+
+
+def _put_in_place(temporary: str, new: NewFile) -> None:
+    if new.check:
+        new.check()
+    os.replace(temporary, new.path)
 
 
 def _overwrite(path: str, data: bytes, mtime: int | None) -> None:
@@ -198,7 +205,7 @@ def touch(path: Path) -> None:
 
 def discard(path: str) -> None:
     with suppress(FileNotFoundError, NotADirectoryError):
-        os.unlink(path)
+        patiently(os.unlink, path)
 
 
 def missing_folders(paths: Iterable[str]) -> list[str]:

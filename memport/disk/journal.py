@@ -20,6 +20,7 @@ from memport.contract.workspace import Change
 from memport.disk import client_locks, files, locks
 from memport.disk.files import NewFile
 from memport.errors import WriteError
+from memport.in_use import patiently
 from memport.sources.ledgers import is_ledger_file
 
 _MOST_RUNS, _MOST_BYTES = 50, 256 * 2**20
@@ -103,7 +104,7 @@ class Journal:
             held.enter_context(client_locks.holding(run.locks))
             for _, stage in groupby(changes, key=lambda change: change.stage):
                 _carry_out(stage)
-            run.file.rename(run.file.with_suffix(_DONE))
+            patiently(run.file.rename, run.file.with_suffix(_DONE))
         except BaseException as error:
             outcome = "The next run will take back what was written."
             with suppress(OSError):
@@ -157,7 +158,7 @@ class Journal:
         """Take back an interrupted run, unless it had written everything. The lock must be held."""
         for run in (_load(file) for file in self._run_files() if file.suffix == _PENDING):
             if all(_hash_of(step) == step.new for step in run.steps):
-                run.file.rename(run.file.with_suffix(_DONE))
+                patiently(run.file.rename, run.file.with_suffix(_DONE))
             else:
                 take_back(run)
 
@@ -219,8 +220,12 @@ def _carry_out(changes: Iterable[Change]) -> None:
             )
     files.replace_all(new_files)
     for change in removals:
-        _expect(change)
-        os.unlink(change.path)
+        patiently(_remove, change)
+
+
+def _remove(change: Change) -> None:
+    _expect(change)
+    os.unlink(change.path)
 
 
 def _make_link(change: Change) -> bool:
@@ -299,14 +304,14 @@ def _take_back(run: Run, keep: Collection[str]) -> list[Change]:
     old_bytes = _old_bytes(run)
     pending = run.file.with_suffix(_PENDING)
     if run.file != pending:
-        run.file.rename(pending)
+        patiently(run.file.rename, pending)
     undone = []
     for step, old in zip(reversed(run.steps), old_bytes, strict=True):
         now = files.content_of(step.path)
         is_ours = files.checksum(now) == step.new or files.may_be_half_written(step.path)
         is_ours = is_ours and step.path not in keep
         if is_ours and old is None:
-            os.unlink(step.path)
+            patiently(os.unlink, step.path)
         elif is_ours and old is not None:
             os.makedirs(os.path.dirname(step.path), exist_ok=True)
             files.replace_all([NewFile(step.path, old, step.mode, step.mtime)])
@@ -319,5 +324,5 @@ def _take_back(run: Run, keep: Collection[str]) -> list[Change]:
     for folder in reversed(run.folders):
         with suppress(OSError):  # Something else has been put there since.
             os.rmdir(folder)
-    pending.unlink()
+    patiently(pending.unlink)
     return undone

@@ -15,6 +15,7 @@ from memport.disk import files, journal
 from memport.disk.files import NewFile
 from memport.disk.snapshot_signs import MANIFEST, VERSION_KEY
 from memport.errors import SourceError
+from memport.in_use import patiently
 from memport.machine import Machine, projects
 from memport.sources import Reader, Source, is_safe_name, open_folder
 from memport.sources.renamed import RenamedTree
@@ -192,7 +193,8 @@ def write(
         created = now.isoformat(timespec="microseconds")
         files.replace(str(unfinished / MANIFEST), manifest_of(created, str(machine.home), saved))
         siblings = names.Names(path.name for path in folder.iterdir())
-        return unfinished.rename(folder / siblings.take(f"{now.astimezone():%Y-%m-%d-%H%M%S}", ""))
+        name = siblings.take(f"{now.astimezone():%Y-%m-%d-%H%M%S}", "")
+        return patiently(unfinished.rename, folder / name)
     except BaseException as error:
         shutil.rmtree(unfinished, ignore_errors=True)
         if isinstance(error, OSError):
@@ -205,7 +207,7 @@ def remove(root: Path) -> None:
     hidden = root.with_name(_UNFINISHED)
     shutil.rmtree(hidden, ignore_errors=True)
     if root.exists():
-        shutil.rmtree(root.rename(hidden))
+        shutil.rmtree(patiently(root.rename, hidden))
 
 
 def _write_store(

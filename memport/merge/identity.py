@@ -19,6 +19,7 @@ from typing import NamedTuple
 from memport import watch
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
+from memport.in_use import patiently
 from memport.machine import Machine
 from memport.merge.signature import Signer
 from memport.model import Lineage, digest
@@ -54,7 +55,7 @@ class Identities:
     def _read(self, name: str) -> str:
         file = self._folder / name
         watch.file(file)
-        return file.read_text("utf-8-sig", "replace") if os.path.isfile(file) else ""
+        return patiently(file.read_text, "utf-8-sig", "replace") if os.path.isfile(file) else ""
 
     def private_id(self, format: str, place: str) -> str:
         """Return the id that a store has for this user alone. It does not give the path away."""

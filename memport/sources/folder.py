@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from memport import watch
+from memport.in_use import patiently
 from memport.notices import Code, Notice
 from memport.sources.tree import Listing, Tree, is_clutter, is_on_a_drive, is_safe_name
 
@@ -137,11 +138,11 @@ class FolderTree(Tree):
         return path
 
     def open(self, name: str) -> IO[bytes]:
-        return open(self._readable_path(name), "rb")
+        return patiently(open, self._readable_path(name), "rb")
 
     def read(self, name: str, limit: int) -> bytes | None:
         # For thousands of small files, `open` takes twice the system calls.
-        file = os.open(self._readable_path(name), _READ_BYTES)
+        file = patiently(os.open, self._readable_path(name), _READ_BYTES)
         try:
             data = os.read(file, _CHUNK)
             if len(data) < _CHUNK:
