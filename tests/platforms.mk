@@ -9,9 +9,11 @@ TIME_LIMIT := timeout --kill-after=10 40m
 
 .PHONY: test-windows test-oldest test-newest check-wheels check-workflows
 
-# Needs wine, binutils, unshare and ip too.
+# Needs wine, binutils, unshare and ip too. Every file is opened through Wine's one server, so this
+# takes five times as long as on Linux, and more than four processes do not help.
+test-windows: TIME_LIMIT := timeout --kill-after=10 55m
 test-windows: .platforms/windows/ready
-	$(TIME_LIMIT) tests/wine/python $(PYTEST) -n auto -rfEs $(ARGS)
+	$(TIME_LIMIT) tests/wine/python $(PYTEST) -n auto --maxprocesses 4 -rfEs $(ARGS)
 
 test-oldest test-newest: test-%: .platforms/%/ready
 	$(TIME_LIMIT) .platforms/$*/bin/python $(PYTEST) -n auto $(ARGS)
