@@ -190,6 +190,19 @@ def test_two_machines_each_make_one_of_two_names_that_differ_in_case(homes, on, 
     assert notes_of(ann) == {arrived[1]: "From the pier.\n"}
 
 
+def test_a_new_note_may_take_the_place_of_a_conflicts_first_version(homes, on):
+    ann, lee = (on("win32", home) for home in homes[:2])
+    edit(ann.store / "deploy.md", "Friday", "Monday")
+    edit(lee.store / "deploy.md", "Friday", "Sunday")
+    level(ann, lee)
+    [rival] = notes_of(ann).values()
+    forget(ann.store, "deploy")
+    learn(ann.store, "Deploy", "The harbour lays the buoys.")
+    level(ann, lee)
+    assert notes_of(ann).keys() == {"Deploy.md", "deploy-2.md"}
+    assert ann.files()["deploy-2.md"] == rival and "buoys" in ann.files()["Deploy.md"]
+
+
 def test_a_change_of_case_alone_leaves_the_file_where_it_is(homes, on):
     ann, lee = homes[0], on("win32", homes[1])
     rename(ann.store, "deploy", "other"), rename(ann.store, "other", "Deploy")

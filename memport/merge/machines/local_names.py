@@ -6,6 +6,7 @@ from pathlib import Path
 
 from memport.layouts.folder.pieces import Found, Piece
 from memport.text import portable_names
+from memport.text.names import caseless
 
 
 class LocalNames:
@@ -25,8 +26,11 @@ class LocalNames:
         self, pieces: Iterable[Piece], in_store: Sequence[Found], folder: Path
     ) -> "LocalNames":
         """Return the names under which a store is to hold some pieces. No file of it moves."""
-        present = _names_in(one.piece for one in in_store)
-        holding = {self._shared.get(name, name): name for name in present}
+        present = _names_in(one.piece for one in in_store if not one.mark)
+        # A rival has a file of its own, so another note may have taken its name meanwhile.
+        rivals = _names_in(one.piece for one in in_store if one.mark)
+        apart = {caseless(name): name for name in (*rivals, *present)}.values()
+        holding = {self._shared.get(name, name): name for name in apart}
         return LocalNames(
             portable_names.for_this_system(
                 _names_in(pieces), holding, ignores_case=_ignores_case(folder)
