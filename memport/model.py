@@ -28,6 +28,11 @@ class Origin:
     file: str | None = None
     line: int | None = None
 
+    @property
+    def place(self) -> str:
+        """The file and the line as a message spells them, as far as they are known."""
+        return ":".join(str(part) for part in (self.file, self.line) if part)
+
 
 Hop = tuple[str, str]  # A store's id, and the hash of the version that the entry had there.
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memport.app.backup_copy import Copy, copies_of, copy_of
+from memport.app.backup_copy import SourceCopy, copies_of, copy_of
 from memport.app.diff import Difference, diff
 from memport.app.forgotten import Loss
 from memport.app.memory import Memory, SourceMemory, gather
@@ -89,11 +89,9 @@ def backup(
             allow_empty=True,
             machine=machine,
         )
-        found, notices = (
-            [one for one in memory.sources if one.entries],
-            [notice for one in memory.sources for notice in gaps_in(one)],
-        )
-        notices += (emptied := list(_emptied(machine, memory, place)))
+        found = [one for one in memory.sources if one.entries]
+        emptied = list(_emptied(machine, memory, place))
+        notices = [notice for one in memory.sources for notice in gaps_in(one)] + emptied
         if emptied and not found:
             raise NoMemoryError(f"{emptied[0].file}: {emptied[0].message}")
         if not found:
@@ -117,7 +115,7 @@ def save(
 
     A dry run only reports, and gives `place` for a snapshot that would be new.
     """
-    groups: dict[object, list[Copy]] = defaultdict(list)
+    groups: dict[object, list[SourceCopy]] = defaultdict(list)
     for copy in (copy for one in found for copy in copies_of(machine, one)):
         notices += copy.notices
         if copy.content:
@@ -148,9 +146,8 @@ def save(
             for copies in groups.values()
             for copy in copies
         ]
-        is_hidden = not allow_git and machine.git.would_commit(
-            place / "any" / snapshot_signs.MANIFEST
-        )
+        manifest = place / "any" / snapshot_signs.MANIFEST
+        is_hidden = not allow_git and machine.git.would_commit(manifest)
         written = snapshots.write(machine, place, saved, hide_from_git=is_hidden)
         if is_hidden:
             message = Cause.PLAIN.worded(
@@ -161,7 +158,7 @@ def save(
         return Backup(written, True, summaries, notices)
 
 
-def _with_ids(copy: Copy, identities: Identities) -> SnapshotStore:
+def _with_ids(copy: SourceCopy, identities: Identities) -> SnapshotStore:
     """Add the store's ids, so that a store restored from the snapshot takes over its copies."""
     info = copy.memory.info
     ids = identities.every_private_id(info.format, info.place) if info.is_store else []
@@ -224,7 +221,7 @@ class _Comparison(NamedTuple):
 
 
 def _snapshots_around(
-    copies: list[Copy], history: list[Snapshot]
+    copies: list[SourceCopy], history: list[Snapshot]
 ) -> tuple[list[Snapshot], list[Snapshot]]:
     """Return a source's part of the earlier snapshots and of the later ones, nearest first."""
     identity = identity_of(copies[0].saved)
@@ -240,7 +237,7 @@ def _snapshots_around(
     return earlier[::-1], later
 
 
-def _compare(machine: Machine, copies: list[Copy], history: list[Snapshot]) -> _Comparison:
+def _compare(machine: Machine, copies: list[SourceCopy], history: list[Snapshot]) -> _Comparison:
     """Compare a source with the snapshots on both sides of it. A late backup has one after it."""
     earlier, later = _snapshots_around(copies, history)
     compared = _compare_with_last(machine, copies, earlier)
@@ -256,7 +253,7 @@ def _compare(machine: Machine, copies: list[Copy], history: list[Snapshot]) -> _
 
 
 def _compare_with_last(
-    machine: Machine, copies: list[Copy], latest_first: list[Snapshot]
+    machine: Machine, copies: list[SourceCopy], latest_first: list[Snapshot]
 ) -> _Comparison:
     """Compare a source with the snapshot that comes before it."""
     first = copies[0].saved

@@ -28,7 +28,7 @@ from memport.sources.tree import is_outside
 _ARCHIVE = "memory.json"
 
 
-class Copy(NamedTuple):
+class SourceCopy(NamedTuple):
     """One source, ready to be written to a snapshot."""
 
     memory: SourceMemory
@@ -37,16 +37,15 @@ class Copy(NamedTuple):
     notices: Sequence[Notice] = ()
 
 
-def copies_of(machine: Machine, memory: SourceMemory) -> Iterator[Copy]:
+def copies_of(machine: Machine, memory: SourceMemory) -> Iterator[SourceCopy]:
     """Yield a source's copy, and one for each file that it imports from somewhere else."""
     source, detached = memory.source, memory.reading.detached_files
     # The entries of a file above the source know only its name.
     names = {posixpath.basename(name) if is_outside(name) else name: name for name in detached}
     by_file = defaultdict(list)
     for entry in memory.entries:
-        by_file[names.get(entry.provenance.file_in_source) if entry.provenance else None].append(
-            entry
-        )
+        name = names.get(entry.provenance.file_in_source) if entry.provenance else None
+        by_file[name].append(entry)
     own = copy_of(machine, replace(memory, entries=by_file[None]) if detached else memory)
     apart = tuple(sorted(map(posixpath.basename, detached)))
     yield own._replace(saved=replace(own.saved, files_saved_apart=apart))
@@ -64,7 +63,7 @@ def copies_of(machine: Machine, memory: SourceMemory) -> Iterator[Copy]:
         yield copy_of(machine, alone)
 
 
-def copy_of(machine: Machine, memory: SourceMemory) -> Copy:
+def copy_of(machine: Machine, memory: SourceMemory) -> SourceCopy:
     source, format = memory.source, memory.format
     live_store = None if memory.store else stores.store_at(machine, format, source)
     saved = SnapshotStore(
@@ -82,7 +81,7 @@ def copy_of(machine: Machine, memory: SourceMemory) -> Copy:
         data = archive.dump(memory.entries)
         described = {_ARCHIVE: SnapshotFile(files.checksum(data) or "", None)}
         saved = replace(saved, read_as=archive.FORMAT.name, focus=_ARCHIVE, files=described)
-        return Copy(memory, saved, {_ARCHIVE: data})
+        return SourceCopy(memory, saved, {_ARCHIVE: data})
     content, described, notices = {}, {}, []
     personal, links = _personal_files(memory), _Links(source.root)
     for name in _files_of(machine, memory):
@@ -105,7 +104,7 @@ def copy_of(machine: Machine, memory: SourceMemory) -> Copy:
         folder_name=source.folder_name,
         files=described,
     )
-    return Copy(memory, saved, content, notices)
+    return SourceCopy(memory, saved, content, notices)
 
 
 class _Links:

@@ -130,14 +130,13 @@ def findings_in(
 
 
 def _restored_copies(memory: SourceMemory) -> Iterator[Notice]:
+    if memory.format.copies_files_of(memory.format):
+        return
     for name in memory.reading.files:
-        if not memory.format.copies_files_of(memory.format) and memory.source.has(
-            f"{name}.restored"
-        ):
-            message = f"is in conflict with the snapshot's version, {name}.restored"
-            yield Notice(
-                Code.CONFLICT, message, name, fix="take what you need from that, and delete it"
-            )
+        if memory.source.has(saved := f"{name}.restored"):
+            message = f"is in conflict with the snapshot's version, {saved}"
+            fix = "take what you need from that, and delete it"
+            yield Notice(Code.CONFLICT, message, name, fix=fix)
 
 
 def _secrets(memory: SourceMemory) -> Iterator[Notice]:
@@ -157,8 +156,7 @@ def _secrets(memory: SourceMemory) -> Iterator[Notice]:
 
 def _repeats(entries: Sequence[Entry]) -> Iterator[Notice]:
     for first, later in ((entries[n], entries[m]) for n, m in repeats_among(entries)):
-        place = ":".join(str(part) for part in (first.origin.file, first.origin.line) if part)
-        message = f"nearly repeats {place}: {excerpt(later.text, 50)}"
+        message = f"nearly repeats {first.origin.place}: {excerpt(later.text, 50)}"
         fix = "merge the two, if they mean the same"
         yield Notice(Code.REPEAT, message, later.origin.file, later.origin.line, fix)
 

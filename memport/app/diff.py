@@ -94,9 +94,8 @@ def _losses(side: Side, other: Side) -> list[Loss]:
 
 def _narrowed(memory: Memory, other: Memory) -> Memory:
     """Narrow a snapshot to the stores that the other side has, unless that is a snapshot too."""
-    stores = [one.store or Store(one.format.name, Path()) for one in other.sources] + list(
-        other.missing
-    )
+    stores = [one.store or Store(one.format.name, Path()) for one in other.sources]
+    stores += other.missing
     saved = [one for one in memory.sources if one.info.is_snapshot and one.store]
     same_format = [one for one in saved if one.format.name in {store.format for store in stores}]
     if not same_format or any(one.info.is_snapshot for one in other.sources):

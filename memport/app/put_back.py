@@ -19,7 +19,7 @@ from memport.app.restore_guards import MARK, allowed_files, file_of, keep_privat
 from memport.causes import Cause
 from memport.contract import Destination, Stage, Workspace
 from memport.contract.format import read_checked
-from memport.contract.workspace import Link
+from memport.contract.workspace import Link, reset
 from memport.disk.snapshots import SnapshotStore
 from memport.errors import SourceError
 from memport.formats.neighbours import neighbours_of
@@ -76,9 +76,8 @@ class StoreRestore:
         }
         # A store of one note a file can take single entries, each in its own bytes.
         self._takes_entries = self.format.copies_files_of(self.format) and not saved.focus
-        is_project_file = saved.path == saved.project or (saved.focus or "").endswith(
-            (".md", ".mdc")
-        )
+        is_markdown = (saved.focus or "").endswith((".md", ".mdc"))
+        is_project_file = saved.path == saved.project or is_markdown
         self.workspace = Workspace(
             destination.path, destination.changes, private=not is_project_file
         )
@@ -102,8 +101,7 @@ class StoreRestore:
         if ignored is not None:
             self.notices += ignored
             return results
-        self.destination.changes.clear()
-        self.destination.changes.update(earlier)
+        reset(self.destination.changes, to=earlier)
         self.notices.clear()
         return [
             one if one.outcome == "present" else Result(one.entry, "held", _WOULD_LEAK)
@@ -160,9 +158,8 @@ class StoreRestore:
         now = self._notes_now.get(name)
         if not (now and result.outcome == "present" and now.id == entry.id):
             return result
-        if (now.kind, now.description) == (entry.kind, entry.description) or self._is_as_saved(
-            name
-        ):
+        has_same_captions = (now.kind, now.description) == (entry.kind, entry.description)
+        if has_same_captions or self._is_as_saved(name):
             return result
         if self.policy.prefer != "source":
             return Result(entry, "held", _TARGET_PREFERRED if self.policy.prefer else _RECAPTIONED)
@@ -171,9 +168,13 @@ class StoreRestore:
         return Result(entry, "updated")
 
     def _is_as_saved(self, name: str) -> bool:
-        return self.workspace.has(name) and self.workspace.source.data(
-            name, limits.JSON_BYTES
-        ) == self.memory.source.data(name, limits.JSON_BYTES)
+        return self.workspace.has(name) and self._bytes_now(name) == self._saved_bytes(name)
+
+    def _bytes_now(self, name: str) -> bytes:
+        return self.workspace.source.data(name, limits.JSON_BYTES)
+
+    def _saved_bytes(self, name: str) -> bytes:
+        return self.memory.source.data(name, limits.JSON_BYTES)
 
     def _refuse(self, name: str) -> tuple[Outcome, str]:
         message = (
@@ -230,9 +231,7 @@ class StoreRestore:
     def _put_back(self, name: str, to: str, actions: Sequence[Action]) -> bytes | None:
         """Plan a file that is missing. If one with other bytes is in the way, return its own."""
         workspace = self.workspace
-        data = self.format.relocated(
-            name, self.memory.source.data(name, limits.JSON_BYTES), self._moved
-        )
+        data = self.format.relocated(name, self._saved_bytes(name), self._moved)
         is_needed = not actions or any(action is not Action.KEEP for action in actions)
         if is_ledger_file(to):
             self._put_ledger_back(to, data)
@@ -240,19 +239,14 @@ class StoreRestore:
             is_all_missing = all(action is Action.ADD for action in actions)
             if is_all_missing or (is_needed and not self._takes_entries):
                 self._write(name, to, data)
-        elif (
-            is_needed
-            and workspace.source.data(to, limits.JSON_BYTES) != data
-            and not (actions and self._takes_entries)
-        ):
+        elif is_needed and self._bytes_now(to) != data and not (actions and self._takes_entries):
             return data
         return None
 
     def _put_ledger_back(self, to: str, data: bytes) -> None:
         """Plan a ledger's file only if it is missing. One that is there is newer."""
-        is_migrated = to.endswith(OLD_LEDGER) and self.workspace.source.children(
-            to.removesuffix(".json") + "/"
-        )
+        new_folder = to.removesuffix(".json") + "/"
+        is_migrated = to.endswith(OLD_LEDGER) and self.workspace.source.children(new_folder)
         if not (self.workspace.has(to) or is_migrated):
             is_private = self.workspace.private or ".private." in to
             self.workspace.write_bookkeeping(to, data, Stage.LEDGER, private=is_private)
@@ -296,9 +290,7 @@ class StoreRestore:
     def _name_beside(self, name: str, data: bytes) -> str:
         """Return a name that no client loads, and that is free or already has these bytes."""
         free, number = f"{name}.{MARK}", 1
-        while (
-            self.workspace.has(free) and self.workspace.source.data(free, limits.JSON_BYTES) != data
-        ):
+        while self.workspace.has(free) and self._bytes_now(free) != data:
             number += 1
             free = f"{name}.{MARK}-{number}"
         return free

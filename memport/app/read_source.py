@@ -50,11 +50,9 @@ def read_source(
         raise source.error(None, "its indexes are nested too deeply", "Flatten them.") from error
     is_snapshot = store is not None and not source.is_live
     is_store = format.can_merge and source.root is not None and not is_snapshot
-    place = (
-        format.store_place(source.root / (source.named_file or ""), machine)
-        if is_store and source.root
-        else None
-    )
+    place = None
+    if is_store and source.root:
+        place = format.store_place(source.root / (source.named_file or ""), machine)
     folder = _folder_within(source, place) if place else ""
     signer = Identities(machine).signer if format.can_merge else None
     presents, faults = _linked(machine, format, source, reading, signer) if signer else ({}, [])
@@ -79,13 +77,10 @@ def read_source(
     unsettled = list(conflicts(list(presents.values())))
     contested = {copy for copy, _, record in unsettled if record.state is State.RIVAL}
     parties = {rival: one.source_id for _, rival, one in unsettled if one.state is State.RIVAL}
-    private_files = (
-        ()
-        if format.can_export and format.can_merge
-        else ignored
-        if is_snapshot
-        else _ignored_files(machine, source, reading)
-    )
+    if format.can_export and format.can_merge:
+        ignored = ()  # One file holds all of its entries, so what git does with it says nothing.
+    elif not is_snapshot:
+        ignored = _ignored_files(machine, source, reading)
     entries = []
     for position, entry in enumerate(reading.entries):
         # In an archive, an entry's origin is the file that it was first read from, not this one.
@@ -98,16 +93,13 @@ def read_source(
             provenance = _with_lineage(
                 provenance, present, signer, is_contested=present in contested
             )
-            provenance = (
-                provenance._replace(in_conflict_with=parties.get(present))
-                if parties
-                else provenance
-            )
+            if present in parties:
+                provenance = provenance._replace(in_conflict_with=parties[present])
             fields |= present.hidden_fields
         if (
             not entry.personal
             and not format.is_lossless()
-            and (file in private_files or _is_under_a_personal_heading(entry, fields))
+            and (file in ignored or _is_under_a_personal_heading(entry, fields))
         ):
             fields["personal"] = True
         if store.user_level if store else reading.user_level:
@@ -125,10 +117,8 @@ def read_source(
 
 def _ignored_files(machine: Machine, source: Source, reading: Reading) -> Collection[str]:
     """Return the files that a project keeps out of git, whose text is therefore personal."""
-    root, names = (
-        source.root,
-        {entry.origin.file for entry in reading.entries if not entry.personal},
-    )
+    root = source.root
+    names = {entry.origin.file for entry in reading.entries if not entry.personal}
     checkout = machine.project_checkout(root) if root and names else None
     # A live store may lie in the user's dotfiles, which say nothing about who its text is for.
     if not (root and checkout) or (source.is_live and checkout != source.project):
@@ -168,11 +158,8 @@ def _linked(
     machine: Machine, format: Format, source: Source, reading: Reading, signer: Signer
 ) -> tuple[dict[int, Present], list[Notice]]:
     """Return the entries that are copies, by position, and what is wrong with the ledger."""
-    places, entries, by_project = (
-        reading.ledger_places(source),
-        reading.entries,
-        format.projects != "one",
-    )
+    places, entries = reading.ledger_places(source), reading.entries
+    by_project = format.projects != "one"
     ledger = open_ledger(
         source, places, reading.embedded_ledger, entries, signer, by_project=by_project
     )
@@ -199,18 +186,14 @@ def _with_lineage(
     lineage, version = present.lineage, present.carried_version
     if lineage and is_contested:  # Until the conflict is settled, only its rival has this id.
         lineage = lineage._replace(id=f"{lineage.id}-contested")
-    is_reworded = version and version != present.signature.text
-    carried = (
-        (signer.masked_text_hash(present.as_read.text), version)
-        if version and is_reworded
-        else None
-    )
+    carried = None
+    if version and version != present.signature.text:
+        carried = signer.masked_text_hash(present.as_read.text), version
     return provenance._replace(lineage=lineage, carried_version=carried, is_contested=is_contested)
 
 
 def _conflict_finding(copy: Present, rival: Present) -> Notice:
-    entry, other = copy.as_read, rival.as_read.origin
-    place = ":".join(str(part) for part in (other.file, other.line) if part)
+    entry, place = copy.as_read, rival.as_read.origin.place
     message = (
         f'"{excerpt(entry.title or entry.text, 40)}" is in conflict with the version at {place}'
     )

@@ -27,7 +27,7 @@ def to_review(plan: Plan) -> dict[str, list[ReviewItem]]:
         if not (is_written or is_held_as_sensitive(entry, reason)):
             continue
         shown, found = entry.masked(), sensitive(entry)
-        captions = bullets.gist(shown, "", description=shown.is_note)
+        captions = bullets.captions(shown, "", description=shown.is_note)
         marks = [f"[{found}]" if found else "", shown.saved]
         # Such an entry is shown apart from its heading, which may say whom it is about.
         if found and (shown.project or shown.topic):

@@ -11,7 +11,7 @@ from memport.app.memory import Memory, SourceMemory
 from memport.app.options import Options
 from memport.app.route import Route
 from memport.contract import Destination, Format, Output
-from memport.contract.workspace import Changes
+from memport.contract.workspace import Changes, reset
 from memport.errors import SourceError, TargetError
 from memport.formats.neighbours import neighbours_of
 from memport.merge.candidate import Candidate, Merged, Offered
@@ -72,8 +72,7 @@ class Sender:
         if is_export and privacy.keep_from_git(self.machine, exposed, self.changes):
             notice = Notice(Code.IN_GIT, _IGNORED, str(route.path))
             return merged._replace(notices=[*merged.notices, notice])
-        self.changes.clear()
-        self.changes.update(earlier)
+        reset(self.changes, to=earlier)
         return self._attempt(route, candidates, is_public=True)[0]
 
     def _needs_an_option(self, candidate: Candidate) -> bool:

@@ -74,7 +74,7 @@ def _in_full(entry: Entry) -> str:
     ]
     lines = [
         f"[{', '.join(filter(None, facts))}]",
-        bullets.gist(entry, "", description=True),
+        bullets.captions(entry, "", description=True),
         entry.text,
     ]
     return "\n".join(filter(None, lines)) + "\n"

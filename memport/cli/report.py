@@ -13,6 +13,8 @@ from memport.notices import Code, Notice
 from memport.phrases import count, excerpt
 from memport.secrets import mask
 
+_MOST_REASONS = 10
+
 _OUTCOMES: dict[Outcome, tuple[str, str]] = {  # The wording when done, and when only planned.
     "added": ("added", "to add"),
     "updated": ("updated", "to update"),
@@ -55,12 +57,12 @@ def report(plan: Plan, *, is_done: bool, verbose: bool, with_names: bool = False
         for one in plan.results
         if one.reason and one.outcome in ("held", "conflict")
     )
-    for (outcome, reason), number in list(reasons.items())[: None if verbose else 10]:
+    for (outcome, reason), number in list(reasons.items())[: None if verbose else _MOST_REASONS]:
         say(f"{_OUTCOMES[outcome][0].capitalize()}, {number:,}: {mask(reason)}", fg="yellow")
         if outcome == "conflict" and not verbose:
             show_names([one.entry for one in plan.results if one[1:] == (outcome, reason)], _FEW)
-    if len(reasons) > 10 and not verbose:
-        say(f"And {len(reasons) - 10} more reasons; -v shows them.", fg="yellow")
+    if len(reasons) > _MOST_REASONS and not verbose:
+        say(f"And {len(reasons) - _MOST_REASONS} more reasons; -v shows them.", fg="yellow")
     show_notices([*plan.notices, *_where_to_paste(plan.outputs)], verbose=verbose)
 
 

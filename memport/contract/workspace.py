@@ -54,6 +54,12 @@ class Change(NamedTuple):
 Changes = dict[str, Change]
 
 
+def reset(changes: Changes, to: Changes) -> None:
+    """Take back what was planned since `to` was copied. Workspaces share `changes`, so it stays."""
+    changes.clear()
+    changes.update(to)
+
+
 def is_planned(path: Path, changes: Changes) -> bool:
     """Whether some changes touch a file, or anything in a folder."""
     if not changes:

@@ -160,9 +160,8 @@ def _shape_of(source: Source) -> Shape:
 
 
 def _can_be(format: Format, use: Use) -> bool:
-    return {"read": format.can_read, "written": format.can_write, "prompted": format.has_prompt}[
-        use
-    ]
+    can_be = {"read": format.can_read, "written": format.can_write, "prompted": format.has_prompt}
+    return can_be[use]
 
 
 def choices(use: Use) -> list[str]:

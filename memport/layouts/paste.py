@@ -123,7 +123,7 @@ def _lines(product: Product, entries: list[Entry], room: int) -> Iterator[_Line]
 def _heading(entry: Entry) -> str:
     """Return what an entry says beside its text, as a heading, since a paste has no fields."""
     topic = _in_words(entry.topic)
-    return _joined(topic, bullets.gist(entry, topic, description=True), entry.paths)
+    return _joined(topic, bullets.captions(entry, topic, description=True), entry.paths)
 
 
 @lru_cache(maxsize=256)

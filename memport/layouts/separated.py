@@ -56,7 +56,7 @@ class Separated:
     def spell(self, entry: Entry) -> str:
         text = entry.text.replace("\r\n", "\n").replace("\r", "\n").strip()
         topic = bullets.one_line(bullets.TOPIC_SEPARATOR.join(bullets.subject(entry.topic)))
-        words = " — ".join(filter(None, [topic, bullets.gist(entry, topic)]))
+        words = " — ".join(filter(None, [topic, bullets.captions(entry, topic)]))
         caption = bullets.qualify(words, entry.saved, entry.paths)
         if caption or _CAPTION.match(text):
             text = f"[{caption if words else caption[1:-1]}]\n{text}"

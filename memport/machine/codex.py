@@ -6,10 +6,13 @@ from typing import Any
 
 from memport.errors import TargetError
 from memport.machine import Machine
+from memport.patterns import pattern
 from memport.sources import Reader, Source, open_folder
 
 ROOTS = {"v1": "memories/", "v2": "memories_v2/"}
 _DEFAULT_BUDGET = 32_768
+# Such a line in a block points to a folder that memport keeps in a Codex home.
+POINTER = pattern(r"\[[^\n]*?\]\([^\n]*?(?:extensions/memport/resources|codex/memport)/")
 
 
 def home(machine: Machine) -> Path:

@@ -42,6 +42,10 @@ class Case:
     is_declined: bool = False
 
     @property
+    def rival_records(self) -> list[Record]:
+        return [record for record, _ in self.rivals]
+
+    @property
     def kept_by(self) -> str:
         """The other format that wrote the source's copy to the same block or folder, if any."""
         return self.record.kept_by if self.record else ""

@@ -101,7 +101,4 @@ class Rebasing:
             record = record.but(sketch=signer.sketch(new.text))
         if not outcome.old.is_untouched_for(record):
             return record
-        masked = new.masked()
-        return record.but(
-            copy=signer.sign(new), masked_copy=None if masked is new else signer.sign(masked)
-        )
+        return record.but(copy=signer.sign(new), masked_copy=signer.sign_masked(new))

@@ -151,11 +151,8 @@ class _Signing:
         return {paths[path] for path in self.identities.machine.git.tracked(list(paths))}
 
     def _offer(self, candidate: Candidate, tracked: Collection[str]) -> Offer:
-        original, entry, provenance = (
-            candidate.original,
-            candidate.entry,
-            candidate.original.provenance,
-        )
+        original, entry = candidate.original, candidate.entry
+        provenance = original.provenance
         version = version_of(original, self.signer)
         is_kept = candidate.secrets == "kept"
         signature = self.signer.sign(

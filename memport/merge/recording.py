@@ -27,18 +27,16 @@ class Recorder:
     ) -> Record:
         """Return the record of an offer. It keeps the lineage of the record that it replaces.
 
-        With `is_another`, it stands beside that record instead, and so gets a lineage id of its
-        own.
+        With `is_another`, it stands beside that record instead, with a lineage id of its own.
         """
         lineage, old = offer.lineage, None if is_another else case.record
-        relative = case.present.lineage if case.present and case.basis is not Basis.NAME else None
         if old:
             lineage_id = old.lineage_id
         else:
-            is_inherited = relative and not is_another and case.basis is Basis.LINEAGE
-            lineage_id = self._unused(
-                offer.source_id, relative.id if relative and is_inherited else offer.lineage_id
-            )
+            is_heir = case.basis is Basis.LINEAGE and not is_another
+            relative = case.present.lineage if case.present and is_heir else None
+            wanted = relative.id if relative else offer.lineage_id
+            lineage_id = self._unused(offer.source_id, wanted)
         home = lineage.home if lineage and lineage.home not in case.giver.ids.every else ""
         hops = self.ancestry.hops_to_keep(case.giver, offer)
         return Record(
@@ -70,10 +68,7 @@ class Recorder:
 
     def with_masked_copy(self, record: Record, present: Present) -> Record:
         """Add the signature without secrets, since the hash of a secret must not be committed."""
-        masked = present.as_read.masked()
-        return record.but(
-            masked_copy=None if masked is present.as_read else self.signer.sign(masked)
-        )
+        return record.but(masked_copy=self.signer.sign_masked(present.as_read))
 
     def rebased(
         self, case: Case, offer: Offer, record: Record, present: Present, state: State
@@ -116,12 +111,9 @@ class Recorder:
         It follows the source, so that it recognises the next edit too. But it keeps the version
         that was written, in case the copy turns up again, and no text of a deleted copy.
         """
-        is_written = case.source is Since.EDITED and not case.is_declined
-        source = (
-            offer.signature._replace(text=record.source.text, secret=record.source.secret)
-            if is_written
-            else offer.signature
-        )
+        source = offer.signature
+        if case.source is Since.EDITED and not case.is_declined:
+            source = source._replace(text=record.source.text, secret=record.source.secret)
         followed = record.but(source_id=offer.source_id, source=source, old_keys=())
         if case.present is None:
             followed = followed.but(

@@ -28,11 +28,8 @@ class SameTexts:
         found = {}
         for offer, record in matching.pairs.items():
             copy = self.copy_of.get(record)
-            if (
-                copy
-                and copy.signature.text == record.copy.text
-                and record.source.has_same_text(offer.signature)
-            ):
+            is_as_written = copy and copy.signature.text == record.copy.text
+            if copy and is_as_written and record.source.has_same_text(offer.signature):
                 found[offer] = copy
         rest = [offer for offer in giver.offers if offer not in found]
         if not rest:
@@ -41,25 +38,20 @@ class SameTexts:
         texts = {self.signer.portable_hash(offer.entry.text) for offer in rest}
         free = [one for text in texts for one in self._with_text.get(text, ()) if one not in taken]
         free.sort(key=lambda present: present.position)
-        own = {self.copy_of[record] for record in matching.pairs.values() if record in self.copy_of}
-        same = Matching(free, rest, self.ancestry.comparable, self.ancestry.comparable_offer)
+        copies = {offer: self.copy_of.get(record) for offer, record in matching.pairs.items()}
+        own = set(copies.values())
+        of_present, of_offer = self.ancestry.comparable, self.ancestry.comparable_offer
+        same = Matching(free, rest, of_present, of_offer)
+        # An offer's own copy goes first, and serves no other offer.
         same.by_key(
-            lambda present: present in own and (present, self.ancestry.comparable(present).text),
-            lambda offer: (
-                offer in matching.pairs
-                and (
-                    self.copy_of.get(matching.pairs[offer]),
-                    self.ancestry.comparable_offer(offer).text,
-                )
-            ),
+            lambda present: present in own and (present, of_present(present).text),
+            lambda offer: offer in copies and (copies[offer], of_offer(offer).text),
         )
         same.keep_old(lambda present: present not in own).by_text()
         # An entry that comes back may have lost its project's name, so its text alone decides.
         same.by_key(
-            lambda present: self.ancestry.comparable(present).text,
-            lambda offer: (
-                self.ancestry.has_been_here(offer) and self.ancestry.comparable_offer(offer).text
-            ),
+            lambda present: of_present(present).text,
+            lambda offer: self.ancestry.has_been_here(offer) and of_offer(offer).text,
         )
         return found | {
             offer: present

@@ -51,7 +51,7 @@ class Signer:
     def __init__(self, key: str) -> None:
         self._key = key.encode()[: blake2b.MAX_KEY_SIZE]
         self.key_id = self.keyed("the key's own name")
-        self.text_hash = _text_hash
+        self.text_hash = text_hash
         self.masked_text_hash = _masked_text_hash
         # This one is the same for a text in any folder, however its links must be spelled there.
         self.portable_hash = cache(lambda text: self.masked_text_hash(with_names_only(text)))
@@ -80,6 +80,11 @@ class Signer:
             secret,
         )
 
+    def sign_masked(self, entry: Entry) -> Signature | None:
+        """Return the signature of an entry without its secrets, or None if it has none."""
+        masked = entry.masked()
+        return None if masked is entry else self.sign(masked)
+
     def _details(self, entry: Entry, is_note: bool) -> str:
         details = f"{entry.kind} {entry.saved} {entry.scope} {entry.personal}"
         if not (is_note or entry.description):
@@ -99,13 +104,14 @@ class Signer:
 
 
 @lru_cache(maxsize=2**17)
-def _text_hash(text: str) -> str:
+def text_hash(text: str) -> str:
+    """Return a hash of what a text says, however a formatter has spelled it."""
     return digest(canonical(text))
 
 
 @lru_cache(maxsize=2**17)
 def _masked_text_hash(text: str) -> str:
-    return _text_hash(mask(text))
+    return text_hash(mask(text))
 
 
 def _short_hash(text: str) -> str:

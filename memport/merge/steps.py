@@ -111,14 +111,11 @@ class Stepping:
             return unwritten(case, _CONTESTED)
         rival = next(((record, present) for record, present in case.rivals if present), None)
         if rival and case.record:
-            step = self._in_conflict(case, case.offer, case.record, rival[0], rival[1])
+            step = self._in_conflict(case, case.offer, case.record, *rival)
         else:
             step = self._for_offer(case, case.offer)
-            step = (
-                replace(step, drops=[*step.drops, *(record for record, _ in case.rivals)])
-                if case.rivals
-                else step
-            )
+            if case.rivals:
+                step = replace(step, drops=[*step.drops, *case.rival_records])
         if step.writes and case.offer.candidate.is_declined:
             record = self._recorder.new(case, case.offer, is_another=True)
             declined = record.but(
@@ -135,12 +132,8 @@ class Stepping:
 
     def _for_offer(self, case: Case, offer: Offer) -> Step:
         present, copy = case.present, case.copy
-        if (
-            present
-            and copy is Since.SAME
-            and case.source is Since.EDITED
-            and not self._may_update(offer, present)
-        ):
+        is_update = case.source is Since.EDITED and copy is Since.SAME
+        if is_update and present and not self._may_update(offer, present):
             copy = Since.EDITED
         action = decide(case.source, copy, self.policy)
         if case.same_text and not (action is Action.UPDATE and copy is Since.SAME):
@@ -156,7 +149,7 @@ class Stepping:
         return self._conflict(case, offer, present)
 
     def _may_update(self, offer: Offer, present: Present) -> bool:
-        """Whether an update needs no option. It does to replace a person's prose, or a secret."""
+        """Replacing a person's prose needs an option, and so does masking a secret."""
         if self._access_of(present) is not Access.FREE:
             return False
         new = offer.entry
@@ -199,8 +192,7 @@ class Stepping:
 
     def _conflict(self, case: Case, offer: Offer, present: Present) -> Step:
         """Add the offer beside the target's version, and record that version as its rival."""
-        is_fixed = self._access_of(present) is Access.NEVER
-        step = self._add(case, offer, "conflict", _FIXED if is_fixed else _CONFLICT)
+        step = self._add(case, offer, "conflict", self._conflict_reason(present))
         assert step.written_record
         new = step.written_record
         rival = case.record or Record(new.source_id, new.lineage_id, NOTHING, present.signature)
@@ -216,14 +208,14 @@ class Stepping:
         self, case: Case, offer: Offer, record: Record, rival_record: Record, rival: Present
     ) -> Step:
         """Go on with a conflict from an earlier run: both versions may still be there."""
-        drops = [record, *(one for one, _ in case.rivals)]
+        drops = [record, *case.rival_records]
         own_copy = case.present if case.copy is Since.SAME else None
         is_renamed = rival_record.state is State.NAMESAKE and (
             offer.signature.name != self.ancestry.comparable(rival).name
         )
         if is_renamed:
             step = self._for_offer(case, offer)
-            return replace(step, drops=[*step.drops, *drops[1:]])
+            return replace(step, drops=[*step.drops, *case.rival_records])
         says_it_now = (
             self.signer.portable_hash(offer.entry.text) == self.ancestry.comparable(rival).text
         )
@@ -236,8 +228,10 @@ class Stepping:
         step = self._for_offer(case, offer)
         if step.outcome != "present":
             return step
-        is_fixed = self._access_of(rival) is Access.NEVER
-        return replace(step, outcome="conflict", reason=_FIXED if is_fixed else _CONFLICT)
+        return replace(step, outcome="conflict", reason=self._conflict_reason(rival))
+
+    def _conflict_reason(self, rival: Present) -> str:
+        return _FIXED if self._access_of(rival) is Access.NEVER else _CONFLICT
 
     # Steps that change only the ledger
 
@@ -280,11 +274,9 @@ class Stepping:
         if record is None or case.basis is not Basis.RECORD:
             return step
         followed = self._recorder.left_out(case, offer, record)
-        return (
-            step
-            if followed.is_spelled_as(record)
-            else replace(step, drops=[record], keeps=[followed])
-        )
+        if followed.is_spelled_as(record):
+            return step
+        return replace(step, drops=[record], keeps=[followed])
 
     def _prefer_target(self, case: Case, offer: Offer, winner: Present) -> Step:
         """Hold the offer, and record the target's version as a person's edit of its copy."""
@@ -292,10 +284,8 @@ class Stepping:
         record = self._recorder.new(case, offer).but(
             copy=copy, sketch=self.signer.sketch(winner.as_read.text)
         )
-        if own := next(
-            (one for one in winner.records if one.source_id in case.giver.ids.every), None
-        ):
-            record = record.but(hidden_fields=own.hidden_fields)
+        if own := [one for one in winner.records if one.source_id in case.giver.ids.every]:
+            record = record.but(hidden_fields=own[0].hidden_fields)
         if case.record and case.source is Since.SAME and case.record in winner.records:
             return Step(case, "held", _TARGET_PREFERRED)
         drops = [case.record] if case.record else ()
@@ -305,7 +295,7 @@ class Stepping:
         """Prune, report or forget the copy of a lost entry. One that others rely on stays."""
         record, present, giver = case.record, case.present, case.giver
         assert record
-        drops = [record, *(one for one, _ in case.rivals)]
+        drops = [record, *case.rival_records]
         if action is Action.FORGET or present is None:
             # The next paste may well have the entry again, so what a person said about it stays.
             is_still_needed = (

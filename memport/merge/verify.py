@@ -36,9 +36,8 @@ def read_back(
     """Find, word for word, what was there before and what is new in a target opened afresh."""
     sign = _signatures(target.located, staying, writing, signer).__getitem__
     # What has not moved goes first, so that a new entry with the same text cannot take its place.
-    old: Matching[Located, Present] = Matching(target.located, staying, sign, sign).by_key(
-        sign, sign
-    )
+    old: Matching[Located, Present] = Matching(target.located, staying, sign, sign)
+    old.by_key(sign, sign)
     moved_or_new: list[Present | Step] = [*old.new, *writing]
     found = Matching(old.old, moved_or_new, sign, sign).by_text(anywhere=True).pairs
     kept = {one: old.pairs.get(one) or found.get(one) for one in staying}
@@ -54,7 +53,7 @@ def read_back(
 def _signatures(
     read: Sequence[Located], staying: Sequence[Present], writing: Sequence[Step], signer: Signer
 ) -> dict[object, Signature]:
-    """Return signatures with the very wording. They need no more unless that occurs twice."""
+    """Return a signature of each exact wording. Its other fields are set only if that repeats."""
     found: dict[object, Entry] = {one: one.entry for one in read}
     wanted: dict[object, Entry] = {one: one.as_read for one in staying}
     wanted |= {step: step.writes for step in writing if step.writes}
@@ -88,12 +87,11 @@ def with_copy(
 ) -> Record:
     """Return a record that knows how its entry reads back, and which fields did not."""
     back = located.entry
-    masked = back.masked() if may_hold_secrets else back
     # A note that is read without its name can be known only by its words.
     may_lose_its_name = entry.is_note and (located.is_in_block or not back.is_note)
     return record.but(
         copy=signer.sign(back),
-        masked_copy=None if masked is back else signer.sign(masked),
+        masked_copy=signer.sign_masked(back) if may_hold_secrets else None,
         sketch=record.sketch or (signer.sketch(back.text) if may_lose_its_name else ""),
         hidden_fields=hidden_fields(entry, back),
         header=located.header and map_text(dict(located.header), mask),
@@ -109,20 +107,14 @@ def following(
         if not present.records or _place_of(back.entry) == _place_of(present.as_read):
             continue
         for record in present.records:
-            if present.is_untouched_for(record):
-                followed[_key(record)] = present, back
-            else:  # In its new place, an edited copy might pass for untouched.
-                followed[_key(record)] = present, None
-    return (
-        [
-            _followed(record, *followed[_key(record)], signer)
-            if _key(record) in followed
-            else record
-            for record in records
-        ]
-        if followed
-        else list(records)
-    )
+            # In its new place, an edited copy might pass for untouched.
+            followed[_key(record)] = present, back if present.is_untouched_for(record) else None
+    if not followed:
+        return list(records)
+    return [
+        _followed(record, *followed[_key(record)], signer) if _key(record) in followed else record
+        for record in records
+    ]
 
 
 _place_of = attrgetter("origin.file", "topic", "title", "hook", "project", "paths")

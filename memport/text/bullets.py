@@ -84,7 +84,7 @@ def label_of(note: Entry) -> str | None:
     return label if isinstance(label, str) and label.strip("`") != note.file else None
 
 
-def gist(entry: Entry, shown: str, *, description: bool = False) -> str:
+def captions(entry: Entry, shown: str, *, description: bool = False) -> str:
     """Return the wording that an entry has beside its text, less what only repeats.
 
     `shown` is what stands above the text already.

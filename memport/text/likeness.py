@@ -73,12 +73,13 @@ def clear_pairs(old_sketches: Sequence[str], new_sketches: Sequence[str]) -> lis
         of_old[n].append(score)
         of_new[m].append(score)
     return [
-        (n, m)
-        for score, n, m in scores
-        if all(
-            sum(other > score - _LEAD for other in rivals) == 1 for rivals in (of_old[n], of_new[m])
-        )
+        (n, m) for score, n, m in scores if _leads(score, of_old[n]) and _leads(score, of_new[m])
     ]
+
+
+def _leads(score: float, scores: Sequence[float]) -> bool:
+    """Whether one of some scores is well above all the others."""
+    return sum(other > score - _LEAD for other in scores) == 1
 
 
 def _likeness(before: list[str], after: list[str]) -> float:

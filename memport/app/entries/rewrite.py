@@ -13,7 +13,7 @@ from memport.app.entries.overview import OpenStore, StoredEntry
 from memport.app.memory import SourceMemory
 from memport.app.read_source import read_store
 from memport.contract import Access, Destination, Edit, Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.workspace import Changes, reset
 from memport.errors import MemportError, TargetError
 from memport.machine import Machine
 from memport.merge.identity import Identities
@@ -65,8 +65,7 @@ def rewrite(machine: Machine, stored: StoredEntry, new: Entry | None, changes: C
             if (at := _only_change(stored, new, after)) is not None:
                 if new and not after.copied_from.get(at):
                     _keep_its_record(machine, stored, new, planned)
-                changes.clear()
-                changes.update(planned)
+                reset(changes, to=planned)
                 return
     raise NoWayError(f"{_NO_WAY} Open {machine.with_tilde(machine.real(stored.path))} instead.")
 

@@ -16,7 +16,7 @@ from memport.app.sync.routes import FolderRoute
 from memport.app.sync.shared import Contribution, Shared
 from memport.causes import Cause, advising
 from memport.contract import Reader, Store, Workspace
-from memport.contract.workspace import will_exist
+from memport.contract.workspace import reset, will_exist
 from memport.errors import FileError, MemportError
 from memport.machine import Machine
 from memport.merge.candidate import Result
@@ -159,8 +159,7 @@ class _FolderRun:
         except MemportError as error:
             message = f"{error} Until then, {self.machine.with_tilde(project)} is left as it is."
             self.notices.append(Notice(Code.UNREADABLE, message))
-        changes.clear()
-        changes.update(earlier)
+        reset(changes, to=earlier)
         self.folder.written.clear()
         self.erased = Erased(self.shared.continuity.identities, changes)
 

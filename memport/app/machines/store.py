@@ -47,9 +47,8 @@ class SharedStore:
                 where = workspace.source.where(entry_of(self._store, lost.piece).origin.file)
                 raise TargetError(f"{where}: another machine's text would not read back there.")
         pairs = matching.pairs.items()
-        return [
-            held_as(one.version, names.shared(found), one.conflict) for found, one in pairs
-        ], names
+        held = [held_as(one.version, names.shared(found), one.conflict) for found, one in pairs]
+        return held, names
 
     def _local(self, one: Kept, names: LocalNames) -> Piece:
         """A piece that has not changed keeps its own spelling of each link."""
@@ -76,7 +75,7 @@ class SharedStore:
             yield Placed(found.piece, found.mark, -math.inf, found, has_moved=False)
 
     def _refuse_twin_lists(self) -> None:
-        """Under another name, an index would be none."""
+        """A list cannot be given another name here, as a note can: no client would load it."""
         first_spelled: dict[str, str] = {}
         for name in self._pieces.lists:
             if (twin := first_spelled.setdefault(name.casefold(), name)) != name:

@@ -18,7 +18,7 @@ from memport.app.sync.routes import ConvertRoute
 from memport.app.sync.shared import Arrival, Contribution, Shared
 from memport.causes import Cause
 from memport.contract import Format
-from memport.contract.workspace import will_exist
+from memport.contract.workspace import reset, will_exist
 from memport.errors import UsageError
 from memport.machine import Machine, projects
 from memport.merge.candidate import Candidate, Hold, Merged, Policy, Result, Side
@@ -166,8 +166,7 @@ class _GuardedSender(Sender):
             candidates = [
                 one.held(_EMPTIED) if one.number in emptied else one for one in candidates
             ]
-            self.changes.clear()
-            self.changes.update(earlier)
+            reset(self.changes, to=earlier)
             self.options = options._replace(policy=options.policy._replace(prune=False))
             merged = super().send(route, candidates)
             self.options = options

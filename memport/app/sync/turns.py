@@ -12,7 +12,7 @@ from memport.app.sync.guard import Removal
 from memport.app.sync.narrow import can_narrow
 from memport.app.sync.routes import FolderRoute, Route
 from memport.app.sync.shared import Contribution, Shared
-from memport.contract.workspace import Change
+from memport.contract.workspace import Change, reset
 from memport.errors import MemportError, TargetError
 from memport.merge.candidate import Result
 from memport.notices import Notice
@@ -94,10 +94,8 @@ def _take_turn(step: Step, shared: Shared) -> list[Change]:
         _refuse_read_only(planned)
     except (MemportError, OSError) as error:
         step.error = mask(str(error))
-        shared.changes.clear()
-        shared.changes.update(changes)
-        shared.state_changes.clear()
-        shared.state_changes.update(state)
+        reset(shared.changes, to=changes)
+        reset(shared.state_changes, to=state)
         del shared.arrivals[arrivals:], shared.guard.allowed[allowed:]
         return []
     changed = [one for one in results if one.outcome in _CHANGING]

@@ -81,9 +81,9 @@ def is_account_export(source: Source) -> bool:
             re.search(rf"(?<!\\){key}\s*:", head)
             for key in MEMORY_KEYS + PROJECT_KEYS + _OTHER_KEYS
         )
-    return bool(files_with(source, MEMORY_KEYS + PROJECT_KEYS)) or source.has("users.json") or (
-        '"chat_messages"' in source.json_head("conversations.json")
-    )  # fmt: skip
+    if files_with(source, MEMORY_KEYS + PROJECT_KEYS) or source.has("users.json"):
+        return True
+    return '"chat_messages"' in source.json_head("conversations.json")
 
 
 def holds_memories(json: str) -> bool:

@@ -126,7 +126,7 @@ def from_summary(row: Row, origin: Origin) -> Entry:
 def observation(entry: Entry) -> dict[str, Any]:
     title = bullets.one_line(entry.title or excerpt(entry.text, _TITLE_WIDTH))
     topic = bullets.one_line(bullets.TOPIC_SEPARATOR.join(bullets.subject(entry.topic)))
-    subtitle = " — ".join(filter(None, [topic, bullets.gist(entry, title, description=True)]))
+    subtitle = " — ".join(filter(None, [topic, bullets.captions(entry, title, description=True)]))
     before = kept_by(NAME, entry)
     own_type = "decision" if entry.kind == "instruction" else "discovery"
     return {

@@ -5,6 +5,7 @@ from memport.sources import Reader, Reading, Source
 
 NAME = "codex"
 OWN_EXTENSION = "extensions/memport/"
+INDEX = "index.md"  # Each folder that memport writes has one.
 SUMMARY, REGISTRY, RAW = "memory_summary.md", "MEMORY.md", "raw_memories.md"
 GLOBAL_FILES = ("AGENTS.md", "AGENTS.override.md")
 _SIGNS = {SUMMARY, RAW, "rollout_summaries/"}

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from memport.formats.codex.layout import OWN_EXTENSION
+from memport.formats.codex.layout import INDEX, OWN_EXTENSION, is_global_file
 from memport.layouts.folder import topic_files
 from memport.layouts.folder.captions import Caption
 from memport.machine import projects
 from memport.text import frontmatter, links
 
-INDEX = "index.md"
 _HOOK = "read first when working on "
 
 
@@ -32,7 +31,7 @@ def _description(project: str | None) -> str:
 def relocated(name: str, data: bytes, moved: Mapping[str, str]) -> bytes:
     """Return an index or the global file with the paths in these words moved."""
     is_index = OWN_EXTENSION in name and name.endswith(f"/{INDEX}")
-    if not (is_index or name.startswith("AGENTS")):
+    if not (is_index or is_global_file(name)):
         return data
     for old, new in moved.items():
         if is_index:

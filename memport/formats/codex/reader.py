@@ -11,6 +11,7 @@ from memport.contract import Access, LedgerPlace, Located
 from memport.contract.target import entries_of
 from memport.formats.codex import generated, twins
 from memport.formats.codex.layout import (
+    INDEX,
     NAME,
     OWN_EXTENSION,
     RAW,
@@ -28,22 +29,19 @@ from memport.layouts.folder.reader import TopicFolder
 from memport.machine import Machine, codex
 from memport.model import Entry, Origin
 from memport.notices import Code
-from memport.patterns import pattern
 from memport.phrases import count
 from memport.sources import Reader, Reading, Source
 from memport.sources.ledgers import copies_in
 from memport.text import frontmatter, kinds, markdown, mentions
 
-INDEX = "index.md"
 BLOCK_BYTES = 16 * 1024  # The file has no limit, but it is sent with every prompt.
 RESOURCES = OWN_EXTENSION + "resources/"
-_OTHERS_POINTER = pattern(r"\[[^\n]*?\]\([^\n]*?(?:extensions/memport/resources|codex/memport)/")
 
 
 class _GlobalFileSyntax(Syntax):
     def is_foreign_pointer(self, line: str) -> bool:
         """The block's pointers lead to folders that are read whole, or belong to `agents-md`."""
-        return bool(_OTHERS_POINTER.match(line))
+        return bool(codex.POINTER.match(line))
 
 
 _STYLE = Style(NAME, had_backslashes=False, title="Memory", preface="")

@@ -7,8 +7,8 @@ from memport.contract import Access, Destination, Edit, LedgerPlace, Located, Ta
 from memport.contract.workspace import Workspace
 from memport.errors import TargetError
 from memport.formats.codex import pointers, reader
-from memport.formats.codex.layout import NAME, OWN_EXTENSION
-from memport.formats.codex.reader import BLOCK_BYTES, INDEX, RESOURCES
+from memport.formats.codex.layout import INDEX, NAME, OWN_EXTENSION
+from memport.formats.codex.reader import BLOCK_BYTES, RESOURCES
 from memport.formats.codex.twins import may_stand_twice
 from memport.layouts.block.inliner import Inliner
 from memport.layouts.folder.planning import PlannedFile
@@ -55,10 +55,11 @@ class CodexHome(Target):
         ]
         self.located = [*memory.own, *memory.in_folders, *memory.only_inline, *by_hand]
         self.ledger = LedgerPlace(memory.root + OWN_EXTENSION)
+        self._instructions = self.ledger.folder + "instructions.md"
         self.block_files = memory.documents.block_files
 
     def is_public(self) -> bool:
-        files = (self.memory.global_file, self.ledger.folder + "instructions.md")
+        files = (self.memory.global_file, self._instructions)
         return any(self.machine.git.would_commit(self.path / name) for name in files)
 
     def advice(self) -> list[Notice]:
@@ -113,8 +114,8 @@ class CodexHome(Target):
         inliner.inline([planned for planned in twice if planned.entries], lambda _: "")
         inliner.save()
         self.workspace.save_drafts()
-        if not self.workspace.has(self.ledger.folder + "instructions.md"):
-            self.workspace.write(self.ledger.folder + "instructions.md", _INSTRUCTIONS.encode())
+        if not self.workspace.has(self._instructions):
+            self.workspace.write(self._instructions, _INSTRUCTIONS.encode())
 
     def _with_twins_level(self, edit: Edit, inliner: Inliner) -> Edit:
         """Carry a person's edit of an entry over to the other place where that stands."""

@@ -6,6 +6,7 @@ from typing import Any
 from memport.contract import Reader, SkipReason
 from memport.layouts.block.generated import without_spans
 from memport.layouts.block.reader import Syntax
+from memport.machine import codex
 from memport.patterns import pattern
 from memport.text import kinds
 from memport.text.markdown import Block
@@ -15,7 +16,6 @@ _BOILERPLATE = pattern(
     r"This file provides guidance to .{1,60} when working (?:with|on|in) [^\n.]{1,80}\."
 )
 _FILE_TITLE = pattern(r"(?i)(?:claude|agents|gemini)(?:\.local|\.override)?\.md")
-_CODEX_POINTER = pattern(r"\[[^\n]*?\]\([^\n]*?(?:extensions/memport/resources|codex/memport)/")
 _ACTIVITY_TAG = "claude-mem-context>"
 _ACTIVITY = SkipReason("claude-mem's generated block")
 
@@ -34,7 +34,7 @@ class InstructionSyntax(Syntax):
 
     def is_foreign_pointer(self, line: str) -> bool:
         """The `codex` format writes to the user's AGENTS.md too, and reads its own pointers."""
-        return line.startswith(f"{IMPORT_LABEL}@") or bool(_CODEX_POINTER.match(line))
+        return line.startswith(f"{IMPORT_LABEL}@") or bool(codex.POINTER.match(line))
 
 
 def _activity_edges(block: Block) -> tuple[bool, bool]:

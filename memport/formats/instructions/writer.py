@@ -19,7 +19,7 @@ from memport.layouts.block.reader import (
     FileContext,
     InstructionReader,
 )
-from memport.layouts.block.writer import Layout
+from memport.layouts.block.writer import BlockWriter
 from memport.layouts.relink import Relinker
 from memport.machine import Machine
 from memport.model import Entry
@@ -179,7 +179,7 @@ class InstructionFile(Target):
             return self._link(file).removeprefix(block.pointers_start)
 
         inliner = Inliner(block, self.workspace, size, relinker)
-        Layout(inliner, document.topic_folder, self.workspace, edit, link, reserved).place()
+        BlockWriter(inliner, document.topic_folder, self.workspace, edit, link, reserved).place()
         if name != self.host and block.span and block.is_empty() and self._is_only_a_title(name):
             self.workspace.remove(name)
             return

@@ -141,7 +141,7 @@ def _came_as(entry: Entry, what: str, length: int) -> list[str] | None:
 def _entity_for(entry: Entry, entities: dict[str, list[Record]]) -> list[str]:
     """Return an entity's name and type. A graph has no fields, so the name holds the captions."""
     topic = bullets.TOPIC_SEPARATOR.join(bullets.subject(entry.topic))
-    wording = " — ".join(filter(None, [topic, bullets.gist(entry, topic)]))
+    wording = " — ".join(filter(None, [topic, bullets.captions(entry, topic)]))
     name, entity_type = wording or entry.kind.title(), f"{entry.kind} memory"
     while entities.get(name) and not _of_type(entities[name], entity_type):
         name += f" ({entry.kind})"

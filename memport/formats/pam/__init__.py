@@ -16,7 +16,7 @@ from memport.contract import (
     Source,
 )
 from memport.errors import TargetError
-from memport.layouts.single_file import OldFile, SingleFileFormat, changes_of
+from memport.layouts.single_file import OldFile, SingleFileFormat, changes_of, kept_by
 from memport.model import Entry, Kind, Origin, digest
 from memport.notices import SkipReason
 from memport.patterns import pattern
@@ -129,11 +129,10 @@ def _entry(memory: "Memory", origin: Origin) -> Entry:
 
 def _memory(entry: Entry, ids: names.Names) -> dict[str, Any]:
     own = {key: value for key in _OWN_FIELDS if (value := getattr(entry, key))}
-    before = entry.extra.get(NAME)
-    before = before if isinstance(before, dict) else {}
+    before = kept_by(NAME, entry)
     own_type = next(name for name, kind in _KINDS.items() if kind == entry.kind)
     tags = before["tags"] if isinstance(before.get("tags"), list) else []
-    captions = (bullets.gist(entry, "", description=True), bullets.paths_in_words(entry.paths))
+    captions = (bullets.captions(entry, "", description=True), bullets.paths_in_words(entry.paths))
     summary = " — ".join(filter(None, captions))
     day = f"{entry.saved or _NO_DATE}-01"[:10]
     platform = entry.origin.format

@@ -30,7 +30,7 @@ POINTERS = "Read when relevant"
 FROM_ROOT = "Paths start at the repository root."
 _FROM_FOLDER = pattern(r"Paths start at `([^`]+/)` in the repository\.")
 _SIGNPOST = pattern(r"This section is in \[[^\]]*\]\(<?([^<>]*)>?\)\.")
-_GIST = "In short: "
+_IN_SHORT = "In short: "
 _LABEL = pattern(r"(?s)\*\*(.+?):?\*\*")
 _CLOSING_PUNCTUATION = ".,;:!?。，；：！？"
 
@@ -124,8 +124,8 @@ class MarkedBlock:
             return
         hook = None
         first = " ".join(body[0].text.split()) if len(body) > 1 and body[0].kind == "text" else ""
-        if first.startswith(_GIST):
-            hook = self._caption(first.removeprefix(_GIST))
+        if first.startswith(_IN_SHORT):
+            hook = self._caption(first.removeprefix(_IN_SHORT))
             del body[0]
         if any(block.kind != "rule" for block in body):
             text = outline.text_of(section._replace(body=body), self._lines)
@@ -197,11 +197,11 @@ class MarkedBlock:
         title = (title if entry.document else title.rstrip(".,;:!。")) or "Note"
         path = self.notes.path_for(topic, title)
         heading = self.notes.heading(path, bullets.qualify(path[-1], entry.saved, entry.paths))
-        gist = bullets.gist(entry, title, description=bullets.description_adds_much(entry))
-        if gist and entry.document and path[1:]:  # It describes the whole document.
-            gist = f"{path[0]} — {gist}"
-        summary = f"{_GIST}{self.escape_caption(gist)}\n\n" if gist else ""
-        is_only_heading = entry.document and entry.text == entry.title and not gist
+        in_short = bullets.captions(entry, title, description=bullets.description_adds_much(entry))
+        if in_short and entry.document and path[1:]:  # It describes the whole document.
+            in_short = f"{path[0]} — {in_short}"
+        summary = f"{_IN_SHORT}{self.escape_caption(in_short)}\n\n" if in_short else ""
+        is_only_heading = entry.document and entry.text == entry.title and not in_short
         body = "" if is_only_heading else f"\n{summary}{markdown.trim(text)}\n"
         piece = Piece(heading + body, path=path)
         piece.provenance = entry.provenance if entry.document else None
@@ -289,7 +289,7 @@ def _caption_lines(lines: Sequence[str]) -> int:
     """Return how many of a piece's first lines are its heading and its summary."""
     if not lines[0].startswith("#"):
         return 0
-    return 3 if lines[2:] and lines[2].startswith(_GIST) else 1
+    return 3 if lines[2:] and lines[2].startswith(_IN_SHORT) else 1
 
 
 def is_signpost(line: str) -> bool:
@@ -298,11 +298,13 @@ def is_signpost(line: str) -> bool:
 
 def is_caption_line(line: str) -> bool:
     """Whether a line of a block may show a note's title or hook."""
-    return line.startswith(("###", _GIST))
+    return line.startswith(("###", _IN_SHORT))
 
 
 def is_caption(block: Block) -> bool:
     """Whether a paragraph of a block only introduces what follows it."""
     text = block.text if block.kind == "text" else ""
     is_label = text.endswith(":**") and _LABEL.fullmatch(text)
-    return bool(text.startswith(_GIST) or text == FROM_ROOT or is_label or _FROM_FOLDER.match(text))
+    return bool(
+        text.startswith(_IN_SHORT) or text == FROM_ROOT or is_label or _FROM_FOLDER.match(text)
+    )

@@ -14,7 +14,7 @@ from memport.layouts.block.facts import FactReader
 from memport.layouts.block.inliner import Inliner
 from memport.layouts.block.marked import MarkedBlock
 from memport.layouts.block.reader import Document
-from memport.layouts.block.writer import Layout
+from memport.layouts.block.writer import BlockWriter
 from memport.layouts.budget import utf16_size
 from memport.layouts.folder.planning import PlannedFile
 from memport.layouts.relink import Relinker
@@ -59,7 +59,7 @@ class SearchedTarget(Target):
         writer.write(self.found, self.title, self.learning_limit)
 
 
-class _SearchedLayout(Layout):
+class _SearchedWriter(BlockWriter):
     def store_without_room(self, moved: list[PlannedFile], new: list[PlannedFile]) -> None:
         self.store(moved, [])
         for planned in new:
@@ -130,7 +130,7 @@ class _Writer:
     def _edit_block(self, host: Document, edit: Edit, title: str, size: int) -> None:
         # `size` is in UTF-16 units and a block is measured in bytes, which errs on the safe side.
         inliner = Inliner(host.block, self.workspace, size, self.relinker)
-        _SearchedLayout(inliner, host.topic_folder, self.workspace, edit, str, ()).place()
+        _SearchedWriter(inliner, host.topic_folder, self.workspace, edit, str, ()).place()
         inliner.save(title)
 
 

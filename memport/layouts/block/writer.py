@@ -13,7 +13,7 @@ from memport.layouts.folder.writer import IndexFile, TopicFolderWriter
 from memport.model import Entry
 
 
-class Layout:
+class BlockWriter:
     """A block with a folder behind it: every entry is inline, or in a file that it points to."""
 
     def __init__(

@@ -38,7 +38,9 @@ class FlatStyle(Style):
     def note_fields(self, entry: Entry, name: str) -> dict[str, Any]:
         title = bullets.one_line(captions.title_of(entry))
         captioned = {"title": title, "description": entry.description}
-        return captioned | {"hook": bullets.gist(entry, title)} | topic_files.note_metadata(entry)
+        return (
+            captioned | {"hook": bullets.captions(entry, title)} | topic_files.note_metadata(entry)
+        )
 
     def _other_lines(self, name: str, own: dict[str, Any], unknown: dict[str, Any]) -> str:
         """Return the fields that memport does not know. Those the file has keep their spelling."""

@@ -16,6 +16,7 @@ from memport.layouts.folder.reader import INDEX
 from memport.patterns import pattern
 from memport.secrets import mask
 from memport.sources import is_safe_name
+from memport.sources.tree import is_hidden
 from memport.text import frontmatter, links, markdown
 
 CONFLICT_MARK = "(conflict between machines)"
@@ -88,7 +89,7 @@ class ListFile(NamedTuple):
 
 def is_travelling_name(name: str) -> bool:
     """Whether a name is that of a Markdown file that is inside a store on every system."""
-    is_plain = name.isprintable() and not set(name) & set("\\:") and "/." not in f"/{name}"
+    is_plain = name.isprintable() and not set(name) & set("\\:") and not is_hidden(name)
     *folders, last = name.lower().split("/")
     is_markdown = last.endswith(".md") and not any(one.endswith(".md") for one in folders)
     return is_plain and is_markdown and is_safe_name(name) and len(name.encode()) <= _LONGEST_NAME
@@ -146,7 +147,7 @@ class Pieces:
     def __init__(self, source: Source, lists: Collection[str] = ()) -> None:
         """`lists` are files that are known to be lists, whatever their headers say."""
         reader = Reader(source)
-        names = [name for name in reader.names() if "/." not in f"/{name}"]
+        names = [name for name in reader.names() if not is_hidden(name)]
         self.texts = _read_all(reader, list(filter(_may_travel, names)))
         self.other_files = [name for name in names if name not in self.texts]
         self.lists = {

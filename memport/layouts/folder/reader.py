@@ -17,7 +17,7 @@ from memport.model import Entry, Origin
 from memport.notices import Code, SkipReason
 from memport.patterns import pattern
 from memport.sources import Reader
-from memport.sources.tree import is_outside
+from memport.sources.tree import is_hidden, is_outside
 from memport.text import bullets, frontmatter, git_markers, kinds, links, outline, relative_links
 from memport.text.frontmatter import Document
 from memport.text.markdown import Block, blocks, unclosed
@@ -96,7 +96,7 @@ class TopicFolder:
     def read_all(self, index: str = INDEX) -> list[Located]:
         """Read the index and what it leads to, then every other Markdown file."""
         start = len(self.folder)
-        files = [name for name in self.reader.names(self.folder) if "/." not in f"/{name[start:]}"]
+        files = [name for name in self.reader.names(self.folder) if not is_hidden(name[start:])]
         for name in files:
             if name[start:].lower() == index.lower():
                 self.read_file(name)

@@ -151,7 +151,7 @@ def note(entry: Entry, *, is_private: bool, with_hook: bool) -> str:
     own_name = text_of(entry.extra.get("name")) or (entry.title if entry.file else None)
     metadata = note_metadata(entry)
     if with_hook:
-        metadata["hook"] = bullets.gist(entry, own_name or "")
+        metadata["hook"] = bullets.captions(entry, own_name or "")
     if is_private:
         metadata |= dict(list(unknown_fields(entry).items())[:15])  # The client reads 30 lines.
     title = bullets.one_line(captions.title_of(entry))

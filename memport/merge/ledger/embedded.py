@@ -32,14 +32,8 @@ def load(source: Source, embedded: EmbeddedLedger, key_id: str) -> Loaded:
             *rest.get("records", ()),
         ]
     except FileError as error:
-        return Loaded(
-            [],
-            [
-                source.error(
-                    name, f"its `provenance` or `ledger` is damaged, {error.cause}", _ADVICE
-                )
-            ],
-        )
+        cause = f"its `provenance` or `ledger` is damaged, {error.cause}"
+        return Loaded([], [source.error(name, cause, _ADVICE)])
     is_own_key = rest.get("key") == key_id
     records = [
         record_of(

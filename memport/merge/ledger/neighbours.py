@@ -22,7 +22,7 @@ def with_neighbours(
     *,
     by_project: bool,
 ) -> Ledger:
-    """Return a ledger with its neighbours' records, but for those of entries that it knows."""
+    """Return a ledger with its neighbours' records of the entries that it does not know."""
     if not neighbours:
         return ledger
     # One format may take a block for the user's, and another for a project's.

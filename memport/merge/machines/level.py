@@ -108,15 +108,11 @@ def _retire_needless(history: History) -> None:
     for version in live:
         piece = version.piece
         # The head of a list is its title or a caption that memport made, so any one will do.
-        key = (
-            piece.file
-            if piece.role == "head"
-            else content_hash(piece, with_headings=not piece.file)
-        )
+        is_head = piece.role == "head"
+        key = piece.file if is_head else content_hash(piece, with_headings=not piece.file)
         # A line that was left when its note was deleted gives way to the line of a new note.
-        is_left_over = piece.role == "fact" and target_of(piece.lines[0]) in files - {
-            piece.lines[0].host
-        }
+        line = piece.lines[0] if piece.role == "fact" else None
+        is_left_over = line and (target := target_of(line)) in files and target != line.host
         # If two machines have moved a text to different places, one of the places will do.
         keys = {key, wording_of(version.id)}
         if keys & seen or is_left_over:

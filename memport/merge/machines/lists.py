@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from memport.layouts.folder.pieces import Found
 from memport.merge.machines.send import Held
-from memport.merge.machines.versions import text_hash
+from memport.merge.signature import text_hash
 from memport.model import digest
 from memport.text import markdown
 
@@ -29,12 +29,12 @@ def unmarked_lists(found: Sequence[Found], base: Sequence[Held]) -> Iterator[str
             body = one.piece.body
             said = [block for block in markdown.blocks(body) if block.kind != "heading"]
             is_closed = not (said and markdown.unclosed(said[-1]))
-            if is_closed and (role == "head" or _lists(body, said, lost_facts)):
+            if is_closed and (role == "head" or _is_list_of(body, said, lost_facts)):
                 yield one.name
 
 
-def _lists(body: str, said: Sequence[markdown.Block], facts: set[str]) -> bool:
-    """Whether a text is a plain list, and mostly of these facts or of most of them."""
+def _is_list_of(body: str, said: Sequence[markdown.Block], facts: set[str]) -> bool:
+    """Whether a text is a plain list with half of these facts, or half made of them."""
     lines = body.split("\n")
     known = sum(text_hash("\n".join(lines[one.start : one.end])) in facts for one in said)
     is_plain = all(block.kind == "item" for block in said)

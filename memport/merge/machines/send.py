@@ -10,9 +10,9 @@ from memport.layouts.folder.reader import INDEX
 from memport.merge.candidate import Policy
 from memport.merge.decide import Action, Since, decide
 from memport.merge.machines.erasures import Erasure, is_new_text, piece_without
-from memport.merge.machines.versions import History, Version, content_hash, text_hash
+from memport.merge.machines.versions import History, Version, content_hash
 from memport.merge.match import Matching
-from memport.merge.signature import Signature, Signer
+from memport.merge.signature import Signature, Signer, text_hash
 from memport.model import digest
 from memport.secrets import mask
 from memport.text.wanted import Wanted
@@ -92,15 +92,7 @@ def send(
     if base is None:
         return _join(found, history, outbox)
     signatures = {one: signature_of(one.piece, one.name) for one in found}
-    matching = (
-        Matching(base, found, lambda held: held.signature, signatures.__getitem__)
-        .by_key(lambda held: held.signature.details, lambda one: signatures[one].details)
-        .by_key(lambda held: _in_file(held.signature), lambda one: _in_file(signatures[one]))
-        .by_name()
-        .by_text()
-        .by_likeness(lambda held: held.sketch, lambda one: sketch_of(one.piece))
-    )
-    _pair_edited_rivals(matching, signatures)
+    matching = _match(base, signatures)
     before = {one: history.get(held.id) for one, held in matching.pairs.items()}
     found = [one for one in found if outbox.admits(one, before.get(one))]
     pairs = {one: matching.pairs[one] for one in found if one in matching.pairs}
@@ -151,6 +143,20 @@ def send(
     for held in gone if deletes else ():
         history.end(held.id)
     return versions
+
+
+def _match(base: Sequence[Held], signatures: dict[Found, Signature]) -> Matching[Held, Found]:
+    """Pair each piece of a store with what the last run left there."""
+    matching = (
+        Matching(base, signatures, lambda held: held.signature, signatures.__getitem__)
+        .by_key(lambda held: held.signature.details, lambda one: signatures[one].details)
+        .by_key(lambda held: _in_file(held.signature), lambda one: _in_file(signatures[one]))
+        .by_name()
+        .by_text()
+        .by_likeness(lambda held: held.sketch, lambda one: sketch_of(one.piece))
+    )
+    _pair_edited_rivals(matching, signatures)
+    return matching
 
 
 def _pair_edited_rivals(

@@ -29,9 +29,8 @@ def with_secrets_of(own: Piece, edited: Piece) -> Piece | None:
     leads = [lead_of(before) for text in masked.texts for before in text.split(MASK)[:-1]]
     if any(leads.count(lead) != len(queue) for lead, queue in secrets.items()):
         return None
-    if any(len(set(queue)) > 1 for queue in secrets.values()) and _mask_lines(
-        own.map_text(mask)
-    ) != _mask_lines(masked):
+    have_same_lead = any(len(set(queue)) > 1 for queue in secrets.values())
+    if have_same_lead and _before_last_masks(own.map_text(mask)) != _before_last_masks(masked):
         return None  # Secrets with the same words before them may have changed places.
 
     def fill(text: str) -> str:
@@ -44,6 +43,6 @@ def with_secrets_of(own: Piece, edited: Piece) -> Piece | None:
     return filled if filled.map_text(mask) == masked else None
 
 
-def _mask_lines(piece: Piece) -> list[str]:
+def _before_last_masks(piece: Piece) -> list[str]:
     """Return all that stands before the last mask of each text."""
     return [text.rpartition(MASK)[0] for text in piece.texts if MASK in text]

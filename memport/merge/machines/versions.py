@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from memport.layouts.folder.pieces import Piece
+from memport.merge.signature import text_hash
 from memport.model import digest
-from memport.text.canonical import canonical
 
 # This ends the id of a version that a store already had when it joined, so its age is unknown.
 _FOUND = "-found"
@@ -25,11 +24,6 @@ class Version(NamedTuple):
     @property
     def is_found(self) -> bool:
         return self.id.endswith(_FOUND)
-
-
-@lru_cache(maxsize=2**14)
-def text_hash(text: str) -> str:
-    return digest(canonical(text))
 
 
 def content_hash(piece: Piece, *, with_headings: bool = True) -> str:
