@@ -251,9 +251,11 @@ def _load(file: Path) -> Run:
             header.get("locks", ()),
         )
     except (ValueError, KeyError, TypeError) as error:
-        raise WriteError(
-            f"{file}: this record of a run is damaged. Delete it and try again."
-        ) from error
+        raise _damaged(file) from error
+
+
+def _damaged(file: Path) -> WriteError:
+    return WriteError(f"{file}: this record of a run is damaged. Delete it and try again.")
 
 
 def _hash_of(step: Step) -> str | None:
@@ -285,11 +287,10 @@ def _old_bytes(run: Run) -> list[bytes | None]:
     end = len(data)
     found = []
     for step in reversed(run.steps):
-        old, end = None if step.old is None else data[end - step.size : end], end - step.size
+        old = None if step.old is None else data[end - step.size : end]
+        end -= step.size
         if files.checksum(old) != step.old:
-            raise WriteError(
-                f"{run.file}: this record of a run is damaged. Delete it and try again."
-            )
+            raise _damaged(run.file)
         found.append(old)
     return found
 
@@ -318,9 +319,8 @@ def _take_back(run: Run, keep: Collection[str]) -> list[Change]:
         files.discard(files.temporary_for(step.path))
         if is_ours:
             name = step.path.replace(os.sep, "/")
-            undone.append(
-                Change(step.path, now, old, is_bookkeeping=is_ledger_file(name) or "/.git/" in name)
-            )
+            is_bookkeeping = is_ledger_file(name) or "/.git/" in name
+            undone.append(Change(step.path, now, old, is_bookkeeping=is_bookkeeping))
     for folder in reversed(run.folders):
         with suppress(OSError):  # Something else has been put there since.
             os.rmdir(folder)

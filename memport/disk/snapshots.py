@@ -72,10 +72,8 @@ class _Manifest:
 
     def __post_init__(self) -> None:
         for store in self.stores:
-            linked = (file.link_to or "-" for file in store.files.values())
-            if not all(
-                map(is_safe_name, [store.folder, *store.files, *linked, store.focus or "-"])
-            ):
+            optional = filter(None, [store.focus, *(file.link_to for file in store.files.values())])
+            if not all(map(is_safe_name, [store.folder, *store.files, *optional])):
                 raise ValueError("a name leads outside the snapshot")
 
 
@@ -187,7 +185,8 @@ def write(
     try:
         files.make_private_folder(folder)
         shutil.rmtree(unfinished, ignore_errors=True)
-        (files.make_hidden_folder if hide_from_git else files.make_private_folder)(unfinished)
+        make_folder = files.make_hidden_folder if hide_from_git else files.make_private_folder
+        make_folder(unfinished)
         taken = names.Names(())
         saved = [_write_store(unfinished, store, content, taken) for store, content in stores]
         created = now.isoformat(timespec="microseconds")

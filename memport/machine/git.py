@@ -64,9 +64,8 @@ class Git:
 
     def _watch_rules(self, checkout: Path, paths: Iterable[Path]) -> None:
         watch.file(checkout / ".git/info/exclude")
-        for folder in {
-            up for parent in {path.parent for path in paths} for up in (parent, *parent.parents)
-        }:
+        parents = {path.parent for path in paths}
+        for folder in {up for parent in parents for up in (parent, *parent.parents)}:
             if folder.is_relative_to(checkout):
                 watch.file(folder / ".gitignore")
 
