@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 
+from memport.merge.identity import LEFT_BEHIND
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger.record import Record, State
 from memport.merge.link import Present
@@ -236,7 +237,8 @@ class Ancestry:
         return [
             record
             for record in present.records
-            if record.source_id not in giver.ids.every
+            # A store that this one has left behind keeps nothing from being corrected or pruned.
+            if record.source_id.removesuffix(LEFT_BEHIND) not in giver.ids.every
             if record.state in (State.COPY, State.SHARED)
             and record.copy.text == present.signature.text
         ]

@@ -25,6 +25,7 @@ from memport.merge.signature import Signer
 from memport.model import Lineage, digest
 
 _OWNER, _CONTINUED = "owner", "continued.txt"
+LEFT_BEHIND = "-old"  # It ends a store's id for a target that another has taken over.
 _IN_REPOSITORY = "git-"  # An id that starts so means something only within one repository.
 
 
@@ -72,7 +73,7 @@ class Identities:
     def ids_of(self, format: str, place: str, seen_from: Path | None) -> StoreIds:
         """Return a store's ids for a target in the checkout `seen_from`, or in none."""
         private, *continued = self.every_private_id(format, place)
-        every = {private, *continued}
+        every = {private, private + LEFT_BEHIND, *continued}
         checkout = self.checkout_of(place)
         if checkout is None:
             return StoreIds(private, private, private, frozenset(every), frozenset(continued))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from memport.contract import Stage, Workspace
 from memport.contract.workspace import Changes
-from memport.merge.identity import Identities
+from memport.merge.identity import LEFT_BEHIND, Identities
 
 
 class Seen(NamedTuple):
@@ -34,8 +34,14 @@ class LastSeen:
 
     def of(self, store_id: str) -> Seen | None:
         """Return what a store held, or what the one that continues it held."""
-        every_id = self._identities.with_continued(self.current_id(store_id))
+        current = self.current_id(store_id.removesuffix(LEFT_BEHIND))
+        every_id = self._identities.with_continued(current)
         return next(filter(None, map(self._of, every_id)), None)
+
+    def is_gone(self, store_id: str) -> bool:
+        """Whether a store was on this machine, and is no longer where it was."""
+        seen = self._of(store_id)
+        return seen is not None and not os.path.lexists(seen.place)
 
     def _of(self, store_id: str) -> Seen | None:
         if store_id not in self._known:

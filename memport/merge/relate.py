@@ -45,6 +45,7 @@ class Relating:
             record
             for source_id in sorted(giver.ids.every)
             for record in self._records.get(source_id, ())
+            if record.state is not State.RETIRED
         ]
         rivals = defaultdict(list)
         for record in own:

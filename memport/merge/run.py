@@ -11,6 +11,7 @@ from memport.contract.target import positions_outside
 from memport.contract.workspace import will_exist
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Candidate, Merged, Offered, Policy
+from memport.merge.handover import Handover, apart_if_left_behind
 from memport.merge.identity import Identities
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger import migrate, open_ledger
@@ -30,6 +31,7 @@ from memport.sources.ledgers import Neighbour
 FindNeighbours = Callable[
     [Source, Collection[LedgerPlace], Collection[str], Machine], list[Neighbour]
 ]
+_REFUSALS = (State.DECLINED, State.RETIRED)
 
 
 class TargetMerge:
@@ -88,6 +90,7 @@ class TargetMerge:
             stepping,
             cache(self._own_files),
             keeps_every_wording=self.format.is_lossless(),
+            handover=Handover(relating.records, self.last_seen),
         )
         changes, before = self.destination.changes, dict(self.destination.changes)
         may_reorder = True
@@ -137,7 +140,8 @@ class TargetMerge:
         records = migrate.claimed(self.ledger.records, givers, host_name, by_project=by_project)
         # If all of memport's output is gone, the target starts afresh. Only refusals still hold.
         if not (self._exists and self.target.has_any_output()):
-            records = [record for record in records if record.state is State.DECLINED]
+            records = [record for record in records if record.state in _REFUSALS]
+        givers = [apart_if_left_behind(giver, records) for giver in givers]
         outside = positions_outside(self.target.located)
         presents = link(records, self._entries, outside, self.signer)
         ancestry = Ancestry(

@@ -14,6 +14,7 @@ from memport.causes import Cause
 from memport.merge.candidate import Result
 from memport.merge.case import Case
 from memport.merge.decide import Since
+from memport.merge.handover import Handover
 from memport.merge.ledger.record import Record, State
 from memport.merge.link import Present
 from memport.merge.near_duplicates import without_near_duplicates
@@ -90,6 +91,7 @@ def settle(
     target_files: Callable[[], Collection[str]],
     *,
     keeps_every_wording: bool,
+    handover: Handover | None = None,
 ) -> Settled:
     """Decide every offer and every record of the sources. `target_files` are real paths."""
     steps: list[Step] = []
@@ -109,7 +111,8 @@ def settle(
             if case.offer or not (case.record and case.record.source.file in handed_over)
             for step in _steps_of(case, relating, stepping)
         ]
-        steps += _without_absorbed(own)
+        own = list(_without_absorbed(own))
+        steps += handover.steps(giver, own) if handover else own
     steps.sort(
         key=lambda step: step.case.offer.candidate.number if step.case.offer else float("inf")
     )

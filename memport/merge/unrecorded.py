@@ -4,6 +4,7 @@ Such an offer is not always new. It may be on its way back, be a relative or a n
 in the target, or be a text that a person removed when another source gave it.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -45,6 +46,13 @@ class Unrecorded:
             if corrected := self._correction_of(giver, offer):
                 yield Case(giver, offer, Since.SAME, Since.EDITED, Basis.CORRECTED, None, corrected)
                 continue
+            if heir := self._heir_of(giver, offer):
+                copy = self.copy_of.get(heir)
+                since, basis = (
+                    (Since.EDITED, Basis.CORRECTED) if copy else (Since.GONE, Basis.OUTDATED)
+                )
+                yield Case(giver, offer, Since.SAME, since, basis, None, copy)
+                continue
             present, record = relatives.get(offer), unwanted.get(offer)
             case = (
                 self._with_relative(giver, offer, present)
@@ -75,6 +83,24 @@ class Unrecorded:
             for record in self.copy_of
             for text in record.earlier
         }
+
+    def _heir_of(self, giver: OfferingSource, offer: Offer) -> Record | None:
+        """Return the record of a later store that has corrected or lost this very text."""
+        heirs = () if giver.info.is_backup else self._heirs.get(offer.version, ())
+        ids = giver.ids.every
+        return next(
+            (one for store, one in heirs if store in ids and one.source_id not in ids), None
+        )
+
+    @cached_property
+    def _heirs(self) -> dict[str, list[tuple[str, Record]]]:
+        """For each version that an earlier store had: that store, and the later one's record."""
+        heirs = defaultdict(list)
+        for record in self._records:
+            for store, version in record.inherited:
+                if version != record.source.text:
+                    heirs[version].append((store, record))
+        return heirs
 
     def _match_unwanted(
         self, giver: OfferingSource, offers: Sequence[Offer]

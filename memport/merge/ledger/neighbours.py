@@ -53,4 +53,4 @@ def _is_of_no_project(record: Record) -> bool:
 def _marks(record: Record) -> set[tuple[str, str]]:
     """Return values of which two records share one if they are about the same entry."""
     marks = (record.lineage_id, record.source.text, *record.earlier)
-    return {(record.source_id, mark) for mark in marks}
+    return {(record.source_id, mark) for mark in marks if mark}

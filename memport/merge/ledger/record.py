@@ -32,6 +32,9 @@ class State(StrEnum):
     DECLINED = "declined"  # A person turned the entry down, so there is no copy.
     RIVAL = "rival"  # The target's own version of an entry that is in conflict.
     NAMESAKE = "namesake"  # An unrelated note of the same name, which is a conflict too.
+    RETIRED = (
+        "retired"  # The source has lost the entry, but a store that it continues may not have.
+    )
 
 
 @dataclass(eq=False)
@@ -52,6 +55,7 @@ class Record:
     earlier: tuple[str, ...] = ()  # The hashes of the texts that the copy has replaced.
     old_keys: tuple[str, ...] = ()  # What version 1 knew it by, until its source has claimed it.
     header: Mapping[str, Any] | None = None  # That of the copy's file, if it has several entries.
+    inherited: tuple[Hop, ...] = ()  # The stores that the source continues, with what they had.
     kept_by: str = ""  # The other format whose ledger has this record. A run never saves it.
 
     def but(self, **changes: Any) -> "Record":
@@ -89,6 +93,8 @@ class Record:
             line |= {"home": self.home, "hops": self.hops}
         if self.earlier:
             line["earlier"] = self.earlier
+        if self.inherited:
+            line["inherited"] = self.inherited
         if self.old_keys:
             line["old_keys"] = self.old_keys
         if self.hidden_fields:
@@ -150,6 +156,7 @@ def record_of(source_id: str, public: "PublicLine", private: "PrivateLine | None
         public.get("earlier", ()),
         public.get("old_keys", ()),
         private.get("header"),
+        public.get("inherited", ()),
     )
 
 

@@ -23,6 +23,7 @@ class PublicLine(TypedDict):
     state: NotRequired[State]
     home: NotRequired[Hash]
     hops: NotRequired[tuple[tuple[Hash, Hash], ...]]
+    inherited: NotRequired[tuple[tuple[Hash, Hash], ...]]
     earlier: NotRequired[tuple[Hash, ...]]
     old_keys: NotRequired[tuple[Hash, Hash]]
     kind: NotRequired[Kind]

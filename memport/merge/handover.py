@@ -1,0 +1,64 @@
+"""A store that was restored or moved leaves the earlier one behind, which may still be in use.
+
+That one has the old text of all that has been corrected or forgotten since. So a record notes the
+version that each earlier store had, and outlives its entry for that alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from memport.merge.identity import LEFT_BEHIND
+from memport.merge.last_seen import LastSeen
+from memport.merge.ledger.record import NOTHING, Record, State
+from memport.merge.offer import OfferingSource
+from memport.merge.steps import Step
+from memport.model import Hop, digest
+
+_STORES_KEPT = 4  # A record remembers so many earlier stores.
+
+
+def apart_if_left_behind(giver: OfferingSource, records: Sequence[Record]) -> OfferingSource:
+    """Give a source another id if a later store has taken over its copies.
+
+    Under its own id, that store would take its new copies over too, and prune them.
+    """
+    ids = giver.ids
+    later = (record for record in records if record.inherited and record.source_id not in ids.every)
+    if not any(store == ids.own for record in later for store, _ in record.inherited):
+        return giver
+    own = ids.own + LEFT_BEHIND
+    offers = [replace(offer, source_id=own) for offer in giver.offers]
+    return replace(giver, ids=ids._replace(own=own, tracked=own), offers=offers)
+
+
+class Handover:
+    """Keeps in one target's ledger what the stores that were left behind had."""
+
+    def __init__(self, records: Sequence[Record], last_seen: LastSeen) -> None:
+        self._records, self._last_seen = records, last_seen
+        self._retired = {one.inherited for one in records if one.state is State.RETIRED}
+
+    def steps(self, giver: OfferingSource, steps: Sequence[Step]) -> Iterator[Step]:
+        """Yield a source's steps, with records that say what it has inherited."""
+        earlier = sorted(one for one in giver.ids.continued if not self._last_seen.is_gone(one))
+        is_first = earlier and all(one.source_id != giver.ids.own for one in self._records)
+        for step in steps:
+            old, offer = step.case.record, step.case.offer
+            inherited = old.inherited if old and not old.kept_by else ()
+            if old and old.source_id in earlier and not old.is_rival:
+                inherited = (*inherited, (old.source_id, old.source.text))
+            elif is_first and offer and not old:
+                inherited = tuple((store, offer.version) for store in earlier)
+            yield self._with(step, inherited[-_STORES_KEPT:]) if inherited else step
+
+    def _with(self, step: Step, inherited: tuple[Hop, ...]) -> Step:
+        written = step.written_record and step.written_record.but(inherited=inherited)
+        keeps = [one if one.is_rival else one.but(inherited=inherited) for one in step.keeps]
+        is_last = step.case.record in step.drops and not (written or keeps)
+        if is_last and inherited not in self._retired:
+            self._retired.add(inherited)
+            source_id, lineage_id = step.case.giver.ids.own, digest(str(inherited))[:12]
+            keeps = [
+                Record(source_id, lineage_id, NOTHING, state=State.RETIRED, inherited=inherited)
+            ]
+        return replace(step, written_record=written, keeps=keeps)
