@@ -130,3 +130,38 @@ def test_an_old_block_that_a_client_would_import_from_is_reported_and_mended(pro
     assert oracles.copilot_imports(text) == oracles.gemini_imports(text) == []
     assert set(texts(to)) == {entry.text for entry in before}
     run("check", to)
+
+
+@pytest.fixture
+def formatted(home, project, monkeypatch):
+    """Version 1 wrote this store to AGENTS.md, and the real Prettier then formatted that."""
+    folder = FIXTURES / "released/1/formatted"
+    shutil.copytree(folder / "tides", project, dirs_exist_ok=True)
+    monkeypatch.setattr("platform.node", lambda: "old-laptop")
+    then, now = (old_source_id("old-laptop", at) for at in ("/home/you/store", home / "store"))
+    edit(project / ".agents/memory/.memport.json", then, now)
+    return shutil.copytree(folder / "store", home / "store")
+
+
+def test_a_reformatted_copy_takes_an_edit_that_was_made_before_the_upgrade(formatted):
+    edit(formatted / "db.md", "15", "16")
+    edit(formatted / "ports.md", "5432", "6543")
+    edit(formatted / "MEMORY.md", "ten minutes", "five minutes")
+    forget(formatted, "deploy")
+    ran = run("convert", formatted, "--to", "agents-md", "--prune", "--yes", "--json")
+    assert ran.outcomes == ["updated"] * 3 + ["pruned"]
+    assert sorted(texts("AGENTS.md")) == sorted(texts(formatted))
+
+
+def test_a_reformatted_copy_that_was_edited_too_is_a_conflict(formatted):
+    edit("AGENTS.md", "Postgres 15", "Postgres 14")
+    edit(formatted / "db.md", "15", "16")
+    assert convert(formatted, "agents-md").counts == {"conflict": 1, "present": 3}
+
+
+def test_a_reformatted_copy_brings_nothing_back(formatted):
+    edit(formatted / "db.md", "15", "16")
+    forget(formatted, "deploy")
+    before = texts(formatted)
+    convert("agents-md", "claude-code", formatted)
+    assert texts(formatted) == before

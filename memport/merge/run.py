@@ -14,7 +14,7 @@ from memport.merge.candidate import Candidate, Merged, Offered, Policy
 from memport.merge.handover import Handover, apart_if_left_behind
 from memport.merge.identity import Identities
 from memport.merge.last_seen import LastSeen
-from memport.merge.ledger import migrate, open_ledger
+from memport.merge.ledger import Ledger, migrate, open_ledger
 from memport.merge.ledger.neighbours import with_neighbours
 from memport.merge.ledger.record import State
 from memport.merge.link import Present, link
@@ -24,6 +24,7 @@ from memport.merge.settle import settle
 from memport.merge.steps import Step, Stepping
 from memport.merge.verify import WouldHideError
 from memport.merge.write import TargetWriter
+from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.phrases import count
 from memport.sources.ledgers import Neighbour
@@ -52,23 +53,32 @@ class TargetMerge:
         self.place = format.store_place(destination.path, destination.machine)
         self.checkout = identities.checkout_of(str(self.place))
         self._entries = [located.entry for located in self.target.located]
-        source, places = self.target.ledger_source(), [self.target.ledger]
-        own = open_ledger(
-            source,
-            places,
-            self.target.embedded_ledger,
-            self._entries,
-            self.signer,
-            by_project=self.by_project,
+        self._neighbours = neighbours_of(
+            self.target.ledger_source(),
+            [self.target.ledger],
+            self.target.block_files,
+            destination.machine,
         )
-        blocks = self.target.block_files
-        neighbours = neighbours_of(source, places, blocks, destination.machine)
-        self.ledger = with_neighbours(
-            own, neighbours, self._entries, blocks, self.signer, by_project=self.by_project
-        )
-        if self.ledger.faults:
-            raise self.ledger.faults[0]
+        self.ledger = self._open_ledger()
         self._exists = bool(self._entries) or will_exist(destination.path, destination.changes)
+
+    def _open_ledger(self, offered: Sequence[Entry] = ()) -> Ledger:
+        target, entries, by_project = self.target, self._entries, self.by_project
+        own = open_ledger(
+            target.ledger_source(),
+            [target.ledger],
+            target.embedded_ledger,
+            entries,
+            self.signer,
+            by_project=by_project,
+            offered=offered,
+        )
+        ledger = with_neighbours(
+            own, self._neighbours, entries, target.block_files, self.signer, by_project=by_project
+        )
+        if ledger.faults:
+            raise ledger.faults[0]
+        return ledger
 
     def run(self, offered: Offered, policy: Policy) -> Merged:
         """Decide each candidate, and add to the destination's changes what that takes.
@@ -76,6 +86,8 @@ class TargetMerge:
         An entry that does not read back is held, and the files are planned again without it.
         """
         progress.say(f"merging into {self.destination.path}")
+        if self.ledger.is_old:
+            self.ledger = self._open_ledger([one.entry for one in offered.candidates])
         givers, relating = self._relate(offered, policy)
         stepping = Stepping(
             relating.ancestry,

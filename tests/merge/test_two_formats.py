@@ -139,3 +139,20 @@ def test_an_edit_of_a_users_entry_in_codex_goes_back_to_its_one_project(home, ed
         assert (home / ".codex/AGENTS.md").read_text("utf-8").count("Sails") == 1
         learn(store, f"later{number}", f"Lesson {number}.")
     assert not (home / ".claude/CLAUDE.md").exists()
+
+
+def test_a_line_that_a_person_wrote_in_the_block_is_corrected_and_forgotten_everywhere(home):
+    agents = write(home / ".codex/AGENTS.md", "")
+    write(home / ".claude/CLAUDE.md", "Keep answers short.\n")
+    for to in ("codex", "agents-md"):
+        run("sync", "add", "claude-md", "--global", "--to", to, "--both-ways")
+    sync()
+    edit(agents, "- Keep", f"- {FACT}\n- Keep")
+    sync()
+    edit(home / ".claude/CLAUDE.md", "ketch", "yawl")
+    sync()
+    assert "ketch" not in all_text(home, ledger=False)
+    assert agents.read_text("utf-8").count("yawl") == 1
+    edit(agents, "- Sails a yawl from Leith\n", "")
+    sync()
+    assert "Sails" not in all_text(home, ledger=False)

@@ -27,15 +27,18 @@ def open_ledger(
     signer: Signer,
     *,
     by_project: bool,
+    offered: Sequence[Entry] = (),
 ) -> Ledger:
-    """Load every record that may be about a store's entries."""
+    """Load every record that may be about a store's entries. A migration uses the `offered`."""
     records, faults = embedded.load(source, inside, signer.key_id) if inside else ([], [])
     is_old = False
     for place in places:
         loaded = files.load(source, place, signer.key_id)
         old, old_faults = migrate.load(source, place.old_file)
         records += loaded.records
-        records += migrate.converted(old.get(place.key, ()), entries, signer, by_project=by_project)
+        records += migrate.converted(
+            old.get(place.key, ()), entries, signer, by_project=by_project, offered=offered
+        )
         faults += loaded.faults + old_faults
         is_old |= place.key in old
     return Ledger(records, faults, is_old)

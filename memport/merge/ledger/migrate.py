@@ -19,7 +19,9 @@ from memport.merge.match import Matching
 from memport.merge.offer import OfferingSource
 from memport.merge.signature import Signature, Signer
 from memport.model import Entry, digest, normalise
+from memport.text import similar
 from memport.text.checked import checked
+from memport.text.unformatted import spellings
 
 if TYPE_CHECKING:
     from memport.merge.ledger.shapes import OldRecord
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 _OLD = "v1-"
 _ADVICE = "Take one side with `git checkout --ours`, or delete it: its entries then count as yours."
 _FEWEST_TO_ADOPT = 3
+_ALIKE = 50  # An offered text that is so like a copy, in hundredths, may be its later version.
 # Version 1 hashed the masked text, and knew fewer secrets, so an id is one of these two.
 _OLD_IDS: tuple[Callable[[Entry], str], ...] = (
     lambda entry: digest(normalise(entry.text)),
@@ -51,9 +54,17 @@ def load(source: Source, name: str) -> tuple[dict[str, list["OldRecord"]], list[
 
 
 def converted(
-    old: Sequence["OldRecord"], entries: Sequence[Entry], signer: Signer, *, by_project: bool
+    old: Sequence["OldRecord"],
+    entries: Sequence[Entry],
+    signer: Signer,
+    *,
+    by_project: bool,
+    offered: Sequence[Entry] = (),
 ) -> list[Record]:
-    """Return old records as new ones. The target's entries supply what version 1 did not hash."""
+    """Return old records as new ones. The target's entries supply what version 1 did not hash.
+
+    The `offered` entries help to recognise a copy that a formatter has changed.
+    """
     written = [n for n, record in enumerate(old) if record.get("written")]
     positions = [_position(entry) for entry in entries] if written else []
     matching = Matching(written, range(len(positions)), lambda _: NOTHING, lambda _: NOTHING)
@@ -68,7 +79,16 @@ def converted(
     untouched = set(matching.pairs.values())
     for own in ids:
         matching.by_key(lambda n: old[n]["id"], own.__getitem__)
+    if matching.old:
+        left = {m: entries[m] for m in matching.new}
+        respelled = _ids_before_formatting([old[n] for n in matching.old], left, offered)
+        matching.by_key(lambda n: old[n]["id"], respelled.get)
     same_text = set(matching.pairs.values())
+    untouched |= {
+        n
+        for m, n in matching.pairs.items()
+        if n not in untouched and _was_only_formatted(old[n], entries[m])
+    }
     matching.by_key(lambda n: old[n].get("slot") and old[n].get("position"), positions.__getitem__)
     copies = {n: entries[m] for m, n in matching.pairs.items()}
     records = []
@@ -86,6 +106,36 @@ def converted(
                 )
         records.append(new)
     return records
+
+
+def _ids_before_formatting(
+    old: Sequence["OldRecord"], entries: Mapping[int, Entry], offered: Sequence[Entry]
+) -> dict[int, str]:
+    """Return the old id of each entry that is a reformatted copy. Version 1 hashed its spelling."""
+    ids, files = (
+        {one["id"] for one in old},
+        {posixpath.basename(one.get("file", "")) for one in old},
+    )
+    numbers = [
+        m for m, one in entries.items() if posixpath.basename(one.origin.file or "") in files
+    ]
+    texts, later = [entries[m].text for m in numbers], [one.masked().text for one in offered]
+    versions = defaultdict(list)
+    for _, n, m in similar.pairs(texts, later, _ALIKE):
+        versions[n].append(later[m])
+    found = {}
+    for n, text in enumerate(texts):
+        guesses = (digest(normalise(one)) for one in spellings(text, versions[n]))
+        if old_id := next(filter(ids.__contains__, guesses), None):
+            found[numbers[n]] = old_id
+    return found
+
+
+def _was_only_formatted(old: "OldRecord", entry: Entry) -> bool:
+    """Whether a copy that has its old text has its old captions too, in whatever spelling."""
+    titles, hooks = (list(spellings(one)) if one else [one] for one in (entry.title, entry.hook))
+    guesses = (entry.but(title=title, hook=hook) for title in titles for hook in hooks)
+    return any(_mark(old["id"], guess) == old.get("written") for guess in guesses)
 
 
 def _without_copy(old: "OldRecord", number: int) -> Record:
