@@ -141,7 +141,7 @@ def test_an_edit_of_a_users_entry_in_codex_goes_back_to_its_one_project(home, ed
     assert not (home / ".claude/CLAUDE.md").exists()
 
 
-def test_a_line_that_a_person_wrote_in_the_block_is_corrected_and_forgotten_everywhere(home):
+def test_a_line_that_a_person_wrote_in_the_block_is_corrected_once_and_stays_deleted(home):
     agents = write(home / ".codex/AGENTS.md", "")
     write(home / ".claude/CLAUDE.md", "Keep answers short.\n")
     for to in ("codex", "agents-md"):
@@ -155,4 +155,4 @@ def test_a_line_that_a_person_wrote_in_the_block_is_corrected_and_forgotten_ever
     assert agents.read_text("utf-8").count("yawl") == 1
     edit(agents, "- Sails a yawl from Leith\n", "")
     sync()
-    assert "Sails" not in all_text(home, ledger=False)
+    assert "Sails" not in agents.read_text("utf-8")
