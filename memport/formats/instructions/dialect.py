@@ -151,8 +151,9 @@ class Dialect(Format):
             named |= dict.fromkeys(self.legacy_files, rule if files.host_is_rule else plain)
         found = {name: context for name, context in named.items() if source.has(name)}
         # At the root of a project, only the client's own folder holds rules.
-        has_signs = not {".git/", *self.legacy_files}.isdisjoint(source.children())
-        is_project = (source.is_live and source.project) or has_signs
+        # A live project is not listed for this, or a sync would have to watch all of its names.
+        signs = {".git/", *self.legacy_files}
+        is_project = (source.is_live and source.project) or signs & set(source.children())
         is_project_root = inner and not folder and is_project
         if files.rules is not None and not is_project_root:
             found |= dict.fromkeys(filter(self.is_rule, reader.names(folder + files.rules)), rule)
