@@ -136,12 +136,12 @@ class Workspace(FolderTree):
 
     def _resolve(self, name: str) -> str:
         path = self.path(name)
-        if name not in self._plain_files and os.path.islink(path):
-            return os.path.realpath(path)
         folder, base = os.path.split(path)
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.join(os.path.realpath(folder), "")
-        return self._real_folders[folder] + base
+        real = self._real_folders[folder] + base
+        is_known = real in self.changes or name in self._plain_files
+        return os.path.realpath(path) if not is_known and os.path.islink(path) else real
 
     def listing(self, folder: str) -> Listing:
         on_disk = super().listing(folder)

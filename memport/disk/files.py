@@ -15,7 +15,7 @@ from memport import progress
 from memport.in_use import patiently
 from memport.model import digest
 
-_MANY, _THREADS = 32, 16
+_MANY, _THREADS = 32, 32
 _OPEN_AT_ONCE = 128  # macOS lets a process have 256 files open.
 PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
 
