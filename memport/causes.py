@@ -1,6 +1,6 @@
 """Some messages advise an option or a command, which is no help to someone who uses the app.
 
-Such a message carries its cause, by which `web/wording.py` chooses other words for it.
+Such a message carries its cause, by which `web/cause_words.py` chooses other words for it.
 """
 
 from enum import Enum, auto

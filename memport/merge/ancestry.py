@@ -237,7 +237,7 @@ class Ancestry:
         return [
             record
             for record in present.records
-            # A store that this one has left behind keeps nothing from being corrected or pruned.
+            # A store that this one has left behind must not stop a correction or a prune.
             if record.source_id.removesuffix(LEFT_BEHIND) not in giver.ids.every
             if record.state in (State.COPY, State.SHARED)
             and record.copy.text == present.signature.text

@@ -59,9 +59,7 @@ def decide_export(
     settled = settle(
         givers, Relating((), records, ancestry), stepping, set, keeps_every_wording=is_lossless
     )
-    dropped = {record for step in settled.steps for record in step.drops}
-    kept = [record for record in records if record not in dropped]
-    kept += [record for step in settled.steps for record in step.keeps]
+    kept = settled.records_kept(records)
     if changed := {record.source_id for record in set(kept) ^ set(loaded)}:
         every = changed | {record.source_id for record in kept}
         ledger_files.save(state, _PLACE, kept, sorted(every), signer.key_id, is_public=False)

@@ -25,7 +25,7 @@ from memport.merge.signature import Signer
 from memport.model import Lineage, digest
 
 _OWNER, _CONTINUED = "owner", "continued.txt"
-LEFT_BEHIND = "-old"  # It ends a store's id for a target that another has taken over.
+LEFT_BEHIND = "-old"  # It is added to the id of a store whose copies a later one has taken over.
 _IN_REPOSITORY = "git-"  # An id that starts so means something only within one repository.
 
 

@@ -47,9 +47,8 @@ class LastSeen:
         if store_id not in self._known:
             self._known[store_id] = None
             with suppress(OSError, ValueError):
-                format, versions, place = (
-                    (self._folder / store_id).read_bytes().decode().split("\n", 2)
-                )
+                text = (self._folder / store_id).read_bytes().decode()
+                format, versions, place = text.split("\n", 2)
                 self._known[store_id] = Seen(format, place, frozenset(versions.split()))
         return self._known[store_id]
 

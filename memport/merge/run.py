@@ -8,11 +8,11 @@ from memport import progress
 from memport.causes import Cause, advising
 from memport.contract import Access, Destination, Format, LedgerPlace, Machine, Source
 from memport.contract.target import positions_outside
-from memport.contract.workspace import will_exist
+from memport.contract.workspace import reset, will_exist
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Candidate, Merged, Offered, Policy
-from memport.merge.handover import Handover, apart_if_left_behind
 from memport.merge.identity import Identities
+from memport.merge.inheritance import Inheritance, apart_if_left_behind
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger import Ledger, migrate, open_ledger
 from memport.merge.ledger.neighbours import with_neighbours
@@ -102,7 +102,7 @@ class TargetMerge:
             stepping,
             cache(self._own_files),
             keeps_every_wording=self.format.is_lossless(),
-            handover=Handover(relating.records, self.last_seen),
+            inheritance=Inheritance(relating.records, self.last_seen),
         )
         changes, before = self.destination.changes, dict(self.destination.changes)
         may_reorder = True
@@ -118,8 +118,7 @@ class TargetMerge:
                 if not may_reorder:
                     raise
                 may_reorder = False  # A full target has no room to lay a document out afresh.
-            changes.clear()
-            changes.update(before)
+            reset(changes, to=before)
             self.target = self.format.open_target(self.destination)
         return Merged(
             settled.results(),

@@ -14,7 +14,7 @@ from memport.causes import Cause
 from memport.merge.candidate import Result
 from memport.merge.case import Case
 from memport.merge.decide import Since
-from memport.merge.handover import Handover
+from memport.merge.inheritance import Inheritance
 from memport.merge.ledger.record import Record, State
 from memport.merge.link import Present
 from memport.merge.near_duplicates import without_near_duplicates
@@ -43,6 +43,12 @@ class Settled(NamedTuple):
     def records_written_by(self, step: Step) -> list[Record]:
         return [step.written_record, *self.sharers.get(step, ())] if step.written_record else []
 
+    def records_kept(self, before: Iterable[Record]) -> list[Record]:
+        """Return what a ledger holds after the steps, apart from the records of what they write."""
+        dropped = {record for step in self.steps for record in step.drops}
+        kept = [record for record in before if record not in dropped]
+        return kept + [record for step in self.steps for record in step.keeps]
+
     def without(self, unfit: Mapping[Step, str]) -> "Settled":
         """Return the same steps, with the `unfit` ones held, each for its reason."""
         steps = (unwritten(one.case, unfit[one]) if one in unfit else one for one in self.steps)
@@ -62,12 +68,9 @@ class Settled(NamedTuple):
         for offer, first in reversed(list(self.repeats.items())):
             _, outcome, reason = found[first.candidate.number]
             original = offer.candidate.original
-            is_held = outcome == "held"
-            found[offer.candidate.number] = (
-                Result(original, "held", reason)
-                if is_held
-                else Result(original, "present", _REPEAT)
-            )
+            if outcome != "held":
+                outcome, reason = "present", _REPEAT
+            found[offer.candidate.number] = Result(original, outcome, reason)
         return found
 
     def pruned(self) -> list[Result]:
@@ -91,7 +94,7 @@ def settle(
     target_files: Callable[[], Collection[str]],
     *,
     keeps_every_wording: bool,
-    handover: Handover | None = None,
+    inheritance: Inheritance | None = None,
 ) -> Settled:
     """Decide every offer and every record of the sources. `target_files` are real paths."""
     steps: list[Step] = []
@@ -112,7 +115,7 @@ def settle(
             for step in _steps_of(case, relating, stepping)
         ]
         own = list(_without_absorbed(own))
-        steps += handover.steps(giver, own) if handover else own
+        steps += inheritance.steps(giver, own) if inheritance else own
     steps.sort(
         key=lambda step: step.case.offer.candidate.number if step.case.offer else float("inf")
     )

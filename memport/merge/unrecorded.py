@@ -47,11 +47,10 @@ class Unrecorded:
                 yield Case(giver, offer, Since.SAME, Since.EDITED, Basis.CORRECTED, None, corrected)
                 continue
             if heir := self._heir_of(giver, offer):
-                copy = self.copy_of.get(heir)
-                since, basis = (
-                    (Since.EDITED, Basis.CORRECTED) if copy else (Since.GONE, Basis.OUTDATED)
-                )
-                yield Case(giver, offer, Since.SAME, since, basis, None, copy)
+                if copy := self.copy_of.get(heir):
+                    yield Case(giver, offer, Since.SAME, Since.EDITED, Basis.CORRECTED, None, copy)
+                else:
+                    yield Case(giver, offer, Since.SAME, Since.GONE, Basis.OUTDATED)
                 continue
             present, record = relatives.get(offer), unwanted.get(offer)
             case = (
@@ -59,11 +58,8 @@ class Unrecorded:
                 if present
                 else self.without_relative(giver, offer)
             )
-            if (
-                record
-                and case.basis not in (Basis.WAY_BACK, Basis.OUTDATED)
-                and case.copy is not Since.SAME
-            ):
+            is_refused_anyway = case.basis in (Basis.WAY_BACK, Basis.OUTDATED)
+            if record and not is_refused_anyway and case.copy is not Since.SAME:
                 is_declined = record.state is State.DECLINED
                 case = Case(
                     giver, offer, Since.SAME, Since.GONE, Basis.RECORD, is_declined=is_declined
@@ -129,9 +125,7 @@ class Unrecorded:
     ) -> dict[Offer, Present]:
         """Pair offers with the target's entries by lineage, then by name, then by likeness."""
         ancestry = self.ancestry
-        matching = Matching(
-            presents, offers, self.ancestry.comparable, self.ancestry.comparable_offer
-        )
+        matching = Matching(presents, offers, ancestry.comparable, ancestry.comparable_offer)
         matching.by_key(
             lambda present: present.lineage and present.lineage.id, lambda offer: offer.lineage_id
         )
@@ -141,16 +135,13 @@ class Unrecorded:
             matching.by_name()
         found = matching.pairs
         for old, new in ancestry.families(giver, matching.old, matching.new):
-            alike = Matching(old, new, self.ancestry.comparable, self.ancestry.comparable_offer)
+            alike = Matching(old, new, ancestry.comparable, ancestry.comparable_offer)
             alike.by_likeness(
                 lambda present: self.signer.sketch(present.as_read.text),
                 lambda offer: self.signer.sketch(offer.entry.text),
             )
-            found = (
-                alike.pairs | found
-                if not set(alike.pairs.values()) & set(found.values())
-                else found
-            )
+            if set(alike.pairs.values()).isdisjoint(found.values()):
+                found = alike.pairs | found
         return found
 
     def _with_relative(self, giver: OfferingSource, offer: Offer, present: Present) -> Case:

@@ -42,9 +42,7 @@ class TargetWriter:
         leaving = {one for step in settled.steps for one in (step.replaces, step.removes) if one}
         leaving |= self._lines_within(leaving)
         staying = [present for present in self._presents if present not in leaving]
-        dropped = {record for step in settled.steps for record in step.drops}
-        kept = [record for record in records if record not in dropped]
-        kept += [record for step in settled.steps for record in step.keeps]
+        kept = settled.records_kept(records)
         if self.target.embedded_ledger is not None:
             self._write_with_ledger(offered, settled, kept)
             return []

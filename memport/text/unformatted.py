@@ -50,7 +50,6 @@ def _spelled_like(text: str, model: str) -> Iterator[str]:
             first = 0 if before or start == theirs == 0 else 1
             is_end = (2 * (start + size) + 1, 2 * (theirs + size) + 1) == (len(own), len(other))
             last = 2 * size + (1 if after or is_end else 0)
-            parts[2 * start + first : 2 * start + last] = other[
-                2 * theirs + first : 2 * theirs + last
-            ]
+            run = other[2 * theirs + first : 2 * theirs + last]
+            parts[2 * start + first : 2 * start + last] = run
         yield "".join(parts)

@@ -15,7 +15,7 @@ from memport.model import Entry, Outcome
 from memport.notices import Code, Notice
 from memport.secrets import mask
 from memport.web import state
-from memport.web.wording import WORDING
+from memport.web.cause_words import WORDING
 
 if TYPE_CHECKING:
     from memport.merge.candidate import Result

@@ -11,7 +11,7 @@ import pytest
 import memport
 from memport import limits
 from memport.causes import Cause
-from memport.web.wording import WORDING
+from memport.web.cause_words import WORDING
 from tests.helpers import (
     FIXTURES,
     all_text,

@@ -99,11 +99,8 @@ def converted(
             if n not in untouched:
                 text = new.copy.text if n in same_text else record["id"]
                 new = new.but(copy=new.copy._replace(text=text, details="edited"), masked_copy=None)
-                new = (
-                    new
-                    if n in same_text
-                    else new.but(source=new.source._replace(text=record["id"]))
-                )
+                if n not in same_text:
+                    new = new.but(source=new.source._replace(text=record["id"]))
         records.append(new)
     return records
 
@@ -112,10 +109,8 @@ def _ids_before_formatting(
     old: Sequence["OldRecord"], entries: Mapping[int, Entry], offered: Sequence[Entry]
 ) -> dict[int, str]:
     """Return the old id of each entry that is a reformatted copy. Version 1 hashed its spelling."""
-    ids, files = (
-        {one["id"] for one in old},
-        {posixpath.basename(one.get("file", "")) for one in old},
-    )
+    ids = {one["id"] for one in old}
+    files = {posixpath.basename(one.get("file", "")) for one in old}
     numbers = [
         m for m, one in entries.items() if posixpath.basename(one.origin.file or "") in files
     ]
@@ -153,12 +148,11 @@ def _without_copy(old: "OldRecord", number: int) -> Record:
 def _with_copy(
     record: Record, fields: Mapping[str, Any], copy: Entry, signer: Signer, by_project: bool
 ) -> Record:
-    given, masked = copy.but(**fields).masked(), copy.masked()
-    source = signer.sign(given, file="")
+    source = signer.sign(copy.but(**fields).masked(), file="")
     return record.but(
         source=source if by_project else source._replace(project=""),
         copy=signer.sign(copy),
-        masked_copy=None if masked is copy else signer.sign(masked),
+        masked_copy=signer.sign_masked(copy),
         hidden_fields=fields,
     )
 
@@ -204,12 +198,10 @@ def _claimed_by(
     for offer, record in matching.pairs.items():
         if offer not in same_text:
             source = offer.signature._replace(text=record.source.text, secret="")
+        elif record.source.details:
+            source = record.source._replace(text=offer.version)
         else:
-            source = (
-                record.source._replace(text=offer.version)
-                if record.source.details
-                else offer.signature
-            )
+            source = offer.signature
         found[record] = record.but(source_id=offer.source_id, source=source)
     return found
 

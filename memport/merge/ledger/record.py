@@ -32,9 +32,7 @@ class State(StrEnum):
     DECLINED = "declined"  # A person turned the entry down, so there is no copy.
     RIVAL = "rival"  # The target's own version of an entry that is in conflict.
     NAMESAKE = "namesake"  # An unrelated note of the same name, which is a conflict too.
-    RETIRED = (
-        "retired"  # The source has lost the entry, but a store that it continues may not have.
-    )
+    RETIRED = "retired"  # The source has lost the entry, but a store that it continues may have it.
 
 
 @dataclass(eq=False)
@@ -116,11 +114,9 @@ class Record:
             "copy": self.masked_copy and spell(self.copy),
         }
         kept = {key: value for key, value in kept.items() if value}
-        return (
-            {"of": private_key(self.lineage_id, self.state, self.source.text), **kept}
-            if kept
-            else None
-        )
+        if not kept:
+            return None
+        return {"of": private_key(self.lineage_id, self.state, self.source.text), **kept}
 
 
 def private_key(lineage_id: str, state: str, version: str) -> str:

@@ -31,7 +31,7 @@ def apart_if_left_behind(giver: OfferingSource, records: Sequence[Record]) -> Of
     return replace(giver, ids=ids._replace(own=own, tracked=own), offers=offers)
 
 
-class Handover:
+class Inheritance:
     """Keeps in one target's ledger what the stores that were left behind had."""
 
     def __init__(self, records: Sequence[Record], last_seen: LastSeen) -> None:
