@@ -41,6 +41,7 @@ def did_you_mean(typed: str, known: Iterable[str], spell: Callable[[str], str] =
     by_lower = {name.lower(): name for name in sorted(known)}
     close = [name for name in by_lower if name.startswith(typed.lower())][:_MOST_SUGGESTIONS]
     close = close or get_close_matches(typed.lower(), by_lower, 1)
-    return (
-        f"Did you mean {' or '.join(spell(by_lower[name]) for name in close)}?" if close else None
-    )
+    if not close:
+        return None
+    *others, last = (spell(by_lower[name]) for name in close)
+    return f"Did you mean {', '.join(others)} or {last}?" if others else f"Did you mean {last}?"

@@ -33,10 +33,6 @@ class Difference(NamedTuple):
     notices: Sequence[Notice] = ()  # What either side lacks. A gap is never called forgotten.
 
     @property
-    def sizes(self) -> tuple[int, int, int]:
-        return len(self.added), len(self.removed), len(self.changed)
-
-    @property
     def reworded(self) -> tuple[list[Entry], list[Entry]]:
         """The removed and the added entries that are not simply forgotten or learned."""
         gone, come = (
@@ -53,7 +49,7 @@ class Difference(NamedTuple):
         return sum(map(len, (self.forgotten, self.learned, self.changed, *self.reworded)))
 
     def __bool__(self) -> bool:
-        return any(self.sizes)
+        return bool(self.added or self.removed or self.changed)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -52,8 +52,8 @@ def _save(
             and files.content_of(workspace.real(name)) not in (content, b"")
         ):
             raise TargetError(
-                f"{workspace.source.where(name)}: it exists, and is not as memport left it. "
-                "Delete it, or name another file with -o."
+                f"{workspace.source.where(name)}: it has text that memport did not write, so it "
+                "is not replaced. Name another file with -o."
             )
         workspace.write(name, content)
         going_to[output.advice].append(name)

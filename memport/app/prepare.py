@@ -19,7 +19,7 @@ from memport.text import dates
 
 CONTESTED = Hold(
     Cause.CONTESTED.worded(
-        "in a conflict in its source; `memport check` names it, and --readd takes it"
+        "in a conflict in its source; `memport check SOURCE` names it, and --readd takes it"
     )
 )
 _LEFTOVER = Hold(

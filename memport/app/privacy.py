@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from memport.text.sensitive import Sensitivity
 
 IGNORE_ALL = b"*\n"  # This is a `.gitignore` that hides its own folder.
-_TAKES_IT = "git would pick it up; --include-personal takes it"
+_TAKES_IT = "git could share it; --include-personal writes it anyway"
 
 
 def sensitive(entry: Entry) -> "Sensitivity | None":

@@ -44,7 +44,7 @@ class _MissingStore(NoMemoryError):
     def __init__(self, stores: Sequence[Store]) -> None:
         super().__init__(
             Cause.NO_MEMORY.worded(
-                f"{stores[0].path}: no memory found, since this does not exist. "
+                f"{stores[0].path}: no memory found, since nothing has been saved there. "
                 "`memport scan` lists the stores on this machine.",
                 str(stores[0].path),
             )

@@ -36,10 +36,11 @@ def plan(machine: Machine, wanted: Wanted, changes: Changes, *, purge: bool) -> 
     if purge:
         message = "Snapshots outside the default folder keep the text. Delete them."
     else:
-        keepers = f"{count(holding, 'snapshot')} and the journal" if holding else "The journal"
+        kept = "old files that are kept for undo"
+        keepers = f"{count(holding, 'snapshot')} and the {kept}" if holding else f"The {kept}"
         message = Cause.PLAIN.worded(
-            f"{keepers} may keep the text, for `restore` and `undo`. --purge clears those.",
-            f"{keepers} may keep the text, so that it can be given back",
+            f"{keepers} may still have the text. --purge clears it there too.",
+            f"{keepers} may still have the text",
         )
     yield Notice(Code.OUT_OF_REACH, message)
 

@@ -57,7 +57,11 @@ def choose(
 
     left = remainder(entries, choice.minus.entries)
     parts = {n: part for n, part in left.items() if n not in holds and part is not entries[n]}
-    there = {n: Hold("left out by --minus") for n in range(len(entries)) if n not in left}
+    there = {
+        n: Hold("not forgotten, since the --minus source still says it")
+        for n in range(len(entries))
+        if n not in left
+    }
     return Selection(there | holds, parts)
 
 

@@ -9,7 +9,7 @@ import click
 
 import memport
 from memport.cli import inputs, options, terminal
-from memport.cli.diff import lines_of
+from memport.cli.diff import lines_of, tally
 from memport.cli.report import show_notices
 from memport.cli.table import show_table
 from memport.errors import MemportError
@@ -75,10 +75,7 @@ def command(
 def _show_difference(source: BackupSummary, verbose: bool) -> None:
     name = f"{source.format}, {terminal.short(source.label)}"
     if found := source.difference:
-        sizes = f"{len(found.learned):,} learned, {len(found.forgotten):,} forgotten"
-        sizes += f", {len(found.changed):,} changed"
-        reworded = len(found.reworded[0])
-        terminal.say(f"{name}: {sizes}" + (f", {reworded:,} reworded" if reworded else ""))
+        terminal.say(f"{name}: {tally(found)}")
         _show_lines(found, verbose)
     if source.forgotten_later:
         from memport.app.diff import Difference

@@ -15,10 +15,12 @@ from memport.phrases import count
 @click.command("check")
 @options.sources(required=False)
 @options.locating
-@click.option("--fix", is_flag=True, help="List unlisted files, and settle git conflicts.")
+@click.option(
+    "--fix", is_flag=True, help="Add unlisted notes to their index, and settle git conflicts."
+)
 @options.as_json
 def command(sources: tuple[str, ...], fix: bool, as_json: bool, **how: Any) -> None:
-    """Find what does not load, dangles, repeats or holds a secret.
+    """Find broken links, repeats, secrets and what does not load.
 
     With no SOURCE, it checks this project's stores. It exits with 1 if it finds anything.
 

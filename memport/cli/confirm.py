@@ -53,7 +53,7 @@ def carry_out(plan: Plan, flags: RunFlags, choose: Callable[[Plan], Plan] | None
         if plan.changes and not plan.purges:
             say(HOW_TO_UNDO)
     if not plan.succeeds:
-        raise MemportError("None of the entries is in the target.")
+        raise MemportError("Every entry is held, so there is nothing to write.")
 
 
 def no_terminal_error() -> MemportError:

@@ -24,12 +24,12 @@ from memport.notices import Code
     "dest",
     type=click.Path(),
     metavar="DEST",
-    help="Write here. [default: the live store, or standard output]",
+    help="Write here. [default: the assistant's own place, or standard output]",
 )
 @options.reading
 @options.mapping
 @click.option("--review", "with_review", is_flag=True, help="Choose the entries from a checklist.")
-@click.option("--prune", is_flag=True, help="Remove untouched entries that the source has lost.")
+@click.option("--prune", is_flag=True, help="Remove unedited copies of what the source has lost.")
 @click.option("--readd", is_flag=True, help="Bring back what was deleted, erased or turned down.")
 @options.prefer
 @options.privacy
@@ -37,8 +37,8 @@ from memport.notices import Code
 def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
     """Read memory and add it to another format.
 
-    A SOURCE is a file, a folder, a zip, a snapshot, - for standard input, clipboard, or the name
-    of a format for its live store.
+    A SOURCE is a file, a folder, a zip, a snapshot, - for standard input, or clipboard. The name
+    of a format, such as claude-code, means that assistant's memory on this machine.
 
     \b
     Examples:
@@ -55,7 +55,7 @@ def command(sources: tuple[str, ...], with_review: bool, **given: Any) -> None:
     )
     if flags.copy and (given["dest"] or not catalogue.can_hand_over(given["to"])):
         raise click.UsageError(
-            "--copy is for what would go to standard output, so not with -o or a live store."
+            "--copy is for text to paste. It does not go with -o, or with a store as the target."
         )
     with terminal.working():
         memory = options.read(sources, given, empty_stores=True)

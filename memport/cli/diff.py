@@ -12,7 +12,7 @@ from memport.cli import inputs, options, terminal
 from memport.cli.report import show_notices
 from memport.cli.terminal import styled
 from memport.model import Entry
-from memport.phrases import count, excerpt
+from memport.phrases import excerpt
 
 if TYPE_CHECKING:
     from memport.app.diff import Difference
@@ -48,10 +48,17 @@ def command(old: str, new: str, as_json: bool, **how: Any) -> None:
         terminal.show_json(found.as_json())
     elif found:
         click.echo("\n".join(lines_of(found)))
-    lost = f"{count(len(found.forgotten), 'statement')} forgotten; " if found.forgotten else ""
-    terminal.say(lost + "{:,} added, {:,} removed, {:,} changed".format(*found.sizes), bold=True)
+    terminal.say(tally(found), bold=True)
     show_notices(found.notices, verbose=False)
     sys.exit(1 if found else 0)
+
+
+def tally(found: Difference) -> str:
+    """Return how many lines of each sort `lines_of` has."""
+    said = f"{len(found.learned):,} learned, {len(found.forgotten):,} forgotten"
+    said += f", {len(found.changed):,} changed"
+    reworded = max(map(len, found.reworded))
+    return f"{said}, {reworded:,} reworded or corrected" if reworded else said
 
 
 def lines_of(found: Difference, most: int | None = None) -> list[str]:

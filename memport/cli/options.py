@@ -34,6 +34,11 @@ class FormatName(click.ParamType[str]):
         except UsageError as error:
             self.fail(str(error), param, ctx)
 
+    def get_missing_message(self, param: click.Parameter, ctx: click.Context | None) -> str:
+        from memport.app import catalogue
+
+        return f"Choose from: {', '.join(catalogue.format_names(self.use))}."
+
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
@@ -90,7 +95,7 @@ project = click.option(
     "--project",
     type=click.Path(file_okay=False),
     metavar="DIR",
-    help="The project that is meant. [default: this one]",
+    help="The project's folder. [default: the one you are in]",
 )
 encoding = click.option("--encoding", metavar="NAME", help="The source's encoding, if not UTF-8.")
 mapping = click.option(
@@ -111,14 +116,16 @@ locating = _together(
         help="The source's format. [default: detected]",
     ),
     project,
-    click.option("--global", "user_level", is_flag=True, help="Use the user-level store."),
+    click.option(
+        "--global", "user_level", is_flag=True, help="Use the memory that applies to all projects."
+    ),
 )
 reading = _together(
     locating,
     click.option(
         "--each-project",
         is_flag=True,
-        help="Read every project of a live store, and send each to its own.",
+        help="Take every project on this machine, each by itself.",
     ),
     click.option(
         "--only-project",
@@ -156,12 +163,12 @@ reading = _together(
 dry_run = click.option(
     "-n", "--dry-run", is_flag=True, help="Show the report and the diff; write nothing."
 )
-yes = click.option("-y", "--yes", is_flag=True, help="Write to a live store without asking.")
+yes = click.option("-y", "--yes", is_flag=True, help="Write without asking.")
 privacy = _together(
     click.option(
         "--include-personal",
         is_flag=True,
-        help="Allow personal entries in files that git picks up.",
+        help="Allow personal entries in files that git could share.",
     ),
     click.option("--keep-secrets", is_flag=True, help="Do not mask secrets."),
 )

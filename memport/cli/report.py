@@ -26,7 +26,7 @@ _OUTCOMES: dict[Outcome, tuple[str, str]] = {  # The wording when done, and when
 _CHANGING: tuple[Outcome, ...] = ("added", "updated", "pruned")
 _PLANNED = {"created": "create", "changed": "change", "removed": "remove"}
 _SUMMARIES = {
-    Code.SKIPPED: ("line", "skipped as no memory (--keep-skipped keeps them)"),
+    Code.SKIPPED: ("line", "skipped for not looking like memory (--keep-skipped keeps them)"),
     Code.MASKED: ("entry", "with a secret masked (--keep-secrets keeps it)"),
 }
 # These mean that the result is not what it seems, so they come last, in colour, and are never cut.
@@ -58,7 +58,7 @@ def report(plan: Plan, *, is_done: bool, verbose: bool, with_names: bool = False
         if one.reason and one.outcome in ("held", "conflict")
     )
     for (outcome, reason), number in list(reasons.items())[: None if verbose else _MOST_REASONS]:
-        say(f"{_OUTCOMES[outcome][0].capitalize()}, {number:,}: {mask(reason)}", fg="yellow")
+        say(f"{number:,} {_OUTCOMES[outcome][0]}: {mask(reason)}", fg="yellow")
         if outcome == "conflict" and not verbose:
             show_names([one.entry for one in plan.results if one[1:] == (outcome, reason)], _FEW)
     if len(reasons) > _MOST_REASONS and not verbose:

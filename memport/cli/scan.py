@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 @options.as_json
 @options.verbose
 def command(project: str | None, as_json: bool, verbose: bool) -> None:
-    """Show every store on this machine.
+    """Show where assistants keep memory on this machine.
 
-    Load is the share of a store's start-up budget that is in use. A store whose project is gone
-    is flagged, with the command that moves it.
+    Each such place is a store. An assistant loads only so much of it at the start, and Load says
+    how much of that room is used. If a store's project is gone, the command to move it is shown.
 
     \b
     Example:
@@ -41,6 +41,8 @@ def command(project: str | None, as_json: bool, verbose: bool) -> None:
     entries = count(sum(store.entries for store in found.stores), "entry")
     terminal.say(f"{count(len(found.stores), 'store')}, {entries}", bold=True)
     show_notices(found.notices, verbose=verbose)
+    if not found.stores:
+        terminal.say("For a chat product's memory, start with `memport prompt` or `memport ui`.")
     orphans = [store for store in found.stores if store.orphaned]
     if orphans:
         terminal.say("To move a store whose project is gone or unknown:", fg="yellow")

@@ -62,7 +62,7 @@ def command(ctx: click.Context, /, **given: Any) -> None:
     "dest",
     type=click.Path(),
     metavar="DEST",
-    help="Write here. [default: the live store]",
+    help="Write here. [default: the assistant's own place]",
 )
 @click.option("--both-ways", is_flag=True, help="Carry the target's memory back to the source too.")
 @click.option(
@@ -83,11 +83,10 @@ def add(folder: str | None, map: dict[str, str], **given: Any) -> None:
       memport sync add --folder ~/Dropbox/memport
     """
     others = [value for name, value in given.items() if name != "include_personal"]
-    if any(others) if folder else not (given["sources"] and given["to"]):
-        raise click.UsageError(
-            "Give SOURCE and --to, or else --folder with no option but --map and "
-            "--include-personal."
-        )
+    if folder and any(others):
+        raise click.UsageError("--folder goes only with --map and --include-personal.")
+    if not (folder or (given["sources"] and given["to"])):
+        raise click.UsageError("Give a SOURCE and --to, or give --folder.")
     with terminal.working():
         number, route = memport.add_route(
             memport.FolderRoute(folder, map, given["include_personal"])

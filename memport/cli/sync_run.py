@@ -24,6 +24,12 @@ from memport.cli.report import in_words, report, show_diff
 from memport.cli.terminal import say, short, show
 from memport.secrets import mask
 
+# The reason why an entry is held may advise an option that `sync` itself does not take.
+_OPTIONS_OF_OTHERS = {
+    "--readd": "is an option of `memport convert`. Run the route's conversion once with it.",
+    "--include-personal": "is an option of a route. Remove the route, and add it again with that.",
+}
+
 
 class SyncFlags(NamedTuple):
     dry_run: bool
@@ -89,6 +95,10 @@ def _finish(plan: SyncPlan, flags: SyncFlags, *, is_done: bool) -> None:
         terminal.show_json(plan.as_json())
     elif not flags.quiet:
         report(plan, is_done=is_done, verbose=flags.verbose)
+        reasons = " ".join({one.reason for one in plan.results if one.reason})
+        for option, advice in _OPTIONS_OF_OTHERS.items():
+            if option in reasons:
+                say(f"{option} {advice}")
         if plan.succeeds and not (plan.memory_changes or plan.counts["conflict"]):
             say("Nothing to do.")
     for route in plan.routes:

@@ -176,6 +176,7 @@ def named(name: str, use: Use) -> Format:
     known = choices(use)
     listed = f"Choose from: {', '.join(known)}."
     if format:
-        raise UsageError(f"{name} cannot be {use}. {listed}")
+        fault = "is not a chat product" if use == "prompted" else f"cannot be {use}"
+        raise UsageError(f"{name} {fault}. {listed}")
     advice = did_you_mean(name, known) or listed
     raise UsageError(f"There is no format named {name}. {advice}")

@@ -50,7 +50,7 @@ class Page(Format):
             origins=Counter(entry.origin.format for entry in entries),
             has_dates=any(entry.saved for entry in entries),
         )
-        return Export([Output(page, advice="any browser, and needs no network")])
+        return Export([Output(page, advice="your browser, which opens it with no network")])
 
 
 FORMAT = Page()

@@ -38,7 +38,7 @@ _CONFLICT = Cause.DIFFERS.worded(
 _FIXED = "differs from one that memport cannot change, so both are kept; delete either by hand"
 _TARGET_PREFERRED = "the target's version was preferred"
 _CONTESTED = Cause.CONTESTED.worded(
-    "in a conflict with the target's version; `memport check` names it"
+    "in a conflict with the target's version; `memport check SOURCE` names it"
 )
 _EARLIER_KEPT = 8  # A record remembers so many of the texts that its copy has replaced.
 

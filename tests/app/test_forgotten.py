@@ -180,7 +180,7 @@ def test_diff_and_backup_lead_with_the_loss_in_its_old_wording():
     ran = run("diff", write("old.md", OLD), write("new.md", NEW), status=1)
     assert [one for one in ran.out.splitlines() if one[0] in "-+"] == [line]
     assert ran.out.startswith(line)
-    assert ran.err.startswith("1 statement forgotten;")
+    assert ran.err.startswith("0 learned, 1 forgotten, ")
     run("backup", "old.md")
     said = run("backup", "new.md").err.splitlines()
     assert "0 learned, 1 forgotten, 0 changed, 2 reworded" in said[1]

@@ -154,7 +154,7 @@ def test_diff_pairs_edits_and_shows_them_word_by_word():
         "~ Lives in [-Oslo-]{+Bergen+} with two cats",
         "~ 価格は小数点以下[-二-]{+三+}桁で書く",
     ]
-    assert ran.err == "2 statements forgotten; 1 added, 2 removed, 2 changed\n"
+    assert ran.err == "1 learned, 2 forgotten, 2 changed\n"
 
 
 def test_a_rewritten_note_and_a_new_hook_are_changes(home):

@@ -35,6 +35,27 @@ def test_a_mistyped_source_of_a_route():
     assert "Did you mean codex?" in run("sync", "add", "codx", "--to", "agents-md", status=2).err
 
 
+def test_several_names_that_start_alike():
+    said = run("convert", "reply.txt", "--to", "claude", status=2).err
+    assert "Did you mean claude-ai, claude-code, claude-md or claude-mem?" in said
+
+
+@pytest.mark.parametrize("command", ["prompt", "prompt codex", "convert reply.txt"])
+def test_a_missing_or_unfit_format_gets_the_choices(command):
+    assert "chatgpt, claude-ai, " in run(*command.split(), status=2).err
+
+
+def test_a_source_named_as_the_output_is_kept_and_nobody_is_told_to_delete_it():
+    said = run("convert", "reply.txt", "--to", "grok", "-o", "reply.txt", status=1).err
+    assert "Name another file" in said
+    assert "delete" not in said.lower()
+    assert "Keeps bees" in run("list", "reply.txt").out
+
+
+def test_a_scan_that_finds_nothing_says_how_to_start():
+    assert "`memport prompt`" in run("scan").err
+
+
 def test_the_start_of_a_snapshots_name():
     name = memport.backup("reply.txt").snapshot.name
     assert f"Did you mean {name}?" in run("restore", name[:10], status=1).err

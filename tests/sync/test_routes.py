@@ -128,6 +128,24 @@ def test_a_conflict_is_listed_until_a_side_is_preferred(home, store, side, kept,
     assert "nothing pending" in run("sync", "list").out
 
 
+def test_a_conflict_counts_once_though_both_directions_meet_it(store):
+    sync()
+    edit(store / "db.md", "15", "16")
+    edit(codex_copy("db"), "15", "17")
+    assert sync("--json").json["routes"][0]["counts"] == {"conflict": 1}
+    assert "held" not in run("sync", "list").out
+
+
+def test_advice_of_an_option_that_sync_lacks_says_where_to_give_it(store):
+    sync()
+    codex_copy("db").unlink()
+    assert "--readd is an option of `memport convert`" in sync().err
+    assert (store / "db.md").exists()
+    run("convert", *LEVEL[:-1], "--readd", "--yes")
+    assert "Postgres 15" in codex_copy("db").read_text("utf-8")
+    assert "--readd" not in sync().err
+
+
 def test_only_yes_writes_and_a_run_with_nothing_to_do_leaves_no_record(home, store):
     before = tree(home)
     assert "--yes" in run("sync", status=1).err

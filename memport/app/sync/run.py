@@ -17,6 +17,7 @@ from memport.app.sync.guard import Guard, Removal
 from memport.app.sync.routes import Route
 from memport.app.sync.shared import Arrival, Shared
 from memport.app.sync.turns import Step, take_turns
+from memport.causes import Cause, cause_of
 from memport.disk import files
 from memport.disk.journal import Journal
 from memport.machine import Machine
@@ -176,10 +177,14 @@ def shared_on(
 
 def _route_plan(number: int, route: Route, steps: Sequence[Step]) -> RoutePlan:
     own = [step for step in steps if step.route is route]
+    results = [result for step in own for result in (*step.changed, *step.standing)]
+    if len(own) > 1 and any(one.outcome == "conflict" for one in results):
+        # One direction reports a conflict, and the other holds the same entry because of it.
+        results = [one for one in results if cause_of(one.reason) is not Cause.CONTESTED]
     return RoutePlan(
         number,
         route,
-        [result for step in own for result in (*step.changed, *step.standing)],
+        results,
         list(dict.fromkeys(notice.masked() for step in own for notice in step.notices)),
         next((step.error for step in own if step.error), None),
         [removal for step in own for removal in step.guarded],

@@ -11,7 +11,7 @@ PRODUCT = Product(
     where="Claude.ai: Settings > Memory > Start import",
     project_where="the instructions or a chat of the project {project}, not the import",
     instructions_limit=63_000,
-    instructions_where="Claude.ai: Settings > Instructions (an import files no reply preferences)",
+    instructions_where="Claude.ai: Settings > Instructions (the import does not keep these)",
     drops="Claude's import rewords what it keeps. It is likely to drop web addresses, and facts "
     "about health, money, age, religion, politics and family.",
 )

@@ -65,7 +65,7 @@ class CodexHome(Target):
     def advice(self) -> list[Notice]:
         message = (
             f"Codex sees these through {self.memory.global_file} from its next start. "
-            "Its own memory takes them in at a later consolidation, if memories are on."
+            "If its own memory is switched on, it later merges them into that."
         )
         return [Notice(Code.STAGED, message)]
 
