@@ -22,19 +22,19 @@ from memport.notices import Notice
 
 if TYPE_CHECKING:
     from memport.app.apply import apply
-    from memport.app.backup import backup
+    from memport.app.backup.history import history
+    from memport.app.backup.run import backup
     from memport.app.catalogue import list_formats, prompt
     from memport.app.check import check
     from memport.app.convert import plan
-    from memport.app.diff import diff
-    from memport.app.find import find
-    from memport.app.forget import forget
-    from memport.app.history import history
+    from memport.app.diff.difference import diff
+    from memport.app.forget.find import find
+    from memport.app.forget.run import forget
     from memport.app.listing import list_entries
     from memport.app.memory import Memory
     from memport.app.plan import Plan
     from memport.app.read import read
-    from memport.app.restore import restore
+    from memport.app.restore.run import restore
     from memport.app.scan import scan
     from memport.app.select import Filter
     from memport.app.sync.hooks import install_hooks, remove_hooks
@@ -49,18 +49,18 @@ else:
     # Each is loaded on first use, so that a run pays only for the command that it is.
     _MODULES = {
         "apply": "app.apply",
-        "backup": "app.backup",
+        "backup": "app.backup.run",
         "check": "app.check",
-        "diff": "app.diff",
-        "find": "app.find",
-        "forget": "app.forget",
-        "history": "app.history",
+        "diff": "app.diff.difference",
+        "find": "app.forget.find",
+        "forget": "app.forget.run",
+        "history": "app.backup.history",
         "list_entries": "app.listing",
         "list_formats": "app.catalogue",
         "plan": "app.convert",
         "prompt": "app.catalogue",
         "read": "app.read",
-        "restore": "app.restore",
+        "restore": "app.restore.run",
         "scan": "app.scan",
         "last_run": "app.undo",
         "undo": "app.undo",

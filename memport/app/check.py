@@ -10,7 +10,7 @@ from typing import Any
 
 from memport import formats
 from memport.app import linked_files, shared_stores, stores
-from memport.app.links import refuse_foreign_links
+from memport.app.foreign_links import refuse_foreign_links
 from memport.app.machines import conflicts
 from memport.app.memory import SourceMemory
 from memport.app.plan import Plan, in_order

@@ -6,7 +6,7 @@ from functools import partial
 
 from memport import formats
 from memport.app import keep_out, prepare, select, shared_stores, stores
-from memport.app.links import refuse_foreign_links
+from memport.app.foreign_links import refuse_foreign_links
 from memport.app.memory import Memory
 from memport.app.options import Options
 from memport.app.plan import Plan, in_order

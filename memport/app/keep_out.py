@@ -50,7 +50,7 @@ def is_in_files(erased: Erased, memory: SourceMemory, machine: Machine) -> bool:
     """Whether a store has erased text anywhere, also where that is no part of an entry."""
     if not erased:
         return False
-    from memport.app.find import is_in_file
+    from memport.app.forget.find import is_in_file
 
     source = memory.source
     return any(

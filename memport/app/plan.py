@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from memport.app.links import refuse_foreign_links
+from memport.app.foreign_links import refuse_foreign_links
 from memport.contract import Output
 from memport.contract.workspace import Change, Changes
 from memport.disk.journal import Journal

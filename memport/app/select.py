@@ -53,7 +53,7 @@ def choose(
     holds = _reasons(machine, entries, choice, prune)
     if choice.minus is None:
         return Selection(holds, {})
-    from memport.app.forgotten import remainder
+    from memport.app.diff.forgotten import remainder
 
     left = remainder(entries, choice.minus.entries)
     parts = {n: part for n, part in left.items() if n not in holds and part is not entries[n]}

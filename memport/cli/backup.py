@@ -16,8 +16,8 @@ from memport.errors import MemportError
 from memport.phrases import count
 
 if TYPE_CHECKING:
-    from memport.app.backup import BackupSummary
-    from memport.app.diff import Difference
+    from memport.app.backup.run import BackupSummary
+    from memport.app.diff.difference import Difference
 
 _FEW = 5
 
@@ -78,7 +78,7 @@ def _show_difference(source: BackupSummary, verbose: bool) -> None:
         terminal.say(f"{name}: {tally(found)}")
         _show_lines(found, verbose)
     if source.forgotten_later:
-        from memport.app.diff import Difference
+        from memport.app.diff.difference import Difference
 
         later = Difference([], [], [], source.forgotten_later)
         terminal.say(f"{name}: {len(later.forgotten):,} forgotten by the next export")

@@ -15,8 +15,8 @@ from memport.model import Entry
 from memport.phrases import excerpt
 
 if TYPE_CHECKING:
-    from memport.app.diff import Difference
-    from memport.app.forgotten import Loss
+    from memport.app.diff.difference import Difference
+    from memport.app.diff.forgotten import Loss
 
 _WIDTH = 300
 _CONTEXT = 60
@@ -86,7 +86,7 @@ def _statement(sign: str, loss: Loss, colour: str) -> str:
 
 
 def _place(entry: Entry) -> str:
-    from memport.app.diff import place_of
+    from memport.app.diff.difference import place_of
 
     return styled(f"  ({excerpt(place)})", dim=True) if (place := place_of(entry)) else ""
 
@@ -109,7 +109,7 @@ def _line(entry: Entry) -> str:
 
 
 def _word_by_word(old: Entry, new: Entry) -> str:
-    from memport.app.diff import word_changes, wording
+    from memport.app.diff.difference import word_changes, wording
 
     line, before, after = styled(f"~ {_title(new)}"), wording(old, new), wording(new, old)
     for sign, words in word_changes(before, after):

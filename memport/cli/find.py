@@ -14,7 +14,7 @@ from memport.cli import options, terminal
 from memport.phrases import count, excerpt
 
 if TYPE_CHECKING:
-    from memport.app.find import Hit
+    from memport.app.forget.find import Hit
 
 also = click.option(
     "--also",

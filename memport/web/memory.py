@@ -15,7 +15,7 @@ from memport.app.entries.load import Load, unlisted_in
 from memport.app.entries.overview import GoneError, StoredEntry
 from memport.app.entries.rewrite import why_fixed
 from memport.app.entries.shelves import Shelf
-from memport.app.forget import ForgetPlan
+from memport.app.forget.run import ForgetPlan
 from memport.app.plan import Plan
 from memport.model import Kind
 from memport.phrases import excerpt

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from memport.app import out_of_reach
 from memport.app.continuity import Continuity
 from memport.app.entries.copies import copies_of
 from memport.app.entries.edit import remove
 from memport.app.entries.overview import GoneError, Overview, StoredEntry
 from memport.app.entries.rewrite import reopened, why_fixed
 from memport.app.erased import Erased
-from memport.app.forget import forget_all
+from memport.app.forget import out_of_reach
+from memport.app.forget.run import forget_all
 from memport.app.plan import Plan, plan_of
 from memport.contract.workspace import Changes
 from memport.errors import UsageError

@@ -22,7 +22,7 @@ def save_before_removing(machine: Machine, removals: Sequence[Removal]) -> None:
     """Save every live store, and any other place that loses entries, unless that was done today."""
     if not removals:
         return
-    from memport.app.backup import save
+    from memport.app.backup.run import save
 
     today, saved = date.today().isoformat(), list[str]()
     with suppress(OSError, ValueError, KeyError, TypeError):

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 
-from memport.app.links import refuse_foreign_links
+from memport.app.foreign_links import refuse_foreign_links
 from memport.app.sync import convert_route, folder_route
 from memport.app.sync.guard import Removal
 from memport.app.sync.narrow import can_narrow

@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
-from memport.app import timeline
-from memport.app.timeline import Comparison, Step
+from memport.app.backup import timeline
+from memport.app.backup.timeline import Comparison, Step
 from memport.errors import SourceError
 from memport.model import Entry
 from memport.text.markdown_html import to_html

@@ -8,10 +8,10 @@ from flask import abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 import memport
-from memport.app import give_back
-from memport.app.give_back import Chosen
+from memport.app.backup.timeline import Step
 from memport.app.plan import Plan
-from memport.app.timeline import Step
+from memport.app.restore import give_back
+from memport.app.restore.give_back import Chosen
 from memport.phrases import count
 from memport.web import addresses, changes, jobs, state
 from memport.web.backups.steps import blueprint, name_of, pick

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from flask import abort, get_template_attribute, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from memport.app import keep_snapshots
-from memport.app.backup import Backup
+from memport.app.backup import keep_snapshots
+from memport.app.backup.run import Backup
 from memport.errors import NoMemoryError
 from memport.notices import Code
 from memport.phrases import count

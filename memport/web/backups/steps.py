@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, abort
 
-from memport.app import diff, timeline
-from memport.app.timeline import Moment, Step, Timeline
+from memport.app.backup import timeline
+from memport.app.backup.timeline import Moment, Step, Timeline
+from memport.app.diff import difference as diff
 from memport.text.markdown_html import to_html
 from memport.web import state, words
 

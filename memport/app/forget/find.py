@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memport import formats, limits
-from memport.app import route_stores, stores
+from memport.app import stores
+from memport.app.forget import route_stores
 from memport.app.sync import routes
 from memport.contract import Format, Source, Store
 from memport.errors import FileError, MemportError, UsageError

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memport.app.backup_copy import SourceCopy, copies_of, copy_of
-from memport.app.diff import Difference, diff
-from memport.app.forgotten import Loss
+from memport.app.backup.copies import SourceCopy, copies_of, copy_of
+from memport.app.diff.difference import Difference, diff
+from memport.app.diff.forgotten import Loss
 from memport.app.memory import Memory, SourceMemory, gather
 from memport.app.missing import is_blank, nothing_found
 from memport.app.read import SourceLike, read

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memport.app import forgotten
-from memport.app.forgotten import Loss, Side
+from memport.app.diff import forgotten
+from memport.app.diff.forgotten import Loss, Side
 from memport.app.memory import Memory, gather
 from memport.contract import Store
 from memport.machine import projects

@@ -9,18 +9,19 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from memport.app import convert, forgotten, keep_out, stores
+from memport.app import convert, keep_out, stores
 from memport.app.arriving_names import safe_snapshot
+from memport.app.backup.timeline import Step, is_gone, memory_in
 from memport.app.continuity import Continuity
+from memport.app.diff import forgotten
 from memport.app.erased import Erased
 from memport.app.memory import Memory, SourceMemory
 from memport.app.options import Options
 from memport.app.plan import Plan
 from memport.app.read_snapshot import read_stores
-from memport.app.restore import destination_of, plan_restore
+from memport.app.restore.run import destination_of, plan_restore
 from memport.app.select import Filter
 from memport.app.send import Sender
-from memport.app.timeline import Step, is_gone, memory_in
 from memport.contract import Destination, Format
 from memport.contract.workspace import Changes
 from memport.disk.snapshots import Snapshot, SnapshotStore

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from memport.app import convert, keep_out
 from memport.app.arriving_names import safe_snapshot
-from memport.app.clear_snapshot import clear_snapshot
 from memport.app.continuity import Continuity
 from memport.app.erased import Erased
-from memport.app.links import refuse_foreign_links
+from memport.app.foreign_links import refuse_foreign_links
+from memport.app.forget.clear_snapshot import clear_snapshot
 from memport.app.memory import SourceMemory, gather
 from memport.app.missing import refuse_missing
 from memport.app.plan import Plan, in_order
-from memport.app.put_back import StoreRestore
 from memport.app.read_snapshot import as_copies, read_stores
+from memport.app.restore.put_back import StoreRestore
 from memport.app.route import real_mapping
 from memport.causes import Cause
 from memport.contract import Destination, Format, Output

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memport import limits
 from memport.app import privacy
-from memport.app.find import note_folders
+from memport.app.forget.find import note_folders
 from memport.app.memory import SourceMemory
 from memport.contract import Destination, Edit, Source, Stage, Target, Workspace
 from memport.errors import TargetError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from memport.app.find import Searched, hits_in
+from memport.app.forget.find import Searched, hits_in
 from memport.contract import Workspace
 from memport.contract.workspace import Changes
 from memport.machine import Machine

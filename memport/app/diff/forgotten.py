@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from memport.app import presence
-from memport.app.presence import Project
+from memport.app.diff import presence
+from memport.app.diff.presence import Project
 from memport.model import Entry
 from memport.text.statements.losses import losses
 from memport.text.statements.sentences import Span, is_prose, sentences

@@ -15,7 +15,7 @@ from memport.app import prepare
 from memport.app.continuity import Continuity
 from memport.app.memory import SourceMemory, gather
 from memport.app.read_snapshot import as_copies
-from memport.app.restore_guards import MARK, allowed_files, file_of, keep_private_files_from_git
+from memport.app.restore.guards import MARK, allowed_files, file_of, keep_private_files_from_git
 from memport.causes import Cause
 from memport.contract import Destination, Stage, Workspace
 from memport.contract.format import read_checked

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from memport import limits
 from memport.app import stores
-from memport.app.export_date import exported_on
+from memport.app.backup.export_date import exported_on
 from memport.app.memory import SourceMemory
 from memport.disk import files
 from memport.disk.snapshots import SnapshotFile, SnapshotStore

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from memport.app import out_of_reach, saved_copies
 from memport.app.continuity import Continuity
-from memport.app.erase import StoreErasure, erase
 from memport.app.erased import Erased
-from memport.app.find import Hit, Searched, phrase_of, search
-from memport.app.links import refuse_foreign_links
+from memport.app.foreign_links import refuse_foreign_links
+from memport.app.forget import out_of_reach, saved_copies
+from memport.app.forget.erase import StoreErasure, erase
+from memport.app.forget.find import Hit, Searched, phrase_of, search
 from memport.app.machines import forgetting
 from memport.app.plan import Plan, in_order
 from memport.app.read_source import read_source

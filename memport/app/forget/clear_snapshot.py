@@ -6,8 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from memport import limits
-from memport.app.erase import StoreErasure, erase
-from memport.app.find import is_in_file
+from memport.app.forget.erase import StoreErasure, erase
+from memport.app.forget.find import is_in_file
 from memport.app.memory import SourceMemory
 from memport.app.read_snapshot import read_saved
 from memport.contract import Destination, Reader, Source, Workspace

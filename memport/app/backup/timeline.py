@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memport import progress
-from memport.app import forgotten
-from memport.app.backup import fingerprint_of, identity_of
-from memport.app.diff import Difference, diff
-from memport.app.forgotten import Loss
+from memport.app.backup.run import fingerprint_of, identity_of
+from memport.app.diff import forgotten
+from memport.app.diff.difference import Difference, diff
+from memport.app.diff.forgotten import Loss
 from memport.app.memory import Memory, gather
 from memport.app.read import read
 from memport.app.read_snapshot import read_snapshot

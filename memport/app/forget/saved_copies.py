@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from memport import limits
-from memport.app.clear_snapshot import Cleared, clear_snapshot
-from memport.app.find import is_in_file
+from memport.app.forget.clear_snapshot import Cleared, clear_snapshot
+from memport.app.forget.find import is_in_file
 from memport.app.read_snapshot import read_stores
 from memport.causes import Cause
 from memport.contract import Stage, Workspace

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from memport import limits
-from memport.app.backup import Backup, save
-from memport.app.export_date import exported_on
+from memport.app.backup.export_date import exported_on
+from memport.app.backup.run import Backup, save
 from memport.app.memory import SourceMemory
 from memport.app.plan import Plan, in_order
 from memport.app.read import read

@@ -1,0 +1,1 @@
+"""This package makes snapshots, and lines them up in time. Start at `run.py`."""

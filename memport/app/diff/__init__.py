@@ -1,0 +1,1 @@
+"""This package tells what two memories do not share. Start at `difference.py`."""
