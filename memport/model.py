@@ -43,6 +43,7 @@ class Lineage(NamedTuple):
     id: str
     home: str  # The id of the store that it began in.
     hops: tuple[Hop, ...]  # The stores that it has passed, the latest last.
+    earlier: tuple[str, ...] = ()  # The versions that it has replaced where it was read.
 
 
 @dataclass(frozen=True, eq=False)

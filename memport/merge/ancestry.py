@@ -181,7 +181,8 @@ class Ancestry:
         if self.is_untouched_from(giver, present):
             return True
         hops = offer.lineage.hops if offer.lineage else ()
-        is_descendant = any(had == version for _, had in hops) and not self.has_been_here(offer)
+        before = [*offer.earlier, *(had for _, had in hops)]
+        is_descendant = version in before and not self.has_been_here(offer)
         is_stale = present.carried_version and (
             self._is_disowned(present.lineage, version) or _is_later(offer.entry, present.entry)
         )
@@ -191,7 +192,7 @@ class Ancestry:
         """Whether the two are versions of one entry, or at least began in the same store."""
         if present.lineage and present.lineage.id == offer.lineage_id:
             return True
-        is_descendant = self.version_left_here(offer) == self.version_of(present)
+        is_descendant = self.version_of(present) in (self.version_left_here(offer), *offer.earlier)
         return is_descendant or self._home_of_offer(giver, offer) == self._home_of(present)
 
     def families(

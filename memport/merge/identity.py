@@ -107,7 +107,7 @@ class Identities:
             return self._outside("-".join(store.split("-")[:2]), checkout) if is_local else store
 
         hops = tuple((carried(store), version) for store, version in lineage.hops)
-        return Lineage(lineage.id, carried(lineage.home), hops)
+        return lineage._replace(home=carried(lineage.home), hops=hops)
 
     def _outside(self, tracked: str, checkout: Path | None) -> str:
         return self.signer.keyed(f"{tracked}\n{checkout}")

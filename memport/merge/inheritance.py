@@ -4,31 +4,81 @@ That one has the old text of all that has been corrected or forgotten since. So 
 version that each earlier store had, and outlives its entry for that alone.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from memport.merge.identity import LEFT_BEHIND
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger.record import NOTHING, Record, State
-from memport.merge.offer import OfferingSource
+from memport.merge.link import Present
+from memport.merge.offer import Offer, OfferingSource
 from memport.merge.steps import Step
 from memport.model import Hop, digest
 
 _STORES_KEPT = 4  # A record remembers so many earlier stores.
 
 
-def apart_if_left_behind(giver: OfferingSource, records: Sequence[Record]) -> OfferingSource:
+def _taken_over(giver: OfferingSource, records: Sequence[Record]) -> list[tuple[Record, str]]:
+    """Return the records that a later store has inherited from a source, with what that had."""
+    return [
+        (record, version)
+        for record in records
+        for store, version in record.inherited
+        if store == giver.ids.own and record.source_id not in giver.ids.every
+    ]
+
+
+def shares_left_behind(giver: OfferingSource, records: Sequence[Record]) -> list[Record]:
+    """Return a base for each entry that a source still has in common with a later store.
+
+    That store took the source's records, so the first run since would not know an edit without.
+    """
+    own = giver.ids.own + LEFT_BEHIND
+    taken = _taken_over(giver, records)
+    if not taken or any(record.source_id == own for record in records):
+        return []
+    shared = {"state": State.SHARED, "inherited": (), "sketch": "", "hidden_fields": {}}
+    return [
+        record.but(source_id=own, source=record.source._replace(secret=""), **shared)
+        for record, version in taken
+        if record.state is State.COPY and version == record.source.text
+    ]
+
+
+def apart_if_left_behind(
+    giver: OfferingSource, records: Sequence[Record], presents: Sequence[Present]
+) -> OfferingSource:
     """Give a source another id if a later store has taken over its copies.
 
     Under its own id, that store would take its new copies over too, and prune them.
     """
     ids = giver.ids
-    later = (record for record in records if record.inherited and record.source_id not in ids.every)
-    if not any(store == ids.own for record in later for store, _ in record.inherited):
+    heirs = {record.source_id for record, _ in _taken_over(giver, records)}
+    if not heirs:
         return giver
     own = ids.own + LEFT_BEHIND
-    offers = [replace(offer, source_id=own) for offer in giver.offers]
+    offers = [replace(offer, source_id=own) for offer in _in_later_project(giver, heirs, presents)]
     return replace(giver, ids=ids._replace(own=own, tracked=own), offers=offers)
+
+
+def _in_later_project(
+    giver: OfferingSource, heirs: Collection[str], presents: Sequence[Present]
+) -> Iterator[Offer]:
+    """Yield the offers of a store of one project, under the path that the project has now."""
+    later = {
+        record.source.project: present.entry.project
+        for present in presents
+        for record in present.records
+        if record.source_id in heirs and record.source.project and present.entry.project
+    }
+    for offer in giver.offers:
+        if len(later) == 1 and offer.entry.project and not giver.info.has_many_projects:
+            [(key, project)] = later.items()
+            candidate = offer.candidate.with_entry(offer.entry.but(project=project))
+            signature = offer.signature._replace(project=key)
+            yield replace(offer, candidate=candidate, signature=signature)
+        else:
+            yield offer
 
 
 class Inheritance:

@@ -34,8 +34,9 @@ class LastSeen:
 
     def of(self, store_id: str) -> Seen | None:
         """Return what a store held, or what the one that continues it held."""
-        current = self.current_id(store_id.removesuffix(LEFT_BEHIND))
-        every_id = self._identities.with_continued(current)
+        if store_id.endswith(LEFT_BEHIND):  # No store continues what it has learned since.
+            return self._of(store_id.removesuffix(LEFT_BEHIND))
+        every_id = self._identities.with_continued(self.current_id(store_id))
         return next(filter(None, map(self._of, every_id)), None)
 
     def is_gone(self, store_id: str) -> bool:

@@ -35,6 +35,11 @@ class Offer:
         return self.signature.text
 
     @property
+    def earlier(self) -> Sequence[str]:
+        """The versions that it has replaced in its source, whichever store gave those."""
+        return self.lineage.earlier if self.lineage else ()
+
+    @property
     def lineage_id(self) -> str:
         """A new lineage gets the same id in every target, so that its copies know each other."""
         if self.lineage:

@@ -11,6 +11,7 @@ from dataclasses import replace
 from memport.merge.ancestry import Ancestry
 from memport.merge.case import Basis, Case
 from memport.merge.decide import Since
+from memport.merge.identity import LEFT_BEHIND
 from memport.merge.ledger.record import Record, State
 from memport.merge.link import Present
 from memport.merge.match import Matching
@@ -96,10 +97,12 @@ class Relating:
     ) -> Matching[Record, Offer]:
         """Pair a source's records with its offers: by text, lineage, name, and then likeness."""
         projects = {offer.signature.project for offer in giver.offers}
+        is_left_behind = giver.ids.own.endswith(LEFT_BEHIND) and not giver.info.has_many_projects
 
         def signature_of(record: Record) -> Signature:
             # A store that has moved has a new project path, so its records get that one too.
-            if record.source_id in giver.ids.continued and len(projects) == 1:
+            has_moved = is_left_behind or record.source_id in giver.ids.continued
+            if has_moved and len(projects) == 1:
                 return record.source._replace(project=next(iter(projects)))
             return record.source
 
@@ -139,6 +142,9 @@ class Relating:
             return replace(
                 case, source=source, copy=Since.GONE, is_declined=record.state is State.DECLINED
             )
+        if record.source_id in giver.ids.continued and offer.version in record.earlier:
+            # The store was restored from a snapshot that is older than the correction.
+            return replace(case, copy=Since.EDITED, basis=Basis.OUTDATED)
         if present.is_untouched_for(record):
             is_edited = has_new_text or self._has_new_details(offer, record, present)
             return replace(case, source=Since.EDITED) if is_edited and giver.is_known else case

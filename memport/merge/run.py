@@ -12,7 +12,7 @@ from memport.contract.workspace import reset, will_exist
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Candidate, Merged, Offered, Policy
 from memport.merge.identity import Identities
-from memport.merge.inheritance import Inheritance, apart_if_left_behind
+from memport.merge.inheritance import Inheritance, apart_if_left_behind, shares_left_behind
 from memport.merge.last_seen import LastSeen
 from memport.merge.ledger import Ledger, migrate, open_ledger
 from memport.merge.ledger.neighbours import with_neighbours
@@ -152,9 +152,10 @@ class TargetMerge:
         # If all of memport's output is gone, the target starts afresh. Only refusals still hold.
         if not (self._exists and self.target.has_any_output()):
             records = [record for record in records if record.state in _REFUSALS]
-        givers = [apart_if_left_behind(giver, records) for giver in givers]
+        records += [one for giver in givers for one in shares_left_behind(giver, records)]
         outside = positions_outside(self.target.located)
         presents = link(records, self._entries, outside, self.signer)
+        givers = [apart_if_left_behind(giver, records, presents) for giver in givers]
         ancestry = Ancestry(
             self._own_ids(presents),
             presents,

@@ -131,6 +131,8 @@ class Unrecorded:
         )
         if any(offer.lineage for offer in matching.new):
             matching.by_key(ancestry.version_of, ancestry.version_left_here)
+        if any(offer.earlier for offer in matching.new):
+            self._match_replaced(matching)
         if any(offer.signature.name for offer in matching.new):
             matching.by_name()
         found = matching.pairs
@@ -143,6 +145,20 @@ class Unrecorded:
             if set(alike.pairs.values()).isdisjoint(found.values()):
                 found = alike.pairs | found
         return found
+
+    def _match_replaced(self, matching: Matching[Present, Offer]) -> None:
+        """Pair each offer with a text that it has replaced in its source."""
+
+        def key_of(present: Present) -> tuple[str, str, str]:
+            signature = self.ancestry.comparable(present)
+            return self.ancestry.version_of(present), signature.project, signature.limits
+
+        def replaced_by(offer: Offer) -> tuple[str, str, str] | None:
+            own = ((one, offer.signature.project, offer.signature.limits) for one in offer.earlier)
+            return next(filter(keys.__contains__, own), None)
+
+        keys = set(map(key_of, matching.old))
+        matching.by_key(key_of, replaced_by)
 
     def _with_relative(self, giver: OfferingSource, offer: Offer, present: Present) -> Case:
         ancestry = self.ancestry

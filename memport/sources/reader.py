@@ -66,8 +66,8 @@ class Reader:
         self._files: dict[str, int] = {}
         self._bytes_read = 0
         self._known_copies: dict[str, dict[str, list[KnownCopy]]] = {}
-        # For the ledger in each folder, the hashes of the files of several copies that are gone.
-        self.gone_groups: dict[str, list[str]] = {}
+        # For the ledger in each folder, the files of several copies, by the hash of their name.
+        self.group_files: dict[str, dict[str, str]] = {}
 
     def finish(self, entries: Iterable[Entry], **details: Any) -> Reading:
         """Return the entries with what was noted. `details` are further fields of the `Reading`."""

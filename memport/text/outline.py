@@ -84,7 +84,7 @@ def _is_content(reader: Reader, name: str, block: Block) -> bool:
 
 def _is_statement(reader: Reader, name: str, heading: Block) -> bool:
     """A heading with nothing under it may be the memory itself."""
-    if not heading.text or kinds.is_label(heading.text):
+    if heading.text in ("", name.rpartition("/")[2]) or kinds.is_label(heading.text):
         return False
     if len(heading.text.split()) >= _WORDS_IN_A_STATEMENT or not heading.text.isascii():
         return True

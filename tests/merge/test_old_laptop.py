@@ -35,7 +35,9 @@ class Laptop:
         return run("convert", "claude-code", *arguments, status=None).outcomes
 
 
-@pytest.fixture(params=[("agents-md", "AGENTS.md"), ("serena", "notes")], ids=str)
+@pytest.fixture(
+    params=[("agents-md", "AGENTS.md"), ("serena", "notes"), ("memport", "all.json")], ids=str
+)
 def dest(request, tmp_path):
     to, name = request.param
     return to, tmp_path / "team" / name
@@ -60,7 +62,8 @@ def said(dest):
 def test_what_the_new_laptop_has_corrected_or_pruned_stays_so(laptops, dest, runs_before):
     old, new = laptops
     for laptop in (new, old)[:runs_before]:
-        assert laptop.convert() == ["present"] * 4
+        is_moved = laptop is new and dest[0] == "memport"  # An archive has the project's path.
+        assert laptop.convert() == ["updated" if is_moved else "present"] * 4
     forget(new.store, "ci")
     edit(new.store / "db.md", "15", "16")
     edit(new.store / "MEMORY.md", "8080", "9090")
@@ -93,6 +96,31 @@ def test_what_is_new_on_the_old_laptop_arrives_and_stays(laptops, dest):
     learn(old.store, "reef", "Reefs are sharp.")
     edit(old.store / "MEMORY.md", "ten minutes", "five minutes")
     for laptop in (old, new, old, new):
+        laptop.convert()
+        assert said(dest) == sorted(texts(old.store))
+
+
+@pytest.mark.parametrize("runs_before", [1, 2], ids=["taken over", "both in use"])
+def test_what_is_new_on_the_old_laptop_reaches_the_new_one(laptops, dest, runs_before):
+    old, new = laptops
+    for laptop in (new, old)[:runs_before]:
+        laptop.convert()
+    learn(old.store, "reef", "Reefs are sharp.")
+    edit(old.store / "db.md", "15", "16")
+    edit(old.store / "MEMORY.md", "ten minutes", "five minutes")
+    old.convert()
+    assert said(dest) == sorted(texts(old.store))
+    new.enter()
+    run("convert", dest[1], "--from", dest[0], "--to", "claude-code", "--yes")
+    new.convert()
+    assert sorted(texts(new.store)) == said(dest) == sorted(texts(old.store))
+
+
+def test_a_snapshot_does_not_take_back_a_later_correction(laptops, dest):
+    old, new = laptops
+    edit(old.store / "db.md", "15", "16")
+    edit(old.store / "MEMORY.md", "8080", "9090")
+    for laptop in (old, new, new, old, new):
         laptop.convert()
         assert said(dest) == sorted(texts(old.store))
 

@@ -171,3 +171,23 @@ def test_a_new_value_after_the_same_label_is_an_edit(project, old, new, outcome)
     there()
     edit(index, old, new)
     assert outcomes(there()) == [outcome]
+
+
+def test_a_correction_reaches_another_store_that_had_the_same_text(home):
+    ann, bob = (make_store(home / name, {}, [OLD, *FILLERS]) for name in ("ann", "bob"))
+    file = home / "team/AGENTS.md"
+    for store in (ann, bob):
+        convert(store, "agents-md", file)
+    for old, new in ((OLD, NEW), (NEW, OTHER)):
+        edit(ann / "MEMORY.md", old, new)
+        convert(ann, "agents-md", file)
+    convert(file, "claude-code", bob)
+    convert(bob, "agents-md", file, prune=True)
+    assert sorted(texts(bob)) == sorted(texts(file)) == sorted([OTHER, *FILLERS])
+
+
+def test_the_title_that_memport_gives_a_file_is_not_reported(home):
+    file = home / "team/AGENTS.md"
+    convert(make_store(home / "ann", {}, FILLERS), "agents-md", file)
+    ran = run("convert", file, "--to", "claude-code", "--yes")
+    assert "skipped" not in ran.out + ran.err

@@ -223,3 +223,53 @@ def test_a_sub_index_is_one_without_its_header(header, name, home):
         "pruned": 1,
     }
     assert sorted(text for text in texts(dest) if "dredged" not in text) == sorted(texts(store))
+
+
+ABOUT_ME = [
+    "Lives in Leeds with two cats.",
+    "Works as an engineer at Acme.",
+    "Drives a Skoda Fabia.",
+]
+
+
+def store_about_me(home):
+    dest = write(home / "out/MEMORY.md", "# Memory\n").parent
+    convert([memport.Entry(fact, "profile") for fact in ABOUT_ME], "claude-code", dest)
+    return dest
+
+
+@pytest.mark.parametrize("new", ["Globex", "a bakery"])
+def test_a_corrected_description_does_not_make_the_old_index_line_a_memory(new, home):
+    dest = store_about_me(home)
+    file = dest / "profile-facts.md"
+    write(file, file.read_text("utf-8").replace("Acme", new))
+    assert texts(dest) == [fact.replace("Acme", new) for fact in ABOUT_ME]
+    convert([memport.Entry("Reefs are sharp.")], "claude-code", dest)
+    assert "Acme" not in all_text(dest)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Fabia\n", "Fabia; never drives at night\n"),
+        ("Covers:", "Never drives at night. Covers:"),
+        ("Fabia\n", "Fabia\n- [Car](profile-facts.md) — never drives at night\n"),
+    ],
+)
+def test_what_an_index_adds_about_a_personal_file_is_kept_and_is_personal(old, new, home):
+    dest = store_about_me(home)
+    edit(dest / "MEMORY.md", old, new)
+    [line] = [entry for entry in memport.read(dest).entries if "at night" in entry.text]
+    assert line.personal
+
+
+def test_a_renamed_file_is_known_though_its_old_name_is_in_use_again(home):
+    dest = home / "out"
+    convert(store := store_with(home, FACTS), "qwen-code", dest)
+    before = (dest / "harbour.md").read_text("utf-8")
+    edit(rename(rewrite(dest, FLAT)), f"- {FACTS[2]}\n", "")
+    moved = "".join(f"- {fact}\n" for fact in FACTS[:2])
+    write(dest / "harbour.md", before.replace(moved, ""))
+    edit(store / "MEMORY.md", "4200", "4400")
+    assert outcomes(convert(store, "qwen-code", dest)) == ["updated", "present", "present"]
+    assert said(dest) == said(store)

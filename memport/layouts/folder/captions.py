@@ -18,6 +18,7 @@ _NO_SUBJECTS = "Short facts"
 _PART = pattern(r"-(\d+)\.md$")
 _LABEL = pattern(r"[-*\d. ]{0,6}(?P<words>[^\W\d][\w /&-]{1,30})\**[:：]\**\s")
 _NAME = pattern(r"(?P<words>`[^`\s]{2,38}`|(?<=[a-z,] )[A-Z][A-Za-z.-]*[A-Za-z](?: [A-Z][a-z]+)*)")
+_BARE_SUBJECT = pattern(r"\S+|[A-Z]\S*(?: [A-Z][a-z]+)+")
 _HEADING = pattern(r"(?m)^#{2,6} +(.+)")
 _WORD = pattern(r"[^\W\d_]{2,20}")
 _FILLER = pattern(
@@ -138,6 +139,18 @@ def of_several(entries: Sequence[Entry], file: str, *, is_document: bool) -> Cap
 def is_of_several(hook: str) -> bool:
     """Whether a hook is one that `of_several` or `of_index` has made."""
     return hook.startswith((_BINDING, _COVERS, _NO_SUBJECTS, _MORE_HOOK))
+
+
+def only_names_subjects(hook: str, text: str) -> bool:
+    """Whether a hook has no words but those that `of_several` takes from a file with this text.
+
+    The file may have been corrected since, so a name or a single word need not be in it.
+    """
+    before, covers, _ = hook.partition(_COVERS)
+    subjects = (one for one in subjects_in(hook).split("; ") if not _BARE_SUBJECT.fullmatch(one))
+    said = " ".join(_words(text))
+    parts = [before.replace(_BINDING, ""), *subjects]
+    return bool(covers) and all(" ".join(_words(part)) in said for part in parts)
 
 
 def subjects_in(text: str) -> str:

@@ -11,12 +11,14 @@ from typing import Any
 
 from memport.layouts.folder import topic_files
 from memport.model import digest
+from memport.patterns import pattern
 from memport.secrets import mask
 from memport.sources import Reader
 from memport.sources.ledgers import KnownCopy, copies_in
 from memport.text.canonical import canonical
 
 _LEVELS_UP = 3  # A run may have named a folder up to so many levels above the store.
+_STARTS_AS_LIST = pattern(r"\s*(?:#.*\n\s*)?[-*+] ")
 
 
 def text_hash(text: str) -> str:
@@ -34,7 +36,8 @@ class KnownGroup:
 
     header: dict[str, Any]
     texts: set[str]  # These are hashes.
-    is_renamed: bool = False  # No file has the name that the ledger knows.
+    is_renamed: bool = False  # The file in question lacks the name that the ledger knows.
+    namesake: str = ""  # This other file has that name.
 
     def is_still(self, texts: Sequence[str], *, has_its_shape: bool) -> bool:
         """Whether a file with these texts is the group, and no new note that has its name."""
@@ -53,12 +56,24 @@ class KnownGroups:
         parts = [f"{part}/" for part in folder.split("/")[:-1]]
         self._folders = ["".join(parts[:depth]) for depth in range(len(parts) + 1)]
 
-    def possible(self, name: str) -> list[KnownGroup]:
-        """Return the group of a file's name, or else those whose files are gone."""
+    def possible(self, name: str, body: str) -> list[KnownGroup]:
+        """Return the group of a file's name, or else those that it may be under a new name."""
         if not self._ledgers:
             return []
         group = next(filter(None, map(self._group_in, self._hashes_of(name))), None)
-        return [group] if group else self._renamed
+        if group:
+            return [group]
+        return [one for one in self._renamed if not one.namesake or _STARTS_AS_LIST.match(body)]
+
+    def has_lost(self, group: KnownGroup, texts: Sequence[str]) -> bool:
+        """Whether the file with a group's old name, if there is one, lacks all these texts.
+
+        Another machine brings that name back if it corrects a fact before it hears of the new one.
+        """
+        if not group.namesake:
+            return True
+        said = " ".join((Reader(self._reader.source).try_text(group.namesake) or "").split())
+        return not any(" ".join(text.split()) in said for text in texts)
 
     def has_copies(self, name: str) -> bool:
         """Whether memport has written entries to a file."""
@@ -75,9 +90,12 @@ class KnownGroups:
 
     @cached_property
     def _renamed(self) -> list[KnownGroup]:
-        gone = [file for folder in self._folders for file in _gone_files(self._reader, folder)]
-        groups = filter(None, map(self._group_in, gone))
-        return [replace(group, is_renamed=True) for group in groups]
+        return [
+            replace(group, is_renamed=True, namesake=name)
+            for folder in self._folders
+            for file, name in _group_files(self._reader, folder).items()
+            if (group := self._group_in(file))
+        ]
 
     @cached_property
     def _ledgers(self) -> list[Mapping[str, Sequence[KnownCopy]]]:
@@ -103,15 +121,17 @@ def _spellings(reader: Reader, folder: str) -> Iterator[str]:
     return ("".join(parts[start:]) for start in range(len(parts), -1, -1))
 
 
-def _gone_files(reader: Reader, folder: str) -> list[str]:
-    """Return the hash of each group's file that a folder's ledger knows, and that is gone."""
-    if folder not in reader.gone_groups:
+def _group_files(reader: Reader, folder: str) -> dict[str, str]:
+    """Return the hash of each group's file that a folder's ledger knows, and its name if any."""
+    if folder not in reader.group_files:
         # Copies without a header stand in a block, whose file lies elsewhere.
         known = reader.known_copies(folder).items()
-        gone = {file for file, copies in known if any(copy.header for copy in copies)}
-        found = Reader(reader.source).walk(folder) if gone else ()
-        names = [parent[len(folder) :] + name for parent, children in found for name in children]
+        files = sorted(file for file, copies in known if any(copy.header for copy in copies))
+        found = Reader(reader.source).walk(folder) if files else ()
+        names = [parent + name for parent, children in found for name in children]
+        by_hash: dict[str, str] = {}
         for start in _spellings(reader, folder):
-            gone.difference_update(_name_hash(start + name) for name in names if gone)
-        reader.gone_groups[folder] = sorted(gone)
-    return reader.gone_groups[folder]
+            if not by_hash.keys() >= set(files):
+                by_hash |= {_name_hash(start + name[len(folder) :]): name for name in names}
+        reader.group_files[folder] = {file: by_hash.get(file, "") for file in files}
+    return reader.group_files[folder]

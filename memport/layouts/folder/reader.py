@@ -91,6 +91,7 @@ class TopicFolder:
         self.dangling: set[tuple[str, str]] = set()  # Lines with a broken link, by index.
         self.unlisted: list[str] = []
         self._read: set[str] = set()
+        self._personal: set[str] = set()  # The listed files that have a personal entry.
         self._known_groups = KnownGroups(reader, folder)
 
     def read_all(self, index: str = INDEX) -> list[Located]:
@@ -145,7 +146,7 @@ class TopicFolder:
         role = fields.get("memport")
         if role is None and not self.style.is_index(name) and self._was_sub_index(name, document):
             self._read_index(name, document, is_own=True)
-            return _adds_nothing(link, fields, has_lost_header=True)
+            return _adds_nothing(link, fields, text, has_lost_header=True)
         if role == topic_files.GROUP:
             self._read_group(name, document, fields)
         elif role == topic_files.DOCUMENT:
@@ -161,11 +162,13 @@ class TopicFolder:
             return True
         if lost:
             self.groups[name].lost_header = lost
-        return _adds_nothing(link, fields, has_lost_header=bool(lost))
+        return _adds_nothing(link, fields, text, has_lost_header=bool(lost))
 
     def _lost_header(self, name: str, text: str, document: Document) -> dict[str, Any]:
         """Return what a header said before it was replaced, if the file is a group of copies."""
-        possible = [] if self.style.is_index(name) else self._known_groups.possible(name)
+        possible = (
+            [] if self.style.is_index(name) else self._known_groups.possible(name, document.body)
+        )
         every = blocks(document.body, document.body_line) if possible else []
         for known in possible if every else ():
             if known.header["memport"] == topic_files.DOCUMENT:
@@ -175,7 +178,8 @@ class TopicFolder:
                 said = [block for block in every if block.kind != "heading"]
                 texts = [bullets.unqualify(block.text).text for block in said]
                 has_its_shape = all(block.kind == "item" for block in said)
-            if known.is_still(texts, has_its_shape=has_its_shape):
+            is_still = known.is_still(texts, has_its_shape=has_its_shape)
+            if is_still and self._known_groups.has_lost(known, texts):
                 # A note of memport's own may list the same facts.
                 is_a_copy = known.is_renamed and self._known_groups.has_copies(name)
                 return {} if is_a_copy else topic_files.shared_fields(known.header)
@@ -269,7 +273,10 @@ class TopicFolder:
             if not (self.follow(name, block, resolve, topic) or self._skips(name, block)):
                 origin = Origin(self.format, name, block.start + 1)
                 kind = kinds.decide(block.text, topic, "project")
-                entry = Entry(block.text, kind, topic=topic, origin=origin)
+                # What a line says about a personal file is personal too.
+                linked = links.pointers(block.text, resolve)
+                personal = any(link.file in self._personal for link in linked)
+                entry = Entry(block.text, kind, topic=topic, personal=personal, origin=origin)
                 if self._is_leftover(name, block):
                     entry = entry.as_leftover(of="copy" if is_own or is_imported else "note")
                 self.located.append(Located(entry, name, block.start, block.end))
@@ -305,8 +312,11 @@ class TopicFolder:
                 is_only_pointer = False
                 continue
             self.pointers[link.file] = Pointer(index, block, len(found) == 1)
+            first = len(self.located)
             if not self.read_file(link.file, link, topic):
                 is_only_pointer = self.pointers[link.file].alone = False
+            if any(one.entry.personal for one in self.located[first:]):
+                self._personal.add(link.file)
         words = (found[0].hook or "") if found else block.text
         if ".md" in words:
             self._note_mentions(Pointer(index, block, False), words, resolve)
@@ -339,12 +349,12 @@ class TopicFolder:
 
     def with_stale_captions(self) -> list[Group]:
         """Return the groups whose pointer names what someone has since taken out of the file."""
-        return [
-            group
-            for group in self.groups.values()
-            if group.entries
-            and captions.is_stale(str(group.description), [one.entry for one in group.entries])
-        ]
+        return [group for group in self.groups.values() if group.entries and self._is_stale(group)]
+
+    def _is_stale(self, group: Group) -> bool:
+        pointer, entries = self.pointers.get(group.file), [one.entry for one in group.entries]
+        hooks = [str(group.description), pointer.block.text if pointer and pointer.alone else ""]
+        return any(captions.is_stale(hook, entries) for hook in hooks)
 
     def loaded_by(self, index: str, lines: int) -> set[str]:
         """Return the files that the first lines of an index lead to, also through sub-indexes."""
@@ -361,7 +371,7 @@ class TopicFolder:
 
 
 def _adds_nothing(
-    link: links.Link | None, fields: dict[str, Any], *, has_lost_header: bool
+    link: links.Link | None, fields: dict[str, Any], text: str, *, has_lost_header: bool
 ) -> bool:
     """Whether the line that leads to a group or a sub-index says only what is in that file."""
     if link is None or link.hook is None:
@@ -369,7 +379,8 @@ def _adds_nothing(
     if has_lost_header and captions.is_of_several(link.hook):
         return True
     # Only words are compared, since a formatter may have wrapped or escaped the line.
-    return _WORD.findall(link.hook) == _WORD.findall(str(fields.get("description")))
+    is_description = _WORD.findall(link.hook) == _WORD.findall(str(fields.get("description")))
+    return is_description or captions.only_names_subjects(link.hook, text)
 
 
 def _has_title(every: list[Block]) -> bool:

@@ -63,14 +63,14 @@ class Record:
     def lineage(self) -> Lineage:
         """The lineage of the copy, whose last hop is the source."""
         hops = (*self.hops, (self.source_id, self.source.text))
-        return Lineage(self.lineage_id, self.home or self.source_id, hops)
+        return Lineage(self.lineage_id, self.home or self.source_id, hops, self.earlier)
 
     def lineage_of(self, text: str) -> Lineage:
         """Return the lineage of a copy that has this text now, which may be an earlier version."""
         if text not in self.earlier:
             return self.lineage
         stores = (store for store, _ in self.lineage.hops)
-        return self.lineage._replace(hops=tuple((store, text) for store in stores))
+        return self.lineage._replace(hops=tuple((store, text) for store in stores), earlier=())
 
     @property
     def is_rival(self) -> bool:
