@@ -203,7 +203,7 @@ def _stale_notices(steps: Collection[Step]) -> Iterator[Notice]:
         yield Notice(
             Code.STALE,
             Cause.PLAIN.worded(
-                f"the source no longer has {entries} that it gave; {advice}",
+                f"the source no longer has {entries} that the target still has; {advice}",
                 f"what was moved here earlier and is gone from its source stays: {entries}",
             ),
         )

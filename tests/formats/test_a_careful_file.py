@@ -283,6 +283,13 @@ def test_a_document_is_updated_in_place_where_there_is_no_room_to_lay_it_out_afr
     assert headings("AGENTS.md") == PARTS[:3]
 
 
+@pytest.mark.parametrize("name", ["Marta Kovač", "Živa", "Nguyễn", "São Paulo", "Ian McEwan"])
+def test_a_pointer_has_a_name_whole(project, name):
+    convert([Entry(f"Often writes about {name} in the evenings.")], "claude-code")
+    [(_, hook)] = pointers(store_of(project) / "MEMORY.md")
+    assert hook == f"Covers: {name}"
+
+
 def test_a_pointer_names_words_and_headings_in_tags_rather_than_code(project):
     tagged = '<important if="committing">\n## Commits\n\nSign every commit.\n</important>\n'
     write("AGENTS.md", f"# Team rules\n\n```\nsrc/\n```\n\nKeep this layout.\n\n{tagged}")

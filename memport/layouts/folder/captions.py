@@ -17,7 +17,12 @@ _COVERS = "Covers: "
 _NO_SUBJECTS = "Short facts"
 _PART = pattern(r"-(\d+)\.md$")
 _LABEL = pattern(r"[-*\d. ]{0,6}(?P<words>[^\W\d][\w /&-]{1,30})\**[:：]\**\s")
-_NAME = pattern(r"(?P<words>`[^`\s]{2,38}`|(?<=[a-z,] )[A-Z][A-Za-z.-]*[A-Za-z](?: [A-Z][a-z]+)*)")
+_LATIN = r"A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ\u0300-\u036f"
+_CAPITALS = "".join(filter(str.isupper, map(chr, range(ord("ɏ")))))
+_NAME = pattern(
+    r"(?P<words>`[^`\s]{2,38}`"
+    rf"|(?<=[a-z,] )[{_CAPITALS}][{_LATIN}.-]*[{_LATIN}](?: [{_CAPITALS}][{_LATIN}]+)*)"
+)
 _BARE_SUBJECT = pattern(r"\S+|[A-Z]\S*(?: [A-Z][a-z]+)+")
 _HEADING = pattern(r"(?m)^#{2,6} +(.+)")
 _WORD = pattern(r"[^\W\d_]{2,20}")
