@@ -165,3 +165,32 @@ def test_a_reformatted_copy_brings_nothing_back(formatted):
     before = texts(formatted)
     convert("agents-md", "claude-code", formatted)
     assert texts(formatted) == before
+
+
+def test_the_original_shows_that_a_copy_on_its_way_back_was_only_reformatted(formatted):
+    edit(formatted / "ports.md", "5432", "6543")
+    before = tree(formatted)
+    assert convert("agents-md", "claude-code", formatted).counts == {"present": 3, "held": 1}
+    assert tree(formatted) == before
+
+
+def test_a_reformatted_copy_that_was_edited_too_comes_back_as_a_conflict(formatted):
+    edit("AGENTS.md", "8080", "9090")
+    edit(formatted / "ports.md", "5432", "6543")
+    assert convert("agents-md", "claude-code", formatted).counts == {"present": 3, "conflict": 1}
+
+
+def test_an_old_copy_in_a_third_store_does_not_keep_a_deleted_entry(formatted, home):
+    third = home / "third"
+    convert(formatted, "serena", third)
+    convert("agents-md", "serena", third)
+    forget(formatted, "deploy")
+    assert convert(formatted, "serena", third, prune=True).counts["pruned"] == 1
+    assert "make ship" not in all_text(third)
+
+
+def test_a_store_of_copies_does_not_take_over_the_old_copies_of_their_source(formatted, project):
+    clone = shutil.copytree(project, project.parent / "clone")
+    convert(clone / "AGENTS.md", "agents-md")
+    forget(formatted, "deploy")
+    assert convert(formatted, "agents-md", prune=True).counts == {"present": 3, "pruned": 1}

@@ -40,6 +40,12 @@ class Offer:
         return self.lineage.earlier if self.lineage else ()
 
     @property
+    def is_contested(self) -> bool:
+        """Whether it is the newcomer in a conflict that is still open in its source."""
+        provenance = self.candidate.original.provenance
+        return provenance is not None and provenance.is_contested
+
+    @property
     def lineage_id(self) -> str:
         """A new lineage gets the same id in every target, so that its copies know each other."""
         if self.lineage:

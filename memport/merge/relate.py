@@ -106,16 +106,24 @@ class Relating:
                 return record.source._replace(project=next(iter(projects)))
             return record.source
 
-        matching = Matching(records, giver.offers, signature_of, lambda offer: offer.signature)
+        def by_lineage() -> None:
+            matching.by_key(
+                lambda record: record.lineage_id,
+                lambda offer: (offer.lineage or offer.entry.uuid) and offer.lineage_id,
+            )
+
+        settled = [offer for offer in giver.offers if not offer.is_contested]
+        matching = Matching(records, settled, signature_of, lambda offer: offer.signature)
         matching.by_text().keep_old(giver.may_have_changed)
-        matching.by_key(
-            lambda record: record.lineage_id,
-            lambda offer: (offer.lineage or offer.entry.uuid) and offer.lineage_id,
-        )
+        by_lineage()
         matching.by_name()
         if giver.info.is_store:  # In a paste, a like text may as well be another entry.
             matching.by_likeness(self._base_sketch, self._offer_sketch)
-        return matching
+        # A conflict's newcomer goes last, since it may have the text that its rival once had.
+        matching.new += [offer for offer in giver.offers if offer.is_contested]
+        matching.by_text()
+        by_lineage()
+        return matching.by_name()
 
     def _base_sketch(self, record: Record) -> str:
         copy = self.copy_of.get(record)

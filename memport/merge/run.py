@@ -148,6 +148,7 @@ class TargetMerge:
             by_project=by_project,
         )
         host_name = self.destination.machine.host_name
+        givers = [migrate.with_old_lineage(one, host_name, self._entries) for one in givers]
         records = migrate.claimed(self.ledger.records, givers, host_name, by_project=by_project)
         # If all of memport's output is gone, the target starts afresh. Only refusals still hold.
         if not (self._exists and self.target.has_any_output()):

@@ -18,7 +18,9 @@ from memport.secrets import MASK
 
 DECLINED = Cause.TURNED_DOWN.worded("turned down in --review; --readd brings it back")
 _LEFT_OUT = {
-    Basis.RECORD: Cause.DELETED_THERE.worded("removed in the target; --readd brings it back"),
+    Basis.RECORD: Cause.DELETED_THERE.worded(
+        "removed or rewritten in the target; --readd brings it back"
+    ),
     Basis.CORRECTED: Cause.OUTDATED.worded(
         "another source has corrected it; --readd sets it beside that as a conflict"
     ),

@@ -72,6 +72,14 @@ def test_a_conflict_stands_in_one_store_and_is_settled_once(file, first, second)
     run("check")
 
 
+def test_an_old_version_in_a_conflict_does_not_keep_its_copy_from_being_corrected(file):
+    convert("claude-code", "serena", "../notes")
+    edit(file, OLD, NEW)
+    assert outcomes(back(readd=True)) == ["conflict"]
+    convert("claude-code", "serena", "../notes")
+    assert texts("../notes") == [NEW]
+
+
 def test_the_report_names_a_conflict(file):
     edit(file, OLD, NEW)
     edit("AGENTS.md", OLD, OTHER)

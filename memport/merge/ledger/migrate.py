@@ -7,6 +7,7 @@ is next converted. The hashes in this module are version 1's, and must never cha
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
@@ -114,7 +115,15 @@ def _ids_before_formatting(
     numbers = [
         m for m, one in entries.items() if posixpath.basename(one.origin.file or "") in files
     ]
-    texts, later = [entries[m].text for m in numbers], [one.masked().text for one in offered]
+    found = _old_ids_among(ids, [entries[m].text for m in numbers], offered)
+    return {numbers[n]: old_id for n, old_id in found.items()}
+
+
+def _old_ids_among(
+    ids: Collection[str], texts: Sequence[str], originals: Sequence[Entry]
+) -> dict[int, str]:
+    """Return the id that each text had in an earlier spelling. The `originals` suggest some."""
+    later = [one.masked().text for one in originals]
     versions = defaultdict(list)
     for _, n, m in similar.pairs(texts, later, _ALIKE):
         versions[n].append(later[m])
@@ -122,7 +131,7 @@ def _ids_before_formatting(
     for n, text in enumerate(texts):
         guesses = (digest(normalise(one)) for one in spellings(text, versions[n]))
         if old_id := next(filter(ids.__contains__, guesses), None):
-            found[numbers[n]] = old_id
+            found[n] = old_id
     return found
 
 
@@ -162,6 +171,37 @@ def old_id(host_name: str, format: str, path: str) -> str:
     return _OLD + digest(f"{host_name}\n{format}\n{path}")[:12]
 
 
+def with_old_lineage(
+    giver: OfferingSource, host_name: str, target_entries: Sequence[Entry]
+) -> OfferingSource:
+    """Return a source that knows its old ids, and which of its old copies were only reformatted.
+
+    Reading it could not tell that of each copy. The target may have the original, which helps.
+    """
+    unsure = [
+        (offer, offer.lineage)
+        for offer in giver.offers
+        if offer.lineage and offer.lineage.hops[-1][0].startswith(_OLD)
+        if offer.lineage.hops[-1][1] != offer.version
+    ]
+    ids, texts = {one.hops[-1][1] for _, one in unsure}, [one.entry.text for one, _ in unsure]
+    untouched = {}
+    for n in _old_ids_among(ids, texts, target_entries) if unsure else ():
+        offer, lineage = unsure[n]
+        hops = ((lineage.hops[-1][0], offer.version),)
+        untouched[offer] = replace(offer, lineage=lineage._replace(hops=hops))
+    return replace(
+        giver,
+        ids=giver.ids._replace(every=giver.ids.every | _old_ids_of(giver, host_name)),
+        offers=[untouched.get(offer, offer) for offer in giver.offers],
+    )
+
+
+def _old_ids_of(giver: OfferingSource, host_name: str) -> set[str]:
+    info = giver.info
+    return {old_id(host_name, info.format, path) for path in (info.place, info.named_as)}
+
+
 def claimed(
     records: Sequence[Record], givers: Sequence[OfferingSource], host_name: str, *, by_project: bool
 ) -> list[Record]:
@@ -177,9 +217,11 @@ def claimed(
 def _claimed_by(
     giver: OfferingSource, old: Sequence[Record], host_name: str, by_project: bool
 ) -> dict[Record, Record]:
-    info = giver.info
-    places = {old_id(host_name, info.format, path) for path in (info.place, info.named_as)}
-    old = sorted(old, key=lambda record: record.source_id not in places)
+    places = _old_ids_of(giver, host_name)
+    # A store that this one has copied from has the same texts, and is still another source.
+    upstream = {store for one in giver.offers if one.lineage for store, _ in one.lineage.hops}
+    old = [one for one in old if one.source_id in places or one.source_id not in upstream]
+    old.sort(key=lambda record: record.source_id not in places)
     matching = Matching(
         old, giver.offers, lambda record: record.source, lambda offer: offer.signature
     )
