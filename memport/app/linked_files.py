@@ -10,7 +10,7 @@ from pathlib import Path
 from memport.app.memory import Memory, SourceMemory
 from memport.app.route import Route
 from memport.contract import Format, LinkRoot
-from memport.layouts.folder.reader import INDEX
+from memport.layouts.folder import INDEX
 from memport.machine import Machine
 from memport.merge.candidate import Candidate, Result
 from memport.model import Entry

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, cast
 
 from memport.contract import Format, Shape, Source
 from memport.errors import UsageError
+from memport.layouts.folder import INDEX
 from memport.phrases import did_you_mean
 
 ENTRY_POINT_GROUP = "memport.formats"
@@ -148,7 +149,7 @@ def _shape_of(source: Source) -> Shape:
     if source.named_file is None:
         children = source.children()
         is_repository = ".git" in children or ".git/" in children
-        is_indexed = "MEMORY.md" in children and not is_repository
+        is_indexed = INDEX in children and not is_repository
         return Shape.INDEXED_FOLDER if is_indexed else Shape.FOLDER
     name, head = source.named_file.lower(), source.head().lstrip()
     if head.startswith("SQLite format") or name.endswith(".db"):

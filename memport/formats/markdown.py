@@ -10,7 +10,7 @@ from typing import Any
 
 from memport.contract import Locator, Machine, Reader, SkipReason, Source, Store, TargetError
 from memport.layouts.block import markers
-from memport.layouts.folder import topic_files
+from memport.layouts.folder import INDEX, topic_files
 from memport.layouts.folder.flat_style import FlatStyle
 from memport.layouts.folder.store import NotesFormat, is_markdown
 from memport.machine import basic_memory
@@ -152,7 +152,7 @@ class Markdown(NotesFormat):
         headers = [_header(source, name) for name in notes[:_FILES_TRIED]]
         topics = sum({"name", "description"} <= keys for keys in headers)
         is_claudes = source.folder_name == "memory" or 2 * topics >= len(headers)
-        if "MEMORY.md" in children and is_claudes:
+        if INDEX in children and is_claudes:
             return False  # People open Claude Code's folder in Obsidian too.
         if ".obsidian/" in children or source.folder_name == "memory-bank":
             return True

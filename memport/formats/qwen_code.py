@@ -8,11 +8,10 @@ from urllib.parse import quote
 
 from memport.contract import Code, Entry, Locator, Machine, Notice, Source, Store, TargetError
 from memport.layouts.budget import utf16_size
-from memport.layouts.folder import topic_files
+from memport.layouts.folder import INDEX, topic_files
 from memport.layouts.folder.captions import Caption
 from memport.layouts.folder.generated_index import IndexedFolder, Limits
 from memport.layouts.folder.indexed_store import IndexedFormat, IndexedStyle
-from memport.layouts.folder.reader import INDEX
 from memport.layouts.folder.style import FACTS_A_FILE
 from memport.machine import claude, qwen
 from memport.patterns import pattern

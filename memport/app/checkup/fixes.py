@@ -9,9 +9,8 @@ from memport.app.entries.overview import GoneError, OpenStore, StoredEntry
 from memport.app.entries.rewrite import NoWayError, meaning, reopened, rewrite
 from memport.contract import Destination, Workspace
 from memport.contract.workspace import Changes
-from memport.layouts.folder import overflow
+from memport.layouts.folder import INDEX, overflow
 from memport.layouts.folder.pieces import CONFLICT_MARK
-from memport.layouts.folder.reader import INDEX
 from memport.machine import Machine
 from memport.notices import Code, Notice
 from memport.secrets import mask

@@ -2,6 +2,7 @@
 
 import re
 
+from memport.layouts.folder import INDEX
 from memport.patterns import pattern
 from memport.sources import Source
 from memport.text import frontmatter
@@ -47,7 +48,7 @@ def is_memory_file(text: str) -> bool:
 def detect(source: Source) -> bool:
     if is_account_export(source) or _is_memory_folder(source):
         return True
-    head = "" if source.json_head() or source.named_file == "MEMORY.md" else source.head()
+    head = "" if source.json_head() or source.named_file == INDEX else source.head()
     if frontmatter.split(head).fields:
         return is_memory_file(head) or len(_LEGACY.findall(head)) > 1
     is_dump = ".md" in head and PATH_HEADING.search(head)

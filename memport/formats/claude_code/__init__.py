@@ -18,7 +18,7 @@ from memport.contract import (
 from memport.formats.claude_code import findings, reader
 from memport.formats.claude_code.index import load_of
 from memport.formats.claude_code.locator import AutoMemoryLocator
-from memport.layouts.folder.reader import INDEX
+from memport.layouts.folder import INDEX
 from memport.sources import open_folder
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from pathlib import Path
 from memport.contract import Code, Machine, Notice, Reading, Source
 from memport.formats.claude_code import reader
 from memport.formats.claude_code.index import MOST_LINES, MOST_UNITS, load_of
-from memport.layouts.folder.reader import INDEX
+from memport.layouts.folder import INDEX
 from memport.machine import claude
 from memport.phrases import excerpt
 from memport.sources import open_folder

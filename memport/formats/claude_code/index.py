@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memport.layouts.budget import utf16_size
-from memport.layouts.folder.reader import INDEX
+from memport.layouts.folder import INDEX
 from memport.sources import Source
 from memport.text import frontmatter, markdown
 

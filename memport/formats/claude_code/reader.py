@@ -2,8 +2,8 @@
 
 from memport.contract import LedgerPlace
 from memport.contract.target import entries_of
-from memport.layouts.folder import topic_files
-from memport.layouts.folder.reader import INDEX, TopicFolder
+from memport.layouts.folder import INDEX, topic_files
+from memport.layouts.folder.reader import TopicFolder
 from memport.notices import Code
 from memport.sources import Reader, Reading, Source
 from memport.text import frontmatter

@@ -10,8 +10,9 @@ from memport.formats.claude_code import findings, reader
 from memport.formats.claude_code.index import EASY_LINES, MOST_LINES, MOST_UNITS, load_of
 from memport.layouts.block import markers
 from memport.layouts.budget import Budget, utf16_size
+from memport.layouts.folder import INDEX
 from memport.layouts.folder.planning import PlannedFile
-from memport.layouts.folder.reader import IMPORTED, INDEX, TopicFolder
+from memport.layouts.folder.reader import IMPORTED, TopicFolder
 from memport.layouts.folder.topic_files import stem_of
 from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, TopicFolderWriter
 from memport.machine import claude

@@ -20,7 +20,8 @@ from memport.formats.instructions import imports, side_imports
 from memport.formats.instructions.dialect import Files
 from memport.formats.instructions.format import InstructionFormat
 from memport.layouts.block.reader import InstructionReader
-from memport.layouts.folder.reader import INDEX, TopicFolder
+from memport.layouts.folder import INDEX
+from memport.layouts.folder.reader import TopicFolder
 from memport.machine import gemini
 
 _TEXT_FILES = (".md", ".mdc", ".txt")

@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 from memport.contract import Code, Edit, Notice, Reader, SkipReason, Source, Stage
 from memport.layouts.budget import Budget, utf16_size
-from memport.layouts.folder import captions, topic_files
-from memport.layouts.folder.reader import INDEX, SUB_INDEX, TopicFolder
+from memport.layouts.folder import INDEX, captions, topic_files
+from memport.layouts.folder.reader import SUB_INDEX, TopicFolder
 from memport.layouts.folder.target import NotesTarget
 from memport.phrases import excerpt
 from memport.text import bullets, links, names

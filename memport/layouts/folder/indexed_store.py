@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any, cast
 
 from memport.contract import Code, Destination, Machine, Notice, Reader, Reading, Source
-from memport.layouts.folder import captions, topic_files
+from memport.layouts.folder import INDEX, captions, topic_files
 from memport.layouts.folder.captions import Caption
 from memport.layouts.folder.flat_style import FlatStyle
 from memport.layouts.folder.generated_index import IndexedFolder, IndexedTarget
-from memport.layouts.folder.reader import INDEX, SUB_INDEX
+from memport.layouts.folder.reader import SUB_INDEX
 from memport.layouts.folder.store import NotesFormat
 from memport.model import Entry
 from memport.text import bullets, frontmatter

@@ -11,8 +11,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from memport.contract import Reader, Source
-from memport.layouts.folder import topic_files
-from memport.layouts.folder.reader import INDEX
+from memport.layouts.folder import INDEX, topic_files
 from memport.patterns import pattern
 from memport.secrets import mask
 from memport.sources import is_safe_name

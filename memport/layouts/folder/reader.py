@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from memport import watch
 from memport.contract import Located
-from memport.layouts.folder import captions, topic_files
+from memport.layouts.folder import INDEX, captions, topic_files
 from memport.layouts.folder.document import DocumentBody
 from memport.layouts.folder.known_groups import KnownGroups
 from memport.layouts.folder.style import Style
@@ -23,7 +23,6 @@ from memport.text.frontmatter import Document
 from memport.text.markdown import Block, blocks, unclosed
 from memport.text.outline import Topic
 
-INDEX = "MEMORY.md"
 SUB_INDEX = "more-memories"
 _SUB_INDEX_NAME = pattern(rf"{SUB_INDEX}(?:-\d+)?\.md")
 IMPORTED = "Imported memory"  # The heading that memport puts over its lines in an index.

@@ -10,10 +10,10 @@ from typing import NamedTuple, Protocol
 from memport.contract import Edit, Located
 from memport.contract.workspace import Draft, Stage, Workspace
 from memport.layouts.budget import Budget
-from memport.layouts.folder import captions, document, topic_files
+from memport.layouts.folder import INDEX, captions, document, topic_files
 from memport.layouts.folder.captions import Caption
 from memport.layouts.folder.planning import PlannedFile, Planner
-from memport.layouts.folder.reader import INDEX, SUB_INDEX, Group, TopicFolder
+from memport.layouts.folder.reader import SUB_INDEX, Group, TopicFolder
 from memport.layouts.relink import Relinker, link_from
 from memport.model import Entry
 from memport.text import frontmatter, links, markdown, mentions

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from memport.layouts.folder import INDEX
 from memport.layouts.folder.pieces import Found, Piece
-from memport.layouts.folder.reader import INDEX
 from memport.merge.candidate import Policy
 from memport.merge.decide import Action, Since, decide
 from memport.merge.machines.erasures import Erasure, is_new_text, piece_without
