@@ -11,7 +11,7 @@ from tests.helpers import COMMAND, edit, learn, run, store_of, texts, write
 from tests.systems import needs_pty
 
 pytestmark = needs_pty
-DOWN, ENTER = "\x1b[B", "\r"
+DOWN, ENTER, CTRL_C = "\x1b[B", "\r", "\x03"
 
 
 def start(arguments, feed="", **environment):
@@ -98,7 +98,9 @@ def test_what_is_turned_down_stays_out_of_later_pastes():
 def test_ctrl_c_writes_nothing_and_gives_no_traceback(project, option, shown):
     child = start(f"convert facts.txt --to claude-code {option}", feed="exec")
     child.expect(shown)
-    child.sendintr()
+    # Python misses a signal that comes between printing a question and waiting for the answer.
+    child.delaybeforesend = 1
+    child.send(CTRL_C)
     assert finish(child) == 1
     assert "Traceback" not in child.before
     assert not store_of(project).exists()
