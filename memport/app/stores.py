@@ -70,9 +70,9 @@ def find_all(
             except MemportError as error:
                 faults.append(error)
         candidates += locator.other_stores(machine, known)
-    found: dict[tuple[str, str], Store] = {}
+    found: dict[tuple[str, Path], Store] = {}
     for store in candidates:
-        place = (store.format, os.path.realpath(store.path))
+        place = (store.format, machine.real(store.path))
         if place not in found:
             if exists(store, planned):
                 found[place] = store

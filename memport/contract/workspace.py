@@ -253,8 +253,10 @@ class Workspace(FolderTree):
 
 def open_planned(path: Path, changes: Changes, *, is_live: bool = False) -> Source:
     """Open a file or a folder for reading, as it will be once some changes are written."""
+    if not changes:
+        return open_path(path, is_live=is_live)
     is_file = os.path.isfile(path) or os.path.realpath(path) in changes
-    if not is_planned(path.parent if is_file else path, changes) and not (is_live and changes):
+    if not (is_live or is_planned(path.parent if is_file else path, changes)):
         return open_path(path, is_live=is_live)
     tree = Workspace(path.parent if is_file else path, changes, follows_links=is_live)
     tree.named_file = path.name if is_file else None

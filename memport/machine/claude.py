@@ -203,7 +203,7 @@ def _subfolders(parent: str) -> list[tuple[str, str]]:
         children = [item.path for item in os.scandir(parent) if item.is_dir(follow_symlinks=False)]
     except OSError:
         return []
-    return [(projects.encode(child), child) for child in children]
+    return [(os.path.normcase(projects.encode(child)), child) for child in children]
 
 
 def _on_disk(
@@ -211,10 +211,8 @@ def _on_disk(
 ) -> Iterator[str]:
     """Walk down only into folders whose encoded path starts the name."""
     name = os.path.normcase(name)  # On Windows, a client may write it in lower case.
-    for spelled, child in subfolders(parent):
-        encoded = os.path.normcase(spelled)
-        start = f"{encoded}-"[: projects.LONGEST_NAME]
+    for encoded, child in subfolders(parent):
         if encoded == name:
             yield child
-        elif name.startswith(start):
+        elif name.startswith(f"{encoded}-"[: projects.LONGEST_NAME]):
             yield from _on_disk(child, name, subfolders)

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -37,7 +38,7 @@ def listed_projects(machine: Machine) -> list[str]:
 def project_of(machine: Machine, folder: Path) -> Path:
     """Return the nearest folder that Serena has as a project, or else the repository."""
     root = machine.project_root(folder)
-    within = (up for up in (folder, *folder.parents) if up.is_relative_to(root))
+    within = takewhile(lambda up: up != root and up.is_relative_to(root), (folder, *folder.parents))
     return next((up for up in within if watch.exists(up / FOLDER / "project.yml")), root)
 
 
