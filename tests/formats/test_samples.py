@@ -1,6 +1,7 @@
 """Each sample in `fixtures/` meets its `expect.json`, with its format detected."""
 
 import json
+import re
 
 import pytest
 
@@ -39,3 +40,15 @@ def test_the_product_is_recognised(name):
     expect = json.loads((FIXTURES / name / "expect.json").read_text("utf-8"))
     found = {source.format.name for source in memport.read(sample(name), allow_empty=True).sources}
     assert found == {expect["source"]} or expect.get("entries") == 0
+
+
+def as_read(name, content):
+    memory = memport.read(memport.NamedBytes(name=name, content=content), allow_empty=True)
+    return [(one.topic, one.kind, one.saved, one.text.split()) for one in memory.entries]
+
+
+@pytest.mark.parametrize("name", [one for one in SAMPLES if sample(one).suffix in (".md", ".txt")])
+def test_spaces_at_the_ends_of_lines_change_nothing(name):
+    path = sample(name)
+    spaced = re.sub(rb"\r?\n", rb"  \g<0>", path.read_bytes())
+    assert as_read(path.name, spaced) == as_read(path.name, path.read_bytes())

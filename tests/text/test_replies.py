@@ -1,5 +1,7 @@
 """Each input in `replies/` gives exactly its labelled memories, with their kinds and dates."""
 
+import re
+
 import pytest
 
 import memport
@@ -16,6 +18,16 @@ def read(case, **options):
 @every_case
 def test_reply(case):
     assert faults(case, read(case).entries) == []
+
+
+@every_case
+def test_spaces_at_the_ends_of_lines_change_nothing(case):
+    spaced = case._replace(text=re.sub(r"\r?\n", r"  \g<0>", case.text))
+    clean, found = (
+        [(entry.topic, entry.kind, entry.saved, entry.text.split()) for entry in read(one).entries]
+        for one in (case, spaced)
+    )
+    assert found == clean
 
 
 @every_case

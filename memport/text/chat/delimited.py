@@ -1,17 +1,23 @@
 """Tables with commas, semicolons, tabs or drawn borders, rewritten as tables with pipes."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from memport.patterns import pattern
 from memport.text import dates
 from memport.text.chat import columns, signs
 from memport.text.chat.rows import Line
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 HEADER_WITHIN = 10  # So many lines of titles and notes may stand over a header.
 _CELL_BORDER = pattern(r"(?<!\\)\|")
 _DIVIDER = pattern(r"[\s|:+=─═┼├┤┌┐└┘┬┴-]+")
 _LIST_ITEM = pattern(r"\s|[^\w\s#]{1,2}[\t ]|\d+[.)]\t|\[[^\]]{1,12}\] -")
+_SPACES_AFTER_QUOTE = pattern(r'" +$')
 _BOX = "│"
 
 
@@ -64,11 +70,19 @@ def _from_run(run: list[Line], delimiter: str) -> list[Line]:
     return [(number, f"| {text} |") for number, text in run] if is_table else run
 
 
+def _records(lines: Iterable[str], delimiter: str) -> "Reader":
+    """A strict reader refuses spaces after a closing quote, so those at a line's end go."""
+    import csv
+
+    ended = (_SPACES_AFTER_QUOTE.sub('"', line) + "\n" for line in lines)
+    return csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
 def _parsed(line: str, delimiter: str) -> list[str]:
     import csv
 
     try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True), [])
+        return next(_records([line], delimiter), [])
     except csv.Error:
         return line.split(delimiter)
 
@@ -115,9 +129,7 @@ def _from_csv(lines: list[Line], start: int, delimiter: str, is_csv: bool) -> li
     import csv
 
     found, rest = lines[:start], lines[start:]
-    records = csv.reader(
-        (text + "\n" for _, text in rest), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    records = _records((text for _, text in rest), delimiter)
     used = width = 0
     with suppress(csv.Error):
         for cells in records:

@@ -30,7 +30,8 @@ _KEY_END = "-----END "
 
 def _is_added_by_product(row: Row) -> bool:
     """Whether a row is a fixed note to the model, or the address of a cited page."""
-    return bool(_FOOTNOTE.fullmatch(row.raw)) if row.number else wording.is_boilerplate(row.raw)
+    line = row.raw.rstrip()
+    return bool(_FOOTNOTE.fullmatch(line)) if row.number else wording.is_boilerplate(line)
 
 
 class Splitter:

@@ -21,7 +21,7 @@ _LABEL = pattern(
     (?:[^\w\s*\[•|>\#-]{{1,3}}\ ?)? (?:\*\*|\[)? (?:[^\w\s*]{{1,3}}\ )?  # Emoji and emphasis.
     (?P<name>[^\W\d][^:：*()\[\]_,|—·]{{0,27}}?) (?:\*\*|\])?
     (?P<aside>\ \([^()]{{1,40}}\))? (?:[ ,|—·-]{{1,3}}(?P<time>{_TIME}))?
-    (?: \ ?(?P<colon>[:：])(?:\*\*)?\ ?(?P<rest>.*) | (?:\*\*)?\ * )$""",
+    (?: \ ?(?P<colon>[:：])(?:\*\*)?(?:\s+$|\ ?)(?P<rest>.*) | (?:\*\*)?\ * )$""",
     re.VERBOSE,
 )
 _RECORD = pattern(r"\s*(?:[-*•] |\d+[.)] |[\[|`])")
@@ -75,6 +75,7 @@ def _labels_by_form(lines: list[Line]) -> list[list[_Label]]:
 
 
 def _could_be_label(line: str) -> bool:
+    line = line.rstrip()
     start = line[:_LONGEST_ALONE]
     return ":" in start or "：" in start or (start == line and not line.endswith((".", "。")))
 

@@ -63,4 +63,4 @@ def is_known(heading: str) -> bool:
 
 
 def is_boilerplate(line: str) -> bool:
-    return line.replace("’", "'").startswith(BOILERPLATE) or line == "User profile:"
+    return line.replace("’", "'").startswith(BOILERPLATE) or line.rstrip() == "User profile:"
