@@ -12,6 +12,7 @@ from memport.text.words import size
 
 SENTENCE = 3  # Words. A shorter value means little without its key.
 _TEXT_KEYS = ("content", "text", "memory", "fact")
+_DETAIL_KEYS = ("id", "status", "gizmo_id", "created_at", "created_timestamp", "updated_at")
 _SPEAKER_KEYS = ("role", "sender", "author", "speaker")
 _CONTAINER_KEYS = ("items", "data", "results", "entries", "records")
 _WORD_BREAK = pattern(r"_|(?<=[a-z])(?=[A-Z])")
@@ -43,6 +44,11 @@ def text_key(record: dict[str, Any]) -> str | None:
         if is_text and columns.names_text(in_words(key)) and all(map(is_flat, record.values())):
             return key
     return None
+
+
+def is_only_details(record: dict[str, Any]) -> bool:
+    """Whether a record has only what a product notes about a memory, such as its id and status."""
+    return all(key in _DETAIL_KEYS and not _is_sentence(value) for key, value in record.items())
 
 
 def is_record(fields: dict[str, Any]) -> bool:

@@ -117,6 +117,7 @@ class _Walk:
             yield from self._of_chat(records)
             return
         table: _Table | None = None
+        has_texts = any(map(json_keys.text_key, records[:_SAMPLE]))
         for position, item in enumerate(items, 1):
             if not isinstance(item, dict):
                 yield from self.entries(item, topic)
@@ -124,10 +125,14 @@ class _Walk:
                 yield from self._of_record(item, key, position, topic)
             elif any(isinstance(value, list) and not is_flat(value) for value in item.values()):
                 yield from self._of_group(item, topic)
+            elif has_texts and json_keys.is_only_details(item):
+                self._note_no_text(position)
             else:
                 table = table or _Table(records[:_SAMPLE], self._calendar)
                 if (row := table.row_of(item)).text:
                     yield self._entry(row, topic)
+                elif any(item.values()):
+                    self._note_no_text(position)
 
     def _of_group(self, group: Fields, topic: Topic) -> Iterator[Entry]:
         """Read an object such as `{"category": "Work", "items": [...]}`."""
@@ -141,8 +146,7 @@ class _Walk:
     def _of_record(self, record: Fields, key: str, position: int, topic: Topic) -> Iterator[Entry]:
         """Read an object whose text is under `key`. Its other fields are kept beside the text."""
         if not isinstance(record[key], str):
-            message = f"memory {position} has no text, and was left out"
-            self._reader.note(Code.UNREADABLE, message, self._origin.file)
+            self._note_no_text(position)
             return
         row, kind = Row(record[key].strip(), 0), None
         others = {
@@ -159,6 +163,10 @@ class _Walk:
                 kind = kind or categories.of_heading(in_words(value))
         if row.text:
             yield self._entry(row, topic, kind, project)
+
+    def _note_no_text(self, position: int) -> None:
+        message = f"memory {position} has no text, and was left out"
+        self._reader.note(Code.UNREADABLE, message, self._origin.file)
 
     def _saved_in(self, key: str, value: Any) -> str | None:
         is_date = stamps.names_saving(in_words(key)) or columns.of_epoch(str(value)[:20])

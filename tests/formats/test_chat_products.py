@@ -161,6 +161,33 @@ def test_a_reply_in_json_with_categories_and_times_in_milliseconds():
     assert [notice.code for notice in memory.notices] == ["unreadable", "skipped"]
 
 
+@pytest.mark.parametrize("status", ["warm", "cold"])
+@pytest.mark.parametrize("text", [{}, {"content": None}])
+def test_a_memory_without_its_text_is_named_and_its_details_are_no_memory(text, status):
+    memories = [
+        {"id": "a1", "content": "Keeps bees", "status": "warm"},
+        {"id": "a2", **text, "status": status},
+    ]
+    ran = run("list", write("memories.json", json.dumps({"memories": memories})), "--json")
+    assert [entry["text"] for entry in json.loads(ran.out)["entries"]] == ["Keeps bees"]
+    assert "memory 2 has no text" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("key", "said"),
+    [
+        ("status", "Is learning to sail"),
+        ("title", "Vegetarian"),
+        ("age", 34),
+        ("born", "1990-03-02"),
+    ],
+)
+def test_a_memory_that_says_something_under_another_key_is_kept(key, said):
+    memories = [{"title": "Bees", "content": "Keeps bees", "status": "warm"}, {key: said}]
+    _, second = texts(write("memories.json", json.dumps(memories)))
+    assert str(said) in second
+
+
 def test_the_memory_summary_as_json():
     sections = [{"title": "Overview", "description": "You sail.", "followUps": ["Plan a trip"]}]
     assert texts(write("s.json", json.dumps({"generatedAtIso": "", "sections": sections}))) == [
