@@ -75,7 +75,7 @@ class Git:
         if checkout is None:
             return set()
         inside = [path for path in paths if path.is_relative_to(checkout)]
-        common = os.path.relpath(os.path.commonpath(inside), checkout) if inside else "."
+        common = Path(os.path.commonpath(inside or [checkout])).relative_to(checkout).as_posix()
         listed = self._run(checkout, "--literal-pathspecs", "ls-files", "-z", "--", common) or b""
         names = set(listed.split(b"\0"))
         return {
