@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import signal
 
 import pexpect
 import pytest
@@ -17,7 +18,14 @@ DOWN, ENTER, CTRL_C = "\x1b[B", "\r", "\x03"
 def start(arguments, feed="", **environment):
     line = f"{feed} {shlex.join(COMMAND)} {arguments}"
     env = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"} | environment
-    return pexpect.spawn("sh", ["-c", line], env=env, encoding="utf-8", timeout=30)
+    return pexpect.spawn(
+        "sh", ["-c", line], env=env, encoding="utf-8", timeout=30, preexec_fn=heed_ctrl_c
+    )
+
+
+def heed_ctrl_c():
+    """Tests that a shell runs in the background ignore Ctrl-C, and a child would inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def finish(child):
