@@ -208,11 +208,14 @@ def discard(path: str) -> None:
         patiently(os.unlink, path)
 
 
+def folders_above(paths: Iterable[str]) -> set[str]:
+    parents = {os.path.dirname(path) for path in paths}
+    return {str(up) for parent in parents for up in (parent, *Path(parent).parents)}
+
+
 def missing_folders(paths: Iterable[str]) -> list[str]:
     """Return the folders that these files need and that do not exist, outermost first."""
-    parents = {os.path.dirname(path) for path in paths}
-    needed = {str(up) for parent in parents for up in (parent, *Path(parent).parents)}
-    return sorted(folder for folder in needed if not os.path.lexists(folder))
+    return sorted(folder for folder in folders_above(paths) if not os.path.lexists(folder))
 
 
 def make_private_folder(folder: Path) -> None:

@@ -97,10 +97,9 @@ class Journal:
     def _write(self, run: Run, changes: Sequence[Change], held: ExitStack) -> None:
         """An assistant's own locks stay `held` until a run is done or has been taken back."""
         try:
-            private = {os.path.dirname(change.path) for change in changes if change.private}
+            private = files.folders_above(change.path for change in changes if change.private)
             for path in run.folders:
-                is_private = any(folder.startswith(path) for folder in private)
-                os.mkdir(path, files.PRIVATE_FOLDER if is_private else 0o777)
+                os.mkdir(path, files.PRIVATE_FOLDER if path in private else 0o777)
             held.enter_context(client_locks.holding(run.locks))
             for _, stage in groupby(changes, key=lambda change: change.stage):
                 _carry_out(stage)

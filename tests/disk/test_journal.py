@@ -4,10 +4,11 @@ import os
 import pytest
 
 from memport import Entry, Machine, WriteError
+from memport.contract.workspace import Change
 from memport.disk import journal
 from tests.helpers import convert, edit, run, tree, write
 from tests.promises.entries import VARIED
-from tests.systems import has_mode
+from tests.systems import has_mode, needs_modes
 
 
 def test_the_index_is_written_last():
@@ -33,6 +34,21 @@ def test_the_journal_is_private_and_capped(monkeypatch):
         convert([Entry(f"Fact {n}")], "agents-md")
     runs = list((Machine.current().state_folder / "journal").iterdir())
     assert [has_mode(file, 0o600) for file in runs] == [True] * 3
+
+
+@needs_modes
+def test_only_the_new_folders_above_a_private_file_are_private(project):
+    (project / "usual").mkdir()
+    changes = [
+        Change(str(project / "notes/shared.md"), None, b"Ours"),
+        Change(str(project / "notes-own/deep/private.md"), None, b"Mine", private=True),
+    ]
+    runs = journal.Journal(Machine.current().state_folder)
+    with runs.locked():
+        runs.write(changes, "two files", str(project))
+    assert (project / "notes").stat().st_mode == (project / "usual").stat().st_mode
+    assert has_mode(project / "notes-own", 0o700)
+    assert has_mode(project / "notes-own/deep", 0o700)
 
 
 def test_a_read_only_file_is_not_replaced(project, monkeypatch):
