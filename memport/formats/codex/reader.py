@@ -22,7 +22,8 @@ from memport.formats.codex.layout import (
 )
 from memport.layouts.block.inliner import BLOCK_LINES
 from memport.layouts.block.marked import Style
-from memport.layouts.block.reader import Document, FileContext, InstructionReader, Syntax
+from memport.layouts.block.reader import Document, FileContext, InstructionReader
+from memport.layouts.block.syntax import Syntax
 from memport.layouts.folder import topic_files
 from memport.layouts.folder.known_groups import text_hash
 from memport.layouts.folder.reader import TopicFolder

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from memport.contract import Format, Machine, Notice, Reader, Source
 from memport.formats.instructions.syntax import InstructionSyntax
 from memport.layouts.block.marked import Style
-from memport.layouts.block.reader import FileContext, Syntax
+from memport.layouts.block.reader import FileContext
+from memport.layouts.block.syntax import Syntax
 from memport.text import mentions
 from memport.text.conditions import Condition
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from memport.contract import Reader, SkipReason
 from memport.layouts.block.generated import without_spans
-from memport.layouts.block.reader import Syntax
+from memport.layouts.block.syntax import Syntax
 from memport.machine import codex
 from memport.patterns import pattern
 from memport.text import kinds

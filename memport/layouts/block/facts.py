@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from memport.contract import Access, Entry, Located, Machine, Origin, Reader, Source
 from memport.layouts.block.marked import Style
-from memport.layouts.block.reader import Document, FileContext, InstructionReader, Syntax
+from memport.layouts.block.reader import Document, FileContext, InstructionReader
+from memport.layouts.block.syntax import Syntax
 from memport.layouts.folder.reader import TopicFolder
 from memport.model import Kind
 from memport.text import kinds, mentions, outline

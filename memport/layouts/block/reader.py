@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,8 +12,9 @@ from memport.contract import Access, Located
 from memport.errors import FileError
 from memport.layouts.block import markers
 from memport.layouts.block.imported import ImportedFiles, is_private, only_imports
-from memport.layouts.block.marked import MarkedBlock, Style
+from memport.layouts.block.marked import MarkedBlock
 from memport.layouts.block.side_links import is_leftover, side_file
+from memport.layouts.block.syntax import Syntax
 from memport.layouts.folder.reader import TopicFolder
 from memport.machine import Machine
 from memport.model import Entry, Origin
@@ -35,7 +36,6 @@ from memport.text.about_user import is_about_the_user
 from memport.text.conditions import Condition
 from memport.text.globs import from_root
 from memport.text.markdown import Block
-from memport.text.mentions import ImportRule
 from memport.text.outline import Section
 
 PRIVATE_FOLDER = "local/"  # For a host that git ignores, inside the usual side folder.
@@ -43,33 +43,6 @@ OWN_RULE = "<!-- memport:rule -->"  # It starts a rule that is as a whole a copy
 
 _COMMENT_ON_TOP = pattern(r"(?s)(?:\s*<!--(?:(?!-->).)*-->)+\s*(?=---\n)")
 _EVERYTHING = {"**", "**/*"}
-
-
-@dataclass(frozen=True)
-class Syntax:
-    """How one client reads its instruction files. A subclass adds what tools write into them."""
-
-    style: Style
-    imports: ImportRule
-    import_depth: int = 0
-    # A file with this ending is a rule that is on only if its frontmatter says when.
-    conditional_suffix: str | None = None
-
-    def without_generated(self, reader: Reader, name: str, found: list[Block]) -> list[Block]:
-        """Return a file's blocks, less those that a tool has put there."""
-        return found
-
-    def occasion(self, fields: Mapping[str, Any]) -> str | None:
-        """Return the only occasion on which a rule applies, if its frontmatter limits it so."""
-        return None
-
-    def lists_facts(self, heading: str) -> bool:
-        """Whether a section is a list of separate facts about the user, and not one note."""
-        return False
-
-    def is_foreign_pointer(self, line: str) -> bool:
-        """Whether a pointer in the block may belong to another format that shares the file."""
-        return False
 
 
 class FileContext(NamedTuple):
