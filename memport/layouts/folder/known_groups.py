@@ -10,12 +10,16 @@ from functools import cached_property
 from typing import Any
 
 from memport.layouts.folder import topic_files
-from memport.model import digest
+from memport.layouts.folder.document import DocumentBody
+from memport.model import Entry, digest
 from memport.patterns import pattern
 from memport.secrets import mask
 from memport.sources import Reader
 from memport.sources.ledgers import KnownCopy, copies_in
+from memport.text import bullets
 from memport.text.canonical import canonical
+from memport.text.frontmatter import Document
+from memport.text.markdown import blocks
 
 _LEVELS_UP = 3  # A run may have named a folder up to so many levels above the store.
 _STARTS_AS_LIST = pattern(r"\s*(?:#.*\n\s*)?[-*+] ")
@@ -56,7 +60,25 @@ class KnownGroups:
         parts = [f"{part}/" for part in folder.split("/")[:-1]]
         self._folders = ["".join(parts[:depth]) for depth in range(len(parts) + 1)]
 
-    def possible(self, name: str, body: str) -> list[KnownGroup]:
+    def lost_header(self, name: str, text: str, document: Document) -> dict[str, Any]:
+        """Return what a header said before it was replaced, if the file is a group of copies."""
+        possible = self._possible(name, document.body)
+        every = blocks(document.body, document.body_line) if possible else []
+        for known in possible if every else ():
+            if known.header["memport"] == topic_files.DOCUMENT:
+                found = DocumentBody().read(text.split("\n"), every, Entry(""))
+                texts, has_its_shape = [one.entry.text for one in found], every[0].kind == "heading"
+            else:
+                said = [block for block in every if block.kind != "heading"]
+                texts = [bullets.unqualify(block.text).text for block in said]
+                has_its_shape = all(block.kind == "item" for block in said)
+            if known.is_still(texts, has_its_shape=has_its_shape) and self._has_lost(known, texts):
+                # A note of memport's own may list the same facts.
+                is_a_copy = known.is_renamed and self.has_copies(name)
+                return {} if is_a_copy else topic_files.shared_fields(known.header)
+        return {}
+
+    def _possible(self, name: str, body: str) -> list[KnownGroup]:
         """Return the group of a file's name, or else those that it may be under a new name."""
         if not self._ledgers:
             return []
@@ -65,7 +87,7 @@ class KnownGroups:
             return [group]
         return [one for one in self._renamed if not one.namesake or _STARTS_AS_LIST.match(body)]
 
-    def has_lost(self, group: KnownGroup, texts: Sequence[str]) -> bool:
+    def _has_lost(self, group: KnownGroup, texts: Sequence[str]) -> bool:
         """Whether the file with a group's old name, if there is one, lacks all these texts.
 
         Another machine brings that name back if it corrects a fact before it hears of the new one.

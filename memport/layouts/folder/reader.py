@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from memport import watch
 from memport.contract import Located
 from memport.layouts.folder import INDEX, captions, topic_files
+from memport.layouts.folder.boilerplate import is_boilerplate
 from memport.layouts.folder.document import DocumentBody
 from memport.layouts.folder.known_groups import KnownGroups
 from memport.layouts.folder.style import Style
@@ -27,22 +28,6 @@ SUB_INDEX = "more-memories"
 _SUB_INDEX_NAME = pattern(rf"{SUB_INDEX}(?:-\d+)?\.md")
 IMPORTED = "Imported memory"  # The heading that memport puts over its lines in an index.
 _BOILERPLATE = SkipReason("about the index itself")
-_NAMES_THE_INDEX = pattern(
-    r"""(?ix) [\W_]*
-    (?: this\ (?:is\ (?:the|an?)\ (?:\w+\ ){0,3})?(?:file|index|directory|folder)
-        | (?:an?\ )?(?:\w+\ )?index\ (?:of|only) | memory\.md
-        | (?:each|every|one)\ (?:line|entry|link)
-        | keep\ (?:this|entries|each|it) | pointers?\ to
-        | (?:see|read)\ (?:the\ )?(?:\w+\ ){0,2}files
-        | (?:persistent|long-term|auto)[ -]memor | (?:no|all)\ memories
-        | \w{0,6}\ ?(?:记忆索引|記憶索引|メモリ(?:の)?(?:索引|インデックス)|메모리\ ?인덱스) )"""
-)
-_WORDS_OF_AN_INDEX = pattern(
-    r"(?i)\bmemor(?:y|ies)(?![a-z]| (?:leak|us|limit))|\b(?:this|an) index\b"
-    r"|(?:topic|linked) files?|lines? (?:per|each)|under \d+ (?:lines|char)|pointers?\b"
-    r"|索引|インデックス|인덱스"
-)
-_SENTENCE_END = pattern(r"(?<=[.!?])\s+(?=[A-Z])")
 _WORD = pattern(r"[^\W_]+")
 
 
@@ -140,7 +125,8 @@ class TopicFolder:
         if not self.style.is_memory(document, name):
             return True
         fields = self.style.fields_of(document, name)
-        lost = {} if "memport" in fields else self._lost_header(name, text, document)
+        may_have_lost = "memport" not in fields and not self.style.is_index(name)
+        lost = self._known_groups.lost_header(name, text, document) if may_have_lost else {}
         fields = fields | lost
         role = fields.get("memport")
         if role is None and not self.style.is_index(name) and self._was_sub_index(name, document):
@@ -162,27 +148,6 @@ class TopicFolder:
         if lost:
             self.groups[name].lost_header = lost
         return _adds_nothing(link, fields, text, has_lost_header=bool(lost))
-
-    def _lost_header(self, name: str, text: str, document: Document) -> dict[str, Any]:
-        """Return what a header said before it was replaced, if the file is a group of copies."""
-        possible = (
-            [] if self.style.is_index(name) else self._known_groups.possible(name, document.body)
-        )
-        every = blocks(document.body, document.body_line) if possible else []
-        for known in possible if every else ():
-            if known.header["memport"] == topic_files.DOCUMENT:
-                found = DocumentBody().read(text.split("\n"), every, self._shared_by(name, {}))
-                texts, has_its_shape = [one.entry.text for one in found], every[0].kind == "heading"
-            else:
-                said = [block for block in every if block.kind != "heading"]
-                texts = [bullets.unqualify(block.text).text for block in said]
-                has_its_shape = all(block.kind == "item" for block in said)
-            is_still = known.is_still(texts, has_its_shape=has_its_shape)
-            if is_still and self._known_groups.has_lost(known, texts):
-                # A note of memport's own may list the same facts.
-                is_a_copy = known.is_renamed and self._known_groups.has_copies(name)
-                return {} if is_a_copy else topic_files.shared_fields(known.header)
-        return {}
 
     def _was_sub_index(self, name: str, document: Document) -> bool:
         """Whether a file is a sub-index whose header an assistant has replaced.
@@ -292,15 +257,8 @@ class TopicFolder:
         return False
 
     def _skips(self, index: str, block: Block) -> bool:
-        """Leave out a paragraph whose every sentence only says what an index is."""
-        is_boilerplate = (
-            block.kind == "text"
-            and _NAMES_THE_INDEX.match(block.text)
-            and not any(line.startswith(("- ", "|")) for line in block.text.split("\n"))
-            and all(map(_WORDS_OF_AN_INDEX.search, _SENTENCE_END.split(block.text)))
-        )
         line = block.start + 1
-        return bool(is_boilerplate) and self.reader.skip(_BOILERPLATE, block.text, index, line)
+        return is_boilerplate(block) and self.reader.skip(_BOILERPLATE, block.text, index, line)
 
     def follow(self, index: str, block: Block, resolve: links.Resolve, topic: Topic = ()) -> bool:
         """Read the files that a line points to. Return False if the line is a fact as well."""
