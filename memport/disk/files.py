@@ -209,6 +209,7 @@ def discard(path: str) -> None:
 
 
 def folders_above(paths: Iterable[str]) -> set[str]:
+    """Return every folder that holds one of these files, at any depth."""
     parents = {os.path.dirname(path) for path in paths}
     return {str(up) for parent in parents for up in (parent, *Path(parent).parents)}
 
