@@ -17,7 +17,7 @@ from memport.app.plan import Plan, in_order
 from memport.app.read import SourceLike, read
 from memport.app.read_source import read_store
 from memport.contract import Destination
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk.journal import Journal
 from memport.machine import Machine, PathLike
 from memport.model import Entry
@@ -51,7 +51,7 @@ class Check:
 
     def fix(self) -> Plan:
         """Return the plan that mends what memport can mend by itself."""
-        changes: Changes = {}
+        changes = Changes()
         generation = Journal(self.machine.state_folder).generation()
         for memory in self.sources:
             source = memory.source

@@ -12,7 +12,7 @@ from memport.app import stores
 from memport.app.memory import Memory, SourceMemory
 from memport.app.read_source import read_source
 from memport.contract import Destination, Stage, Store, Workspace
-from memport.contract.workspace import Change, Changes
+from memport.contract.changes import Change, Changes
 from memport.errors import MemportError
 from memport.machine import Machine
 from memport.merge.identity import Identities
@@ -116,7 +116,7 @@ class Continuity:
 
     def state_changes(self, *, has_changes: bool) -> list[Change]:
         """Return what is written outside the journal, because it stays true after an `undo`."""
-        changes: Changes = {}
+        changes = Changes()
         if has_changes:
             self.identities.save_owner(changes)
         self.last_seen.save(changes, only_known=not has_changes)

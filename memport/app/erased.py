@@ -13,7 +13,7 @@ from hashlib import shake_256
 from typing import NamedTuple
 
 from memport.contract import Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.errors import TargetError
 from memport.merge.identity import Identities
 from memport.model import Entry
@@ -44,7 +44,7 @@ class Erased(Wanted):
     def __init__(self, identities: Identities, changes: Changes | None = None) -> None:
         self._signer = identities.signer
         folder = identities.machine.config_home / "memport"
-        self._folder = Workspace(folder, {} if changes is None else changes)
+        self._folder = Workspace(folder, Changes() if changes is None else changes)
         self.file = self._folder.path(_FILE)
         bits = shake_256(self._signer.keyed("the bits of a shape").encode()).digest(256)
         self._bits = bytes(b"01"[byte & 1] for byte in bits)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memport.contract import Export, Format, Output, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk import files
 from memport.disk.journal import Journal
 from memport.errors import TargetError

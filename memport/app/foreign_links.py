@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from memport.causes import advising
-from memport.contract.workspace import Change
+from memport.contract.changes import Change
 from memport.errors import TargetError
 from memport.machine import Machine
 

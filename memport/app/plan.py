@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from memport.app.foreign_links import refuse_foreign_links
 from memport.contract import Output
-from memport.contract.workspace import Change, Changes
+from memport.contract.changes import Change, Changes
 from memport.disk.journal import Journal
 from memport.machine import Machine
 from memport.merge.candidate import Result
@@ -113,7 +113,7 @@ def in_order(changes: Changes) -> list[Change]:
 
 def plan_of(title: str, machine: Machine, work: Callable[[Changes], object]) -> Plan:
     """Return the plan of some work on live stores. If a file changes, the work is done again."""
-    changes: Changes = {}
+    changes = Changes()
     generation = Journal(machine.state_folder).generation()
     work(changes)
     refuse_foreign_links(machine, changes.values())

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from itertools import groupby
 from typing import Any
 
-from memport.contract.workspace import Change
+from memport.contract.changes import Change
 from memport.secrets import mask
 from memport.secrets.files import masked_file
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from memport.causes import Cause
 from memport.contract import Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.machine import Machine
 from memport.merge.candidate import Hold
 from memport.model import Entry

@@ -14,7 +14,8 @@ from memport.app.missing import nothing_found, refuse_missing
 from memport.app.read_source import read_source, read_store
 from memport.causes import Cause
 from memport.contract import Format, Store
-from memport.contract.workspace import Changes, is_planned, open_planned, will_exist
+from memport.contract.changes import Changes, is_planned, will_exist
+from memport.contract.workspace import open_planned
 from memport.disk import snapshot_signs
 from memport.errors import NoMemoryError, UsageError
 from memport.machine import Machine, PathLike
@@ -74,7 +75,7 @@ def read(
     _check_encoding(encoding)
     machine = machine or Machine.current()
     request = _Request(
-        machine, format, project, user_level, each_project, encoding, keep_skipped, {}
+        machine, format, project, user_level, each_project, encoding, keep_skipped, Changes()
     )
     found: list[SourceMemory] = []
     empty: list[NoMemoryError] = []

@@ -13,8 +13,8 @@ from memport import formats
 from memport.app.memory import SourceMemory
 from memport.app.stores import open_store
 from memport.contract import Format, Store
+from memport.contract.changes import Changes
 from memport.contract.format import read_checked
-from memport.contract.workspace import Changes
 from memport.formats.neighbours import neighbours_of
 from memport.machine import Machine, path_from
 from memport.merge.identity import Identities

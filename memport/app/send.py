@@ -11,7 +11,7 @@ from memport.app.memory import Memory, SourceMemory
 from memport.app.options import Options
 from memport.app.route import Route
 from memport.contract import Destination, Format, Output
-from memport.contract.workspace import Changes, reset
+from memport.contract.changes import Changes
 from memport.errors import SourceError, TargetError
 from memport.formats.neighbours import neighbours_of
 from memport.merge.candidate import Candidate, Merged, Offered
@@ -37,7 +37,7 @@ class Sender:
     ) -> None:
         """Conversions that make one plan together share their `changes` and `continuity`."""
         self.memory, self.options, self.machine = memory, options, options.machine
-        self.changes: Changes = {} if changes is None else changes
+        self.changes = Changes() if changes is None else changes
         self.outputs: list[Output] = []
         self.continuity = continuity or Continuity(options.machine)
         self.erased = Erased(self.continuity.identities, self.changes)
@@ -63,7 +63,7 @@ class Sender:
 
     def _without_leaks(self, route: Route, candidates: Sequence[Candidate]) -> Merged:
         """Plan a route, and plan it again if git would take something private from it."""
-        earlier = dict(self.changes)
+        earlier = self.changes.copy()
         merged, written = self._attempt(route, candidates, is_public=False)
         exposed = privacy.picked_up(self.machine, self.changes, earlier) if written else []
         if not (exposed and any(map(self._needs_an_option, written))):
@@ -72,7 +72,7 @@ class Sender:
         if is_export and privacy.keep_from_git(self.machine, exposed, self.changes):
             notice = Notice(Code.IN_GIT, _IGNORED, str(route.path))
             return merged._replace(notices=[*merged.notices, notice])
-        reset(self.changes, to=earlier)
+        self.changes.reset(to=earlier)
         return self._attempt(route, candidates, is_public=True)[0]
 
     def _needs_an_option(self, candidate: Candidate) -> bool:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from memport import formats, watch
 from memport.causes import advising
 from memport.contract import Format, Store
-from memport.contract.workspace import Changes, is_planned, open_planned
+from memport.contract.changes import Changes, is_planned
+from memport.contract.workspace import open_planned
 from memport.errors import MemportError, UsageError
 from memport.machine import Machine, PathLike, projects
 from memport.sources import Source, refuse_undecodable
@@ -90,7 +91,7 @@ def _is_another_projects(first: Store, again: Store) -> bool:
 
 def open_store(machine: Machine, store: Store, planned: Changes | None = None) -> Source:
     is_here = store.project and os.path.isabs(store.project) and os.path.isdir(store.project)
-    return open_planned(store.path, planned or {}, is_live=True).but(
+    return open_planned(store.path, planned or Changes(), is_live=True).but(
         user_level=store.user_level,
         project=machine.project_root(Path(store.project or "")) if is_here else None,
     )
@@ -108,6 +109,7 @@ def store_at(machine: Machine, format: Format, source: Source) -> Store | None:
 
 def exists(store: Store, planned: Changes | None = None) -> bool:
     """Whether a store is there. A project's own folder counts only if it has the format's files."""
+    planned = planned or Changes()
     watch.presence(store.path)
     try:
         os.stat(store.path)
@@ -115,8 +117,8 @@ def exists(store: Store, planned: Changes | None = None) -> bool:
         return True  # Reading it will say that it cannot be read.
     except (OSError, ValueError):
         # A link's disk may not be there, which reading will say.
-        return os.path.islink(store.path) or is_planned(store.path, planned or {})
+        return os.path.islink(store.path) or is_planned(store.path, planned)
     is_project = store.project is not None and store.path == Path(store.project)
     if store.has_files or not (is_project and os.access(store.path, os.R_OK)):
         return True
-    return formats.named(store.format, "read").detect(open_planned(store.path, planned or {}))
+    return formats.named(store.format, "read").detect(open_planned(store.path, planned))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from memport.app.memory import Memory
 from memport.causes import Cause
 from memport.contract import Format, Stage, Workspace
-from memport.contract.workspace import Change, Changes
+from memport.contract.changes import Change, Changes
 from memport.merge.candidate import Candidate, Hold
 from memport.merge.identity import Identities
 from memport.merge.steps import DECLINED
@@ -42,7 +42,7 @@ def with_refusals(
     readd: bool,
 ) -> Refusals:
     """Hold what was turned down before, and plan to remember what is turned down now."""
-    lasting: Changes = {}
+    lasting = Changes()
     state = Workspace(identities.machine.state_folder, lasting)
     refusals, liftings = _load(state, _REFUSED), _load(state, _LIFTED)
     earlier = set(refusals - liftings)

@@ -4,13 +4,14 @@ It is public: a format in another package imports nothing else from memport. `do
 shows a whole format.
 """
 
+from memport.contract.changes import Stage
 from memport.contract.export import Export, Output, Prompt
 from memport.contract.file_target import FileTarget
 from memport.contract.format import Format, Shape
 from memport.contract.link_root import LinkRoot
 from memport.contract.locator import Locator, Store
 from memport.contract.target import Access, Destination, Edit, Located, Target
-from memport.contract.workspace import Stage, Workspace
+from memport.contract.workspace import Workspace
 from memport.errors import NoMemoryError, SourceError, TargetError
 from memport.machine import Machine
 from memport.model import Entry, Origin

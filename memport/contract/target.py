@@ -8,8 +8,9 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from memport.contract.changes import Changes
 from memport.contract.link_root import LinkRoot
-from memport.contract.workspace import Changes, Workspace
+from memport.contract.workspace import Workspace
 from memport.machine import Machine
 from memport.model import Entry, Provenance
 from memport.notices import Notice

@@ -4,73 +4,15 @@ import codecs
 import io
 import os
 import sys
-from enum import IntEnum
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from memport import limits, watch
+from memport.contract.changes import Change, Changes, Stage, is_planned
 from memport.errors import TargetError
 from memport.sources import Source, open_path
 from memport.sources.folder import FolderTree
 from memport.sources.tree import Listing
-
-
-class Stage(IntEnum):
-    """The order in which files are written, so that no index ever names a missing file."""
-
-    IGNORE = 0  # git is told to ignore a file before that exists.
-    FILE = 1
-    LEDGER = 2
-    INDEX = 3
-    REMOVAL = 4
-
-
-class Link(NamedTuple):
-    to: str
-    is_symbolic: bool
-
-
-class Change(NamedTuple):
-    """The planned change to one file. `before` or `after` is None where there is no file."""
-
-    path: str  # Absolute, with links resolved.
-    before: bytes | None
-    after: bytes | None
-    stage: Stage = Stage.FILE
-    private: bool = False  # Only its owner may read a new file.
-    mtime: int | None = None
-    is_bookkeeping: bool = False  # It holds no memory, only what memport knows about some.
-    mode: int | None = None  # A file that comes back from a snapshot gets the mode that it had.
-    named_as: str | None = None  # The path before its links were resolved, if it has any.
-    link: Link | None = None  # A new file is made as a link to one that has its bytes.
-
-    @property
-    def action(self) -> str:
-        if self.after is None:
-            return "removed"
-        return "created" if self.before is None else "changed"
-
-
-Changes = dict[str, Change]
-
-
-def reset(changes: Changes, to: Changes) -> None:
-    """Take back what was planned since `to` was copied. Workspaces share `changes`, so it stays."""
-    changes.clear()
-    changes.update(to)
-
-
-def is_planned(path: Path, changes: Changes) -> bool:
-    """Whether some changes touch a file, or anything in a folder."""
-    if not changes:
-        return False
-    real = os.path.realpath(path)
-    inside = os.path.join(real, "")
-    return real in changes or any(name.startswith(inside) for name in changes)
-
-
-def will_exist(path: Path, changes: Changes) -> bool:
-    return watch.exists(path) or is_planned(path, changes)
 
 
 class Draft:
@@ -149,13 +91,11 @@ class Workspace(FolderTree):
             return on_disk
         found = set(on_disk.names)
         base = os.path.join(os.path.realpath(self.path(folder)), "")
-        for path, change in self.changes.items():
-            if path.startswith(base):
-                child, is_folder, _ = path[len(base) :].partition(os.sep)
-                if change.after is not None:
-                    found.add(child + "/" if is_folder else child)
-                elif not is_folder:
-                    found.discard(child)
+        for child in self.changes.children(base):
+            if any(change.after is not None for change in self.changes.within(base + child)):
+                found.add(child.replace(os.sep, "/"))
+            elif base + child in self.changes:
+                found.discard(child)
         return Listing(sorted(found), on_disk.problems)
 
     def has(self, name: str) -> bool:

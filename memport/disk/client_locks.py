@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from memport.contract.workspace import Change
+from memport.contract.changes import Change
 from memport.disk import locks
 from memport.machine.locks import lock_of
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import orjson
 
-from memport.contract.workspace import Change
+from memport.contract.changes import Change
 from memport.disk import client_locks, files, locks
 from memport.disk.files import NewFile
 from memport.errors import WriteError

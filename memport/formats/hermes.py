@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memport import contract
 from memport.contract import Code, Entry, LedgerPlace, Machine, Notice, Reader, Reading, Source
-from memport.contract.workspace import is_planned
+from memport.contract.changes import is_planned
 from memport.layouts.profiles import ProfileLocator
 from memport.layouts.separated import Separated, SmallFiles
 from memport.machine import hermes

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 
 from memport import formats
 from memport.contract import LedgerPlace, Machine, Source, Workspace
+from memport.contract.changes import Changes
 from memport.sources.ledgers import LEDGER_FOLDER, Neighbour
 
 
@@ -33,7 +34,7 @@ def _of_blocks(
     folder = source.root
     if folder is None or source.is_snapshot or not block_files:
         return
-    changes = source.tree.changes if isinstance(source.tree, Workspace) else {}
+    changes = source.tree.changes if isinstance(source.tree, Workspace) else Changes()
     seen = {machine.real(folder / place.prefix) for place in own}
     for file in dict.fromkeys(machine.real(folder / name) for name in block_files):
         for name in formats.WITH_A_BLOCK:

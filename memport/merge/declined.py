@@ -5,7 +5,7 @@ kept in memport's state folder.
 """
 
 from memport.contract import Access, LedgerPlace, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Merged, Offered, Policy
 from memport.merge.identity import Identities

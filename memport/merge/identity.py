@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from memport import watch
 from memport.contract import Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.in_use import patiently
 from memport.machine import Machine
 from memport.merge.signature import Signer

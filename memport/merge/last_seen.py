@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memport.contract import Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.merge.identity import LEFT_BEHIND, Identities
 
 

@@ -7,8 +7,8 @@ from functools import cache
 from memport import progress
 from memport.causes import Cause, advising
 from memport.contract import Access, Destination, Format, LedgerPlace, Machine, Source
+from memport.contract.changes import will_exist
 from memport.contract.target import positions_outside
-from memport.contract.workspace import reset, will_exist
 from memport.merge.ancestry import Ancestry
 from memport.merge.candidate import Candidate, Merged, Offered, Policy
 from memport.merge.identity import Identities
@@ -104,7 +104,7 @@ class TargetMerge:
             keeps_every_wording=self.format.is_lossless(),
             inheritance=Inheritance(relating.records, self.last_seen),
         )
-        changes, before = self.destination.changes, dict(self.destination.changes)
+        changes, before = self.destination.changes, self.destination.changes.copy()
         may_reorder = True
         while True:
             writer = self._writer(relating.presents)
@@ -118,7 +118,7 @@ class TargetMerge:
                 if not may_reorder:
                     raise
                 may_reorder = False  # A full target has no room to lay a document out afresh.
-            reset(changes, to=before)
+            changes.reset(to=before)
             self.target = self.format.open_target(self.destination)
         return Merged(
             settled.results(),

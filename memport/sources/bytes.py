@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping
 from typing import IO, NamedTuple
 
-from memport.sources.tree import Listing, Tree, children_among
+from memport.sources.tree import FolderIndex, Listing, Tree
 
 
 class NamedBytes(NamedTuple):
@@ -18,10 +18,10 @@ class NamedBytes(NamedTuple):
 
 class BytesTree(Tree):
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        self.files = files
+        self.files, self._folders = files, FolderIndex(files)
 
     def listing(self, folder: str) -> Listing:
-        return Listing(children_among(self.files, folder))
+        return Listing(sorted(self._folders.children(folder)))
 
     def has(self, name: str) -> bool:
         return name in self.files

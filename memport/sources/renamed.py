@@ -6,7 +6,7 @@ from typing import IO
 
 from memport import limits
 from memport.sources.source import Source
-from memport.sources.tree import Listing, Tree, children_among
+from memport.sources.tree import FolderIndex, Listing, Tree
 
 
 class RenamedTree(Tree):
@@ -18,9 +18,10 @@ class RenamedTree(Tree):
     ) -> None:
         """`old_names` has each file of this tree. `change` is given a file's old name and bytes."""
         self._source, self._old_names, self._change = source, old_names, change
+        self._folders = FolderIndex(old_names)
 
     def listing(self, folder: str) -> Listing:
-        return Listing(children_among(self._old_names, folder), self._source.listing().problems)
+        return Listing(sorted(self._folders.children(folder)), self._source.listing().problems)
 
     def has(self, name: str) -> bool:
         return name in self._old_names and self._source.has(self._old_names[name])

@@ -2,7 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -53,10 +53,26 @@ class Tree(ABC):
         return None
 
 
-def children_among(names: Iterable[str], folder: str) -> list[str]:
-    """Return what is directly in a folder, given the names of all files."""
-    inside = (name[len(folder) :] for name in names if name.startswith(folder))
-    return sorted({"".join(name.partition("/")[:2]) for name in inside})
+class FolderIndex:
+    """Tells what is directly in a folder, given the names of files, without a look at them all."""
+
+    def __init__(self, names: Iterable[str] = (), separator: str = "/") -> None:
+        self._separator = separator
+        self._children: dict[str, set[str]] = {}
+        for name in names:
+            self.add(name)
+
+    def add(self, name: str) -> None:
+        is_new = True
+        while name and is_new:
+            folder = name[: name.rfind(self._separator, 0, -1) + 1]
+            is_new = folder not in self._children
+            self._children.setdefault(folder, set()).add(name[len(folder) :])
+            name = folder
+
+    def children(self, folder: str) -> Collection[str]:
+        """Return the names in a folder. Those of folders end in the separator, as its own does."""
+        return self._children.get(folder, ())
 
 
 def is_outside(name: str) -> bool:

@@ -5,7 +5,6 @@ import time
 import unicodedata
 import zipfile
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import IO
 from memport import limits
 from memport.errors import FileError
 from memport.notices import Code, Notice
-from memport.sources.tree import Listing, Tree, is_clutter, is_safe_name
+from memport.sources.tree import FolderIndex, Listing, Tree, is_clutter, is_safe_name
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 _NAME_IS_UTF8, _ENCRYPTED = 0x800, 0x1
@@ -32,7 +31,7 @@ class ZipTree(Tree):
             cause = f"over the limit of {limits.FILES:,} files"
             raise FileError(label, cause, "Zip only the memory.")
         self._members: dict[str, zipfile.ZipInfo] = {}
-        self._folders: dict[str, set[str]] = defaultdict(set)
+        self._folders = FolderIndex()
         self._unsafe: list[Notice] = []
         for member in self._zip.infolist():
             self._add(member, label)
@@ -53,14 +52,11 @@ class ZipTree(Tree):
         if member.flag_bits & _ENCRYPTED:
             raise FileError(label, "the zip has a password", "Unpack it first.")
         self._members[name] = member
-        parent = ""
-        for child in [*(folder + "/" for folder in folders), base]:
-            self._folders[parent].add(child)
-            parent += child
+        self._folders.add(name)
 
     def listing(self, folder: str) -> Listing:
         # An unsafe member is in no folder, so whichever folder is read reports it.
-        return Listing(sorted(self._folders.get(folder, ())), self._unsafe)
+        return Listing(sorted(self._folders.children(folder)), self._unsafe)
 
     def has(self, name: str) -> bool:
         return name in self._members

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from memport import Entry, Machine, WriteError
-from memport.contract.workspace import Change
+from memport.contract.changes import Change
 from memport.disk import journal
 from tests.helpers import convert, edit, run, tree, write
 from tests.promises.entries import VARIED

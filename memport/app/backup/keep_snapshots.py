@@ -15,7 +15,7 @@ from memport.app.plan import Plan, in_order
 from memport.app.read import read
 from memport.app.scan import gaps_in, read_every_store
 from memport.contract import Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk import files, snapshot_signs, snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot

@@ -15,7 +15,7 @@ from memport.app.read import SourceLike, read
 from memport.app.read_snapshot import read_snapshot
 from memport.app.scan import gaps_in, read_every_store
 from memport.causes import Cause
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk import snapshot_signs, snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot, SnapshotStore

@@ -8,7 +8,7 @@ from memport.app.entries.edit import as_it_stands, remove
 from memport.app.entries.overview import GoneError, OpenStore, StoredEntry
 from memport.app.entries.rewrite import NoWayError, meaning, reopened, rewrite
 from memport.contract import Destination, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.layouts.folder import INDEX, overflow
 from memport.layouts.folder.pieces import CONFLICT_MARK
 from memport.machine import Machine

@@ -15,7 +15,7 @@ from memport.app.entries.overview import GoneError, OpenStore, Overview
 from memport.app.entries.rewrite import reopened, why_fixed
 from memport.app.plan import Plan, plan_of
 from memport.contract import Destination
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.errors import MemportError
 from memport.machine import Machine
 from memport.notices import Code, Notice
@@ -113,7 +113,7 @@ def _unpaired_findings(machine: Machine, store: OpenStore) -> list[Notice]:
 
 def _mended(machine: Machine, store: OpenStore, findings: Sequence[Notice]) -> set[Notice]:
     """Return the findings that the store's format can put right, by trying."""
-    changes: Changes = {}
+    changes = Changes()
     try:
         if any(finding.code not in (Code.SECRET, Code.PAST_THE_CUT) for finding in findings):
             fixes.mend(machine, store, changes)

@@ -6,7 +6,7 @@ from memport.app.entries.captions import captions_of, with_captions
 from memport.app.entries.overview import GoneError, StoredEntry
 from memport.app.entries.rewrite import reopened, rewrite
 from memport.app.plan import Plan, plan_of
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.errors import TargetError, UsageError
 from memport.machine import Machine
 from memport.model import KINDS, Entry, Kind
@@ -88,7 +88,7 @@ def can_change_kind(machine: Machine, stored: StoredEntry) -> bool:
     """Whether the entry's store keeps a kind for it. Many only let one be guessed."""
     other: Kind = "project" if stored.entry.kind == "reference" else "reference"
     try:
-        rewrite(machine, stored, _with_kind(stored, stored.as_read, other), {})
+        rewrite(machine, stored, _with_kind(stored, stored.as_read, other), Changes())
     except TargetError:
         return False
     return True

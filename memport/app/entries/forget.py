@@ -14,7 +14,7 @@ from memport.app.erased import Erased
 from memport.app.forget import out_of_reach
 from memport.app.forget.run import forget_all
 from memport.app.plan import Plan, plan_of
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.errors import UsageError
 from memport.machine import Machine
 from memport.notices import Code, Notice
@@ -61,7 +61,7 @@ def _erasing(
         plan = forget_all(texts, purge=purge, machine=machine)
     except UsageError:
         return None
-    changes = {change.path: change for change in plan.changes}
+    changes = Changes(plan.changes)
     wanted = {one.key for one in every if not why_fixed(one)}
     for store in {one.store for one in every}:
         if not wanted.isdisjoint(one.key for one in reopened(machine, store, changes).entries):

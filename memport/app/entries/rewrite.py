@@ -13,7 +13,7 @@ from memport.app.entries.overview import OpenStore, StoredEntry
 from memport.app.memory import SourceMemory
 from memport.app.read_source import read_store
 from memport.contract import Access, Destination, Edit, Stage, Workspace
-from memport.contract.workspace import Changes, reset
+from memport.contract.changes import Changes
 from memport.errors import MemportError, TargetError
 from memport.machine import Machine
 from memport.merge.identity import Identities
@@ -65,7 +65,7 @@ def rewrite(machine: Machine, stored: StoredEntry, new: Entry | None, changes: C
             if (at := _only_change(stored, new, after)) is not None:
                 if new and not after.copied_from.get(at):
                     _keep_its_record(machine, stored, new, planned)
-                reset(changes, to=planned)
+                changes.reset(to=planned)
                 return
     raise NoWayError(f"{_NO_WAY} Open {machine.with_tilde(machine.real(stored.path))} instead.")
 
@@ -89,7 +89,7 @@ def _by_hand(
     if new and new.text == old.text:
         texts = iter([file.text])
     for text in texts:
-        planned = dict(changes)
+        planned = changes.copy()
         workspace = Workspace(source.root, planned)
         workspace.write(stored.file, file.bytes_of(captions.in_own_file(text, old, reworded)))
         if reworded and old.file:
@@ -115,7 +115,7 @@ def _by_its_format(
     memory, old = stored.store.memory, stored.as_read
     # A file that the store's usual target passes over, such as a private one, is its own target.
     for path in dict.fromkeys([stored.store.store.path, machine.absolute(stored.path)]):
-        planned = dict(changes)
+        planned = changes.copy()
         try:
             target = memory.format.open_target(Destination(path, planned, machine))
             found = [

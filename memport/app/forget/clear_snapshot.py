@@ -11,7 +11,7 @@ from memport.app.forget.find import is_in_file
 from memport.app.memory import SourceMemory
 from memport.app.read_snapshot import read_saved
 from memport.contract import Destination, Reader, Source, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk.files import checksum
 from memport.disk.snapshots import Snapshot, SnapshotFile, SnapshotStore
 from memport.formats import archive

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memport.app.forget.find import Searched, hits_in
 from memport.contract import Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.machine import Machine
 from memport.notices import Code, Notice
 from memport.text.wanted import Wanted

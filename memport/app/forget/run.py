@@ -16,7 +16,7 @@ from memport.app.machines import forgetting
 from memport.app.plan import Plan, in_order
 from memport.app.read_source import read_source
 from memport.contract import Destination
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk import files
 from memport.disk.journal import Journal
 from memport.errors import UsageError
@@ -73,7 +73,7 @@ def forget_all(
     generation = Journal(machine.state_folder).generation()
     searched = search(machine, wanted, also, project)
     found, notices = searched.stores, list(searched.notices)
-    changes: Changes = {}
+    changes = Changes()
     continuity = Continuity(machine)
     erasures = [one for store in found if (one := _erasure_of(machine, store, changes))]
     erase(erasures, wanted, continuity.identities.signer)

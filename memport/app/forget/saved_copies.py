@@ -8,7 +8,7 @@ from memport.app.forget.find import is_in_file
 from memport.app.read_snapshot import read_stores
 from memport.causes import Cause
 from memport.contract import Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk import snapshot_signs, snapshots
 from memport.disk.snapshots import Snapshot
 from memport.errors import SourceError
@@ -47,7 +47,7 @@ def plan(machine: Machine, wanted: Wanted, changes: Changes, *, purge: bool) -> 
 
 def purge_state(machine: Machine, wanted: Wanted) -> Changes:
     """Plan to delete each of sync's notes that names the text. That costs one slow sync."""
-    changes: Changes = {}
+    changes = Changes()
     state = Workspace(machine.state_folder, changes)
     for file in machine.state_folder.glob("sync/*.json"):
         name = f"sync/{file.name}"

@@ -14,7 +14,7 @@ import orjson
 from memport import limits, watch
 from memport.app.machines.pairing import Known, is_other_repository
 from memport.contract import Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.errors import FileError
 from memport.machine import Machine
 from memport.merge.identity import Identities
@@ -136,7 +136,7 @@ def machine_name(identities: Identities) -> str:
 
 def writers_in(folder: Path, machine: str) -> set[str]:
     """Return the names under which a machine has written, by the bases in its state folder."""
-    bases = _bases_in(Workspace(folder, {}))
+    bases = _bases_in(Workspace(folder, Changes()))
     return {base["writer"] for _, base in bases if base["machine"] == machine}
 
 

@@ -11,7 +11,7 @@ import orjson
 from memport import limits
 from memport.app.machines.pairing import Known
 from memport.contract import Reader, Source, Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk.files import checksum
 from memport.errors import FileError, TargetError
 from memport.layouts.folder.pieces import Line, Piece, is_sound

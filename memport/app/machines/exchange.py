@@ -19,7 +19,7 @@ from memport.app.sync.routes import FolderRoute
 from memport.app.sync.shared import Arrival, Contribution, Shared
 from memport.causes import advising
 from memport.contract import Store, Workspace
-from memport.contract.workspace import Changes, will_exist
+from memport.contract.changes import Changes, will_exist
 from memport.errors import TargetError
 from memport.layouts.folder.pieces import Found, Pieces
 from memport.merge.candidate import Result
@@ -82,7 +82,7 @@ class Exchange:
         erasures.erase(self.erased, history)
 
         levelled = level(own, history, self.erased, outbox.withheld)
-        earlier = dict(self.shared.changes)
+        earlier = self.shared.changes.copy()
         new_held, new_names = store.write(own, levelled.kept)
         if self.shared.changes != earlier and not self.route.include_personal:
             self._refuse_git(earlier)

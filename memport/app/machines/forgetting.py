@@ -11,7 +11,8 @@ from memport.app.machines.base import forget_names, machine_name, state_folder, 
 from memport.app.machines.carried import CarriedFolder, Told, file_name, writer_of
 from memport.app.machines.pairing import Known
 from memport.app.sync.routes import FolderRoute, Route
-from memport.contract.workspace import Changes, Workspace
+from memport.contract.changes import Changes
+from memport.contract.workspace import Workspace
 from memport.errors import FileError, MemportError, SourceError
 from memport.layouts.folder.pieces import Piece
 from memport.machine import Machine
@@ -48,7 +49,7 @@ def search(
                 SourceError(f"{root}: missing, so not searched. Try again once it is back.")
             )
             continue
-        folder = CarriedFolder(root, {})
+        folder = CarriedFolder(root, Changes())
         for name in folder.names()[0]:
             try:
                 if not wanted.may_be_in(_unescaped(folder.source.data(name, limits.JSON_BYTES))):

@@ -16,7 +16,7 @@ from memport.app.sync.routes import FolderRoute
 from memport.app.sync.shared import Contribution, Shared
 from memport.causes import Cause, advising
 from memport.contract import Reader, Store, Workspace
-from memport.contract.workspace import reset, will_exist
+from memport.contract.changes import will_exist
 from memport.errors import FileError, MemportError
 from memport.machine import Machine
 from memport.merge.candidate import Result
@@ -152,14 +152,14 @@ class _FolderRun:
 
     def _try_project(self, project: Path, known: Known, store: Store, names: list[str]) -> None:
         """Plan one project. If it fails, nothing of it is planned, and the others go on."""
-        changes, earlier = self.shared.changes, dict(self.shared.changes)
+        changes, earlier = self.shared.changes, self.shared.changes.copy()
         try:
             if self._project(project, known, store, names):
                 return
         except MemportError as error:
             message = f"{error} Until then, {self.machine.with_tilde(project)} is left as it is."
             self.notices.append(Notice(Code.UNREADABLE, message))
-        reset(changes, to=earlier)
+        changes.reset(to=earlier)
         self.folder.written.clear()
         self.erased = Erased(self.shared.continuity.identities, changes)
 
@@ -175,7 +175,7 @@ class _FolderRun:
         if self.seen.was_level(project, before := stamp()):
             self.seen.note_level(project, before)
             return True
-        earlier = dict(self.shared.changes)
+        earlier = self.shared.changes.copy()
         done = Exchange(
             self.shared,
             self.folder,

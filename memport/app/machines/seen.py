@@ -16,7 +16,7 @@ from memport import watch
 from memport.app.machines.carried import CarriedFolder
 from memport.app.machines.pairing import Known, Paired, known_as
 from memport.contract import Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk.files import checksum
 from memport.errors import FileError
 from memport.machine import Machine

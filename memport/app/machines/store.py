@@ -30,7 +30,7 @@ class SharedStore:
         self, own: dict[Found, Version], kept: Sequence[Kept]
     ) -> tuple[list[Held], LocalNames]:
         """Plan the store's files and read them back. Return what it then holds, and its names."""
-        workspace, earlier = self._workspace, dict(self._workspace.changes)
+        workspace, earlier = self._workspace, self._workspace.changes.copy()
         names = self._names.for_pieces(
             (one.piece for one in kept), self._pieces.found, workspace.root
         )

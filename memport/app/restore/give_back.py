@@ -23,7 +23,7 @@ from memport.app.restore.run import destination_of, plan_restore
 from memport.app.select import Filter
 from memport.app.send import Sender
 from memport.contract import Destination, Format
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk.snapshots import Snapshot, SnapshotStore
 from memport.errors import TargetError, UsageError
 from memport.formats.chats import ANY_CHAT
@@ -88,10 +88,10 @@ def to_store(
         safe = safe_snapshot(snapshot)
         sources = read_stores(machine, safe)
         return plan_restore(machine, safe, sources, mapping, policy, with_erased)
-    destination = destination_of(machine, format, saved, mapping, {})
+    destination = destination_of(machine, format, saved, mapping, Changes())
     if destination is None:
         raise TargetError(f"{saved.project}: this project's folder is not on this computer.")
-    erased = Erased(Identities(machine), {})
+    erased = Erased(Identities(machine))
     screened = keep_out.screen(erased, entries, (), Policy(readd=with_erased))
     usual_place = _usual_place(format, destination, saved)
     by_place: dict[Path, list[Entry]] = defaultdict(list)

@@ -6,7 +6,7 @@ from pathlib import Path
 from memport.app import privacy
 from memport.app.memory import SourceMemory
 from memport.contract import Destination, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk.snapshots import SnapshotStore
 from memport.machine import Machine, projects
 from memport.merge.ledger.files import GITATTRIBUTES, GITIGNORE

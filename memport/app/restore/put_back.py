@@ -18,8 +18,8 @@ from memport.app.read_snapshot import as_copies
 from memport.app.restore.guards import MARK, allowed_files, file_of, keep_private_files_from_git
 from memport.causes import Cause
 from memport.contract import Destination, Stage, Workspace
+from memport.contract.changes import Link
 from memport.contract.format import read_checked
-from memport.contract.workspace import Link, reset
 from memport.disk.snapshots import SnapshotStore
 from memport.errors import SourceError
 from memport.formats.neighbours import neighbours_of
@@ -87,7 +87,7 @@ class StoreRestore:
 
         If git would pick up something private, nothing is planned and the store is held.
         """
-        earlier = dict(self.destination.changes)
+        earlier = self.destination.changes.copy()
         results = [self._with_its_captions(result) for result in self._plan_files()]
         ignored = keep_private_files_from_git(
             self.machine,
@@ -101,7 +101,7 @@ class StoreRestore:
         if ignored is not None:
             self.notices += ignored
             return results
-        reset(self.destination.changes, to=earlier)
+        self.destination.changes.reset(to=earlier)
         self.notices.clear()
         return [
             one if one.outcome == "present" else Result(one.entry, "held", _WOULD_LEAK)

@@ -18,7 +18,7 @@ from memport.app.restore.put_back import StoreRestore
 from memport.app.route import real_mapping
 from memport.causes import Cause
 from memport.contract import Destination, Format, Output
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk import snapshot_signs, snapshots
 from memport.disk.journal import Journal
 from memport.disk.snapshots import Snapshot, SnapshotStore
@@ -67,7 +67,7 @@ def plan_restore(
 ) -> Plan:
     """Plan to put back a snapshot's stores. `sources` is what `read_stores` gives for it."""
     generation = Journal(machine.state_folder).generation()
-    changes: Changes = {}
+    changes = Changes()
     continuity = Continuity(machine)
     results, notices, outputs = list[Result](), list[Notice](), list[Output]()
     restored = []

@@ -18,7 +18,7 @@ from memport.app.sync.routes import ConvertRoute
 from memport.app.sync.shared import Arrival, Contribution, Shared
 from memport.causes import Cause
 from memport.contract import Format
-from memport.contract.workspace import reset, will_exist
+from memport.contract.changes import will_exist
 from memport.errors import UsageError
 from memport.machine import Machine, projects
 from memport.merge.candidate import Candidate, Hold, Merged, Policy, Result, Side
@@ -150,7 +150,7 @@ class _GuardedSender(Sender):
                 f"A route needs a store that memport can read back and keep up to date. "
                 f"Name a file with -o, or use `memport convert` for {route.format.name}."
             )
-        earlier, options = dict(self.changes), self.options
+        earlier, options = self.changes.copy(), self.options
         is_of_one_project = route.format.projects == "one" and not route.is_user_level
         known = options.known_projects
         if is_of_one_project and known is not None and route.project not in known:
@@ -166,7 +166,7 @@ class _GuardedSender(Sender):
             candidates = [
                 one.held(_EMPTIED) if one.number in emptied else one for one in candidates
             ]
-            reset(self.changes, to=earlier)
+            self.changes.reset(to=earlier)
             self.options = options._replace(policy=options.policy._replace(prune=False))
             merged = super().send(route, candidates)
             self.options = options

@@ -9,7 +9,7 @@ from memport.app.plan import Plan, in_order
 from memport.app.sync import record
 from memport.app.sync.at_start import own_command
 from memport.contract import Stage, Workspace
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.disk.journal import Journal
 from memport.errors import TargetError, UsageError
 from memport.machine import Machine, assistants
@@ -44,8 +44,8 @@ def remove_hooks(*, machine: Machine | None = None) -> Plan:
 
 def _plan(machine: Machine, *, is_wanted: bool) -> Plan:
     generation = Journal(machine.state_folder).generation()
-    changes: Changes = {}
-    state: Changes = {}
+    changes = Changes()
+    state = Changes()
     notices = []
     for assistant in assistants.present(machine):
         file = assistant.hooks_file

@@ -7,7 +7,7 @@ import os
 from collections.abc import Collection, Iterable
 
 from memport import watch
-from memport.contract.workspace import Change
+from memport.contract.changes import Change
 from memport.disk import files
 
 

@@ -21,7 +21,7 @@ from typing import NamedTuple
 from memport.app.continuity import Continuity
 from memport.app.sync.guard import Guard
 from memport.app.sync.narrow import Narrowing
-from memport.contract.workspace import Changes
+from memport.contract.changes import Changes
 from memport.machine import Machine
 from memport.merge.candidate import Result, Side
 from memport.model import Entry
@@ -54,8 +54,8 @@ class Shared:
     guard: Guard
     prefer: Side | None = None
     narrowing: Narrowing | None = None  # It is set if only some projects' stores have changed.
-    changes: Changes = field(default_factory=dict)
-    state_changes: Changes = field(default_factory=dict)
+    changes: Changes = field(default_factory=Changes)
+    state_changes: Changes = field(default_factory=Changes)
     # A route adds each project that it writes a store for, since no locator may know it yet.
     projects: set[Path] = field(default_factory=set)
     arrivals: list[Arrival] = field(default_factory=list)

@@ -12,7 +12,7 @@ from memport.app.sync.guard import Removal
 from memport.app.sync.narrow import can_narrow
 from memport.app.sync.routes import FolderRoute, Route
 from memport.app.sync.shared import Contribution, Shared
-from memport.contract.workspace import Change, reset
+from memport.contract.changes import Change
 from memport.errors import MemportError, TargetError
 from memport.merge.candidate import Result
 from memport.notices import Notice
@@ -79,7 +79,7 @@ def _reaches_other_projects(step: Step, planned: Sequence[Change], shared: Share
 def _take_turn(step: Step, shared: Shared) -> list[Change]:
     """Return what the step has planned anew. One that fails leaves the plan as it was."""
     narrowing = shared.narrowing if can_narrow(step.route) else None
-    changes, state = dict(shared.changes), dict(shared.state_changes)
+    changes, state = shared.changes.copy(), shared.state_changes.copy()
     arrivals, allowed = len(shared.arrivals), len(shared.guard.allowed)
     shared.guard.refused = []
     step.turns += 1
@@ -94,8 +94,8 @@ def _take_turn(step: Step, shared: Shared) -> list[Change]:
         _refuse_read_only(planned)
     except (MemportError, OSError) as error:
         step.error = mask(str(error))
-        reset(shared.changes, to=changes)
-        reset(shared.state_changes, to=state)
+        shared.changes.reset(to=changes)
+        shared.state_changes.reset(to=state)
         del shared.arrivals[arrivals:], shared.guard.allowed[allowed:]
         return []
     changed = [one for one in results if one.outcome in _CHANGING]

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from memport.causes import Cause
 from memport.contract import Destination, Edit, Located, Target
-from memport.contract.workspace import Stage, Workspace
+from memport.contract.changes import Stage
+from memport.contract.workspace import Workspace
 from memport.formats.claude_code import findings, reader
 from memport.formats.claude_code.index import EASY_LINES, MOST_LINES, MOST_UNITS, load_of
 from memport.layouts.block import markers

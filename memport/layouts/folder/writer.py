@@ -8,7 +8,8 @@ from functools import cache, cached_property
 from typing import NamedTuple, Protocol
 
 from memport.contract import Edit, Located
-from memport.contract.workspace import Draft, Stage, Workspace
+from memport.contract.changes import Stage
+from memport.contract.workspace import Draft, Workspace
 from memport.layouts.budget import Budget
 from memport.layouts.folder import INDEX, captions, document, topic_files
 from memport.layouts.folder.captions import Caption
