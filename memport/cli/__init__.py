@@ -54,6 +54,11 @@ class _Commands(click.Group):
         return import_module(f"{__name__}.{name}").command if name in COMMANDS else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] == "help":  # People type it as they do for git.
+            if len(args) == 1:
+                click.echo(ctx.get_help())
+                ctx.exit()
+            args = [*args[1:], "--help"]
         if args[0] not in COMMANDS and not (ctx.resilient_parsing or args[0].startswith("-")):
             raise click.NoSuchCommand(args[0], possibilities=COMMANDS, ctx=ctx)
         return super().resolve_command(ctx, args)

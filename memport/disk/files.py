@@ -14,6 +14,7 @@ from typing import NamedTuple
 from memport import progress
 from memport.in_use import patiently
 from memport.model import digest
+from memport.sources.tree import folders_above
 
 _MANY, _THREADS = 32, 32
 _OPEN_AT_ONCE = 128  # macOS lets a process have 256 files open.
@@ -206,12 +207,6 @@ def touch(path: Path) -> None:
 def discard(path: str) -> None:
     with suppress(FileNotFoundError, NotADirectoryError):
         patiently(os.unlink, path)
-
-
-def folders_above(paths: Iterable[str]) -> set[str]:
-    """Return every folder that holds one of these files, at any depth."""
-    parents = {os.path.dirname(path) for path in paths}
-    return {str(up) for parent in parents for up in (parent, *Path(parent).parents)}
 
 
 def missing_folders(paths: Iterable[str]) -> list[str]:

@@ -22,6 +22,7 @@ from memport.disk.files import NewFile
 from memport.errors import WriteError
 from memport.in_use import patiently
 from memport.sources.ledgers import is_ledger_file
+from memport.sources.tree import folders_above
 
 _MOST_RUNS, _MOST_BYTES = 50, 256 * 2**20
 _LOCK_SECONDS = 120
@@ -97,7 +98,7 @@ class Journal:
     def _write(self, run: Run, changes: Sequence[Change], held: ExitStack) -> None:
         """An assistant's own locks stay `held` until a run is done or has been taken back."""
         try:
-            private = files.folders_above(change.path for change in changes if change.private)
+            private = folders_above(change.path for change in changes if change.private)
             for path in run.folders:
                 os.mkdir(path, files.PRIVATE_FOLDER if path in private else 0o777)
             held.enter_context(client_locks.holding(run.locks))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from memport import watch
 from memport.machine.memo import Memo, remembered
+from memport.sources.tree import folders_above
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +65,7 @@ class Git:
 
     def _watch_rules(self, checkout: Path, paths: Iterable[Path]) -> None:
         watch.file(checkout / ".git/info/exclude")
-        parents = {path.parent for path in paths}
-        for folder in {up for parent in parents for up in (parent, *parent.parents)}:
+        for folder in map(Path, folders_above(map(str, paths))):
             if folder.is_relative_to(checkout):
                 watch.file(folder / ".gitignore")
 

@@ -1,5 +1,6 @@
 """A tree is the files behind a source, whatever they are stored in."""
 
+import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
@@ -73,6 +74,15 @@ class FolderIndex:
     def children(self, folder: str) -> Collection[str]:
         """Return the names in a folder. Those of folders end in the separator, as its own does."""
         return self._children.get(folder, ())
+
+
+def folders_above(paths: Iterable[str]) -> set[str]:
+    """Return every folder that holds one of some absolute paths, at any depth."""
+    found: set[str] = set()
+    for path in paths:
+        while (path := os.path.dirname(path)) not in found:
+            found.add(path)
+    return found
 
 
 def is_outside(name: str) -> bool:

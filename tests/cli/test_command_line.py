@@ -163,3 +163,19 @@ def test_a_dry_run_shows_a_diff_of_only_what_changes():
         " - Give depths in metres. (2026-03-04)",
         "+- Ask &#64;mara before a release.",
     ]
+
+
+def test_help_can_be_asked_for_as_a_command():
+    assert run("help").out == run("--help").out
+    assert run("help", "sync", "add").out == run("sync", "add", "--help").out
+    assert "convert" in run("help", "convrt", status=2).err
+
+
+def test_a_store_of_many_folders_takes_one_line_of_the_report(home):
+    notes = {f"day-{n}/note": f"On day {n} the tide was logged." for n in range(12)}
+    source = make_store(home / "notes", notes)
+    arguments = ("convert", source, "--to", "claude-code", "-o", home / "out")
+    assert run(*arguments, "-n", "-v").err.count("note.md") == len(notes)
+    [line] = [line for line in run(*arguments).err.split("\n") if "created" in line]
+    assert "13 files in" in line
+    assert line.endswith("out" + os.sep)
