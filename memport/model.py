@@ -1,8 +1,9 @@
 """The entry model that every format is read into and written from."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -60,7 +61,7 @@ class SourceInfo:
     has_many_projects: bool = False
     files: tuple[str, ...] = field(default=(), repr=False)  # All that were read, in the store.
     files_read: tuple[str, ...] | None = None  # This is set if only a part of the store was named.
-    versions: str = field(default="", repr=False)  # The hash of each text in it, if it is a store.
+    versions: Iterable[str] = field(default=(), repr=False)  # The hash of each text of a store.
 
 
 class Provenance(NamedTuple):
@@ -107,7 +108,7 @@ class Entry:
     @property
     def id(self) -> str:
         """A short hash of the text, blind to secrets, line ends and outer white space."""
-        return digest(mask(normalise(self.text)))
+        return _id_of(self.text)
 
     @property
     def file(self) -> str | None:
@@ -215,6 +216,11 @@ _FIELDS = frozenset(one.name for one in fields(Entry))
 _TEXT_FIELDS = (
     "text", "title", "description", "hook", "topic", "project", "paths", "origin", "extra",
 )  # fmt: skip
+
+
+@lru_cache(maxsize=2**17)
+def _id_of(text: str) -> str:
+    return digest(mask(normalise(text)))
 
 
 def map_text(value: Any, change: Callable[[str], str]) -> Any:

@@ -46,7 +46,7 @@ class Continuity:
             if info.is_store and not info.is_backup:
                 store_id = self.identities.private_id(info.format, info.place)
                 whole = info if info.files_read is None else self._whole_store(info)
-                versions = frozenset([*info.versions.split(), *(whole or info).versions.split()])
+                versions = frozenset([*info.versions, *(whole or info).versions])
                 self.last_seen.recognise(info.format, info.place, versions, stores_before)
                 # The line of a deleted note is never noted, so every later run knows it as such.
                 deleted = filter(self.is_left_by_deletion, leftovers[info])

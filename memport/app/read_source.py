@@ -5,7 +5,7 @@ Each entry gets its provenance, the fields that its store cannot show, and its p
 
 import os
 import posixpath
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from memport.merge.ledger.neighbours import with_neighbours
 from memport.merge.ledger.record import State
 from memport.merge.link import Present, conflicts, link
 from memport.merge.signature import Signer
+from memport.merge.store_versions import StoreVersions
 from memport.model import Entry, Provenance, SourceInfo
 from memport.notices import Code, Notice
 from memport.phrases import excerpt
@@ -56,7 +57,7 @@ def read_source(
     folder = _folder_within(source, place) if place else ""
     signer = Identities(machine).signer if format.can_merge else None
     presents, faults = _linked(machine, format, source, reading, signer) if signer else ({}, [])
-    versions = _versions(reading.entries, presents, signer) if signer and is_store else ()
+    versions = StoreVersions(reading.entries, presents, signer) if signer and is_store else ()
     is_all = place is None or format.is_whole_store(source, place)
     files = tuple(posixpath.normpath(folder + name) if folder else name for name in reading.files)
     info = SourceInfo(
@@ -72,7 +73,7 @@ def read_source(
         has_many_projects=format.projects != "one",
         files=files,
         files_read=None if is_all else files,
-        versions=" ".join(versions),
+        versions=versions,
     )
     unsettled = list(conflicts(list(presents.values())))
     contested = {copy for copy, _, record in unsettled if record.state is State.RIVAL}
@@ -170,14 +171,6 @@ def _linked(
     )
     presents = link(ledger.records, entries, reading.outside, signer) if ledger.records else []
     return {present.position: present for present in presents if present.records}, faults
-
-
-def _versions(
-    entries: Sequence[Entry], copies: dict[int, Present], signer: Signer
-) -> Iterator[str]:
-    for position, entry in enumerate(entries):
-        carried = copies[position].carried_version if position in copies else None
-        yield carried or signer.masked_text_hash(entry.text)
 
 
 def _with_lineage(

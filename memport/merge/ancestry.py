@@ -116,7 +116,7 @@ class Ancestry:
             return self._versions_here
         giver = self._givers.get(store_id)
         if giver and giver.info.is_store and giver.info.is_whole and giver.files_read is None:
-            return set(giver.info.versions.split())
+            return set(giver.info.versions)
         seen = self._last_seen.of(giver.ids.private if giver else store_id)
         return seen.versions if seen else None
 

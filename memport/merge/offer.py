@@ -146,7 +146,7 @@ class _Signing:
         found: set[tuple[str, str]] = set()
         for info, entries in parts.items():
             if entries is None:
-                found |= {(one, "") for one in info.versions.split() if one not in versions}
+                found |= {(one, "") for one in info.versions if one not in versions}
             else:
                 others = (entry for entry in entries if entry.provenance not in offered)
                 found |= {

@@ -36,6 +36,16 @@ def test_a_memory_rebuilt_from_entries_still_updates_their_copies(home):
     assert texts("AGENTS.md") == ["Postgres 16", "Nightly"]
 
 
+def test_a_pickled_entry_knows_its_store_but_has_no_other_text_of_it(home):
+    store = make_store(home / "store", {"db": "Postgres 15", "ci": "Nightly"})
+    convert(store, "agents-md")
+    edit(store / "db.md", "15", "16")
+    pickled = pickle.dumps(memport.read(store).entries[0])
+    assert b"Nightly" not in pickled
+    assert outcomes(convert([pickle.loads(pickled)], "agents-md", prune=True)) == ["updated"]
+    assert texts("AGENTS.md") == ["Postgres 16", "Nightly"]
+
+
 def test_an_entry_is_an_ordinary_frozen_dataclass(home):
     [entry] = memport.read(make_store(home / "store", {"db": "Postgres 15"})).entries
     assert pickle.loads(pickle.dumps(entry)) == entry == dataclasses.replace(entry, provenance=None)

@@ -28,7 +28,7 @@ def copies_of(overview: Overview, stored: StoredEntry) -> list[Copy]:
 
     @cache
     def versions_in(store: OpenStore) -> list[str]:
-        return store.memory.info.versions.split()
+        return list(store.memory.info.versions)
 
     def wordings(one: StoredEntry) -> set[str]:
         return {one.entry.id, *versions_in(one.store)[one.position : one.position + 1]}

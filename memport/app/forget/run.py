@@ -132,6 +132,6 @@ def _erasure_of(machine: Machine, searched: Searched, changes: Changes) -> Store
 def _note_new_versions(continuity: Continuity, erasure: StoreErasure) -> None:
     """Note what is left of each entry beside its old text, which `undo` may bring back."""
     info = erasure.after.info
-    seen = Seen(info.format, info.place, frozenset(info.versions.split()))
+    seen = Seen(info.format, info.place, frozenset(info.versions))
     store_id = continuity.identities.private_id(info.format, info.place)
     continuity.last_seen.note(store_id, seen, is_all=False)

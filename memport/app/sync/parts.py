@@ -66,5 +66,5 @@ def rest_of(memory: SourceMemory) -> Rest:
         frame=digest(repr(frame)),
         own_files=sorted(str(root / name) for name in own if root),
         by_project={project: digest(repr(some)) for project, some in entries.items()},
-        versions=memory.info.versions.split(),
+        versions=list(memory.info.versions),
     )
