@@ -3,7 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from memport.app.plan import Plan
 from memport.cli.terminal import place, say, short, show
@@ -12,10 +12,9 @@ from memport.model import Entry, Outcome
 from memport.notices import Code, Notice
 from memport.phrases import count, excerpt
 from memport.secrets import mask
-from memport.sources.tree import folders_above
 
-_MOST_REASONS = _MOST_FOLDERS = 10
-_FileGroups = dict[tuple[str, str], list[str]]  # Paths, by their action and their folder.
+_MOST_REASONS = 10
+_MOST_FOLDERS = 30
 
 _OUTCOMES: dict[Outcome, tuple[str, str]] = {  # The wording when done, and when only planned.
     "added": ("added", "to add"),
@@ -93,30 +92,18 @@ def _where_to_paste(outputs: Sequence[Output]) -> Iterator[Notice]:
 
 
 def show_files(plan: Plan, *, is_done: bool, verbose: bool) -> None:
-    groups: _FileGroups = defaultdict(list)
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for change in reversed(plan.changes if verbose else plan.memory_changes):
         groups[change.action, os.path.dirname(change.path)].append(change.path)
-    for (action, folder), paths in (groups if verbose else _with_subfolders(groups)).items():
+    most = len(groups) if verbose else _MOST_FOLDERS
+    for (action, folder), paths in islice(groups.items(), most):
         verb = action if is_done else _PLANNED[action]
         if verbose or len(paths) == 1:
             say("\n".join(f"  {verb} {short(mask(path))}" for path in reversed(paths)))
         else:
             say(f"  {verb} {len(paths):,} files in {short(os.path.join(folder, '')) or './'}")
-
-
-def _with_subfolders(groups: _FileGroups) -> _FileGroups:
-    """Join a store's group with those below it, where each of many would take a line."""
-
-    def outermost(action: str, folder: str) -> tuple[str, str]:
-        above = (up for up in folders_above([folder]) if (action, up) in groups)
-        return action, min(above, key=len, default=folder)
-
-    stores = {key: outermost(*key) for key in groups}
-    lines = Counter(stores.values())
-    joined: _FileGroups = defaultdict(list)
-    for key, store in stores.items():
-        joined[store if lines[store] > _MOST_FOLDERS else key] += groups[key]
-    return joined
+    if rest := sum(map(len, islice(groups.values(), most, None))):
+        say(f"  and {count(rest, 'more file')}; -v shows all", dim=True)
 
 
 def show_notices(notices: Sequence[Notice], *, verbose: bool) -> None:

@@ -13,6 +13,7 @@ from memport.layouts.block import markers
 from memport.layouts.folder import INDEX, topic_files
 from memport.layouts.folder.flat_style import FlatStyle
 from memport.layouts.folder.store import NotesFormat, is_markdown
+from memport.layouts.folder.topic_files import stem_of
 from memport.machine import basic_memory
 from memport.model import digest
 from memport.patterns import pattern
@@ -148,7 +149,7 @@ class Markdown(NotesFormat):
     def has_signs(self, source: Source) -> bool:
         children, files = source.children(), list(_near_the_top(source))
         # A name in capitals is one that an assistant looks for, in a folder of any kind.
-        notes = [one for one in files if is_markdown(one) and not Path(one).stem.isupper()]
+        notes = [one for one in files if is_markdown(one) and not stem_of(one).isupper()]
         headers = [_header(source, name) for name in notes[:_FILES_TRIED]]
         topics = sum({"name", "description"} <= keys for keys in headers)
         is_claudes = source.folder_name == "memory" or 2 * topics >= len(headers)

@@ -171,11 +171,11 @@ def test_help_can_be_asked_for_as_a_command():
     assert "convert" in run("help", "convrt", status=2).err
 
 
-def test_a_store_of_many_folders_takes_one_line_of_the_report(home):
-    notes = {f"day-{n}/note": f"On day {n} the tide was logged." for n in range(12)}
+def test_a_report_names_only_the_first_of_many_folders(home):
+    notes = {f"day-{n}/note": f"On day {n} the tide was logged." for n in range(40)}
     source = make_store(home / "notes", notes)
     arguments = ("convert", source, "--to", "claude-code", "-o", home / "out")
     assert run(*arguments, "-n", "-v").err.count("note.md") == len(notes)
-    [line] = [line for line in run(*arguments).err.split("\n") if "created" in line]
-    assert "13 files in" in line
-    assert line.endswith("out" + os.sep)
+    report = run(*arguments).err
+    assert "MEMORY.md" in report
+    assert f"and {len(notes) - report.count('note.md')} more files; -v shows all" in report
