@@ -17,6 +17,7 @@ from memport.contract.changes import Changes
 from memport.contract.format import read_checked
 from memport.formats.neighbours import neighbours_of
 from memport.machine import Machine, path_from
+from memport.machine.git import real_paths
 from memport.merge.identity import Identities
 from memport.merge.ledger import open_ledger
 from memport.merge.ledger.neighbours import with_neighbours
@@ -124,12 +125,13 @@ def _ignored_files(machine: Machine, source: Source, reading: Reading) -> Collec
     # A live store may lie in the user's dotfiles, which say nothing about who its text is for.
     if not (root and checkout) or (source.is_live and checkout != source.project):
         return ()
-    paths = {machine.real(root) / name: name for name in names if name}
-    inside = [path for path in paths if machine.real(path).is_relative_to(checkout)]
-    ignored = machine.git.ignored(inside) if inside else set()
+    root, top = machine.real(root), os.path.join(checkout, "")
+    paths = {root / name: name for name in names if name}
+    inside = [path for path, real in real_paths(paths).items() if str(real).startswith(top)]
+    ignored = machine.git.ignored(inside, checkout)
     # A link that leads out of the project is the user's own, unless the team has committed it.
     links = {path: _first_link(path) for path in paths.keys() - inside}
-    committed = machine.git.tracked([link for link in links.values() if link])
+    committed = machine.git.tracked(filter(None, links.values()))
     ignored |= {path for path, link in links.items() if link and link not in committed}
     return {paths[path] for path in ignored}
 

@@ -48,32 +48,33 @@ class Git:
             return root
         return common.parent if common.name == ".git" else common
 
-    def ignored(self, paths: Sequence[Path]) -> set[Path]:
-        """Return those of the paths, all in one project, that git ignores."""
-        checkout = self.checkout_of(Path(os.path.realpath(paths[0])).parent)
-        if checkout is None:
-            return set()
-        real = {os.fsencode(os.path.realpath(path)): path for path in paths}
-        real = {
-            name: path
-            for name, path in real.items()
-            if Path(os.fsdecode(name)).is_relative_to(checkout)
-        }
-        self._watch_rules(checkout, real.values())
-        answer = self._run(checkout, "check-ignore", "-z", "--stdin", given=b"\0".join(real))
-        return {real[name] for name in (answer or b"").split(b"\0") if name in real}
+    def ignored(self, paths: Iterable[Path], project: Path | None = None) -> set[Path]:
+        """Return the paths that their own checkout ignores, or the `project` that they lie in.
 
-    def _watch_rules(self, checkout: Path, paths: Iterable[Path]) -> None:
+        Each checkout's files are asked about apart, since git refuses a whole question if one of
+        its paths is in a submodule.
+        """
+        real, found = real_paths(paths), set()
+        for checkout, inside in self.by_checkout(real.values()).items():
+            for asked in {checkout, project or checkout}:
+                found |= self._ignored_in(asked, inside)
+        return {path for path in real if real[path] in found} if found else set()
+
+    def _ignored_in(self, checkout: Path, paths: Sequence[Path]) -> set[Path]:
         watch.file(checkout / ".git/info/exclude")
         for folder in map(Path, folders_above(map(str, paths))):
             if folder.is_relative_to(checkout):
                 watch.file(folder / ".gitignore")
+        named = {os.fsencode(path): path for path in paths}
+        answer = self._run(checkout, "check-ignore", "-z", "--stdin", given=b"\0".join(named))
+        return {named[name] for name in (answer or b"").split(b"\0") if name in named}
 
-    def tracked(self, paths: Sequence[Path]) -> set[Path]:
-        """Return those of the paths, all real and in one project, that git tracks."""
-        checkout = self.checkout_of(paths[0].parent) if paths else None
-        if checkout is None:
-            return set()
+    def tracked(self, paths: Iterable[Path]) -> set[Path]:
+        """Return those of some real paths that their own checkout tracks."""
+        groups = self.by_checkout(paths).items()
+        return {path for checkout, inside in groups for path in self._tracked_in(checkout, inside)}
+
+    def _tracked_in(self, checkout: Path, paths: Sequence[Path]) -> set[Path]:
         inside = [path for path in paths if path.is_relative_to(checkout)]
         common = Path(os.path.commonpath(inside or [checkout])).relative_to(checkout).as_posix()
         listed = self._run(checkout, "--literal-pathspecs", "ls-files", "-z", "--", common) or b""
@@ -86,7 +87,7 @@ class Git:
         """Return the versions of tracked files that git can give back from its history."""
         found = set()
         for checkout, paths in self.by_checkout(path for path, _ in versions).items():
-            tracked = self.tracked(paths)
+            tracked = self._tracked_in(checkout, paths)
             named = [(name, one) for one in versions if one[0] in tracked for name in _ids(one[1])]
             asked = b"".join(name + b"\n" for name, _ in named)
             said = self._run(checkout, "cat-file", "--batch-check", given=asked) if named else None
@@ -96,9 +97,9 @@ class Git:
 
     def by_checkout(self, paths: Iterable[Path]) -> dict[Path, list[Path]]:
         """Group real paths by their checkouts, and leave out those that are in none."""
-        checkout_of, found = cache(self.checkout_of), defaultdict(list)
+        checkout_of, found = cache(lambda folder: self.checkout_of(Path(folder))), defaultdict(list)
         for path in paths:
-            if checkout := checkout_of(path.parent):
+            if checkout := checkout_of(os.path.dirname(path)):
                 found[checkout].append(path)
         return found
 
@@ -180,6 +181,17 @@ class Git:
         except OSError:
             return None
         return None if done.returncode else done.stdout
+
+
+def real_paths(paths: Iterable[Path]) -> dict[Path, Path]:
+    """Resolve the links in many absolute paths, with only one look at each of their folders."""
+    is_real = cache(lambda folder: os.path.realpath(folder) == folder)
+
+    def real(path: Path) -> Path:
+        has_no_link = is_real(os.path.dirname(path)) and not os.path.islink(path)
+        return path if has_no_link else Path(os.path.realpath(path))
+
+    return {path: real(path) for path in paths}
 
 
 def _has_other_names(path: Path | str) -> bool:

@@ -155,11 +155,14 @@ class _Signing:
         return found
 
     def _tracked_files(self, entries: Iterable[Entry]) -> set[str]:
-        if self.ids.tracked == self.ids.own:
+        if self.own_checkout is None or self.ids.tracked == self.ids.own:
             return set()
         names = {entry.provenance.file for entry in entries if entry.provenance}
         paths = {Path(os.path.normpath(Path(self.info.place, name))): name for name in names}
-        return {paths[path] for path in self.identities.machine.git.tracked(list(paths))}
+        git = self.identities.machine.git
+        # What a repository within the project tracks is not in every clone of the project.
+        own = git.by_checkout(paths).get(self.own_checkout, ())
+        return {paths[path] for path in git.tracked(own)}
 
     def _offer(self, candidate: Candidate, tracked: Collection[str]) -> Offer:
         original, entry = candidate.original, candidate.entry
