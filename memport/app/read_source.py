@@ -128,7 +128,7 @@ def _ignored_files(machine: Machine, source: Source, reading: Reading) -> Collec
     root, top = machine.real(root), os.path.join(checkout, "")
     paths = {root / name: name for name in names if name}
     inside = [path for path, real in real_paths(paths).items() if str(real).startswith(top)]
-    ignored = machine.git.ignored(inside, checkout)
+    ignored = machine.git.kept_out(inside, checkout)
     # A link that leads out of the project is the user's own, unless the team has committed it.
     links = {path: _first_link(path) for path in paths.keys() - inside}
     committed = machine.git.tracked(filter(None, links.values()))

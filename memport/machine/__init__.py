@@ -58,7 +58,7 @@ class Machine:
 
     @property
     def git(self) -> Git:
-        return Git(self.environment, self.memo)
+        return Git(self.environment, self.home, self.memo)
 
     @property
     def state_folder(self) -> Path:

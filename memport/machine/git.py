@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha1, sha256
@@ -18,6 +18,7 @@ class Git:
     """Answers questions about repositories, and runs git only where its files do not tell."""
 
     environment: Mapping[str, str]
+    home: Path
     memo: Memo | None = None
 
     @remembered
@@ -48,26 +49,51 @@ class Git:
             return root
         return common.parent if common.name == ".git" else common
 
-    def ignored(self, paths: Iterable[Path], project: Path | None = None) -> set[Path]:
-        """Return the paths that their own checkout ignores, or the `project` that they lie in.
+    def ignored(self, paths: Iterable[Path]) -> set[Path]:
+        """Return the paths that are sure to be ignored, so that private text may go there."""
+        return self._of_each_checkout(paths, lambda own, inside: self._ask(own, inside) or ())
 
-        Each checkout's files are asked about apart, since git refuses a whole question if one of
-        its paths is in a submodule.
+    def kept_out(self, paths: Iterable[Path], project: Path | None = None) -> set[Path]:
+        """Return the paths whose text is private, since their checkout or `project` ignores them.
+
+        Where git gives no answer, the rules are read without it.
         """
-        real, found = real_paths(paths), set()
-        for checkout, inside in self.by_checkout(real.values()).items():
-            for asked in {checkout, project or checkout}:
-                found |= self._ignored_in(asked, inside)
+
+        def among(own: Path, inside: Sequence[Path]) -> Iterator[Path]:
+            for checkout in {own, project or own}:
+                answer = self._ask(checkout, inside)
+                yield from self._named_by_rules(checkout, inside) if answer is None else answer
+
+        return self._of_each_checkout(paths, among)
+
+    def _of_each_checkout(
+        self, paths: Iterable[Path], choose: Callable[[Path, Sequence[Path]], Iterable[Path]]
+    ) -> set[Path]:
+        """git refuses a whole question if one of its paths is in a submodule, so they go apart."""
+        real = real_paths(paths)
+        groups = self.by_checkout(real.values()).items()
+        found = {path for checkout, inside in groups for path in choose(checkout, inside)}
         return {path for path in real if real[path] in found} if found else set()
 
-    def _ignored_in(self, checkout: Path, paths: Sequence[Path]) -> set[Path]:
+    def _ask(self, checkout: Path, paths: Sequence[Path]) -> list[Path] | None:
+        """Return the paths that a checkout ignores, or None if git cannot say."""
         watch.file(checkout / ".git/info/exclude")
         for folder in map(Path, folders_above(map(str, paths))):
             if folder.is_relative_to(checkout):
                 watch.file(folder / ".gitignore")
         named = {os.fsencode(path): path for path in paths}
-        answer = self._run(checkout, "check-ignore", "-z", "--stdin", given=b"\0".join(named))
-        return {named[name] for name in (answer or b"").split(b"\0") if name in named}
+        asked = ("check-ignore", "-z", "--stdin")
+        answer = self._run(checkout, *asked, given=b"\0".join(named), may_find_nothing=True)
+        if answer is None:
+            return None
+        return [named[name] for name in answer.split(b"\0") if name in named]
+
+    def _named_by_rules(self, checkout: Path, paths: Sequence[Path]) -> set[Path]:
+        from memport.machine.ignore_rules import named_by_rules
+
+        config_home = Path(self.environment.get("XDG_CONFIG_HOME") or self.home / ".config")
+        general = [self.common_folder(checkout) / "info/exclude", config_home / "git/ignore"]
+        return named_by_rules(checkout, paths, general)
 
     def tracked(self, paths: Iterable[Path]) -> set[Path]:
         """Return those of some real paths that their own checkout tracks."""
@@ -164,7 +190,9 @@ class Git:
             own = (checkout / _line(own).removeprefix("gitdir:").strip()).resolve()
         return (own / _line(own / "commondir")).resolve() if (own / "commondir").is_file() else own
 
-    def _run(self, checkout: Path, *arguments: str, given: bytes = b"") -> bytes | None:
+    def _run(
+        self, checkout: Path, *arguments: str, given: bytes = b"", may_find_nothing: bool = False
+    ) -> bytes | None:
         """Return what git prints, or None if it fails or is not installed."""
         import subprocess
 
@@ -180,7 +208,8 @@ class Git:
             )
         except OSError:
             return None
-        return None if done.returncode else done.stdout
+        is_answer = done.returncode == 0 or (may_find_nothing and done.returncode == 1)
+        return done.stdout if is_answer else None
 
 
 def real_paths(paths: Iterable[Path]) -> dict[Path, Path]:

@@ -204,6 +204,24 @@ def test_an_import_from_another_repository_leaves_ignored_text_personal(is_submo
     }
 
 
+@pytest.mark.parametrize(
+    ("rules_file", "rules"),
+    [
+        (".gitignore", "\ufeffbuild\\\r\n[z-a]\r\napi/*\r\n!api/ours.md\r\n"),
+        ("api/.gitignore", "/mine.md\n"),
+        (".git/info/exclude", "mine.*\n"),
+        ("../.config/git/ignore", "**/mine.md\n"),
+    ],
+)
+def test_ignored_text_is_personal_where_git_gives_no_answer(project, rules_file, rules):
+    (project / ".git/HEAD").write_text("damaged")
+    write(rules_file, rules)
+    write("api/mine.md", "I leave in May.\n")
+    write("api/ours.md", "Use tabs.\n")
+    write("CLAUDE.md", "@api/mine.md\n\n@api/ours.md\n")
+    assert outcomes(convert("claude-md", "agents-md")) == ["held", "added"]
+
+
 def test_forget_names_the_history_of_each_repository_that_has_the_text(project):
     make_repository_in_the_project("vendor", "rules.md", "Ask Morag about tides.\n")
     write("CLAUDE.md", "Morag has the keys.\n\n@vendor/rules.md\n")

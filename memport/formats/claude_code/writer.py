@@ -100,7 +100,7 @@ class AutoMemory(Target):
         first = {one.file: one.entry for one in reversed(self.located) if one not in gone}
         paths = {self.destination.path / file: file for file in files if file in first}
         # The words of an ignored note must not reach an index that git picks up.
-        for path in self.machine.git.ignored(paths) if paths and self.is_public() else ():
+        for path in self.machine.git.kept_out(paths) if paths and self.is_public() else ():
             first[paths[path]] = Entry(paths[path], title=stem_of(paths[path]))
         return [PlannedFile([first[file]], file) for file in paths.values()]
 

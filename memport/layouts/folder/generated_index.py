@@ -160,7 +160,7 @@ class IndexedTarget(NotesTarget):
         """Return the files that need a line: the client's own, then instructions, then others."""
         files = [name for name in now.unlisted_files if name not in now.indexes]
         if files and self.is_public():  # An ignored note's words must stay out of git.
-            ignored = self.machine.git.ignored([self.destination.path / name for name in files])
+            ignored = self.machine.git.kept_out([self.destination.path / name for name in files])
             files = [name for name in files if self.destination.path / name not in ignored]
         binding = {one.file for one in now.located if one.entry.kind == "instruction"}
         return sorted(files, key=lambda name: (self.is_changed(name), name not in binding))
