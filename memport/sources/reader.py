@@ -40,6 +40,7 @@ class Reading:
     outside: Collection[int] = ()  # The positions of entries that stand where memport never writes.
     # The titles of projects by their ids. They also serve the sources that are read with this one.
     project_names: Mapping[str, str] = field(default_factory=dict)
+    parsed: object = None  # The format's own view of the files, so that `inspect` reads none again.
 
     def ledger_places(self, source: Source) -> Collection[LedgerPlace]:
         return [LedgerPlace("", source.named_file or "")] if self.ledgers is None else self.ledgers

@@ -97,7 +97,7 @@ class ClaudeMd(InstructionFormat):
 
     def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
         yield from super().inspect(source, reading, machine)
-        for name in self._documents(source, machine).read_so_far:
+        for name in self.documents_in(source, reading, machine).read_so_far:
             path = (source.root / name).as_posix() if source.root else name
             fields = frontmatter.split(source.head(name)).fields
             if "/rules/" not in f"/{path}" or "paths" in fields:

@@ -75,7 +75,13 @@ class InstructionFormat(Dialect):
             block_files=documents.block_files,
             detached_files=documents.detached,
             outside=positions_outside(documents.located),
+            parsed=documents,
         )
+
+    def documents_in(self, source: Source, reading: Reading, machine: Machine) -> InstructionReader:
+        """Return what `read` has parsed. A snapshot may have been read as another format."""
+        parsed = reading.parsed
+        return parsed if isinstance(parsed, InstructionReader) else self._documents(source, machine)
 
     def _ledgers(self, documents: InstructionReader) -> list[LedgerPlace]:
         """A ledger has its host's name, and also serves the rules that memport put beside that."""
@@ -175,7 +181,7 @@ class InstructionFormat(Dialect):
         return InstructionFile(self, destination)
 
     def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
-        for name, document in self._documents(source, machine).read_so_far.items():
+        for name, document in self.documents_in(source, reading, machine).read_so_far.items():
             for start in document.block.risky_lines():
                 message = "some clients take an `@` here for an import, and send that file along"
                 yield Notice(Code.IMPORT, message, name, start + 1, "convert to this file again")

@@ -87,7 +87,7 @@ class GeminiMd(InstructionFormat):
     def inspect(self, source: Source, reading: Reading, machine: Machine) -> Iterator[Notice]:
         if not _is_private_memory(source):
             yield from super().inspect(source, reading, machine)
-            yield from side_imports.findings(self._documents(source, machine))
+            yield from side_imports.findings(self.documents_in(source, reading, machine))
 
     def mend(self, source: Source, reading: Reading, destination: Destination) -> None:
         super().mend(source, reading, destination)
