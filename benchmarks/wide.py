@@ -78,7 +78,15 @@ def _commands(inputs: Inputs, size: int) -> dict[str, str]:
             "`backup`, unchanged": seconds(home, "backup", "-o", home / "backups"),
         }
         (home / ".claude").rename(home / "lost")
-        return times | {"`restore`": seconds(home, "restore", *(home / "backups").iterdir(), "-y")}
+        times["`restore`"] = seconds(home, "restore", *(home / "backups").iterdir(), "-y")
+    with scratch() as home:
+        timed(home, "git", "init")
+        return times | {
+            "`convert`, to `agents-md` in a repository": seconds(
+                home, "convert", notes, "--to", "agents-md", "-y"
+            ),
+            "`check` of that": seconds(home, "check"),
+        }
 
 
 def shapes(inputs: Inputs, *, with_largest: bool) -> None:
