@@ -10,6 +10,7 @@ from memport.errors import SourceError
 from memport.model import Entry, SourceInfo
 from memport.notices import Notice
 from memport.sources import Reading, Source
+from memport.sources.as_read import AsReadTree
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +29,11 @@ class SourceMemory:
     copied_from: Mapping[int, Sequence[str]] = field(default_factory=dict)
     # For each of the `conflicts`, the positions of the store's own version and of the newcomer.
     rivals: Sequence[tuple[int, int]] = ()
+
+    @cached_property
+    def as_read(self) -> Source:
+        """The source with the bytes that its entries came from, even if a file has changed."""
+        return self.source.but(tree=AsReadTree(self.source.tree, self.reading.contents))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -148,5 +148,5 @@ def original_files(
             and one.secrets != "masked"
             and format.copies_files_of(source.format)
         ):
-            found[provenance] = OriginalFile(source.source, provenance.file_in_source, mark)
+            found[provenance] = OriginalFile(source.as_read, provenance.file_in_source, mark)
     return found

@@ -17,7 +17,7 @@ from memport.contract.changes import Changes
 from memport.contract.format import read_checked
 from memport.formats.neighbours import neighbours_of
 from memport.machine import Machine, path_from
-from memport.machine.git import real_paths
+from memport.machine.kept_from_git import kept_from_git, project_to_be
 from memport.merge.identity import Identities
 from memport.merge.ledger import open_ledger
 from memport.merge.ledger.neighbours import with_neighbours
@@ -119,25 +119,18 @@ def read_source(
 
 def _ignored_files(machine: Machine, source: Source, reading: Reading) -> Collection[str]:
     """Return the files that a project keeps out of git, whose text is therefore personal."""
-    root = source.root
     names = {entry.origin.file for entry in reading.entries if not entry.personal}
-    checkout = machine.project_checkout(root) if root and names else None
-    # A live store may lie in the user's dotfiles, which say nothing about who its text is for.
-    if not (root and checkout) or (source.is_live and checkout != source.project):
+    if not (source.root and names):
         return ()
-    root, top = machine.real(root), os.path.join(checkout, "")
-    paths = {root / name: name for name in names if name}
-    inside = [path for path, real in real_paths(paths).items() if str(real).startswith(top)]
-    ignored = machine.git.kept_out(inside, checkout)
-    # A link that leads out of the project is the user's own, unless the team has committed it.
-    links = {path: _first_link(path) for path in paths.keys() - inside}
-    committed = machine.git.tracked(filter(None, links.values()))
-    ignored |= {path for path, link in links.items() if link and link not in committed}
-    return {paths[path] for path in ignored}
-
-
-def _first_link(path: Path) -> Path | None:
-    return next((part for part in (*reversed(path.parents), path) if part.is_symlink()), None)
+    root = machine.real(source.root)
+    here = source.project if source.is_live else machine.project_root(machine.working_folder)
+    here = here if here and root.is_relative_to(here) else None
+    project = machine.project_checkout(root) or (here and project_to_be(machine, here))
+    # A live store may lie in the user's dotfiles, which say nothing about who its text is for.
+    if not project or (source.is_live and project != source.project):
+        return ()
+    outer = here and machine.project_checkout(here)
+    return kept_from_git(machine, root, filter(None, names), project, outer)
 
 
 def _is_under_a_personal_heading(entry: Entry, hidden_fields: Mapping[str, Any]) -> bool:

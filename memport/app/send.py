@@ -117,7 +117,7 @@ class Sender:
             whole = None if is_public else self._whole_store(format, candidates)
             offered = self._offered(candidates)._replace(
                 original_files=prepare.original_files(format, self.memory, candidates),
-                whole_store=whole.source if whole else None,
+                whole_store=whole.as_read if whole else None,
                 link_root=link_root,
             )
             merged = merge.run(offered, self.options.policy)

@@ -55,7 +55,7 @@ class _Commands(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] == "help":  # People type it as they do for git.
-            if len(args) == 1:
+            if args[1:] in ([], ["help"]):
                 click.echo(ctx.get_help())
                 ctx.exit()
             args = [*args[1:], "--help"]

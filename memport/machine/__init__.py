@@ -97,11 +97,15 @@ class Machine:
     @remembered
     def project_checkout(self, folder: Path) -> Path | None:
         """Return the checkout that a folder is in, unless that holds the user's own settings."""
-        checkout, home = self.git.checkout_of(folder), self.real(self.home)
-        if checkout is None or home.is_relative_to(checkout):
-            return None
-        is_hidden = checkout.is_relative_to(home) and checkout.relative_to(home).parts[0][0] == "."
-        return None if is_hidden else checkout
+        checkout = self.git.checkout_of(folder)
+        return checkout if checkout and self.may_be_project(checkout) else None
+
+    def may_be_project(self, folder: Path) -> bool:
+        """Whether a real folder is neither the home, nor above it, nor hidden in it."""
+        home = self.real(self.home)
+        if home.is_relative_to(folder):
+            return False
+        return not (folder.is_relative_to(home) and folder.relative_to(home).parts[0][0] == ".")
 
     @remembered
     def folder_of(self, project: str) -> Path | None:

@@ -2,7 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha1, sha256
@@ -10,7 +11,10 @@ from pathlib import Path
 
 from memport import watch
 from memport.machine.memo import Memo, remembered
+from memport.patterns import pattern
 from memport.sources.tree import folders_above
+
+_EXCLUDES_FILE = pattern(r'(?im)^\s*excludesfile\s*=\s*"?([^"#;\r\n]*[^"#;\s])')
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,49 +55,53 @@ class Git:
 
     def ignored(self, paths: Iterable[Path]) -> set[Path]:
         """Return the paths that are sure to be ignored, so that private text may go there."""
-        return self._of_each_checkout(paths, lambda own, inside: self._ask(own, inside) or ())
+        real, found = real_paths(paths), set[Path]()
+        for checkout, inside in self.by_checkout(real.values()).items():
+            found.update(self.ignored_in(checkout, inside) or ())
+        return {path for path in real if real[path] in found}
 
-    def kept_out(self, paths: Iterable[Path], project: Path | None = None) -> set[Path]:
-        """Return the paths whose text is private, since their checkout or `project` ignores them.
+    def ignored_in(self, checkout: Path, paths: Sequence[Path]) -> list[Path] | None:
+        """Return the real paths that a checkout ignores, or None if git cannot say.
 
-        Where git gives no answer, the rules are read without it.
+        It refuses the whole question if one of the paths is in a submodule.
         """
+        self.watch_rules(checkout, paths)
+        named = {os.fsencode(path): path for path in paths}
+        answer = self._check_ignore(checkout, named)
+        if answer:
+            watch.file(_own_folder(checkout) / "index")  # `git add --force` overrides the rules.
+        return None if answer is None else [named[name] for name in answer if name in named]
 
-        def among(own: Path, inside: Sequence[Path]) -> Iterator[Path]:
-            for checkout in {own, project or own}:
-                answer = self._ask(checkout, inside)
-                yield from self._named_by_rules(checkout, inside) if answer is None else answer
+    def _check_ignore(
+        self, checkout: Path, names: Iterable[bytes], *options: str
+    ) -> list[bytes] | None:
+        command = ("check-ignore", *options, "-z", "--stdin")
+        said = self._run(checkout, *command, given=b"\0".join(names), may_find_nothing=True)
+        return None if said is None else said.split(b"\0")[:-1]
 
-        return self._of_each_checkout(paths, among)
+    def can_open(self, checkout: Path) -> bool:
+        """Whether git is installed, and accepts the repository."""
+        return self._run(checkout, "rev-parse", "--git-dir") is not None
 
-    def _of_each_checkout(
-        self, paths: Iterable[Path], choose: Callable[[Path, Sequence[Path]], Iterable[Path]]
-    ) -> set[Path]:
-        """git refuses a whole question if one of its paths is in a submodule, so they go apart."""
-        real = real_paths(paths)
-        groups = self.by_checkout(real.values()).items()
-        found = {path for checkout, inside in groups for path in choose(checkout, inside)}
-        return {path for path in real if real[path] in found} if found else set()
-
-    def _ask(self, checkout: Path, paths: Sequence[Path]) -> list[Path] | None:
-        """Return the paths that a checkout ignores, or None if git cannot say."""
-        watch.file(checkout / ".git/info/exclude")
+    def watch_rules(self, checkout: Path, paths: Iterable[Path]) -> None:
+        """Note that the work depends on each file whose rules may name some paths."""
+        for file in self.general_rules(checkout):
+            watch.file(file)
         for folder in map(Path, folders_above(map(str, paths))):
             if folder.is_relative_to(checkout):
                 watch.file(folder / ".gitignore")
-        named = {os.fsencode(path): path for path in paths}
-        asked = ("check-ignore", "-z", "--stdin")
-        answer = self._run(checkout, *asked, given=b"\0".join(named), may_find_nothing=True)
-        if answer is None:
-            return None
-        return [named[name] for name in answer.split(b"\0") if name in named]
 
-    def _named_by_rules(self, checkout: Path, paths: Sequence[Path]) -> set[Path]:
-        from memport.machine.ignore_rules import named_by_rules
-
-        config_home = Path(self.environment.get("XDG_CONFIG_HOME") or self.home / ".config")
-        general = [self.common_folder(checkout) / "info/exclude", config_home / "git/ignore"]
-        return named_by_rules(checkout, paths, general)
+    def general_rules(self, checkout: Path) -> list[Path]:
+        """Return the ignore files that are no part of a project. They are found without git."""
+        users = Path(self.environment.get("XDG_CONFIG_HOME") or self.home / ".config", "git")
+        common = self.common_folder(checkout)
+        files = [common / "info/exclude", users / "ignore"]
+        for config in (self.home / ".gitconfig", users / "config", common / "config"):
+            watch.file(config)
+            with suppress(OSError):
+                for name in _EXCLUDES_FILE.findall(os.fsdecode(config.read_bytes())):
+                    files.append(self.home / name[2:] if name[:2] == "~/" else checkout / name)
+        return files
 
     def tracked(self, paths: Iterable[Path]) -> set[Path]:
         """Return those of some real paths that their own checkout tracks."""
@@ -158,15 +166,14 @@ class Git:
     def cannot_ignore(self, paths: Collection[Path]) -> bool:
         """Whether git would take any of some files whatever `info/exclude` says.
 
-        It takes one that is tracked, or that a rule lets in.
+        It takes one that is tracked, or that a rule lets in. If git cannot say, any may be so.
         """
         if any(map(_has_other_names, paths)):
             return True
         for checkout, inside in self.by_checkout(paths).items():
-            asked = b"\0".join(map(os.fsencode, inside))
-            said = self._run(checkout, "check-ignore", "-v", "-z", "--stdin", given=asked)
-            rules = (said or b"").split(b"\0")[2::4]  # Each is the third of four fields.
-            if any(rule.startswith(b"!") for rule in rules) or self.tracked(inside):
+            said = self._check_ignore(checkout, map(os.fsencode, inside), "-v")
+            # A rule is the third of every four fields.
+            if said is None or any(rule[:1] == b"!" for rule in said[2::4]) or self.tracked(inside):
                 return True
         return False
 
@@ -185,9 +192,7 @@ class Git:
 
     def common_folder(self, checkout: Path) -> Path:
         """Return the `.git` folder that a checkout uses, also from a worktree or a submodule."""
-        own = checkout / ".git"
-        if own.is_file():
-            own = (checkout / _line(own).removeprefix("gitdir:").strip()).resolve()
+        own = _own_folder(checkout)
         return (own / _line(own / "commondir")).resolve() if (own / "commondir").is_file() else own
 
     def _run(
@@ -221,6 +226,13 @@ def real_paths(paths: Iterable[Path]) -> dict[Path, Path]:
         return path if has_no_link else Path(os.path.realpath(path))
 
     return {path: real(path) for path in paths}
+
+
+def _own_folder(checkout: Path) -> Path:
+    own = checkout / ".git"
+    if own.is_file():
+        return (checkout / _line(own).removeprefix("gitdir:").strip()).resolve()
+    return own
 
 
 def _has_other_names(path: Path | str) -> bool:

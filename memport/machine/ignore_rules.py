@@ -1,4 +1,7 @@
-"""git may be missing, or refuse a repository that another user owns. Its rules still hold."""
+"""git may be missing, or refuse a repository that another user owns. Its rules still hold.
+
+The answer decides what is private, so where it may differ from git's, a rule names more.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,23 +10,32 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+_WITH_A_NAMED_CLASS = re.compile(r"\[[^\]]*(?:\[:\w+:\][^\]\[]*)+\]")
 
-def named_by_rules(checkout: Path, paths: Iterable[Path], general: Sequence[Path]) -> set[Path]:
+
+def named_by_rules(project: Path, paths: Iterable[Path], general: Sequence[Path]) -> set[Path]:
     """Return the paths that a `.gitignore` above them names, or a file of `general` rules."""
     rules_in = cache(_rules_in)
 
-    def is_named(path: Path) -> bool:
-        above = (folder for folder in path.parents if folder.is_relative_to(checkout))
+    @cache
+    def is_named(path: Path, ending: str = "/") -> bool:
+        if path == project:
+            return False
+        above = (folder for folder in path.parents if folder.is_relative_to(project))
         files = [(folder / ".gitignore", folder) for folder in above]
-        files += [(file, checkout) for file in general]
-        return any(rules_in(file).match_file(path.relative_to(top)) for file, top in files)
+        files += [(file, project) for file in general]
+        return is_named(path.parent) or any(
+            rules_in(file).match_file(path.relative_to(top).as_posix().lower() + ending)
+            for file, top in files
+        )
 
-    return set(filter(is_named, paths))
+    return {path for path in paths if is_named(path, "")}
 
 
 def _rules_in(file: Path) -> GitIgnoreSpec:
     text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
-    return GitIgnoreSpec.from_lines(filter(_is_valid, text.splitlines()))
+    rules = _WITH_A_NAMED_CLASS.sub("?", text.lower()).splitlines()
+    return GitIgnoreSpec.from_lines(filter(_is_valid, rules))
 
 
 def _is_valid(rule: str) -> bool:

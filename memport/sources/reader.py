@@ -40,6 +40,8 @@ class Reading:
     outside: Collection[int] = ()  # The positions of entries that stand where memport never writes.
     # The titles of projects by their ids. They also serve the sources that are read with this one.
     project_names: Mapping[str, str] = field(default_factory=dict)
+    # The bytes of each file that was read as text, by its name in the source's tree.
+    contents: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     parsed: object = None  # The format's own view of the files, so that `inspect` reads none again.
 
     def ledger_places(self, source: Source) -> Collection[LedgerPlace]:
@@ -65,6 +67,7 @@ class Reader:
         self.source = source
         self._notices: list[Notice] = []
         self._files: dict[str, int] = {}
+        self._contents: dict[str, bytes] = {}
         self._bytes_read = 0
         self._known_copies: dict[str, dict[str, list[KnownCopy]]] = {}
         # For the ledger in each folder, the files of several copies, by the hash of their name.
@@ -76,7 +79,7 @@ class Reader:
         notices = list(dict.fromkeys(self._notices))
         reasons = (notice.skip_reason for notice in notices if notice.skip_reason)
         details.setdefault("holds_chats", any(reason.is_conversation for reason in reasons))
-        return Reading(entries, notices, dict(self._files), **details)
+        return Reading(entries, notices, dict(self._files), contents=self._contents, **details)
 
     def note(
         self,
@@ -173,7 +176,8 @@ class Reader:
 
     def text(self, name: str, *, strict: bool = False) -> str:
         """Decode a file. A bad byte is an error if `strict`, and otherwise a notice."""
-        text = self._decode(name, self.data(name), strict)
+        data = self._contents[self.source.prefix + name] = self.data(name)
+        text = self._decode(name, data, strict)
         if len(text) > limits.ENTRIES and text.count("\n") > limits.ENTRIES:
             place = self.source.where(name)
             raise SourceError(f"{place}: over the limit of {limits.ENTRIES:,} lines. Split it.")

@@ -36,6 +36,17 @@ def test_a_memory_rebuilt_from_entries_still_updates_their_copies(home):
     assert texts("AGENTS.md") == ["Postgres 16", "Nightly"]
 
 
+@pytest.mark.parametrize("options", [{}, {"exclude": "Nightly"}])
+def test_notes_are_copied_as_they_were_read_though_their_files_have_changed(home, options):
+    store = make_store(home / "store", {"db": "Postgres 15", "os": "Debian", "ci": "Nightly"})
+    as_read = {name: (store / name).read_bytes() for name in ("db.md", "os.md")}
+    memory = memport.read(store)
+    edit(store / "db.md", "15", "16")
+    (store / "os.md").unlink()
+    memport.apply(memport.plan(memory, "claude-code", home / "out", **options))
+    assert {name: (home / "out" / name).read_bytes() for name in as_read} == as_read
+
+
 def test_a_pickled_entry_knows_its_store_but_has_no_other_text_of_it(home):
     store = make_store(home / "store", {"db": "Postgres 15", "ci": "Nightly"})
     convert(store, "agents-md")

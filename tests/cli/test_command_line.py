@@ -166,7 +166,7 @@ def test_a_dry_run_shows_a_diff_of_only_what_changes():
 
 
 def test_help_can_be_asked_for_as_a_command():
-    assert run("help").out == run("--help").out
+    assert run("help").out == run("help", "help").out == run("--help").out
     assert run("help", "sync", "add").out == run("sync", "add", "--help").out
     assert "convert" in run("help", "convrt", status=2).err
 

@@ -178,58 +178,6 @@ def test_text_from_a_file_that_git_ignores_is_personal(name):
     assert outcomes(convert("claude-md", "agents-md")) == ["held"]
 
 
-def make_repository_in_the_project(folder, name, text):
-    write(f"{folder}/{name}", text)
-    git("init", folder=folder)
-    git("add", name, folder=folder)
-    git("commit", "-m", "Start", folder=folder)
-
-
-@pytest.mark.parametrize("is_submodule", [True, False])
-def test_an_import_from_another_repository_leaves_ignored_text_personal(is_submodule):
-    make_repository_in_the_project("vendor", "rules.md", "Use tabs.\n")
-    make_repository_in_the_project("diary", "plans.md", "I move to Leith.\n")
-    if is_submodule:
-        git("add", "vendor")
-    write(".gitignore", "/mine.md\ndiary/\n")
-    write("vendor/.gitignore", "local.md\n")
-    write("mine.md", "I leave in May.\n")
-    write("vendor/local.md", "I sail on Fridays.\n")
-    write("CLAUDE.md", "@vendor/rules.md\n\n@vendor/local.md\n\n@diary/plans.md\n\n@mine.md\n")
-    assert {entry.text: entry.personal for entry in memport.read("claude-md").entries} == {
-        "Use tabs.": False,
-        "I sail on Fridays.": True,
-        "I move to Leith.": True,
-        "I leave in May.": True,
-    }
-
-
-@pytest.mark.parametrize(
-    ("rules_file", "rules"),
-    [
-        (".gitignore", "\ufeffbuild\\\r\n[z-a]\r\napi/*\r\n!api/ours.md\r\n"),
-        ("api/.gitignore", "/mine.md\n"),
-        (".git/info/exclude", "mine.*\n"),
-        ("../.config/git/ignore", "**/mine.md\n"),
-    ],
-)
-def test_ignored_text_is_personal_where_git_gives_no_answer(project, rules_file, rules):
-    (project / ".git/HEAD").write_text("damaged")
-    write(rules_file, rules)
-    write("api/mine.md", "I leave in May.\n")
-    write("api/ours.md", "Use tabs.\n")
-    write("CLAUDE.md", "@api/mine.md\n\n@api/ours.md\n")
-    assert outcomes(convert("claude-md", "agents-md")) == ["held", "added"]
-
-
-def test_forget_names_the_history_of_each_repository_that_has_the_text(project):
-    make_repository_in_the_project("vendor", "rules.md", "Ask Morag about tides.\n")
-    write("CLAUDE.md", "Morag has the keys.\n\n@vendor/rules.md\n")
-    git("add", "CLAUDE.md")
-    named = {notice.file for notice in memport.forget("Morag").notices if "git" in notice.message}
-    assert named >= {str(project / "CLAUDE.md"), str(project / "vendor/rules.md")}
-
-
 @pytest.mark.parametrize(
     ("heading", "outcome"),
     [

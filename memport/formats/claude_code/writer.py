@@ -17,6 +17,7 @@ from memport.layouts.folder.reader import IMPORTED, TopicFolder
 from memport.layouts.folder.topic_files import stem_of
 from memport.layouts.folder.writer import LINES_AN_INDEX, IndexFile, TopicFolderWriter
 from memport.machine import claude
+from memport.machine.kept_from_git import private_notes
 from memport.model import Entry
 from memport.notices import Code, Notice
 from memport.sources import Reader, Source
@@ -98,11 +99,11 @@ class AutoMemory(Target):
     ) -> list[PlannedFile]:
         gone = set(removed)
         first = {one.file: one.entry for one in reversed(self.located) if one not in gone}
-        paths = {self.destination.path / file: file for file in files if file in first}
-        # The words of an ignored note must not reach an index that git picks up.
-        for path in self.machine.git.kept_out(paths) if paths and self.is_public() else ():
-            first[paths[path]] = Entry(paths[path], title=stem_of(paths[path]))
-        return [PlannedFile([first[file]], file) for file in paths.values()]
+        files = [file for file in files if file in first]
+        if files and self.is_public():
+            for file in private_notes(self.machine, self.destination.path, files):
+                first[file] = Entry(file, title=stem_of(file))
+        return [PlannedFile([first[file]], file) for file in files]
 
     def _writer(self, edit: Edit) -> TopicFolderWriter:
         load = load_of(self.workspace.source)

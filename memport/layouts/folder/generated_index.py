@@ -15,6 +15,7 @@ from memport.layouts.budget import Budget, utf16_size
 from memport.layouts.folder import INDEX, captions, topic_files
 from memport.layouts.folder.reader import SUB_INDEX, TopicFolder
 from memport.layouts.folder.target import NotesTarget
+from memport.machine.kept_from_git import private_notes
 from memport.phrases import excerpt
 from memport.text import bullets, links, names
 from memport.text.markdown import Block
@@ -159,9 +160,9 @@ class IndexedTarget(NotesTarget):
     def _waiting(self, now: IndexedFolder) -> list[str]:
         """Return the files that need a line: the client's own, then instructions, then others."""
         files = [name for name in now.unlisted_files if name not in now.indexes]
-        if files and self.is_public():  # An ignored note's words must stay out of git.
-            ignored = self.machine.git.kept_out([self.destination.path / name for name in files])
-            files = [name for name in files if self.destination.path / name not in ignored]
+        if files and self.is_public():
+            private = private_notes(self.machine, self.destination.path, files)
+            files = [name for name in files if name not in private]
         binding = {one.file for one in now.located if one.entry.kind == "instruction"}
         return sorted(files, key=lambda name: (self.is_changed(name), name not in binding))
 
