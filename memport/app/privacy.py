@@ -6,7 +6,8 @@ An assistant's store holds them back. A backup or an export keeps them, and git 
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,8 @@ from memport.causes import Cause
 from memport.contract import Stage, Workspace
 from memport.contract.changes import Changes
 from memport.machine import Machine
-from memport.merge.candidate import Hold
+from memport.machine.kept_from_git import is_ignored_repository
+from memport.merge.candidate import Candidate, Hold
 from memport.model import Entry
 
 if TYPE_CHECKING:
@@ -47,6 +49,29 @@ def is_held_as_sensitive(entry: Entry, reason: str | None) -> bool:
     """Whether a result's reason is the hint's, and no surer rule holds the entry."""
     hold = hold_from_git(entry) if reason and not entry.personal else None
     return hold is not None and hold.reason == reason
+
+
+def personal_in_project(
+    machine: Machine, destination: Path, candidates: Sequence[Candidate]
+) -> Sequence[Candidate]:
+    """Mark what comes from a repository that the destination's project ignores.
+
+    Anywhere else, such as in that repository itself, the same text is not personal.
+    """
+    checkout = machine.project_checkout(destination)
+    if checkout is None:
+        return candidates
+
+    @cache
+    def is_ignored(place: str) -> bool:
+        return os.path.isabs(place) and is_ignored_repository(machine, Path(place), checkout)
+
+    return [
+        one.with_entry(one.entry.but(personal=True))
+        if (provenance := one.original.provenance) and is_ignored(provenance.source.place)
+        else one
+        for one in candidates
+    ]
 
 
 def is_private(entry: Entry) -> bool:

@@ -17,7 +17,7 @@ from memport.contract.changes import Changes
 from memport.contract.format import read_checked
 from memport.formats.neighbours import neighbours_of
 from memport.machine import Machine, path_from
-from memport.machine.kept_from_git import kept_from_git, project_to_be
+from memport.machine.kept_from_git import ignored_before_init, kept_from_git
 from memport.merge.identity import Identities
 from memport.merge.ledger import open_ledger
 from memport.merge.ledger.neighbours import with_neighbours
@@ -119,18 +119,17 @@ def read_source(
 
 def _ignored_files(machine: Machine, source: Source, reading: Reading) -> Collection[str]:
     """Return the files that a project keeps out of git, whose text is therefore personal."""
-    names = {entry.origin.file for entry in reading.entries if not entry.personal}
+    names = {entry.origin.file or "" for entry in reading.entries if not entry.personal} - {""}
     if not (source.root and names):
         return ()
     root = machine.real(source.root)
-    here = source.project if source.is_live else machine.project_root(machine.working_folder)
-    here = here if here and root.is_relative_to(here) else None
-    project = machine.project_checkout(root) or (here and project_to_be(machine, here))
+    checkout = machine.project_checkout(root)
+    if checkout is None:
+        return ignored_before_init(machine, root, names, source.project)
     # A live store may lie in the user's dotfiles, which say nothing about who its text is for.
-    if not project or (source.is_live and project != source.project):
+    if source.is_live and checkout != source.project:
         return ()
-    outer = here and machine.project_checkout(here)
-    return kept_from_git(machine, root, filter(None, names), project, outer)
+    return kept_from_git(machine, root, names, checkout)
 
 
 def _is_under_a_personal_heading(entry: Entry, hidden_fields: Mapping[str, Any]) -> bool:

@@ -51,6 +51,8 @@ class Sender:
             candidates = prepare.without_leftovers(
                 candidates, route.format, self.memory, self.continuity
             )
+        if route.path:
+            candidates = privacy.personal_in_project(self.machine, route.path, candidates)
         try:
             merged = self._without_leaks(route, candidates)
         except SourceError as error:

@@ -79,9 +79,17 @@ class Git:
         said = self._run(checkout, *command, given=b"\0".join(names), may_find_nothing=True)
         return None if said is None else said.split(b"\0")[:-1]
 
-    def can_open(self, checkout: Path) -> bool:
-        """Whether git is installed, and accepts the repository."""
-        return self._run(checkout, "rev-parse", "--git-dir") is not None
+    def named_in_index(self, checkout: Path, paths: Iterable[Path]) -> set[Path]:
+        """Return paths that are sure to be tracked, without running git.
+
+        The usual index has each name after its length. A compressed one shows few or none.
+        """
+        watch.file(file := _own_folder(checkout) / "index")
+        index = file.read_bytes() if os.access(file, os.R_OK) else b""
+        names = {path: os.fsencode(path.relative_to(checkout).as_posix()) for path in paths}
+        return {
+            path for path, name in names.items() if len(name).to_bytes(2) + name + b"\0" in index
+        }
 
     def watch_rules(self, checkout: Path, paths: Iterable[Path]) -> None:
         """Note that the work depends on each file whose rules may name some paths."""
@@ -95,13 +103,13 @@ class Git:
         """Return the ignore files that are no part of a project. They are found without git."""
         users = Path(self.environment.get("XDG_CONFIG_HOME") or self.home / ".config", "git")
         common = self.common_folder(checkout)
-        files = [common / "info/exclude", users / "ignore"]
-        for config in (self.home / ".gitconfig", users / "config", common / "config"):
+        chosen = users / "ignore"
+        for config in (users / "config", self.home / ".gitconfig", common / "config"):
             watch.file(config)
             with suppress(OSError):
                 for name in _EXCLUDES_FILE.findall(os.fsdecode(config.read_bytes())):
-                    files.append(self.home / name[2:] if name[:2] == "~/" else checkout / name)
-        return files
+                    chosen = self.home / name[2:] if name[:2] == "~/" else checkout / name
+        return [common / "info/exclude", chosen]
 
     def tracked(self, paths: Iterable[Path]) -> set[Path]:
         """Return those of some real paths that their own checkout tracks."""

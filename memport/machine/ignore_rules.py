@@ -1,47 +1,74 @@
-"""git may be missing, or refuse a repository that another user owns. Its rules still hold.
+"""This module reads ignore files as git does, for when there is no git or no repository to ask.
 
-The answer decides what is private, so where it may differ from git's, a rule names more.
+Letter case never counts, so that a private file is not missed on a disk that ignores it.
 """
 
+import glob
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
-
+_TRAILING_SPACES = re.compile(r"(?<!\\) +$")
+_ESCAPED = re.compile(r"\\(.)")
 _WITH_A_NAMED_CLASS = re.compile(r"\[[^\]]*(?:\[:\w+:\][^\]\[]*)+\]")
 
 
+class _Rule(NamedTuple):
+    parts: Sequence[str]  # A pattern for each name on the way from the rule's folder.
+    is_for_any_depth: bool
+    is_for_folders: bool
+    ignores: bool  # If not, it lets a file in again.
+
+    def names(self, way: Sequence[str], *, is_folder: bool) -> bool:
+        if self.is_for_folders and not is_folder:
+            return False
+        return _matches(self.parts, way[-1:] if self.is_for_any_depth else way)
+
+
 def named_by_rules(project: Path, paths: Iterable[Path], general: Sequence[Path]) -> set[Path]:
-    """Return the paths that a `.gitignore` above them names, or a file of `general` rules."""
-    rules_in = cache(_rules_in)
+    """Return the files that a `.gitignore` above them ignores, or else a `general` file."""
+    rules_in = cache(lambda file: list(_rules_in(file)))
 
     @cache
-    def is_named(path: Path, ending: str = "/") -> bool:
+    def is_ignored(path: Path, *, is_folder: bool) -> bool:
         if path == project:
             return False
+        if is_ignored(path.parent, is_folder=True):
+            return True
+        # The nearest file that has a rule for a path decides, with the last such rule.
         above = (folder for folder in path.parents if folder.is_relative_to(project))
         files = [(folder / ".gitignore", folder) for folder in above]
-        files += [(file, project) for file in general]
-        return is_named(path.parent) or any(
-            rules_in(file).match_file(path.relative_to(top).as_posix().lower() + ending)
-            for file, top in files
-        )
-
-    return {path for path in paths if is_named(path, "")}
-
-
-def _rules_in(file: Path) -> GitIgnoreSpec:
-    text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
-    rules = _WITH_A_NAMED_CLASS.sub("?", text.lower()).splitlines()
-    return GitIgnoreSpec.from_lines(filter(_is_valid, rules))
-
-
-def _is_valid(rule: str) -> bool:
-    """git passes over a faulty rule, such as a Windows path that ends in a backslash."""
-    try:
-        GitIgnoreSpec.from_lines([rule])
-    except (ValueError, re.error):
+        for file, top in [*files, *((file, project) for file in general)]:
+            way = path.relative_to(top).as_posix().lower().split("/")
+            for rule in reversed(rules_in(file)):
+                if rule.names(way, is_folder=is_folder):
+                    return rule.ignores
         return False
-    return True
+
+    return {path for path in paths if is_ignored(path, is_folder=False)}
+
+
+def _rules_in(file: Path) -> Iterator[_Rule]:
+    text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+    for line in text.lower().split("\n"):
+        line = _TRAILING_SPACES.sub("", line)
+        pattern = line.removeprefix("!").removesuffix("/")
+        if pattern and not line.startswith("#"):
+            parts = _for_fnmatch(pattern).removeprefix("/").split("/")
+            yield _Rule(parts, "/" not in pattern, line.endswith("/"), not line.startswith("!"))
+
+
+def _for_fnmatch(pattern: str) -> str:
+    pattern = _WITH_A_NAMED_CLASS.sub("?", pattern).replace("[^", "[!")
+    return _ESCAPED.sub(lambda escaped: glob.escape(escaped[1]), pattern)
+
+
+def _matches(patterns: Sequence[str], names: Sequence[str]) -> bool:
+    if not (patterns and names):
+        return not (patterns or names)
+    if patterns[0] != "**":
+        return fnmatchcase(names[0], patterns[0]) and _matches(patterns[1:], names[1:])
+    return len(patterns) == 1 or any(_matches(patterns[1:], names[n:]) for n in range(len(names)))

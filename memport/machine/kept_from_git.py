@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from memport import watch
@@ -9,26 +10,34 @@ from memport.machine import Machine
 from memport.machine.git import Git, real_paths
 
 
-def kept_from_git(
-    machine: Machine, folder: Path, names: Iterable[str], project: Path, outer: Path | None = None
-) -> set[str]:
-    """Return the files of a folder that are ignored, or that a link brings in from elsewhere.
-
-    `outer` is a checkout that the project lies in, and whose rules count too.
-    """
-    git, top, folder = machine.git, os.path.join(project, ""), machine.real(folder)
+def kept_from_git(machine: Machine, folder: Path, names: Iterable[str], checkout: Path) -> set[str]:
+    """Return the files of a folder that are ignored, or that a link brings in from elsewhere."""
+    git, top, folder = machine.git, os.path.join(checkout, ""), machine.real(folder)
     paths = {folder / name: name for name in names}
     real = real_paths(paths)
     inside = [path for path in real.values() if str(path).startswith(top)]
-    if git.checkout_of(project) == project:
-        ignored = set(_ignored(git, inside, {project, outer or project}))
-    else:
-        ignored = _named_by_rules(git, project, inside)
+    ignored = set(_ignored(git, inside, checkout))
     # A link that leads out of the project is the user's own, unless the team has committed it.
     links = {path: _first_link(path) for path in paths if not str(real[path]).startswith(top)}
     committed = git.tracked(filter(None, links.values()))
     own = {paths[path] for path, link in links.items() if link and link not in committed}
     return own | {paths[path] for path in paths if real[path] in ignored}
+
+
+def ignored_before_init(
+    machine: Machine, folder: Path, names: Iterable[str], project: Path | None
+) -> set[str]:
+    """Return the files of a real folder that git will ignore once their project is a repository.
+
+    That project starts at the outermost `.gitignore`, or else at `project`.
+    """
+    possible = takewhile(machine.may_be_project, (folder, *folder.parents))
+    starts = [one for one in possible if watch.exists(one / ".gitignore") or one == project]
+    if not starts:
+        return set()
+    paths = {machine.absolute(folder / name): name for name in names}
+    inside = [path for path in paths if path.is_relative_to(starts[-1])]
+    return {paths[path] for path in _named_by_rules(machine.git, starts[-1], inside)}
 
 
 def private_notes(machine: Machine, store: Path, names: Collection[str]) -> set[str]:
@@ -37,21 +46,33 @@ def private_notes(machine: Machine, store: Path, names: Collection[str]) -> set[
     return kept_from_git(machine, store, names, checkout) if checkout else set()
 
 
-def project_to_be(machine: Machine, folder: Path) -> Path | None:
-    """Return a folder that is no repository yet, if it has rules for when it is one."""
-    has_rules = machine.may_be_project(folder) and watch.exists(folder / ".gitignore")
-    return folder if has_rules else None
+def is_ignored_repository(machine: Machine, place: Path, checkout: Path) -> bool:
+    """Whether a file or a store has a repository of its own, which a checkout ignores."""
+    git = machine.git
+    own = git.checkout_of(place)
+    if not (own and checkout in own.parents):
+        return False
+    is_worktree = git.common_folder(own) == git.common_folder(checkout)
+    file = place / "any.md" if place.is_dir() else place
+    return not is_worktree and bool(_ignored_in(git, checkout, own, [file]))
 
 
-def _ignored(git: Git, paths: Sequence[Path], projects: Collection[Path]) -> Iterator[Path]:
+def _ignored(git: Git, paths: Sequence[Path], project: Path) -> Iterator[Path]:
     for own, inside in git.by_checkout(paths).items():
-        for checkout in {own, *projects}:
-            answer = git.ignored_in(checkout, inside)
-            if answer is not None:
-                yield from answer
-            # A project says nothing of a submodule's files, since its rules do not reach them.
-            elif checkout == own or not git.can_open(checkout):
-                yield from _named_by_rules(git, checkout, inside)
+        for checkout in {own, project}:
+            yield from _ignored_in(git, checkout, own, inside)
+
+
+def _ignored_in(git: Git, checkout: Path, own: Path, paths: Sequence[Path]) -> Collection[Path]:
+    """Return the paths that a checkout ignores. They belong to `own`, which may lie within it."""
+    answer = git.ignored_in(checkout, paths)
+    if answer is not None:
+        return answer
+    # No rule holds for what is tracked, be that a file or a whole submodule.
+    if own != checkout and git.named_in_index(checkout, [own]):
+        return ()
+    named = _named_by_rules(git, checkout, paths)
+    return named - git.named_in_index(checkout, named)
 
 
 def _named_by_rules(git: Git, project: Path, paths: Sequence[Path]) -> set[Path]:

@@ -4,9 +4,12 @@ import json
 import shutil
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 import memport
 from memport import Entry
+from memport.machine.ignore_rules import named_by_rules
 from tests.helpers import all_text, convert, git, make_store, note, outcomes, run, texts, write
 
 
@@ -55,7 +58,8 @@ def test_an_import_from_another_repository_leaves_ignored_text_personal(is_submo
 )
 def test_ignored_text_is_personal_where_git_gives_no_answer(rules_file, rules):
     make_git_refuse()
-    write("../.gitconfig", '[core]\n\texcludesFile = "~/my rules"  # Mine.\n')
+    if "my rules" in rules_file:
+        write("../.gitconfig", '[core]\n\texcludesFile = "~/my rules"  # Mine.\n')
     write(rules_file, rules)
     write("api/mine.md", "I leave in May.\n")
     write("api/ours.md", "Use tabs.\n")
@@ -80,12 +84,75 @@ def test_a_rule_cannot_let_in_a_file_of_an_ignored_folder_without_git_either():
     assert [entry.personal for entry in memport.read("claude-md").entries] == [True, False]
 
 
-def test_an_ignored_repository_is_personal_only_from_the_project_around_it(monkeypatch):
+@pytest.mark.parametrize("has_git", [True, False])
+def test_an_ignored_repository_is_personal_only_in_the_project_around_it(has_git):
     make_repository_in_the_project("diary", "CLAUDE.md", "I move to Leith.\n")
     write(".gitignore", "diary/\n")
+    if not has_git:
+        make_git_refuse()
     assert outcomes(convert("diary/CLAUDE.md", "agents-md")) == ["held"]
-    monkeypatch.chdir("diary")
-    assert outcomes(convert("CLAUDE.md", "agents-md")) == ["added"]
+    assert outcomes(convert("diary/CLAUDE.md", "agents-md", "diary/AGENTS.md")) == ["added"]
+
+
+def test_what_is_tracked_is_not_personal_where_git_gives_no_answer():
+    make_repository_in_the_project("vendor", "docs/rules.md", "Use tabs.\n")
+    write(".gitignore", "docs/\n")
+    write("docs/team.md", "Give depths in metres.\n")
+    write("docs/team", "I leave in May.\n")
+    git("add", "--force", "vendor", "docs/team.md")
+    write("CLAUDE.md", "@vendor/docs/rules.md\n\n@docs/team.md\n\n@docs/team\n")
+    make_git_refuse()
+    assert [entry.personal for entry in memport.read("claude-md").entries] == [False, False, True]
+
+
+FILES = ["a.md", "b.txt", "#c d.md", "api/a.md", "api/api/a.md", "api/v1/b.txt", "web/api/x1.md"]
+patterns = st.sampled_from(
+    ["*", "**", "*.md", "a.md", "api", "v?", "[ab].*", "[^a]*", "x[0-9].md", r"\#c\ d.md", "#c*"]
+)
+rules = st.builds(
+    "{}{}{}".format,
+    st.sampled_from(["", "", "/", "!", "!/"]),
+    st.lists(patterns, min_size=1, max_size=3).map("/".join),
+    st.sampled_from(["", "", "/", " "]),
+)
+rule_files = st.dictionaries(
+    st.sampled_from([".gitignore", "api/.gitignore", ".git/info/exclude"]),
+    st.lists(rules, max_size=4).map("\n".join),
+    min_size=1,
+)
+
+
+@given(rule_files)
+@example({".gitignore": "*\n!*/\n!*.md"})
+@example({".gitignore": "api/**\n!api/v1/\n!api/v1/**"})
+def test_rules_are_read_as_git_reads_them(project, written):
+    for name in (".gitignore", "api/.gitignore", ".git/info/exclude"):
+        write(name, written.get(name, ""))
+    paths = [write(project / name, "") for name in FILES]
+    listed = git("ls-files", "--others", "--ignored", "--exclude-standard", "-z").split("\0")
+    found = named_by_rules(project, paths, [project / ".git/info/exclude"])
+    assert found == {project / name for name in listed if name in FILES}
+
+
+def test_a_home_that_ignores_everything_does_not_hide_a_new_project(home):
+    shutil.move(".git", home)
+    write(home / ".gitignore", "*\n")
+    write("CLAUDE.md", "Use tabs.\n")
+    write("CLAUDE.local.md", "I leave in May.\n")
+    assert outcomes(convert("claude-md", "agents-md")) == ["added", "held"]
+
+
+def test_rules_from_above_and_the_users_own_count_before_git_init(home, monkeypatch):
+    shutil.rmtree(".git")
+    write(home / ".config/git/ignore", "mine.md\n")
+    for name in ("mine.md", "api/diary.md"):
+        write(name, "I leave in May.\n")
+    write("CLAUDE.md", "@mine.md\n")
+    assert outcomes(convert("claude-md", "agents-md")) == ["held"]
+    write(".gitignore", "diary.md\n")
+    write("api/CLAUDE.md", "@diary.md\n")
+    monkeypatch.chdir("api")
+    assert outcomes(convert("CLAUDE.md", "agents-md")) == ["held"]
 
 
 @pytest.mark.parametrize("source", ["claude-md", "CLAUDE.md"])

@@ -71,7 +71,11 @@ class InstructionFile(Target):
         return next((place for place in places if place.files(self.source)), places[0])
 
     def _git_ignores(self, name: str) -> bool:
-        return bool(self.machine.git.ignored([Path(self.workspace.path(name))]))
+        """A home's repository ignores most projects, which says nothing of what they will share."""
+        machine, path = self.machine, Path(self.workspace.real(name))
+        if machine.may_be_project(path.parent) and not machine.project_checkout(path.parent):
+            return False
+        return bool(machine.git.ignored([path]))
 
     def _read(self) -> None:
         reader, syntax = Reader(self.source), self.dialect.syntax(self.source.user_level)
