@@ -25,7 +25,8 @@ class Inputs:
         return " ".join(self.random.choices(WORDS, k=words)).capitalize() + "."
 
     def fact(self, number: int, *, cjk: bool = False) -> str:
-        return f"{self.sentence(cjk=cjk)} Ref m{number}."
+        # A longer marker could be a key, so only the largest inputs would get the full search.
+        return f"{self.sentence(cjk=cjk)} Ref m{number % 10_000}."
 
     def write(self, name: str, text: str) -> Path:
         path = self.folder / name
