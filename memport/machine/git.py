@@ -44,7 +44,7 @@ class Git:
         """Return the project's root, or for a linked worktree the repository that it belongs to."""
         root = self.project_root(folder)
         try:
-            own = (root / _line(root / ".git").removeprefix("gitdir:").strip()).resolve()
+            own = _own_folder(root)
             common = (own / _line(own / "commondir")).resolve()
             is_known_to_git = (own / _line(own / "gitdir")).resolve() == root / ".git"
         except (OSError, ValueError):
@@ -153,18 +153,13 @@ class Git:
 
     def would_add(self, paths: Iterable[str]) -> list[Path]:
         """Return the real paths that `git add` would take. If git cannot say, that is all."""
-        checkout_of = cache(lambda folder: self.checkout_of(Path(folder)))
-        by_checkout, found = defaultdict(list), []
-        for name in paths:
-            if _has_other_names(name):
-                found.append(Path(name))
-            elif checkout := checkout_of(os.path.dirname(name)):
-                path = Path(name)
-                if ".git" not in path.parts[len(checkout.parts) :]:
-                    by_checkout[checkout].append(path)
-        for checkout, inside in by_checkout.items():
-            if not _is_codex_baseline(checkout):
-                ignored = self.ignored(inside)
+        found, others = list[Path](), list[Path]()
+        for path in map(Path, paths):
+            (found if _has_other_names(path) else others).append(path)
+        for checkout, every in self.by_checkout(others).items():
+            inside = [path for path in every if ".git" not in path.parts[len(checkout.parts) :]]
+            if inside and not _is_codex_baseline(checkout):
+                ignored = set(self.ignored_in(checkout, inside) or ())
                 found += [path for path in inside if path not in ignored]
         return found
 
@@ -237,13 +232,14 @@ def real_paths(paths: Iterable[Path]) -> dict[Path, Path]:
 
 
 def _own_folder(checkout: Path) -> Path:
+    """Return the folder with a checkout's index. In a worktree or a submodule, `.git` names it."""
     own = checkout / ".git"
     if own.is_file():
         return (checkout / _line(own).removeprefix("gitdir:").strip()).resolve()
     return own
 
 
-def _has_other_names(path: Path | str) -> bool:
+def _has_other_names(path: Path) -> bool:
     """Nothing tells where a hard link's other names are, so one may be in any repository."""
     return os.path.isfile(path) and os.stat(path).st_nlink > 1
 
