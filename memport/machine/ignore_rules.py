@@ -17,15 +17,15 @@ _WITH_A_NAMED_CLASS = re.compile(r"\[[^\]]*(?:\[:\w+:\][^\]\[]*)+\]")
 
 
 class _Rule(NamedTuple):
-    parts: Sequence[str]  # A pattern for each name on the way from the rule's folder.
+    patterns: Sequence[str]  # One for each part of a path that starts at the rule's folder.
     is_for_any_depth: bool
     is_for_folders: bool
     ignores: bool  # If not, it lets a file in again.
 
-    def names(self, way: Sequence[str], *, is_folder: bool) -> bool:
+    def matches(self, parts: Sequence[str], *, is_folder: bool) -> bool:
         if self.is_for_folders and not is_folder:
             return False
-        return _matches(self.parts, way[-1:] if self.is_for_any_depth else way)
+        return _matches(self.patterns, parts[-1:] if self.is_for_any_depth else parts)
 
 
 def named_by_rules(project: Path, paths: Iterable[Path], general: Sequence[Path]) -> set[Path]:
@@ -42,9 +42,9 @@ def named_by_rules(project: Path, paths: Iterable[Path], general: Sequence[Path]
         above = (folder for folder in path.parents if folder.is_relative_to(project))
         files = [(folder / ".gitignore", folder) for folder in above]
         for file, top in [*files, *((file, project) for file in general)]:
-            way = path.relative_to(top).as_posix().lower().split("/")
+            parts = path.relative_to(top).as_posix().lower().split("/")
             for rule in reversed(rules_in(file)):
-                if rule.names(way, is_folder=is_folder):
+                if rule.matches(parts, is_folder=is_folder):
                     return rule.ignores
         return False
 
@@ -57,8 +57,8 @@ def _rules_in(file: Path) -> Iterator[_Rule]:
         line = _TRAILING_SPACES.sub("", line)
         pattern = line.removeprefix("!").removesuffix("/")
         if pattern and not line.startswith("#"):
-            parts = _for_fnmatch(pattern).removeprefix("/").split("/")
-            yield _Rule(parts, "/" not in pattern, line.endswith("/"), not line.startswith("!"))
+            patterns = _for_fnmatch(pattern).removeprefix("/").split("/")
+            yield _Rule(patterns, "/" not in pattern, line.endswith("/"), not line.startswith("!"))
 
 
 def _for_fnmatch(pattern: str) -> str:

@@ -16,7 +16,8 @@ from memport.disk import files
 from memport.machine import Machine
 
 HOOK_ERROR = "hook-error.json"
-_RULES = 2  # Raise it when unchanged files would get another plan, so that a sync looks again.
+# Raise this when unchanged files would get another plan, so that a sync looks at them again.
+_PLANNING_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def state_file(machine: Machine, name: str = "record.json") -> Path:
 
 
 def release_on(machine: Machine) -> str:
-    return f"{memport.__version__} {_RULES} {machine.home} {machine.config_home}"
+    return f"{memport.__version__} {_PLANNING_VERSION} {machine.home} {machine.config_home}"
 
 
 def journal_stamp(machine: Machine) -> str:

@@ -71,8 +71,8 @@ class InstructionFile(Target):
         return next((place for place in places if place.files(self.source)), places[0])
 
     def _git_ignores(self, name: str) -> bool:
-        """A home's repository ignores most projects, which says nothing of what they will share."""
         machine, path = self.machine, Path(self.workspace.real(name))
+        # A home's repository ignores most projects, which says nothing of what they will share.
         if machine.may_be_project(path.parent) and not machine.project_checkout(path.parent):
             return False
         return bool(machine.git.ignored([path]))
