@@ -3,11 +3,10 @@
 import errno
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from hashlib import sha256
-from io import BufferedWriter, FileIO
-from itertools import islice
+from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from memport.model import digest
 from memport.sources.tree import folders_above
 
 _MANY, _THREADS = 32, 32
-_OPEN_AT_ONCE = 128  # macOS lets a process have 256 files open.
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
 
 
@@ -28,7 +27,7 @@ class NewFile(NamedTuple):
     data: bytes
     mode: int | None = PRIVATE_FILE  # For a file that does not exist yet.
     mtime: int | None = None
-    check: Callable[[], None] | None = None  # It runs at the last moment, and may raise.
+    check: Callable[[], None] = lambda: None  # It runs at the last moment, and may raise.
     is_mode_exact: bool = False  # If not, the umask is taken off the mode.
 
 
@@ -50,8 +49,8 @@ def temporary_for(path: str) -> str:
     The name is hidden and not `.md`, so that no client loads it. It is always the same, so that a
     later run can clear it away.
     """
-    folder, name = os.path.split(path)
-    return os.path.join(folder, f".{digest(name)}.memport-tmp")
+    folder, separator, name = path.rpartition(os.sep)
+    return f"{folder}{separator}.{digest(name)}.memport-tmp"
 
 
 def replace(path: str, data: bytes) -> None:
@@ -60,103 +59,106 @@ def replace(path: str, data: bytes) -> None:
 
 
 def replace_all(every: Sequence[NewFile]) -> None:
-    """Write files in any order. An existing one keeps its mode, owner and hard links."""
-    _write_all(every, _replacing)
+    """Write files in any order. An existing one keeps its mode, owner and hard links.
+
+    Each is written under a temporary name, and is safely on the disk before it takes its own.
+    """
+    waiting = {new.path: temporary_for(new.path) for new in every}
+    try:
+        before = [
+            _write_temporary(waiting[new.path], new)
+            for new in progress.track(every, "files written")
+        ]
+        _sync_all(list(waiting.values()))
+        for new, old in zip(every, before, strict=True):
+            temporary = waiting[new.path]
+            _give_mode(temporary, new, old)
+            if old and old.st_nlink > 1:
+                new.check()
+                del waiting[new.path]  # From here on, the temporary file must outlast a failure.
+                _overwrite(new.path, new.data, new.mtime)
+                discard(temporary)
+            else:
+                patiently(_put_in_place, temporary, new)
+    except BaseException as error:
+        for path, temporary in waiting.items():
+            with suppress(OSError):
+                discard(temporary)
+            if isinstance(error, OSError) and error.filename == temporary:
+                error.filename = path
+        raise
 
 
 def create_all(every: Sequence[NewFile]) -> None:
     """Write new files straight to their places, in a folder that is not yet in use."""
-    _write_all(every, _creating)
+    for new in progress.track(every, "files written"):
+        _create(new.path, new, new.mode)
+    _sync_all([new.path for new in every])
 
 
-def _write_all(
-    every: Sequence[NewFile], writing: Callable[[NewFile], AbstractContextManager[int]]
-) -> None:
-    """Waiting for the disk takes most of the time, so many files wait together.
-
-    Each is still safely on the disk before `writing` goes on with it.
-    """
-    if len(every) < _MANY:
-        for new in every:
-            with writing(new) as descriptor:
-                os.fsync(descriptor)
-        return
-    from concurrent.futures import ThreadPoolExecutor, wait
-
-    waiting = iter(progress.track(every, "files written"))
-    with ThreadPoolExecutor(_THREADS) as pool:
-        while batch := list(islice(waiting, _OPEN_AT_ONCE)):
-            with ExitStack() as stack:
-                descriptors = [stack.enter_context(writing(new)) for new in batch]
-                syncs = [pool.submit(_sync, descriptors[n::_THREADS]) for n in range(_THREADS)]
-                for sync in wait(syncs).done:
-                    sync.result()
-
-
-def _sync(descriptors: Iterable[int]) -> None:
-    for descriptor in descriptors:
-        os.fsync(descriptor)
-
-
-def _create(path: str, mode: int) -> BufferedWriter:
-    return open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))
-
-
-def _create_temporary(path: str, mode: int) -> BufferedWriter:
+def _write_temporary(temporary: str, new: NewFile) -> os.stat_result | None:
+    """Return the status of the file that it is to replace, if there is one."""
+    old = os.stat(new.path) if os.path.exists(new.path) else None
+    if old and not os.access(new.path, os.W_OK):
+        raise OSError(errno.EACCES, "The file is read-only", new.path)
+    mode = PRIVATE_FILE if old or new.is_mode_exact else new.mode
     try:
-        return _create(path, mode)
+        _create(temporary, new, mode)
     except FileExistsError:  # An interrupted run has left it.
-        discard(path)
-        return _create(path, mode)
+        discard(temporary)
+        _create(temporary, new, mode)
+    return old
 
 
-@contextmanager
-def _creating(new: NewFile) -> Iterator[int]:
-    with _create(new.path, new.mode or 0o666) as file:
-        file.write(new.data)
-        file.flush()
-        yield file.fileno()
-    if new.mtime is not None:
-        os.utime(new.path, ns=(new.mtime, new.mtime))
-
-
-@contextmanager
-def _replacing(new: NewFile) -> Iterator[int]:
-    """Write a temporary file, lend it to the caller to be synced, and then put it in place."""
-    path, temporary = new.path, temporary_for(new.path)
-    old = os.stat(path) if os.path.exists(path) else None
-    if old and not os.access(path, os.W_OK):
-        raise OSError(errno.EACCES, "The file is read-only", path)
-    first_mode = PRIVATE_FILE if old else new.mode or 0o666
+def _create(path: str, new: NewFile, mode: int | None) -> None:
+    # For thousands of small files, `open` takes twice the system calls.
+    descriptor, rest = os.open(path, _CREATE, mode or 0o666), memoryview(new.data)
     try:
-        with _create_temporary(temporary, first_mode) as file:
-            file.write(new.data)
-            file.flush()
-            yield file.fileno()
-        if old:
-            _inherit(temporary, old)
-        elif new.is_mode_exact:
-            os.chmod(temporary, first_mode)
-        if new.mtime is not None:
-            os.utime(temporary, ns=(new.mtime, new.mtime))
-        if not (old and old.st_nlink > 1):
-            patiently(_put_in_place, temporary, new)
-            return
-        if new.check:
-            new.check()
-    except BaseException as error:
-        with suppress(OSError):
-            discard(temporary)
-        if isinstance(error, OSError) and error.filename in (None, temporary):
-            error.filename = path
-        raise
-    _overwrite(path, new.data, new.mtime)
-    discard(temporary)
+        while rest:
+            rest = rest[os.write(descriptor, rest) :]
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error
+    finally:
+        os.close(descriptor)
+    if new.mtime is not None:
+        os.utime(path, ns=(new.mtime, new.mtime))
+
+
+def _sync_all(paths: Sequence[str]) -> None:
+    """Waiting for the disk takes most of the time, so many files wait together."""
+    if len(paths) < _MANY:
+        _sync(paths)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        list(pool.map(_sync, (paths[n::_THREADS] for n in range(_THREADS))))
+
+
+def _sync(paths: Iterable[str]) -> None:
+    for path in paths:
+        descriptor = patiently(os.open, path, os.O_WRONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, path) from error
+        finally:
+            os.close(descriptor)
+
+
+def _give_mode(temporary: str, new: NewFile, old: os.stat_result | None) -> None:
+    """This comes after the sync, which could not open a file that is read-only."""
+    if old:
+        if hasattr(os, "chown"):
+            with suppress(PermissionError):
+                os.chown(temporary, old.st_uid, old.st_gid)
+        os.chmod(temporary, stat.S_IMODE(old.st_mode))
+    elif new.is_mode_exact:
+        os.chmod(temporary, new.mode or 0o666)
 
 
 def _put_in_place(temporary: str, new: NewFile) -> None:
-    if new.check:
-        new.check()
+    new.check()
     os.replace(temporary, new.path)
 
 
@@ -191,13 +193,6 @@ def may_be_half_written(path: str) -> bool:
     return (
         os.path.exists(temporary_for(path)) and os.path.exists(path) and os.stat(path).st_nlink > 1
     )
-
-
-def _inherit(path: str, old: os.stat_result) -> None:
-    if hasattr(os, "chown"):
-        with suppress(PermissionError):
-            os.chown(path, old.st_uid, old.st_gid)
-    os.chmod(path, stat.S_IMODE(old.st_mode))
 
 
 def touch(path: Path) -> None:

@@ -315,7 +315,7 @@ def _take_back(run: Run, keep: Collection[str]) -> list[Change]:
             patiently(os.unlink, step.path)
         elif is_ours and old is not None:
             os.makedirs(os.path.dirname(step.path), exist_ok=True)
-            files.replace_all([NewFile(step.path, old, step.mode, step.mtime)])
+            files.replace_all([NewFile(step.path, old, step.mode, step.mtime, is_mode_exact=True)])
         files.discard(files.temporary_for(step.path))
         if is_ours:
             name = step.path.replace(os.sep, "/")

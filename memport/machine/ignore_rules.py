@@ -14,6 +14,7 @@ from typing import NamedTuple
 _TRAILING_SPACES = re.compile(r"(?<!\\) +$")
 _ESCAPED = re.compile(r"\\(.)")
 _WITH_A_NAMED_CLASS = re.compile(r"\[[^\]]*(?:\[:\w+:\][^\]\[]*)+\]")
+_Parts = tuple[str, ...]  # The names on the way from the project to a file or a folder.
 
 
 class _Rule(NamedTuple):
@@ -30,25 +31,31 @@ class _Rule(NamedTuple):
 
 def named_by_rules(project: Path, paths: Iterable[Path], general: Sequence[Path]) -> set[Path]:
     """Return the files that a `.gitignore` above them ignores, or else a `general` file."""
-    rules_in = cache(lambda file: list(_rules_in(file)))
 
     @cache
-    def is_ignored(path: Path, *, is_folder: bool) -> bool:
-        if path == project:
+    def rules_for(folder: _Parts) -> list[tuple[_Rule, int]]:
+        """Return the rules that hold in a folder, each with the depth at which it stands.
+
+        The one that decides comes first: it is the last in the nearest file.
+        """
+        files = [project.joinpath(*folder, ".gitignore"), *(() if folder else general)]
+        own = [(rule, len(folder)) for file in files for rule in reversed([*_rules_in(file)])]
+        return own + rules_for(folder[:-1]) if folder else own
+
+    @cache
+    def is_ignored(path: _Parts, *, is_folder: bool) -> bool:
+        if not path:
             return False
-        if is_ignored(path.parent, is_folder=True):
+        if is_ignored(path[:-1], is_folder=True):
             return True
-        # The nearest file that has a rule for a path decides, with the last such rule.
-        above = (folder for folder in path.parents if folder.is_relative_to(project))
-        files = [(folder / ".gitignore", folder) for folder in above]
-        for file, top in [*files, *((file, project) for file in general)]:
-            parts = path.relative_to(top).as_posix().lower().split("/")
-            for rule in reversed(rules_in(file)):
-                if rule.matches(parts, is_folder=is_folder):
-                    return rule.ignores
+        names = [name.lower() for name in path]
+        for rule, depth in rules_for(path[:-1]):
+            if rule.matches(names[depth:], is_folder=is_folder):
+                return rule.ignores
         return False
 
-    return {path for path in paths if is_ignored(path, is_folder=False)}
+    start = len(project.parts)
+    return {path for path in paths if is_ignored(path.parts[start:], is_folder=False)}
 
 
 def _rules_in(file: Path) -> Iterator[_Rule]:

@@ -35,9 +35,10 @@ def ignored_before_init(
     starts = [one for one in possible if watch.exists(one / ".gitignore") or one == project]
     if not starts:
         return set()
-    paths = {machine.absolute(folder / name): name for name in names}
-    inside = [path for path in paths if path.is_relative_to(starts[-1])]
-    return {paths[path] for path in _named_by_rules(machine.git, starts[-1], inside)}
+    top = os.path.join(starts[-1], "")
+    paths = {os.path.normpath(os.path.join(folder, name)): name for name in names}
+    inside = [Path(path) for path in paths if path.startswith(top)]
+    return {paths[str(path)] for path in _named_by_rules(machine.git, starts[-1], inside)}
 
 
 def private_notes(machine: Machine, store: Path, names: Collection[str]) -> set[str]:

@@ -86,7 +86,7 @@ def test_a_failure_among_many_files_written_at_once_changes_nothing(project, mon
 
     def replace(temporary, path):
         if path.endswith("note-40.md"):
-            raise OSError(errno.ENOSPC, "No space left on device")
+            raise OSError(errno.ENOSPC, "No space left on device", temporary)
         really_replace(temporary, path)
 
     monkeypatch.setattr(os, "replace", replace)
