@@ -19,7 +19,7 @@ def chat(number, **more):
 
 
 def read(text):
-    Path("conversations.json").write_bytes(text.encode())
+    Path("conversations.json").write_bytes(text.encode(errors="surrogateescape"))
     return memport.read("conversations.json")
 
 
@@ -58,6 +58,18 @@ def test_a_chat_of_an_unknown_shape_is_named_once_and_by_its_place():
     assert said[:-1] == ["chat 4", "chat 100"]
 
 
+def test_a_chat_of_an_unknown_shape_costs_none_of_its_neighbours():
+    chats = with_later(chat)
+    chats[3], chats[40]["mapping"]["a"] = None, "a node"
+    memory = read(json.dumps(chats))
+    wanted = [f"Owns {n} kites" for n in range(CHATS) if n not in (3, 40)]
+    assert [entry.text for entry in memory.entries] == wanted
+    assert [notice.message.split(" is ")[0] for notice in memory.notices[:-1]] == [
+        "chat 4",
+        "chat 41",
+    ]
+
+
 def test_half_of_a_surrogate_pair_is_repaired_and_reported():
     memory = read(json.dumps(with_later(chat)).replace("Owns 70 kites", r"Owns 70 kites \ud83e"))
     assert (len(memory.entries), memory.entries[70].text) == (CHATS, "Owns 70 kites \ufffd")
@@ -70,6 +82,8 @@ def test_half_of_a_surrogate_pair_is_repaired_and_reported():
         lambda text: text[: len(text) // 2],
         lambda text: text[:-1],
         lambda text: text.replace('"Owns 70 kites"]', '"Owns 70 kites"'),
+        lambda text: text.replace("Owns 70 kites", "Owns 70 cerfs-volants d\udce9j\udce0"),
+        lambda text: text.replace('"Owns 70 kites"', "[" * 100_000 + "]" * 100_000),
     ],
 )
 def test_damage_anywhere_is_refused(damage):

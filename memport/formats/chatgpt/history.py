@@ -1,19 +1,17 @@
 """This module recovers memory from a ChatGPT chat history, which is streamed for its size."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any, NamedTuple
 
-from memport import progress
 from memport.causes import Cause
 from memport.errors import NoMemoryError
-from memport.formats.chatgpt import forgetting
-from memport.formats.chatgpt.signs import NAME, shards
+from memport.formats.chatgpt import chats, forgetting
+from memport.formats.chatgpt.chats import Write
+from memport.formats.chatgpt.signs import NAME
 from memport.model import Entry, Origin
 from memport.notices import Code, SkipReason
 from memport.patterns import pattern
 from memport.phrases import count, excerpt
-from memport.sources import Reader, open_zip
+from memport.sources import Reader
 from memport.text import chat, dates
 from memport.text.chat import categories, wording
 
@@ -21,18 +19,8 @@ _GLUED_FENCE = pattern(r"(?m)^```|```\s*\Z")
 _FORGOTTEN = SkipReason("you later asked ChatGPT to forget it")
 
 
-class Write(NamedTuple):
-    """Something that put text into memory, or showed what it held."""
-
-    time: float
-    role: str  # bio, snapshot, profile or instructions
-    text: str
-    file: str
-    project: str | None = None
-
-
 def read(reader: Reader) -> list[Entry]:
-    writes = sorted(_writes(reader), key=lambda write: write.time)
+    writes = sorted(chats.writes(reader), key=lambda write: write.time)
     entries = _settings(reader, writes) + _memories(reader, writes)
     if not entries:
         raise NoMemoryError(
@@ -50,70 +38,6 @@ def read(reader: Reader) -> list[Entry]:
     )
     reader.note(Code.STALE, message)
     return entries
-
-
-def _writes(reader: Reader) -> Iterator[Write]:
-    for name in shards(reader.source):
-        if name.lower().endswith(".zip") and not reader.source.named_file:
-            inner = open_zip(reader.source.open(name), reader.source.where(name))
-            inner = inner.only_folder() or inner
-            if not any(shard.lower().endswith(".zip") for shard in shards(inner)):
-                yield from _writes(Reader(inner))
-            continue
-        latest: dict[tuple[str, str], Write] = {}  # Settings repeat in every chat.
-        for number, conversation in enumerate(progress.track(_chats(reader, name), "chats"), 1):
-            try:
-                for write in _writes_in(conversation, name):
-                    if write.role == "bio":
-                        yield from (
-                            write._replace(text=one) for one in forgetting.apart(write.text)
-                        )
-                    elif write.time >= latest.get((write.role, write.text), write).time:
-                        latest[write.role, write.text] = write
-            except (AttributeError, KeyError, TypeError, ValueError):
-                reader.note(
-                    Code.UNREADABLE, f"chat {number} is of an unknown shape, and was left out", name
-                )
-        yield from latest.values()
-
-
-def _chats(reader: Reader, name: str) -> Iterator[Any]:
-    from memport.sources import json_items
-    from memport.sources.zipped import DAMAGE
-
-    try:
-        yield from json_items.items(reader, name)
-    except (ValueError, OSError, *DAMAGE) as error:
-        cause = "damaged, cut short or not UTF-8"
-        raise reader.source.error(name, cause, "Download the export again.") from error
-
-
-def _writes_in(conversation: Any, name: str) -> Iterator[Write]:
-    started = conversation.get("create_time") or 0
-    for node in conversation["mapping"].values():
-        message = node.get("message")
-        if not message:
-            continue
-        content = message.get("content") or {}
-        is_bio = message.get("recipient") in ("bio", "bio.update")
-        if not is_bio and content.get("content_type") == "text":
-            continue
-        time = float(message.get("create_time") or started)
-        if is_bio:
-            parts = content.get("parts") or [content.get("text")]
-            text = "\n".join(part for part in parts if isinstance(part, str)).strip()
-            project = str(conversation.get("gizmo_id") or "")
-            yield Write(time, "bio", text, name, project if project.startswith("g-p-") else None)
-        for key, role in _CONTEXT_ROLES.items():
-            if content.get(key):
-                yield Write(time, role, content[key].strip(), name)
-
-
-_CONTEXT_ROLES = {
-    "model_set_context": "snapshot",
-    "user_profile": "profile",
-    "user_instructions": "instructions",
-}
 
 
 def _settings(reader: Reader, writes: list[Write]) -> list[Entry]:
