@@ -1,36 +1,62 @@
 """The two JSON shapes that memport promises. The files in `schemas/` are generated from these."""
 
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from pydantic import ConfigDict, Field, with_config
-from typing_extensions import TypedDict
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
-from memport.model import Entry, Kind, Origin, Outcome, Scope
+from memport import model
+from memport.model import Entry, Kind, Outcome, Scope
 from memport.text.dates import SAVED
 
-
-@with_config(ConfigDict(extra="forbid"))
-class EntryFields(TypedDict, total=False):
-    kind: Kind
-    title: str | None
-    description: str | None
-    hook: str | None
-    topic: tuple[str, ...]
-    scope: Scope
-    project: str | None
-    paths: tuple[str, ...]
-    saved: Annotated[str, Field(pattern=f"^{SAVED}$")] | None
-    personal: bool
-    origin: Origin
-    extra: dict[str, Any]
+_Day = Annotated[str, Meta(pattern=f"^{SAVED}$")]
 
 
-class ArchivedEntry(EntryFields):
+class Origin(Struct, forbid_unknown_fields=True):
+    """Where an entry was first read. `file` is relative to that first source."""
+
+    format: str = "memport"
+    file: str | None = None
+    line: int | None = None
+
+
+class EntryFields(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Any of an entry's fields. An unknown one is refused, since it would be lost."""
+
+    kind: Kind | UnsetType = UNSET
+    title: str | UnsetType | None = UNSET
+    description: str | UnsetType | None = UNSET
+    hook: str | UnsetType | None = UNSET
+    topic: tuple[str, ...] | UnsetType = UNSET
+    scope: Scope | UnsetType = UNSET
+    project: str | UnsetType | None = UNSET
+    paths: tuple[str, ...] | UnsetType = UNSET
+    saved: _Day | UnsetType | None = UNSET
+    personal: bool | UnsetType = UNSET
+    origin: Origin | UnsetType = UNSET
+    extra: dict[str, Any] | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        if self.saved and self.saved.endswith("\n"):  # In Python, `$` lets that through.
+            raise ValueError("`saved` is no date")
+
+    def given(self) -> dict[str, Any]:
+        """Return the fields that are set, as an `Entry` takes them."""
+        every = ((name, getattr(self, name)) for name in EntryFields.__struct_fields__)
+        fields = {name: value for name, value in every if value is not UNSET}
+        if self.origin is not UNSET:
+            fields["origin"] = model.Origin(*structs.astuple(self.origin))
+        return fields
+
+
+class ArchivedEntry(EntryFields, kw_only=True):
     """One memory. `id` is computed anew on reading, and `provenance` is memport's own."""
 
-    id: NotRequired[str]
-    text: Annotated[str, Field(pattern=r"\S")]
-    provenance: NotRequired[dict[str, Any]]
+    id: str | UnsetType = UNSET
+    text: Annotated[str, Meta(pattern=r"\S")]
+    provenance: dict[str, Any] | UnsetType = UNSET
+
+    def entry(self) -> Entry:
+        return Entry(self.text, **self.given())
 
 
 class Archive(TypedDict):
@@ -39,13 +65,6 @@ class Archive(TypedDict):
     memport: Literal[1]
     entries: list[ArchivedEntry]
     ledger: NotRequired[dict[str, Any]]
-
-
-def entry_of(fields: ArchivedEntry) -> Entry:
-    values: dict[str, Any] = {**fields}
-    values.pop("id", None)
-    values.pop("provenance", None)
-    return Entry(**values)
 
 
 class ReportedEntry(TypedDict):

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import click
-from pydantic import TypeAdapter
+import msgspec
 
 from memport import list_formats
 from memport.cli import main
@@ -20,7 +20,7 @@ MARK = "<!-- Below this line, `make generated` writes the text. -->\n"
 
 def schema(shape: type) -> str:
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return json.dumps(dialect | TypeAdapter(shape).json_schema(), indent=2) + "\n"
+    return json.dumps(dialect | msgspec.json.schema(shape), indent=2) + "\n"
 
 
 def with_subcommands(context: click.Context) -> Iterator[click.Context]:

@@ -2,7 +2,6 @@
 
 import re
 
-import pydantic
 import pytest
 
 import memport
@@ -21,8 +20,6 @@ def page(name):
 
 @pytest.mark.parametrize("name", generators())
 def test_what_is_generated_has_not_drifted(name):
-    if name.startswith("schemas/") and int(pydantic.VERSION.split(".")[1]) < 11:
-        pytest.skip("an older pydantic spells the same schema otherwise")
     if IS_WINDOWS and "```console" in page(name):
         pytest.skip("Windows has no POSIX shell to play a transcript in")
     assert page(name) == generators()[name]()

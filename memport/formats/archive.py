@@ -54,9 +54,9 @@ class Archive(SingleFileFormat):
                 name, f"an archive of version {version}", "Upgrade memport to read it."
             )
         archive = checked(schemas.Archive, data, source, name)
-        provenances = [fields.get("provenance") for fields in archive["entries"]]
+        provenances = [one.provenance or None for one in archive["entries"]]
         ledger = EmbeddedLedger(provenances, archive.get("ledger", {}))
-        return reader.finish(map(schemas.entry_of, archive["entries"]), embedded_ledger=ledger)
+        return reader.finish((one.entry() for one in archive["entries"]), embedded_ledger=ledger)
 
     def dump(self, edit: Edit, old: OldFile | None) -> bytes:
         return dump(edit.applied_to(old.located if old else ()), edit.ledger)

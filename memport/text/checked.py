@@ -1,9 +1,9 @@
-"""Checking JSON from outside against a type. Only this step pays for importing pydantic."""
+"""Checking JSON from outside against a type. Only this step pays for importing msgspec."""
 
 from collections.abc import Mapping
-from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
+from memport.phrases import excerpt
 from memport.sources import Source
 
 Shape = TypeVar("Shape")
@@ -18,33 +18,25 @@ def checked(
     advice: str = _EXPORT_AGAIN,
     line: int | None = None,
 ) -> Shape:
-    from pydantic import ValidationError
+    import msgspec
 
     try:
-        result: Shape = _adapter(cast(Any, shape)).validate_python(value)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "the top level"
-        cause = f"at {place}: {first['msg']}"
-        raise source.error(name, cause, advice, line) from None  # The cause would quote the input.
-    return result
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        fault, _, path = str(error).partition(" - at ")
+        place = path.replace("`", "").replace("$.", "").replace("$", "") or "the top level"
+        cause = f"at {place}: {excerpt(fault, 100)}"
+        raise source.error(name, cause, advice, line) from None  # It may quote a secret.
 
 
 def checked_each(shape: Any, values: Mapping[int, Any]) -> tuple[list[Any], list[int]]:
     """Return the values that have a shape, and the keys of those that do not."""
-    from pydantic import ValidationError
+    import msgspec
 
-    adapter, sound, unsound = _adapter(shape), [], []
+    sound, unsound = [], []
     for key, value in values.items():
         try:
-            sound.append(adapter.validate_python(value))
-        except ValidationError:
+            sound.append(msgspec.convert(value, shape))
+        except msgspec.ValidationError:
             unsound.append(key)
     return sound, unsound
-
-
-@cache
-def _adapter(shape: Any) -> Any:
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(shape)

@@ -67,7 +67,7 @@ def test_a_small_job_loads_no_heavy_library(arguments):
     )
     loaded = set(re.findall(r"\| +(\w+)", done.stderr))
     assert "click" in loaded
-    assert not loaded & {"pydantic", "rich", "jinja2", "questionary", "rapidfuzz", "yaml"}
+    assert not loaded & {"msgspec", "rich", "jinja2", "questionary", "rapidfuzz", "yaml"}
 
 
 def test_a_conversion_loads_no_format_or_command_that_it_cannot_need():

@@ -165,7 +165,7 @@ def test_a_purge_finds_escaped_letters_in_a_snapshot(home):
 
 def test_a_record_of_the_wrong_shape_is_refused_with_its_place(home):
     path = results(home / "all.json", record("Rows"), record("Skis", metadata=["x"]))
-    assert "1.metadata" in run("list", path, status=1).err
+    assert "[1].metadata" in run("list", path, status=1).err
 
 
 def week(path, text, day):

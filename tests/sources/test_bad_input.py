@@ -52,8 +52,11 @@ def archive(*entries, version=1):
         (f"// saved today\n{archive({'text': 'a'})}\n", "Delete the fence or the comment"),
         ("<!DOCTYPE html><html></html>", "web page"),
         (archive({"text": "a"}, version=2), "Upgrade memport"),
-        (archive({"text": "a"}, {"text": 7}), "entries.1.text"),
-        (archive({"text": "a", "saved": "soon"}), "entries.0.saved"),
+        (archive({"text": "a"}, {"text": 7}), "entries[1].text"),
+        (archive({"text": "a", "saved": "soon"}), "entries[0].saved"),
+        (archive({"text": "a", "saved": "2026-01\n"}), "`saved` is no date"),
+        (archive({"text": "a", "titel": "b"}), "unknown field `titel`"),
+        (archive({"text": "a", "origin": {"flie": "b"}}), "entries[0].origin"),
         (
             archive({"text": "a", "extra": {"a": json.loads("[" * 150 + "1" + "]" * 150)}}),
             "100 levels",

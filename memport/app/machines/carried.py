@@ -88,7 +88,8 @@ class CarriedFolder:
         versions = list(map(_version_of, content["versions"]))
         if not all(is_sound(version.piece) for version in versions):
             raise self.source.error(name, "names a file or a line that no store can hold", _SKIPPED)
-        return Told(content["project"], versions, content["replaced"], content["erasures"])
+        erasures = [Erasure(**one) for one in content["erasures"]]
+        return Told(Known(**content["project"]), versions, content["replaced"], erasures)
 
     def write(self, name: str, told: Told) -> None:
         """Plan one of this machine's files.

@@ -1,18 +1,17 @@
 """The shapes of the JSON that machines exchange, and of what each keeps for itself."""
 
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, Literal, NotRequired, TypedDict
 
-from pydantic import Field, FiniteFloat
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from memport.app.machines.base import Sent
 from memport.app.machines.pairing import Known, Paired
 from memport.merge.machines.erasures import Erasure
 from memport.merge.machines.send import Held
 
-Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
-VersionId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}-[0-9a-z]+$")]
-Heading = Annotated[str, Field(pattern=r"^#{1,6} [^\r\n]*$")]
+Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
+VersionId = Annotated[str, Meta(pattern=r"^[0-9a-f]{16}-[0-9a-z]+\Z")]
+Heading = Annotated[str, Meta(pattern=r"^#{1,6} [^\r\n]*\Z")]
 
 
 class LineShape(TypedDict):
@@ -25,7 +24,7 @@ class VersionShape(TypedDict):
     id: VersionId
     lineage: Hash
     rank: Hash
-    order: FiniteFloat
+    order: float
     role: Literal["note", "fact", "head"]
     file: str
     text: str
@@ -33,11 +32,26 @@ class VersionShape(TypedDict):
     repeat: int
 
 
+class KnownShape(TypedDict):
+    path: str
+    from_home: str
+    remote: NotRequired[str]
+    first_commit: NotRequired[str]
+    mapped: NotRequired[tuple[str, ...]]
+
+
+class ErasureShape(TypedDict):
+    hash: str
+    lines: int
+    start: int
+    stop: int
+
+
 class Content(TypedDict):
-    project: Known
+    project: KnownShape
     versions: list[VersionShape]
     replaced: list[VersionId]
-    erasures: list[Erasure]
+    erasures: list[ErasureShape]
 
 
 class Base(TypedDict):

@@ -1,6 +1,6 @@
-"""These types let pydantic check the parts of Claude.ai's account export that hold memory."""
+"""These types serve to check the parts of Claude.ai's account export that hold memory."""
 
-from typing_extensions import TypedDict
+from typing import Any, TypedDict
 
 
 class MemoryFile(TypedDict):
@@ -20,4 +20,4 @@ class Project(TypedDict, total=False):
     description: str | None
     is_starter_project: bool | None
     prompt_template: str | None
-    docs: list[object] | None
+    docs: list[Any] | None

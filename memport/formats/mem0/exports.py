@@ -2,9 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
-from typing import Any, NotRequired
-
-from typing_extensions import TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from memport.contract import Code, Reader, SkipReason
 from memport.formats.mem0.records import EXPIRY

@@ -113,8 +113,9 @@ def _entry(memory: "Memory", origin: Origin) -> Entry:
     kept = {
         key: value for key in ("id", "type", "tags", "confidence") if (value := memory.get(key))
     }
-    if own := (memory.get("metadata") or {}).get("memport"):
-        return Entry(text, origin=origin, extra={NAME: kept}).but(**own)
+    own = (memory.get("metadata") or {}).get("memport")
+    if own and (fields := own.given()):
+        return Entry(text, origin=origin, extra={NAME: kept}).but(**fields)
     saved = dates.of_timestamp(memory["temporal"].get("created_at"))
     return Entry(
         text,

@@ -1,8 +1,6 @@
-"""These types let pydantic check the parts of a PAM file that memport reads."""
+"""These types serve to check the parts of a PAM file that memport reads."""
 
-from typing import Any, NotRequired
-
-from typing_extensions import TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from memport.schemas import EntryFields
 

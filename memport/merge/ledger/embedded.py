@@ -5,15 +5,18 @@ that one which a person has deleted, record and all, stays deleted.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from memport.contract import Source
 from memport.errors import FileError
 from memport.merge.ledger.files import Loaded
-from memport.merge.ledger.record import Record, State, parse, record_of, spell
+from memport.merge.ledger.record import Record, State, parse, record_of
 from memport.sources.ledgers import EmbeddedLedger
 from memport.text.checked import checked
+
+if TYPE_CHECKING:
+    from memport.merge.ledger.shapes import EmbeddedLine, EmbeddedRest
 
 _ADVICE = "Delete that key: the entries that it is about then count as yours."
 
@@ -22,7 +25,7 @@ def load(source: Source, embedded: EmbeddedLedger, key_id: str) -> Loaded:
     lines = list(filter(None, embedded.of_entries))
     if not (lines or embedded.rest):
         return Loaded([], [])
-    from memport.merge.ledger.shapes import EmbeddedLine, EmbeddedRest
+    from memport.merge.ledger.shapes import EmbeddedLine, EmbeddedRest, Written
 
     name = source.only_file()
     try:
@@ -31,6 +34,7 @@ def load(source: Source, embedded: EmbeddedLedger, key_id: str) -> Loaded:
             *checked(list[EmbeddedLine], lines, source, name, _ADVICE),
             *rest.get("records", ()),
         ]
+        deleted = checked(dict[str, list[Written]], _deleted(every, rest), source, name, _ADVICE)
     except FileError as error:
         cause = f"its `provenance` or `ledger` is damaged, {error.cause}"
         return Loaded([], [source.error(name, cause, _ADVICE)])
@@ -45,25 +49,29 @@ def load(source: Source, embedded: EmbeddedLedger, key_id: str) -> Loaded:
         )
         for line in every
     ]
-    return Loaded([*records, *_deleted(records, rest.get("written", {}), is_own_key)], [])
+    records += [
+        _record_of_deleted(source_id, written, is_own_key)
+        for source_id, own in deleted.items()
+        for written in own
+    ]
+    return Loaded(records, [])
 
 
-def _deleted(
-    records: Sequence[Record], written: dict[str, str], is_own_key: bool
-) -> Iterator[Record]:
-    """Yield a record for each entry that was once written and is no longer in the file."""
-    known = {(record.source_id, spell(record.source)) for record in records}
-    for source_id, items in written.items():
-        for spelled, _, sketch in (item.partition(":") for item in items.split()):
-            if (source_id, spelled) not in known:
-                signature = parse(spelled)
-                yield Record(
-                    source_id,
-                    signature.text,
-                    signature,
-                    signature,
-                    sketch=sketch if is_own_key else "",
-                )
+def _deleted(lines: Sequence["EmbeddedLine"], rest: "EmbeddedRest") -> dict[str, list[str]]:
+    """Return, by their source, the entries that were once written and are no longer in the file."""
+    known = {(line["source_id"], line["source"]) for line in lines}
+    return {
+        source_id: [one for one in own.split() if (source_id, one.partition(":")[0]) not in known]
+        for source_id, own in rest.get("written", {}).items()
+    }
+
+
+def _record_of_deleted(source_id: str, written: str, is_own_key: bool) -> Record:
+    spelled, _, sketch = written.partition(":")
+    signature = parse(spelled)
+    return Record(
+        source_id, signature.text, signature, signature, sketch=sketch if is_own_key else ""
+    )
 
 
 def dump(

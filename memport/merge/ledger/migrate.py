@@ -96,7 +96,8 @@ def converted(
     for n, record in enumerate(old):
         new = _without_copy(record, n)
         if copy := copies.get(n):
-            new = _with_copy(new, record.get("fields") or {}, copy, signer, by_project)
+            fields = record.get("fields")
+            new = _with_copy(new, fields.given() if fields else {}, copy, signer, by_project)
             if n not in untouched:
                 text = new.copy.text if n in same_text else record["id"]
                 new = new.but(copy=new.copy._replace(text=text, details="edited"), masked_copy=None)

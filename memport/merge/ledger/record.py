@@ -146,7 +146,7 @@ def record_of(source_id: str, public: "PublicLine", private: "PrivateLine | None
         public.get("state", State.COPY),
         public.get("home", ""),
         public.get("hops", ()),
-        {**private.get("fields", {}), **words},
+        private["fields"].given() | words if "fields" in private else words,
         private.get("sketch", ""),
         copy if "copy" in private else None,
         public.get("earlier", ()),

@@ -1,9 +1,8 @@
-"""These types let pydantic check a ledger. One may come with a repository, so none is trusted."""
+"""These types serve to check a ledger. One may come with a repository, so none is trusted."""
 
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from memport.merge.ledger.record import State
 from memport.model import Kind, Scope
@@ -11,9 +10,10 @@ from memport.schemas import EntryFields
 
 _SIGNATURE = r"[0-9a-z]{0,16}(?:\.[0-9a-z]{0,16}){6}"
 _SKETCH = r"(?:[0-9a-f]{4}[0-3])*"
-Hash = Annotated[str, Field(pattern=r"^[0-9a-z-]{0,80}$")]
-Sketch = Annotated[str, Field(pattern=f"^{_SKETCH}$")]
-Signature = Annotated[str, Field(pattern=f"^{_SIGNATURE}$")]
+Hash = Annotated[str, Meta(pattern=r"^[0-9a-z-]{0,80}\Z")]
+Sketch = Annotated[str, Meta(pattern=rf"^{_SKETCH}\Z")]
+Signature = Annotated[str, Meta(pattern=rf"^{_SIGNATURE}\Z")]
+Written = Annotated[str, Meta(pattern=rf"^{_SIGNATURE}:{_SKETCH}\Z")]
 
 
 class PublicLine(TypedDict):
@@ -51,7 +51,7 @@ class EmbeddedLine(PublicLine):
 class EmbeddedRest(TypedDict, total=False):
     key: Hash
     records: list[EmbeddedLine]
-    written: dict[Hash, Annotated[str, Field(pattern=f"^(?:{_SIGNATURE}:{_SKETCH}(?: |$))*$")]]
+    written: dict[Hash, str]  # Each is a list of `Written`, with spaces between.
 
 
 class OldRecord(TypedDict):
