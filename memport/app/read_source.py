@@ -41,10 +41,13 @@ def read_source(
     named_as: str,
     store: Store | None = None,
     ignored: Collection[str] = (),
+    *,
+    with_ledger: bool = True,
 ) -> SourceMemory:
     """Read a source. `named_as` is its real path, or whatever else tells it from others.
 
-    `ignored` are the files that git ignored where a snapshot was made.
+    `ignored` are the files that git ignored where a snapshot was made. Without the ledger, the
+    entries are fit only to be counted, since it may know that one is personal.
     """
     try:
         reading = read_checked(format, source, machine)
@@ -56,7 +59,7 @@ def read_source(
     if is_store and source.root:
         place = format.store_place(source.root / (source.named_file or ""), machine)
     folder = _folder_within(source, place) if place else ""
-    signer = Identities(machine).signer if format.can_merge else None
+    signer = Identities(machine).signer if format.can_merge and with_ledger else None
     presents, faults = _linked(machine, format, source, reading, signer) if signer else ({}, [])
     versions = StoreVersions(reading.entries, presents, signer) if signer and is_store else ()
     is_all = place is None or format.is_whole_store(source, place)
@@ -194,8 +197,10 @@ def read_store(
     encoding: str | None = None,
     keep_skipped: bool = False,
     planned: Changes | None = None,
+    with_ledger: bool = True,
 ) -> SourceMemory:
     """Read a live store, as it will be once the `planned` changes are written."""
     source = open_store(machine, store, planned).but(encoding=encoding, keep_skipped=keep_skipped)
     format = formats.named(store.format, "read")
-    return read_source(machine, format, source, os.path.realpath(store.path), store)
+    place = os.path.realpath(store.path)
+    return read_source(machine, format, source, place, store, with_ledger=with_ledger)

@@ -45,12 +45,12 @@ class Scan(NamedTuple):
 def scan(project: PathLike | None = None, *, machine: Machine | None = None) -> Scan:
     """List the stores that hold memory. One that cannot be read is a notice."""
     machine = machine or Machine.current()
-    found, notices = read_every_store(machine, project)
+    found, notices = read_every_store(machine, project, with_ledgers=False)
     return Scan([_summary(machine, memory) for memory in found], notices)
 
 
 def read_every_store(
-    machine: Machine, project: PathLike | None
+    machine: Machine, project: PathLike | None, *, with_ledgers: bool = True
 ) -> tuple[list[SourceMemory], list[Notice]]:
     """Return the memory of each live store that has any, and what could not be read."""
     folder = stores.project_folder(machine, project)
@@ -59,7 +59,7 @@ def read_every_store(
     for store in every:
         progress.say(f"reading {store.path}")
         try:
-            found.append(read_store(machine, store))
+            found.append(read_store(machine, store, with_ledger=with_ledgers))
         except MemportError as error:
             faults.append(error)
     notices = [Notice(Code.UNREADABLE, str(fault)) for fault in faults]

@@ -18,6 +18,7 @@ from memport.errors import SourceError
 from memport.in_use import patiently
 from memport.machine import Machine, projects
 from memport.sources import Reader, Source, is_safe_name, open_folder
+from memport.sources.as_read import AsReadTree
 from memport.sources.renamed import RenamedTree
 from memport.text import names, portable_names
 from memport.text.checked import checked
@@ -106,18 +107,26 @@ class Snapshot(NamedTuple):
         # One listing tells all the plain files from links, so that no path has to be resolved.
         for folder in {name[: name.rfind("/") + 1] for name in saved.files}:
             store.listing(folder)
-        for name, file in saved.files.items():
-            data = store.data(name, limits.JSON_BYTES) if store.has(name) else None
-            if files.checksum(data) != file.sha256:
-                cause = "missing" if data is None else "does not match its checksum"
-                raise store.error(name, f"{cause}, so the snapshot is damaged", _USE_ANOTHER)
+        contents = {
+            store.prefix + name: _sound_bytes(store, name, file)
+            for name, file in saved.files.items()
+        }
         return store.but(
+            tree=AsReadTree(store.tree, contents),
             named_file=saved.focus,
             folder_name=saved.folder_name,
             is_snapshot=True,
             user_level=saved.user_level,
             files_saved_apart=frozenset(saved.files_saved_apart),
         )
+
+
+def _sound_bytes(store: Source, name: str, file: SnapshotFile) -> bytes:
+    data = store.data(name, limits.JSON_BYTES) if store.has(name) else None
+    if data is None or files.checksum(data) != file.sha256:
+        cause = "missing" if data is None else "does not match its checksum"
+        raise store.error(name, f"{cause}, so the snapshot is damaged", _USE_ANOTHER)
+    return data
 
 
 def names_to_store(files: Collection[str]) -> dict[str, str]:
@@ -215,8 +224,8 @@ def _write_store(
     about = names.slug(f"{saved.format} {projects.short_name(saved.project or '')}")
     saved = replace(saved, folder=taken.take(f"stores/{about}", ""))
     stored = names_to_store(content)
-    root = str(snapshot / saved.folder)
-    paths = {name: os.path.join(root, *stored[name].split("/")) for name in content}
+    root = os.path.join(snapshot / saved.folder, "")
+    paths = {name: root + stored[name].replace("/", os.sep) for name in content}
     for folder in files.missing_folders(paths.values()):
         files.make_private_folder(Path(folder))
     files.create_all(

@@ -9,7 +9,7 @@ from memport.sources.tree import Listing, Tree
 
 
 class AsReadTree(Tree):
-    """A note that is copied byte for byte must be the one that was masked and shown."""
+    """The bytes that are copied must be those that were checked, masked or shown."""
 
     def __init__(self, tree: Tree, contents: Mapping[str, bytes]) -> None:
         self._tree, self._contents, self.root = tree, contents, tree.root
@@ -24,7 +24,9 @@ class AsReadTree(Tree):
         return io.BytesIO(self._contents[name]) if name in self._contents else self._tree.open(name)
 
     def read(self, name: str, limit: int) -> bytes | None:
-        return self._contents[name] if name in self._contents else self._tree.read(name, limit)
+        if name not in self._contents:
+            return self._tree.read(name, limit)
+        return self._contents[name] if len(self._contents[name]) <= limit else None
 
     def mtime(self, name: str) -> int | None:
         with suppress(FileNotFoundError):

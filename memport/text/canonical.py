@@ -9,7 +9,6 @@ from memport.patterns import pattern
 _MARKUP = pattern(r"[\\`*_\[\]<>&|~\n\t]")
 _LINE_MARKERS = ("-", "+", "#")
 _CODE_BLOCK = pattern(r'(?s)<pre><code(?: class="language-([^"]*)")?>(.*?)</code></pre>')
-_PARAGRAPH = pattern(r"</?p>|<br />")
 _BLOCK_TAG = pattern(r"(</?(?:li|ul|ol|blockquote)\b[^>]*>)")
 _CODE_SPAN = pattern(r"(<code>[^<]*</code>)")
 _BARE_LINK = pattern(r'<a href="(?:mailto:)?([^"]*)">\1</a>')
@@ -71,7 +70,7 @@ def _as_html(text: str) -> str:
 
 def _prose(html: str) -> str:
     """Paragraph tags go, because a blank line between list items adds them."""
-    words = " ".join(_PARAGRAPH.sub(" ", html).split())
+    words = " ".join(html.replace("<br />", " ").replace("<p>", " ").replace("</p>", " ").split())
     if "<" not in words and "*" not in words:
         return words
     parts = _CODE_SPAN.split(words)

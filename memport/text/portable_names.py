@@ -37,6 +37,8 @@ def _for_windows(name: str) -> str:
 
 def _apart(wanted: Mapping[str, str], holding: Mapping[str, str]) -> dict[str, str]:
     """Number the names that differ only in case or accents. One that needs no change goes first."""
+    if not holding and _are_apart(wanted.values()):
+        return {old: new for old, new in wanted.items() if new != old}
     given = {old: holding[old] for old in wanted if old in holding}
     folders = [
         folder
@@ -48,6 +50,12 @@ def _apart(wanted: Mapping[str, str], holding: Mapping[str, str]) -> dict[str, s
     for old in sorted(wanted.keys() - given.keys(), key=lambda old: (old != wanted[old], old)):
         given[old] = _as_spelled(taken.take(*posixpath.splitext(wanted[old])), spellings)
     return {old: new for old, new in given.items() if new != old}
+
+
+def _are_apart(names: Collection[str]) -> bool:
+    """Whether no two of some files and their folders would be taken for one."""
+    folders = {folder for name in names if "/" in name for folder in folders_of(name)}
+    return len(set(map(caseless, [*names, *folders]))) == len(names) + len(folders)
 
 
 def _as_spelled(name: str, spellings: Mapping[str, str]) -> str:

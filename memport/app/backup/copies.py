@@ -21,7 +21,7 @@ from memport.formats import archive
 from memport.machine import Machine
 from memport.notices import Code, Notice
 from memport.secrets import mask
-from memport.sources import Reading, open_file
+from memport.sources import Reading, Source, open_file
 from memport.sources.ledgers import LEDGER_FOLDER
 from memport.sources.tree import is_outside
 
@@ -83,17 +83,12 @@ def copy_of(machine: Machine, memory: SourceMemory) -> SourceCopy:
         saved = replace(saved, read_as=archive.FORMAT.name, focus=_ARCHIVE, files=described)
         return SourceCopy(memory, saved, {_ARCHIVE: data})
     content, described, notices = {}, {}, []
-    personal, links = _personal_files(memory), _Links(source.root)
+    personal, statuses = _personal_files(memory), _Statuses(source)
     for name in _files_of(machine, memory):
         try:
-            content[name] = source.data(name, limits.JSON_BYTES)
-            described[name] = SnapshotFile(
-                files.checksum(content[name]) or "",
-                source.mtime(name),
-                source.mode(name),
-                name in personal,
-                *links.of(name),
-            )
+            content[name] = memory.as_read.data(name, limits.JSON_BYTES)
+            checksum = files.checksum(content[name]) or ""
+            described[name] = statuses.described(name, checksum, is_personal=name in personal)
         except SourceError as error:
             notices.append(Notice(Code.UNREADABLE, str(error)))
     saved = replace(
@@ -107,26 +102,36 @@ def copy_of(machine: Machine, memory: SourceMemory) -> SourceCopy:
     return SourceCopy(memory, saved, content, notices)
 
 
-class _Links:
-    """Tells which files of a store are links to others."""
+class _Statuses:
+    """Tells the time and the mode of a store's files, and which are links to others."""
 
-    def __init__(self, root: Path | None) -> None:
-        self._root = root
+    def __init__(self, source: Source) -> None:
+        self._source, self._root = source, source.root
         self._first_names = cache(_first_names)
 
-    def of(self, name: str) -> tuple[str | None, bool]:
-        """Return the file that another is a link to, and whether the link is symbolic."""
+    def described(self, name: str, checksum: str, *, is_personal: bool) -> SnapshotFile:
         if self._root is None:
-            return None, False
-        status = os.lstat(os.path.join(self._root, name))
+            return SnapshotFile(checksum, self._source.mtime(name), None, is_personal)
+        path = f"{self._root}{os.sep}{name}"
+        try:
+            own = os.lstat(path)
+            is_symbolic = stat.S_ISLNK(own.st_mode)
+            status = os.stat(path) if is_symbolic else own
+        except FileNotFoundError:  # It has been deleted since it was read.
+            return SnapshotFile(checksum, None, None, is_personal)
+        other = self._linked_file(self._root, name, own)
+        mode = status.st_mode & 0o777
+        return SnapshotFile(checksum, status.st_mtime_ns, mode, is_personal, other, is_symbolic)
+
+    def _linked_file(self, root: Path, name: str, status: os.stat_result) -> str | None:
         if stat.S_ISLNK(status.st_mode):
-            real, top = (self._root / name).resolve(), self._root.resolve()
-            return (real.relative_to(top).as_posix() if real.is_relative_to(top) else None), True
+            real, top = (root / name).resolve(), root.resolve()
+            return real.relative_to(top).as_posix() if real.is_relative_to(top) else None
         if status.st_nlink > 1:
-            path = self._root / name
+            path = root / name
             first = self._first_names(path.parent).get((status.st_dev, status.st_ino), path)
-            return (None if first == path else first.relative_to(self._root).as_posix()), False
-        return None, False
+            return None if first == path else first.relative_to(root).as_posix()
+        return None
 
 
 def _first_names(folder: Path) -> dict[tuple[int, int], Path]:

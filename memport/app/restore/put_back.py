@@ -174,7 +174,7 @@ class StoreRestore:
         return self.workspace.source.data(name, limits.JSON_BYTES)
 
     def _saved_bytes(self, name: str) -> bytes:
-        return self.memory.as_read.data(name, limits.JSON_BYTES)
+        return self.memory.source.data(name, limits.JSON_BYTES)
 
     def _refuse(self, name: str) -> tuple[Outcome, str]:
         message = (

@@ -125,18 +125,19 @@ class TopicFolder:
         if not self.style.is_memory(document, name):
             return True
         fields = self.style.fields_of(document, name)
-        may_have_lost = "memport" not in fields and not self.style.is_index(name)
+        is_index = self.style.is_index(name)
+        may_have_lost = "memport" not in fields and not is_index
         lost = self._known_groups.lost_header(name, text, document) if may_have_lost else {}
         fields = fields | lost
         role = fields.get("memport")
-        if role is None and not self.style.is_index(name) and self._was_sub_index(name, document):
+        if role is None and not is_index and self._was_sub_index(name, document):
             self._read_index(name, document, is_own=True)
             return _adds_nothing(link, fields, text, has_lost_header=True)
         if role == topic_files.GROUP:
             self._read_group(name, document, fields)
         elif role == topic_files.DOCUMENT:
             self._read_document(name, text.split("\n"), document, fields)
-        elif role == topic_files.INDEX or self.style.is_index(name):
+        elif role == topic_files.INDEX or is_index:
             self._read_index(name, document, is_own=role == topic_files.INDEX)
         else:
             origin = Origin(self.format, name, 1)
@@ -154,7 +155,7 @@ class TopicFolder:
 
         Under a new name, it is one if it does nothing but lead to copies that no other line does.
         """
-        has_its_name = _SUB_INDEX_NAME.fullmatch(posixpath.basename(name))
+        has_its_name = _SUB_INDEX_NAME.fullmatch(name.rpartition("/")[2])
         if not (has_its_name or (name in self.pointers and document.body.count(".md)") > 1)):
             return False
         resolve = partial(self.resolve, posixpath.dirname(name))
