@@ -21,7 +21,7 @@ def checked(
     import msgspec
 
     try:
-        return msgspec.convert(value, shape)
+        return msgspec.convert(value, shape, strict=False)
     except msgspec.ValidationError as error:
         fault, _, path = str(error).partition(" - at ")
         place = path.replace("`", "").replace("$.", "").replace("$", "") or "the top level"
@@ -36,7 +36,7 @@ def checked_each(shape: Any, values: Mapping[int, Any]) -> tuple[list[Any], list
     sound, unsound = [], []
     for key, value in values.items():
         try:
-            sound.append(msgspec.convert(value, shape))
+            sound.append(msgspec.convert(value, shape, strict=False))
         except msgspec.ValidationError:
             unsound.append(key)
     return sound, unsound

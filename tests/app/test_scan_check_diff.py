@@ -1,8 +1,10 @@
+import itertools
 import json
 from pathlib import Path
 
 import pytest
 
+import memport
 from memport import Entry
 from memport.formats import archive
 from memport.machine import projects
@@ -167,3 +169,20 @@ def test_a_rewritten_note_and_a_new_hook_are_changes(home):
         "~ A: [-One thing-]{+Quite unlike it+}",
         "~ B: hook of [-b-]{+bee+} Same",
     ]
+
+
+@pytest.mark.parametrize("others", [1, 40])
+def test_check_finds_a_near_repeat_among_few_notes_and_among_many(home, others):
+    words = map("".join, itertools.permutations("abcdef"))
+    notes = {f"n{n}": " ".join(itertools.islice(words, 0, 15, 3)) for n in range(others)}
+    said = "The harbour gauge is read by hand before every launch"
+    store = make_store(home / "store", {"first": said, **notes, "last": f"{said} too"})
+    repeats = [one for one in memport.check(store).findings if one.code == "repeat"]
+    assert [one.message.split(":")[0] for one in repeats] == ["nearly repeats first.md"]
+    assert repeats[0].file.endswith("last.md")
+
+
+def test_an_archive_that_was_edited_by_hand_may_quote_a_flag_or_a_number():
+    entry = {"text": "Rows on Sundays", "personal": "true", "origin": {"line": "3"}}
+    [read] = memport.read(write("a.json", json.dumps({"memport": 1, "entries": [entry]}))).entries
+    assert (read.personal, read.origin.line) == (True, 3)

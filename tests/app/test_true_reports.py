@@ -8,6 +8,7 @@ import pytest
 
 import memport
 from memport import Entry, limits
+from memport.app.backup import run as backup_run
 from memport.disk import files
 from tests.helpers import (
     convert,
@@ -306,3 +307,19 @@ def test_a_copy_that_undo_leaves_is_still_updated(project):
     edit(store / "db.md", "15", "16")
     assert outcomes(convert("claude-code", "agents-md")) == ["updated"]
     assert sorted(texts("AGENTS.md")) == ["Use tabs.", "We use Postgres 16."]
+
+
+@pytest.mark.parametrize("change", [os.unlink, lambda file: edit(file, "Oil", "Sell")])
+def test_a_backup_saves_the_note_that_it_counted_though_that_changes_meanwhile(
+    project, monkeypatch, change
+):
+    file = make_store(store_of(project), {"a": "Oil the winch"}) / "a.md"
+    really_find = backup_run.read_every_store
+
+    def find(*arguments):
+        found = really_find(*arguments)
+        change(file)
+        return found
+
+    monkeypatch.setattr(backup_run, "read_every_store", find)
+    assert texts(memport.backup().snapshot) == ["Oil the winch"]

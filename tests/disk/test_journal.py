@@ -1,12 +1,14 @@
 import errno
+import itertools
 import os
 
 import pytest
 
+import memport
 from memport import Entry, Machine, WriteError
 from memport.contract.changes import Change
 from memport.disk import journal
-from tests.helpers import convert, edit, run, tree, write
+from tests.helpers import convert, edit, make_store, run, store_of, texts, tree, write
 from tests.promises.entries import VARIED
 from tests.systems import has_mode, needs_modes
 
@@ -93,3 +95,46 @@ def test_a_failure_among_many_files_written_at_once_changes_nothing(project, mon
     with pytest.raises(WriteError, match=r"note-40\.md: No space left"):
         convert([Entry(f"Text {n}", title=f"Note {n}") for n in range(100)], "claude-code", "out")
     assert [path.name for path in project.iterdir()] == [".git"]
+
+
+def test_a_file_is_whole_though_the_system_takes_only_a_little_at_a_time(monkeypatch):
+    really_write = os.write
+    monkeypatch.setattr(os, "write", lambda descriptor, data: really_write(descriptor, data[:7]))
+    convert([Entry("The gauge is read at noon.")], "agents-md")
+    assert texts("AGENTS.md") == ["The gauge is read at noon."]
+
+
+@pytest.mark.parametrize("call", ["write", "fsync"])
+def test_a_full_disk_among_many_files_names_one_and_leaves_none(project, monkeypatch, call):
+    really, calls = getattr(os, call), itertools.count()
+
+    def failing(*arguments):
+        if next(calls) == 50:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return really(*arguments)
+
+    monkeypatch.setattr(os, call, failing)
+    with pytest.raises(WriteError, match=r"note-\d+\.md: No space left"):
+        convert([Entry(f"Text {n}", title=f"Note {n}") for n in range(100)], "claude-code", "out")
+    assert [path.name for path in project.iterdir()] == [".git"]
+
+
+@needs_modes
+def test_a_read_only_note_comes_back_without_being_opened_for_writing(project, monkeypatch):
+    really_open = os.open
+
+    def as_a_user_opens(path, flags, *arguments):  # Root may write to anything.
+        if flags == os.O_WRONLY and not os.stat(path).st_mode & 0o200:
+            raise PermissionError(errno.EACCES, "Permission denied", path)
+        return really_open(path, flags, *arguments)
+
+    file = make_store(store_of(project), {"a": "Oil the winch", "b": "Wash the deck"}) / "a.md"
+    file.chmod(0o444)
+    snapshot = memport.backup().snapshot
+    monkeypatch.setattr(os, "open", as_a_user_opens)
+    run("forget", "Oil the winch", "--yes")
+    run("undo")
+    assert has_mode(file, 0o444)
+    file.unlink()
+    run("restore", snapshot, "--yes", "--readd")
+    assert has_mode(file, 0o444)

@@ -77,7 +77,7 @@ def test_a_snapshot_restores_only_files_that_its_format_reads(home, format, name
 
 
 @needs_modes
-@pytest.mark.parametrize("mode", [0o600, 0o640, 0o664])
+@pytest.mark.parametrize("mode", [0o444, 0o600, 0o640, 0o664])
 def test_a_restored_file_has_the_mode_that_it_had(project, mode):
     files = [write("AGENTS.md", "Use tabs.\n"), make_store(store_of(project), {"a": "A"}) / "a.md"]
     for file in files:

@@ -1,5 +1,6 @@
 """The shapes of the JSON that machines exchange, and of what each keeps for itself."""
 
+import sys
 from typing import Annotated, Literal, NotRequired, TypedDict
 
 from msgspec import Meta
@@ -11,6 +12,7 @@ from memport.merge.machines.send import Held
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
 VersionId = Annotated[str, Meta(pattern=r"^[0-9a-f]{16}-[0-9a-z]+\Z")]
+Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 Heading = Annotated[str, Meta(pattern=r"^#{1,6} [^\r\n]*\Z")]
 
 
@@ -24,7 +26,7 @@ class VersionShape(TypedDict):
     id: VersionId
     lineage: Hash
     rank: Hash
-    order: float
+    order: Finite
     role: Literal["note", "fact", "head"]
     file: str
     text: str
