@@ -13,7 +13,7 @@ from memport.errors import FileError
 from memport.patterns import pattern
 from memport.sources.tree import Listing, Tree
 
-_JSON_START = pattern(r'\s*(?:\{\s*(?:"|\}\s*$)|\[\s*(?:[{"]|\[\s*[\[{"]|\]\s*$))')
+_JSON_START = pattern(r'\s*(?:\{\s*(?:"|\}\s*$)|\[\s*(?:[{"]|null\s*,|\[\s*[\[{"]|\]\s*$))')
 _HEAD_BYTES = 32_768
 
 

@@ -1,6 +1,7 @@
 """A history of many chats is cut into parts before it is parsed, and no cut may lose a memory."""
 
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -58,16 +59,49 @@ def test_a_chat_of_an_unknown_shape_is_named_once_and_by_its_place():
     assert said[:-1] == ["chat 4", "chat 100"]
 
 
-def test_a_chat_of_an_unknown_shape_costs_none_of_its_neighbours():
+@pytest.mark.parametrize("place", [0, 3])
+def test_a_chat_of_an_unknown_shape_costs_none_of_its_neighbours(place):
     chats = with_later(chat)
-    chats[3], chats[40]["mapping"]["a"] = None, "a node"
+    chats[place] = None
     memory = read(json.dumps(chats))
-    wanted = [f"Owns {n} kites" for n in range(CHATS) if n not in (3, 40)]
+    wanted = [f"Owns {n} kites" for n in range(CHATS) if n != place]
     assert [entry.text for entry in memory.entries] == wanted
-    assert [notice.message.split(" is ")[0] for notice in memory.notices[:-1]] == [
-        "chat 4",
-        "chat 41",
-    ]
+    assert memory.notices[0].message.startswith(f"chat {place + 1} is of an unknown shape")
+
+
+@pytest.mark.parametrize(
+    ("node", "is_reported"),
+    [
+        (None, False),
+        ({"message": []}, False),
+        ({"message": {"content": ""}}, False),
+        ("a node", True),
+        ({"message": 7}, True),
+        ({"message": {"recipient": "bio", "content": "Owns a goat"}}, True),
+        ({"message": {"recipient": "bio", "content": {"parts": "Owns a goat"}}}, True),
+        ({"message": {"content": {"user_profile": ["Sam"]}}}, True),
+    ],
+)
+def test_an_odd_message_does_not_hide_a_request_to_forget_beside_it(node, is_reported):
+    asked = {"recipient": "bio", "content": {"parts": ["Forget that the user owns 1 kites"]}}
+    last = chat(2, mapping={"odd": node, "asked": {"message": asked}})
+    memory = read(json.dumps([chat(0), chat(1), last]))
+    assert [entry.text for entry in memory.entries] == ["Owns 0 kites"]
+    said = [one.message.split(" is ")[0] for one in memory.notices if one.code == "unreadable"]
+    assert said == ["a message of chat 3"] * is_reported
+
+
+def test_a_chat_of_an_unknown_shape_is_reported_from_a_zip_within_the_export(home):
+    (home / "export").mkdir()
+    with zipfile.ZipFile(home / "export/conversations-1.zip", "w") as inner:
+        inner.writestr("conversations.json", json.dumps([chat(0), 7]))
+    notice = memport.read(home / "export").notices[0]
+    assert (notice.code, notice.file) == ("unreadable", "conversations-1.zip/conversations.json")
+
+
+def test_a_history_of_another_shape_is_not_said_to_have_no_memory():
+    with pytest.raises(memport.SourceError, match="unknown shape"):
+        read(json.dumps({"conversations": [chat(0)]}))
 
 
 def test_half_of_a_surrogate_pair_is_repaired_and_reported():

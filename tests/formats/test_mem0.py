@@ -168,6 +168,16 @@ def test_a_record_of_the_wrong_shape_is_refused_with_its_place(home):
     assert "[1].metadata" in run("list", path, status=1).err
 
 
+def test_a_mistyped_field_of_memports_own_is_refused_with_its_record(home):
+    skis = record("Skis", metadata={"memport": {"knd": "project"}})
+    said = run("list", results(home / "all.json", record("Rows"), skis), status=1).err
+    assert "at [1].metadata.memport: Object contains unknown field `knd`" in said
+
+
+def test_a_null_in_quotes_is_no_metadata(home):
+    assert texts(results(home / "all.json", record("Skis", metadata="null"))) == ["Skis"]
+
+
 def week(path, text, day):
     same_id = {"id": "72a9d2aa-737e-414b-a48a-0329cca34bac", "updated_at": f"2026-03-{day}T10:00Z"}
     return results(path, record(text, **same_id), record("Keeps bees"))

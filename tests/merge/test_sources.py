@@ -210,6 +210,7 @@ def test_what_git_picks_up_of_the_ledger_is_hashes_and_fixed_words_and_a_dry_run
         ('{0}\n{{"lineage": 7}}\n', "Delete this line", r'(?m)^{"lineage": 7}\n'),
         ("{0}\nhalf a li\n", "Delete this line", r"(?m)^half.*\n"),
         ('{{"memport_ledger":3}}\n{0}\n', "Upgrade memport", r"(?m)^.*:3}\n"),
+        ('{{"memport_ledger":null}}\n{0}\n', "back to 2", r"(?m)^.*:null}\n"),
     ],
 )
 def test_a_bad_ledger_stops_the_write_with_a_remedy_that_works(project, damage, advice, mend):

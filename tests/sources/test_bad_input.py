@@ -55,6 +55,11 @@ def archive(*entries, version=1):
         (archive({"text": "a"}, {"text": 7}), "entries[1].text"),
         (archive({"text": "a", "saved": "soon"}), "entries[0].saved"),
         (archive({"text": "a", "saved": "2026-01\n"}), "`saved` is no date"),
+        (
+            archive({"text": "a", "kind": "hunter2"}),
+            "kind: Expected one of profile, instruction, project, reference. Mend it",
+        ),
+        (archive({"text": "a", "personal": "perhaps"}), "personal: Expected true or false"),
         (archive({"text": "a", "titel": "b"}), "unknown field `titel`"),
         (archive({"text": "a", "origin": {"flie": "b"}}), "entries[0].origin"),
         (

@@ -22,6 +22,9 @@ _FORGOTTEN = SkipReason("you later asked ChatGPT to forget it")
 def read(reader: Reader) -> list[Entry]:
     writes = sorted(chats.writes(reader), key=lambda write: write.time)
     entries = _settings(reader, writes) + _memories(reader, writes)
+    if not entries and (gaps := reader.finish([]).gaps):
+        advice = "Download the export again, and give it to memport unchanged."
+        raise reader.source.error(gaps[0].file, gaps[0].message, advice)
     if not entries:
         raise NoMemoryError(
             Cause.ONLY_CHATS.worded(

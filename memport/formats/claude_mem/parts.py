@@ -35,8 +35,10 @@ def name_of(first: str, number: int) -> str:
 
 def _load_one(reader: Reader, name: str) -> Export:
     data = checked(dict[str, Any], reader.json(name), reader.source, name)
-    lists = {key: data.get(key) or [] for key in LISTS}
-    return data | checked(dict[str, list[dict[str, Any]]], lists, reader.source, name)
+    return data | {
+        key: checked(list[dict[str, Any]], data.get(key) or [], reader.source, name, within=key)
+        for key in LISTS
+    }
 
 
 def _is_part(source: Source, name: str, number: int) -> bool:

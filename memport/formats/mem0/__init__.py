@@ -52,7 +52,9 @@ def _read(reader: Reader) -> dict[int, Entry]:
     entries = {}
     for position, record in found.items():
         own = records.own_fields(record)
-        fields = None if own is None else checked(EntryFields, own, source, name).given()
+        place, fields = f"[{position}].metadata.memport", None
+        if own is not None:
+            fields = checked(EntryFields, own, source, name, within=place).given()
         entries[position] = records.to_entry(
             record, fields, Origin(NAME, name), is_shared=is_shared
         )

@@ -28,7 +28,8 @@ def current_records(reader: Reader, name: str) -> Iterator[tuple[int, dict[str, 
     records = [
         _as_result(one, wrapper) for one in checked(list[dict[str, Any]], listed, source, name)
     ]
-    checked(list[_Record], records, source, name)
+    sound = checked(list[_Record], records, source, name)
+    records = [record | one for record, one in zip(records, sound, strict=True)]
     _note_what_is_missing(reader, name, wrapper)
     # A history has a record for each change, and the last one stands.
     last = {str(one["memory_id"]): one for one in records if "memory_id" in one}

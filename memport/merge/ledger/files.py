@@ -88,10 +88,13 @@ def _read(
             values[number] = value
         elif value[VERSION_KEY] == VERSION:
             header = value  # A merge in git may leave a second one.
-        else:
+        elif type(value[VERSION_KEY]) is int and value[VERSION_KEY] > VERSION:
             cause = f"a ledger of version {value[VERSION_KEY]}"
             faults.append(source.error(name, cause, "Upgrade memport to read it.", number))
             return header, []
+        else:
+            advice = f'Set "{VERSION_KEY}" back to {VERSION}.'
+            faults.append(source.error(name, _DAMAGED[0], advice, number))
     sound, unsound = checked_each(shape, values)
     faults += [source.error(name, *_DAMAGED, number) for number in unsound]
     return header, sound
