@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from memport.causes import Cause
 from memport.contract import Stage, Workspace
 from memport.contract.changes import Changes
+from memport.disk.files import IGNORE_ALL
 from memport.machine import Machine
 from memport.machine.kept_from_git import is_ignored_repository
 from memport.merge.candidate import Candidate, Hold
@@ -22,7 +23,6 @@ from memport.model import Entry
 if TYPE_CHECKING:
     from memport.text.sensitive import Sensitivity
 
-IGNORE_ALL = b"*\n"  # This is a `.gitignore` that hides its own folder.
 _TAKES_IT = "git could share it; --include-personal writes it anyway"
 
 

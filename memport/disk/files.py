@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memport import progress
+from memport.disk import staging
 from memport.in_use import patiently
-from memport.model import digest
 from memport.sources.tree import folders_above
 
 _MANY, _THREADS = 32, 32
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
+IGNORE_ALL = b"*\n"  # This is a `.gitignore` that hides its own folder.
 
 
 class NewFile(NamedTuple):
@@ -43,16 +44,6 @@ def checksum(data: bytes | None) -> str | None:
     return None if data is None else sha256(data).hexdigest()
 
 
-def temporary_for(path: str) -> str:
-    """Return the path at which a file's new bytes wait.
-
-    The name is hidden and not `.md`, so that no client loads it. It is always the same, so that a
-    later run can clear it away.
-    """
-    folder, separator, name = path.rpartition(os.sep)
-    return f"{folder}{separator}.{digest(name)}.memport-tmp"
-
-
 def replace(path: str, data: bytes) -> None:
     """Write one file, which is private if it is new."""
     replace_all([NewFile(path, data)])
@@ -63,15 +54,26 @@ def replace_all(every: Sequence[NewFile]) -> None:
 
     Each is written under a temporary name, and is safely on the disk before it takes its own.
     """
-    waiting = {new.path: temporary_for(new.path) for new in every}
+    folders = staging.folders_for(new.path for new in every)
     try:
-        before = [
-            _write_temporary(waiting[new.path], new)
-            for new in progress.track(every, "files written")
-        ]
-        _sync_all(list(waiting.values()))
-        for new, old in zip(every, before, strict=True):
-            temporary = waiting[new.path]
+        ignore_files = [staging.make(folder) for folder in folders]
+        for file in ignore_files:
+            _create_afresh(file, NewFile(file, IGNORE_ALL), None)
+        _stage_and_replace(every, ignore_files)
+    finally:
+        for folder in folders:
+            staging.remove_if_unused(folder)
+
+
+def _stage_and_replace(every: Sequence[NewFile], ignore_files: Sequence[str]) -> None:
+    waiting = {new.path: staging.temporary_for(new.path) for new in every}
+    try:
+        for new in progress.track(every, "files written"):
+            is_mode_set_later = new.is_mode_exact or os.path.exists(new.path)
+            _create_afresh(waiting[new.path], new, PRIVATE_FILE if is_mode_set_later else new.mode)
+        _sync_all([*ignore_files, *waiting.values()])
+        for new in every:
+            temporary, old = waiting[new.path], _status_of_writable(new.path)
             _give_mode(temporary, new, old)
             if old and old.st_nlink > 1:
                 new.check()
@@ -96,18 +98,21 @@ def create_all(every: Sequence[NewFile]) -> None:
     _sync_all([new.path for new in every])
 
 
-def _write_temporary(temporary: str, new: NewFile) -> os.stat_result | None:
-    """Return the status of the file that it is to replace, if there is one."""
-    old = os.stat(new.path) if os.path.exists(new.path) else None
-    if old and not os.access(new.path, os.W_OK):
-        raise OSError(errno.EACCES, "The file is read-only", new.path)
-    mode = PRIVATE_FILE if old or new.is_mode_exact else new.mode
+def _status_of_writable(path: str) -> os.stat_result | None:
+    """Return None if there is no such file, and refuse one that is read-only."""
+    if not os.path.exists(path):
+        return None
+    if not os.access(path, os.W_OK):
+        raise OSError(errno.EACCES, "The file is read-only", path)
+    return os.stat(path)
+
+
+def _create_afresh(path: str, new: NewFile, mode: int | None) -> None:
     try:
-        _create(temporary, new, mode)
+        _create(path, new, mode)
     except FileExistsError:  # An interrupted run has left it.
-        discard(temporary)
-        _create(temporary, new, mode)
-    return old
+        discard(path)
+        _create(path, new, mode)
 
 
 def _create(path: str, new: NewFile, mode: int | None) -> None:
@@ -131,8 +136,11 @@ def _sync_all(paths: Sequence[str]) -> None:
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(_THREADS) as pool:
-        list(pool.map(_sync, (paths[n::_THREADS] for n in range(_THREADS))))
+    try:
+        with ThreadPoolExecutor(_THREADS) as pool:
+            list(pool.map(_sync, (paths[n::_THREADS] for n in range(_THREADS))))
+    except RuntimeError:  # The system allows no more threads.
+        _sync(paths)
 
 
 def _sync(paths: Iterable[str]) -> None:
@@ -190,9 +198,8 @@ def link(path: str, to: str, *, is_symbolic: bool) -> bool:
 
 def may_be_half_written(path: str) -> bool:
     """Whether a run was interrupted while it wrote a hard-linked file in place."""
-    return (
-        os.path.exists(temporary_for(path)) and os.path.exists(path) and os.stat(path).st_nlink > 1
-    )
+    has_temporary = os.path.exists(staging.temporary_for(path))
+    return has_temporary and os.path.exists(path) and os.stat(path).st_nlink > 1
 
 
 def touch(path: Path) -> None:
@@ -217,7 +224,7 @@ def make_hidden_folder(folder: Path) -> None:
     """Make a private folder that git ignores, since a home may be a repository."""
     make_private_folder(folder)
     if not os.path.exists(folder / ".gitignore"):
-        replace(str(folder / ".gitignore"), b"*\n")
+        replace(str(folder / ".gitignore"), IGNORE_ALL)
 
 
 def remove_if_empty(folders: Iterable[Path]) -> None:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import orjson
 
 from memport.contract.changes import Change
-from memport.disk import client_locks, files, locks
+from memport.disk import client_locks, files, locks, staging
 from memport.disk.files import NewFile
 from memport.errors import WriteError
 from memport.in_use import patiently
@@ -157,10 +157,15 @@ class Journal:
     def recover(self) -> None:
         """Take back an interrupted run, unless it had written everything. The lock must be held."""
         for run in (_load(file) for file in self._run_files() if file.suffix == _PENDING):
-            if all(_hash_of(step) == step.new for step in run.steps):
-                patiently(run.file.rename, run.file.with_suffix(_DONE))
-            else:
-                take_back(run)
+            try:
+                if all(_hash_of(step) == step.new for step in run.steps):
+                    _clear_staging(run)
+                    patiently(run.file.rename, run.file.with_suffix(_DONE))
+                else:
+                    take_back(run)
+            except OSError as error:
+                outcome = "An earlier run that did not finish must be taken back first."
+                raise failure(error, error.filename or str(run.file), outcome) from error
 
     def written(self) -> dict[str, set[str | None]]:
         """Return, for each path, the hashes of what the remembered runs wrote there."""
@@ -295,6 +300,13 @@ def _old_bytes(run: Run) -> list[bytes | None]:
     return found
 
 
+def _clear_staging(run: Run) -> None:
+    for step in run.steps:
+        files.discard(staging.temporary_for(step.path))
+    for folder in staging.folders_for(step.path for step in run.steps):
+        staging.remove_if_unused(folder)
+
+
 def take_back(run: Run, keep: Collection[str] = ()) -> list[Change]:
     """Bring back the old bytes of each file that is as the run left it, and not in `keep`."""
     with client_locks.holding(run.locks):
@@ -316,11 +328,11 @@ def _take_back(run: Run, keep: Collection[str]) -> list[Change]:
         elif is_ours and old is not None:
             os.makedirs(os.path.dirname(step.path), exist_ok=True)
             files.replace_all([NewFile(step.path, old, step.mode, step.mtime, is_mode_exact=True)])
-        files.discard(files.temporary_for(step.path))
         if is_ours:
             name = step.path.replace(os.sep, "/")
             is_bookkeeping = is_ledger_file(name) or "/.git/" in name
             undone.append(Change(step.path, now, old, is_bookkeeping=is_bookkeeping))
+    _clear_staging(run)
     for folder in reversed(run.folders):
         with suppress(OSError):  # Something else has been put there since.
             os.rmdir(folder)

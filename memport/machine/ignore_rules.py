@@ -1,6 +1,7 @@
 """This module reads ignore files as git does, for when there is no git or no repository to ask.
 
-Letter case never counts, so that a private file is not missed on a disk that ignores it.
+Whether letter case counts depends on the disk. So that no private file is missed on any, it counts
+only in a rule that lets a file in again.
 """
 
 import glob
@@ -26,7 +27,8 @@ class _Rule(NamedTuple):
     def matches(self, parts: Sequence[str], *, is_folder: bool) -> bool:
         if self.is_for_folders and not is_folder:
             return False
-        return _matches(self.patterns, parts[-1:] if self.is_for_any_depth else parts)
+        names = parts[-1:] if self.is_for_any_depth else parts
+        return _matches(self.patterns, [name.lower() for name in names] if self.ignores else names)
 
 
 def named_by_rules(project: Path, paths: Iterable[Path], general: Sequence[Path]) -> set[Path]:
@@ -48,9 +50,8 @@ def named_by_rules(project: Path, paths: Iterable[Path], general: Sequence[Path]
             return False
         if is_ignored(path[:-1], is_folder=True):
             return True
-        names = [name.lower() for name in path]
         for rule, depth in rules_for(path[:-1]):
-            if rule.matches(names[depth:], is_folder=is_folder):
+            if rule.matches(path[depth:], is_folder=is_folder):
                 return rule.ignores
         return False
 
@@ -60,8 +61,8 @@ def named_by_rules(project: Path, paths: Iterable[Path], general: Sequence[Path]
 
 def _rules_in(file: Path) -> Iterator[_Rule]:
     text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
-    for line in text.lower().split("\n"):
-        line = _TRAILING_SPACES.sub("", line)
+    for line in text.split("\n"):
+        line = _TRAILING_SPACES.sub("", line if line.startswith("!") else line.lower())
         pattern = line.removeprefix("!").removesuffix("/")
         if pattern and not line.startswith("#"):
             patterns = _for_fnmatch(pattern).removeprefix("/").split("/")

@@ -8,6 +8,7 @@ from pathlib import Path
 from memport import watch
 from memport.machine import Machine
 from memport.machine.git import Git, real_paths
+from memport.text.names import folders_of
 
 
 def kept_from_git(machine: Machine, folder: Path, names: Iterable[str], checkout: Path) -> set[str]:
@@ -25,14 +26,18 @@ def kept_from_git(machine: Machine, folder: Path, names: Iterable[str], checkout
 
 
 def ignored_before_init(
-    machine: Machine, folder: Path, names: Iterable[str], project: Path | None
+    machine: Machine, folder: Path, names: Collection[str], project: Path | None
 ) -> set[str]:
     """Return the files of a real folder that git will ignore once their project is a repository.
 
-    That project starts at the outermost `.gitignore`, or else at `project`.
+    That project starts at the outermost `.gitignore`, or else at `project`. If there are only
+    ignore files further down, it starts at the folder.
     """
-    possible = takewhile(machine.may_be_project, (folder, *folder.parents))
+    possible = list(takewhile(machine.may_be_project, (folder, *folder.parents)))
     starts = [one for one in possible if watch.exists(one / ".gitignore") or one == project]
+    if possible and not starts:
+        below = {one for name in names if "/" in name for one in folders_of(name)}
+        starts = [folder] if any(watch.exists(folder / one / ".gitignore") for one in below) else []
     if not starts:
         return set()
     top = os.path.join(starts[-1], "")

@@ -9,7 +9,8 @@ from typing import IO, NamedTuple
 
 from memport.notices import Notice
 
-_CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX"}
+STAGING_FOLDER = ".memport-tmp"
+_CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", STAGING_FOLDER}
 
 
 class Listing(NamedTuple):
@@ -100,7 +101,7 @@ def is_hidden(name: str) -> bool:
 
 
 def is_clutter(name: str) -> bool:
-    """Whether a file is one that a file manager leaves behind."""
+    """Whether a file is one that a file manager or an interrupted run leaves behind."""
     return name in _CLUTTER or name.startswith("._")
 
 

@@ -6,18 +6,21 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from functools import partial
+from pathlib import Path
 
 import pytest
 
 import memport
 from memport import Entry, Machine
-from memport.disk import files, snapshot_signs
+from memport.disk import snapshot_signs, staging
 from tests.disk.faults import failing, strike
 from tests.helpers import (
     COMMAND,
     convert,
     edit,
+    git,
     make_store,
     outcomes,
     run,
@@ -76,7 +79,7 @@ def trials(home, command, error, prepare=lambda: None):
 
 
 def visible(home):
-    return {name: data for name, data in tree(home).items() if not name.endswith(".memport-tmp")}
+    return {name: data for name, data in tree(home).items() if ".memport-tmp" not in name}
 
 
 @every_fault
@@ -191,7 +194,7 @@ def test_an_edit_during_the_write_itself_is_kept(project, monkeypatch):
     really_sync = os.fsync
 
     def sync(descriptor):
-        is_index_waiting = os.path.exists(files.temporary_for(str(index)))
+        is_index_waiting = os.path.exists(staging.temporary_for(str(index)))
         if is_index_waiting and "meanwhile" not in index.read_text("utf-8"):
             edit(index, "hook of own\n", "hook of own\n- Learned meanwhile\n")
         really_sync(descriptor)
@@ -237,7 +240,7 @@ def test_each_file_of_a_snapshot_is_on_the_disk_before_the_snapshot_has_its_name
 
 def test_a_temporary_file_that_was_left_behind_is_no_obstacle(project):
     index = make_store(store_of(project), {"own": "Mine"}) / "MEMORY.md"
-    left = write(files.temporary_for(str(index)), "Half of an ind")
+    left = write(staging.temporary_for(str(index)), "Half of an ind")
     convert([Entry("New")], "claude-code")
     assert texts("claude-code") == ["Mine", "New"]
     assert not left.exists()
@@ -254,3 +257,36 @@ def test_a_full_disk_among_many_files_leaves_nothing_behind(project, step):
     ):
         convert(notes, "claude-code")
     assert tree(store) == before
+
+
+def test_a_killed_run_leaves_nothing_private_where_git_would_pick_it_up(home):
+    write(".gitignore", "notes/*.md\n")
+    store = make_store(home / "source", {"a": "I leave in May", "b": "I row in June"}, kind="user")
+    for _ in trials(home, ("convert", store, "--to", "markdown", "-o", "notes", "--yes"), None):
+        picked_up = git("ls-files", "--others", "--exclude-standard", "-z").split("\0")[:-1]
+        assert [name for name in picked_up if b"I leave" in Path(name).read_bytes()] == []
+
+
+def test_many_files_are_written_where_no_thread_can_start(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    convert([Entry(f"Gauge {n}", title=f"Note {n}") for n in range(40)], "claude-code")
+    assert len(texts("claude-code")) == 40
+
+
+def test_an_undo_that_cannot_finish_is_named_by_the_next_run(project, monkeypatch):
+    convert([Entry("Use tabs")], "agents-md")
+    really_unlink = os.unlink
+
+    def unlink(path):
+        if str(path).endswith(".jsonl"):
+            raise PermissionError(errno.EPERM, "Not permitted", path)
+        really_unlink(path)
+
+    monkeypatch.setattr(os, "unlink", unlink)
+    monkeypatch.setattr("memport.in_use.sleep", lambda seconds: None)
+    run("undo", status=1)
+    said = run("convert", "-", "--to", "claude-code", "--yes", stdin="Tea", status=1).err
+    assert ".jsonl: Not permitted. An earlier run that did not finish" in said

@@ -79,11 +79,20 @@ def test_a_snapshot_restores_only_files_that_its_format_reads(home, format, name
 @needs_modes
 @pytest.mark.parametrize("mode", [0o444, 0o600, 0o640, 0o664])
 def test_a_restored_file_has_the_mode_that_it_had(project, mode):
-    files = [write("AGENTS.md", "Use tabs.\n"), make_store(store_of(project), {"a": "A"}) / "a.md"]
+    store = make_store(store_of(project), {"a": "A"})
+    files = [write("AGENTS.md", "Use tabs.\n"), store / "a.md", store / "MEMORY.md"]
     for file in files:
         file.chmod(mode)
     snapshot = memport.backup().snapshot
     for file in files:
         file.unlink()
     run("restore", snapshot, "--yes")
-    assert [stat.S_IMODE(file.stat().st_mode) for file in files] == [mode, mode]
+    assert [stat.S_IMODE(file.stat().st_mode) for file in files] == [mode] * 3
+
+
+def test_a_link_with_the_name_of_the_staging_folder_is_not_followed(project, home):
+    elsewhere = write(home / "elsewhere/.gitignore", "mine\n").parent
+    (project / ".memport-tmp").symlink_to(elsewhere)
+    with pytest.raises(memport.WriteError, match=r"\.memport-tmp: A link"):
+        convert(ENTRIES, "agents-md")
+    assert tree(elsewhere) == {".gitignore": b"mine\n"}

@@ -198,3 +198,21 @@ def test_sync_takes_personal_text_out_of_a_file_that_is_no_longer_ignored(home, 
         git("add", "--force", "AGENTS.md")
     run("sync", "--yes")
     assert "bees" not in all_text(".", ledger=False)
+
+
+def test_an_ignore_file_among_the_notes_counts_though_the_project_has_none():
+    shutil.rmtree(".git")
+    write("notes/sub/.gitignore", "mine.md\n")
+    write("notes/sub/mine.md", "I leave in May.\n")
+    write("notes/tabs.md", "Use tabs.\n")
+    entries = memport.read("notes", format="markdown").entries
+    assert [entry.text for entry in entries if entry.personal] == ["I leave in May."]
+
+
+def test_a_rule_lets_in_only_the_spelling_that_it_names():
+    shutil.rmtree(".git")
+    write(".gitignore", "*.MD\n!README.md\n")
+    write("notes/Readme.md", "I leave in May.\n")
+    write("notes/sub/README.md", "Use tabs.\n")
+    entries = memport.read("notes", format="markdown").entries
+    assert [entry.text for entry in entries if entry.personal] == ["I leave in May."]

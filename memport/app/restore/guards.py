@@ -7,6 +7,7 @@ from memport.app import privacy
 from memport.app.memory import SourceMemory
 from memport.contract import Destination, Workspace
 from memport.contract.changes import Changes
+from memport.disk.files import IGNORE_ALL
 from memport.disk.snapshots import SnapshotStore
 from memport.machine import Machine, projects
 from memport.merge.ledger.files import GITATTRIBUTES, GITIGNORE
@@ -15,7 +16,7 @@ from memport.notices import Code, Notice
 from memport.sources.ledgers import OLD_LEDGER, is_ledger_file
 
 MARK = "restored"  # This is in the name of a snapshot's copy that is put beside a file.
-_GIT_SETTINGS = (privacy.IGNORE_ALL, GITIGNORE, GITATTRIBUTES)
+_GIT_SETTINGS = (IGNORE_ALL, GITIGNORE, GITATTRIBUTES)
 
 
 def allowed_files(

@@ -6,7 +6,7 @@ snapshot's copy is put beside it.
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -133,12 +133,25 @@ class StoreRestore:
         results |= self._plan_differing(differing, placed)
         if not self.saved.focus:
             self.format.after_restore(self.destination, self.memory.source, placed)
+            self._give_indexes_their_modes(allowed)
         if self._takes_entries and self._has_more_to_merge(before):
             return self._merge_the_rest(before)
         return [
             self._result(entry, action, results.get(file_of(entry, self.saved)))
             for entry, action in zip(entries, before, strict=True)
         ]
+
+    def _give_indexes_their_modes(self, names: Iterable[str]) -> None:
+        """A format may make its index itself, and does not know what mode that had."""
+        changes = self.destination.changes
+        for name in filter(self.format.is_index, names):
+            change = changes.get(self.workspace.real(name))
+            if change and change.before is None:
+                changes[change.path] = change._replace(mode=self._mode_of(name))
+
+    def _mode_of(self, name: str) -> int | None:
+        file = self.saved.files[name]
+        return (file.mode or 0) & 0o777 or (0o600 if file.personal or ".local." in name else None)
 
     def link_again(self) -> None:
         """Make each new file that was a link one again, if the other file has the same bytes."""
@@ -297,9 +310,7 @@ class StoreRestore:
 
     def _write(self, name: str, to: str, data: bytes) -> None:
         stage = Stage.INDEX if self.format.is_index(to) else Stage.FILE
-        file = self.saved.files[name]
-        mode = (file.mode or 0) & 0o777 or (0o600 if file.personal or ".local." in name else None)
-        self.workspace.put_back(to, data, stage, file.mtime, mode)
+        self.workspace.put_back(to, data, stage, self.saved.files[name].mtime, self._mode_of(name))
         self._written[name] = to
 
     def _result(
