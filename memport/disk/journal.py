@@ -85,7 +85,7 @@ class Journal:
             with locks.holding(str(self.state_folder / "lock"), _LOCK_SECONDS, _STILL_WRITING):
                 yield
         except OSError as error:
-            raise failure(error, str(self.state_folder)) from error
+            raise failure(error, str(error.filename or self.state_folder)) from error
 
     def write(self, changes: Sequence[Change], title: str, project: str) -> None:
         """Carry out all the changes in their order, or none. The lock must be held."""
@@ -98,9 +98,9 @@ class Journal:
     def _write(self, run: Run, changes: Sequence[Change], held: ExitStack) -> None:
         """An assistant's own locks stay `held` until a run is done or has been taken back."""
         try:
-            private = folders_above(change.path for change in changes if change.private)
+            shared = folders_above(change.path for change in changes if not change.private)
             for path in run.folders:
-                os.mkdir(path, files.PRIVATE_FOLDER if path in private else 0o777)
+                os.mkdir(path, 0o777 if path in shared else files.PRIVATE_FOLDER)
             held.enter_context(client_locks.holding(run.locks))
             for _, stage in groupby(changes, key=lambda change: change.stage):
                 _carry_out(stage)
@@ -156,6 +156,7 @@ class Journal:
 
     def recover(self) -> None:
         """Take back an interrupted run, unless it had written everything. The lock must be held."""
+        staging.clear_below(self.state_folder)
         for run in (_load(file) for file in self._run_files() if file.suffix == _PENDING):
             try:
                 if all(_hash_of(step) == step.new for step in run.steps):

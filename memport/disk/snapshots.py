@@ -193,7 +193,7 @@ def write(
     unfinished = folder / _UNFINISHED
     try:
         files.make_private_folder(folder)
-        shutil.rmtree(unfinished, ignore_errors=True)
+        remove_unfinished(folder)
         make_folder = files.make_hidden_folder if hide_from_git else files.make_private_folder
         make_folder(unfinished)
         taken = names.Names(())
@@ -204,7 +204,7 @@ def write(
         name = siblings.take(f"{now.astimezone():%Y-%m-%d-%H%M%S}", "")
         return patiently(unfinished.rename, folder / name)
     except BaseException as error:
-        shutil.rmtree(unfinished, ignore_errors=True)
+        remove_unfinished(folder)
         if isinstance(error, OSError):
             raise journal.failure(error, str(folder), "No snapshot was made.") from error
         raise
@@ -212,10 +212,14 @@ def write(
 
 def remove(root: Path) -> None:
     """Delete a snapshot for good. It is hidden first, so that no half of one is ever listed."""
-    hidden = root.with_name(_UNFINISHED)
-    shutil.rmtree(hidden, ignore_errors=True)
+    remove_unfinished(root.parent)
     if root.exists():
-        shutil.rmtree(patiently(root.rename, hidden))
+        shutil.rmtree(patiently(root.rename, root.with_name(_UNFINISHED)))
+
+
+def remove_unfinished(folder: Path) -> None:
+    """Delete what a failed run has left of a snapshot. The lock must be held."""
+    shutil.rmtree(folder / _UNFINISHED, ignore_errors=True)
 
 
 def _write_store(

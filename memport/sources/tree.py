@@ -9,8 +9,8 @@ from typing import IO, NamedTuple
 
 from memport.notices import Notice
 
-STAGING_FOLDER = ".memport-tmp"
-_CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", STAGING_FOLDER}
+STAGING_PREFIX = ".memport-tmp"
+_CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX"}
 
 
 class Listing(NamedTuple):
@@ -102,7 +102,7 @@ def is_hidden(name: str) -> bool:
 
 def is_clutter(name: str) -> bool:
     """Whether a file is one that a file manager or an interrupted run leaves behind."""
-    return name in _CLUTTER or name.startswith("._")
+    return name in _CLUTTER or name.startswith(("._", STAGING_PREFIX))
 
 
 def is_safe_name(name: str) -> bool:

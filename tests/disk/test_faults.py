@@ -290,3 +290,12 @@ def test_an_undo_that_cannot_finish_is_named_by_the_next_run(project, monkeypatc
     run("undo", status=1)
     said = run("convert", "-", "--to", "claude-code", "--yes", stdin="Tea", status=1).err
     assert ".jsonl: Not permitted. An earlier run that did not finish" in said
+
+
+@pytest.mark.parametrize("command", [("backup",), ("forget", "winch", "--yes")], ids=str)
+def test_a_purge_reaches_what_a_killed_run_has_left(home, command):
+    make_store(store_of("."), {"a": "Feed the quokka\n\nOil the winch"})
+    for _ in trials(home, command, None):
+        run("forget", "quokka", "--purge", "--yes")
+        files = (path for path in home.rglob("*") if path.is_file())
+        assert [path for path in files if b"quokka" in path.read_bytes()] == []

@@ -1,6 +1,7 @@
 import errno
 import itertools
 import os
+import stat
 
 import pytest
 
@@ -138,3 +139,12 @@ def test_a_read_only_note_comes_back_without_being_opened_for_writing(project, m
     file.unlink()
     run("restore", snapshot, "--yes", "--readd")
     assert has_mode(file, 0o444)
+
+
+@needs_modes
+def test_a_projects_folders_are_open_to_teammates_though_its_ledger_has_a_private_file(project):
+    convert([Entry("Long\n" * 300, title="Tides", description="Private words")], "agents-md")
+    usual = stat.S_IMODE(write("made/by-hand", "").parent.stat().st_mode)
+    [private] = project.glob(".agents/**/*.private.jsonl")
+    assert has_mode(private, 0o600)
+    assert all(has_mode(folder, usual) for folder in private.parents[:3])

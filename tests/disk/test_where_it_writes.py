@@ -10,6 +10,7 @@ import pytest
 
 import memport
 from memport import Entry, TargetError
+from memport.disk import staging
 from tests.helpers import convert, git, make_store, run, store_of, texts, tree, write
 from tests.systems import needs_modes
 
@@ -92,7 +93,7 @@ def test_a_restored_file_has_the_mode_that_it_had(project, mode):
 
 def test_a_link_with_the_name_of_the_staging_folder_is_not_followed(project, home):
     elsewhere = write(home / "elsewhere/.gitignore", "mine\n").parent
-    (project / ".memport-tmp").symlink_to(elsewhere)
-    with pytest.raises(memport.WriteError, match=r"\.memport-tmp: A link"):
+    (project / staging.FOLDER).symlink_to(elsewhere)
+    with pytest.raises(memport.WriteError, match=r"\.memport-tmp-\d+: A link"):
         convert(ENTRIES, "agents-md")
     assert tree(elsewhere) == {".gitignore": b"mine\n"}

@@ -103,6 +103,7 @@ def forget_all(
             forget_all, texts, also=also, project=project, purge=purge, machine=machine
         ),
         state_changes=[*continuity.state_changes(has_changes=bool(changes)), *purged.values()],
+        before_writing=partial(saved_copies.purge_unfinished, machine) if purge else None,
         after_writing=partial(_remove_emptied_folders, wanted, changes),
         purges=partial(saved_copies.is_in_journal, wanted) if purge else None,
         hits=searched.hits(wanted),

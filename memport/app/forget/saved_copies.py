@@ -56,6 +56,11 @@ def purge_state(machine: Machine, wanted: Wanted) -> Changes:
     return changes
 
 
+def purge_unfinished(machine: Machine) -> None:
+    """A backup that was killed is no snapshot, but it may have the text."""
+    snapshots.remove_unfinished(snapshot_signs.default_folder(machine))
+
+
 def is_in_journal(wanted: Wanted, path: str, data: bytes) -> bool:
     """A run's record has each file's whole path, as well as its old bytes."""
     return wanted.is_in_name(path) or is_in_file(wanted, path, data)
