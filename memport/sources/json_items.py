@@ -22,8 +22,8 @@ from memport.sources.source import Source
 
 _PLAIN_VALUE = r'\s*:\s*(?:"[^"\\]*(?:\\.[^"\\]*)*"|[\w.+-]+)\s*,\s*'
 _FIRST_KEYS = pattern(rf'\s*\[\s*\{{\s*("\w+"){_PLAIN_VALUE}("\w+")', re.ASCII)
-_CHUNK_BYTES = 2**16
-_MOST_CHUNKS = 64  # A larger part would take too much memory.
+_CHUNK_BYTES = 2**17
+_MOST_CHUNKS = 32  # A larger part would take too much memory.
 Item = TypeVar("Item", bound=msgspec.Struct)
 
 
@@ -60,12 +60,13 @@ def _opened(source: Source, name: str) -> IO[bytes]:
 def _in_parts(
     file: IO[bytes], item_start: re.Pattern[bytes], parsed: Callable[[bytes], list[Item | None]]
 ) -> Iterator[Item | None]:
-    part: list[bytes] = []
+    part: list[bytes | memoryview] = []
     while chunk := file.read(_CHUNK_BYTES):
         if cut := item_start.search(chunk):
+            view = memoryview(chunk)
             # The part ends in a comma, so it takes one more item to close it.
-            yield from parsed(b"".join([*part, chunk[: cut.start()], b"null]"]))[:-1]
-            part = [b"[", chunk[cut.start() :]]
+            yield from parsed(b"".join([*part, view[: cut.start()], b"null]"]))[:-1]
+            part = [b"[", view[cut.start() :]]
         elif len(part) < _MOST_CHUNKS:
             part.append(chunk)
         else:

@@ -29,7 +29,7 @@ class Write(NamedTuple):
     project: str | None = None
 
 
-class _Content(Struct):
+class _Content(Struct, gc=False):
     # What is said takes most of a history's bytes, and is parsed only if it goes to memory.
     parts: Raw = _NULL
     text: Raw = _NULL
@@ -39,17 +39,17 @@ class _Content(Struct):
     user_instructions: Any = None
 
 
-class _Message(Struct):
+class _Message(Struct, gc=False):
     recipient: Any = None
     create_time: Any = None
     content: _Content | _Odd = None
 
 
-class _Node(Struct):
+class _Node(Struct, gc=False):
     message: _Message | _Odd = None
 
 
-class _Chat(Struct):
+class _Chat(Struct, gc=False):
     mapping: dict[str, _Node | _Odd]
     create_time: Any = None
     gizmo_id: Any = None

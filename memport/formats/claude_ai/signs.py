@@ -79,7 +79,7 @@ def is_account_export(source: Source) -> bool:
     if source.named_file:
         head = source.json_head()
         return any(
-            re.search(rf"(?<!\\){key}\s*:", head)
+            key in head and re.search(rf"(?<!\\){key}\s*:", head)
             for key in MEMORY_KEYS + PROJECT_KEYS + _OTHER_KEYS
         )
     if files_with(source, MEMORY_KEYS + PROJECT_KEYS) or source.has("users.json"):
