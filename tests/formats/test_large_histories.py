@@ -104,6 +104,12 @@ def test_a_history_of_another_shape_is_not_said_to_have_no_memory():
         read(json.dumps({"conversations": [chat(0)]}))
 
 
+def test_a_value_that_is_nested_too_deeply_is_refused():
+    text = json.dumps(with_later(chat))
+    with pytest.raises(memport.SourceError, match="levels of nesting"):
+        read(text.replace('"Owns 70 kites"', "[" * 100_000 + "]" * 100_000))
+
+
 def test_half_of_a_surrogate_pair_is_repaired_and_reported():
     memory = read(json.dumps(with_later(chat)).replace("Owns 70 kites", r"Owns 70 kites \ud83e"))
     assert (len(memory.entries), memory.entries[70].text) == (CHATS, "Owns 70 kites \ufffd")
@@ -117,7 +123,6 @@ def test_half_of_a_surrogate_pair_is_repaired_and_reported():
         lambda text: text[:-1],
         lambda text: text.replace('"Owns 70 kites"]', '"Owns 70 kites"'),
         lambda text: text.replace("Owns 70 kites", "Owns 70 cerfs-volants d\udce9j\udce0"),
-        lambda text: text.replace('"Owns 70 kites"', "[" * 100_000 + "]" * 100_000),
     ],
 )
 def test_damage_anywhere_is_refused(damage):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Raw, Struct, json
 
-from memport import progress
+from memport import limits, progress
 from memport.formats.chatgpt import forgetting
 from memport.formats.chatgpt.signs import shards
 from memport.notices import Code
@@ -13,6 +13,7 @@ from memport.sources import Reader, json_items, open_zip
 from memport.sources.zipped import DAMAGE
 
 _MEMORY_TOOLS = ("bio", "bio.update")
+_DOWNLOAD_AGAIN = "Download the export again."
 _NULL = Raw(b"null")
 # Any of these may stand where an object belongs, so that one odd message costs no other.
 _Odd = str | float | bool | list[Any] | None
@@ -61,11 +62,15 @@ def writes(reader: Reader) -> Iterator[Write]:
             yield from _in_zip(reader, name)
             continue
         latest: dict[tuple[str, str], Write] = {}  # Settings repeat in every chat.
-        for write in _in_file(reader, name):
-            if write.role == "bio":
-                yield from (write._replace(text=one) for one in forgetting.apart(write.text))
-            elif write.time >= latest.get((write.role, write.text), write).time:
-                latest[write.role, write.text] = write
+        try:
+            for write in _in_file(reader, name):
+                if write.role == "bio":
+                    yield from (write._replace(text=one) for one in forgetting.apart(write.text))
+                elif write.time >= latest.get((write.role, write.text), write).time:
+                    latest[write.role, write.text] = write
+        except RecursionError as error:
+            cause = f"over the limit of {limits.JSON_DEPTH} levels of nesting"
+            raise reader.source.error(name, cause, _DOWNLOAD_AGAIN) from error
         yield from latest.values()
 
 
@@ -93,9 +98,9 @@ def _in_file(reader: Reader, name: str) -> Iterator[Write]:
 def _chats(reader: Reader, name: str) -> Iterator[_Chat | None]:
     try:
         yield from json_items.items(reader, name, _Chat)
-    except (ValueError, RecursionError, OSError, *DAMAGE) as error:
+    except (ValueError, OSError, *DAMAGE) as error:
         cause = "damaged, cut short or not UTF-8"
-        raise reader.source.error(name, cause, "Download the export again.") from error
+        raise reader.source.error(name, cause, _DOWNLOAD_AGAIN) from error
 
 
 def _beyond_talk(chat: _Chat) -> Iterator[_Message | _Odd]:
