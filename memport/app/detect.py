@@ -10,6 +10,7 @@ from memport.disk import snapshot_signs
 from memport.patterns import pattern
 from memport.sources import NamedBytes, Source, open_bytes
 
+_CHATS = pattern(r'"mapping"\s*:\s*\{|"chat_messages"\s*:\s*\[')
 _FENCES_AND_COMMENTS = pattern(r"(?:\s*(?:```|//).*\n)+")
 _MOST_WRAPPERS = 4  # So many folders that only wrap another are looked into.
 
@@ -51,7 +52,10 @@ def _holds_snapshots(folder: Path) -> bool:
 
 
 def _refuse_wrapped_json(source: Source, detected: Format) -> None:
-    """As plain text, a store's JSON would lose its owners and give its deleted memories too."""
+    """As plain text, a store's JSON would lose its owners and give its deleted memories too.
+
+    A history would give its chats as memories.
+    """
     wrapping = detected.name == "text" and _FENCES_AND_COMMENTS.match(source.head())
     if not wrapping:
         return
@@ -59,7 +63,7 @@ def _refuse_wrapped_json(source: Source, detected: Format) -> None:
         NamedBytes(name="bare.json", content=source.head()[wrapping.end() :].encode())
     )
     format = formats.detect(bare) if bare.json_head() else None
-    if format and format.can_merge and not format.is_lossless():
+    if format and (_CHATS.search(bare.head()) or (format.can_merge and not format.is_lossless())):
         cause = f"this is {format.name}'s JSON with other lines around it"
         raise source.error(None, cause, "Delete the fence or the comment.")
 

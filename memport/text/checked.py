@@ -40,6 +40,8 @@ def _in_words(error: str, within: str) -> str:
     if fault.startswith("Invalid enum value"):  # It goes on with the value, which may be a secret.
         words = _FIXED_WORDS.get(place.rpartition(".")[2])
         fault = f"Expected one of {', '.join(words)}" if words else "Not a value that memport knows"
+    if place.endswith("saved"):
+        fault = "Expected a date such as 2026-03-14 or 2026-03"
     fault = fault.replace("Expected `bool`", "Expected true or false")
     return f"at {place or 'the top level'}: {excerpt(fault, 100)}"
 

@@ -50,10 +50,12 @@ def archive(*entries, version=1):
         ('{"name": "a package"}', "no shape that memport knows"),
         (f"```json\n{archive({'text': 'a'})}\n```\n", "Delete the fence"),
         (f"// saved today\n{archive({'text': 'a'})}\n", "Delete the fence or the comment"),
+        ('// saved today\n[{"title": "Tea", "mapping": {}}]', "Delete the fence or the comment"),
+        ('```json\n[{"name": "Tea", "chat_messages": []}]\n```\n', "Delete the fence"),
         ("<!DOCTYPE html><html></html>", "web page"),
         (archive({"text": "a"}, version=2), "Upgrade memport"),
         (archive({"text": "a"}, {"text": 7}), "entries[1].text"),
-        (archive({"text": "a", "saved": "soon"}), "entries[0].saved"),
+        (archive({"text": "a", "saved": "soon"}), "entries[0].saved: Expected a date such as"),
         (archive({"text": "a", "saved": "2026-01\n"}), "`saved` is no date"),
         (
             archive({"text": "a", "kind": "hunter2"}),
