@@ -36,7 +36,7 @@ def ignored_before_init(
     possible = list(takewhile(machine.may_be_project, (folder, *folder.parents)))
     starts = [one for one in possible if watch.exists(one / ".gitignore") or one == project]
     if possible and not starts:
-        below = {one for name in names if "/" in name for one in folders_of(name)}
+        below = {one for name in names for one in folders_of(name)}
         starts = [folder] if any(watch.exists(folder / one / ".gitignore") for one in below) else []
     if not starts:
         return set()

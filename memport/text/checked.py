@@ -1,4 +1,4 @@
-"""Checking JSON from outside against a type. Only this step pays for importing msgspec."""
+"""Checking JSON from outside against a type. A run that checks none does not import msgspec."""
 
 from collections.abc import Mapping
 from typing import Any, TypeVar, get_args

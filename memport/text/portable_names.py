@@ -54,7 +54,7 @@ def _apart(wanted: Mapping[str, str], holding: Mapping[str, str]) -> dict[str, s
 
 def _are_apart(names: Collection[str]) -> bool:
     """Whether no two of some files and their folders would be taken for one."""
-    folders = {folder for name in names if "/" in name for folder in folders_of(name)}
+    folders = {folder for name in names for folder in folders_of(name)}
     return len(set(map(caseless, [*names, *folders]))) == len(names) + len(folders)
 
 

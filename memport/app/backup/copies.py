@@ -83,12 +83,12 @@ def copy_of(machine: Machine, memory: SourceMemory) -> SourceCopy:
         saved = replace(saved, read_as=archive.FORMAT.name, focus=_ARCHIVE, files=described)
         return SourceCopy(memory, saved, {_ARCHIVE: data})
     content, described, notices = {}, {}, []
-    personal, statuses = _personal_files(memory), _Statuses(source)
+    personal, describer = _personal_files(memory), _FileDescriber(source)
     for name in _files_of(machine, memory):
         try:
             content[name] = memory.as_read.data(name, limits.JSON_BYTES)
             checksum = files.checksum(content[name]) or ""
-            described[name] = statuses.described(name, checksum, is_personal=name in personal)
+            described[name] = describer.describe(name, checksum, is_personal=name in personal)
         except SourceError as error:
             notices.append(Notice(Code.UNREADABLE, str(error)))
     saved = replace(
@@ -102,14 +102,15 @@ def copy_of(machine: Machine, memory: SourceMemory) -> SourceCopy:
     return SourceCopy(memory, saved, content, notices)
 
 
-class _Statuses:
+class _FileDescriber:
     """Tells the time and the mode of a store's files, and which are links to others."""
 
     def __init__(self, source: Source) -> None:
         self._source, self._root = source, source.root
         self._first_names = cache(_first_names)
 
-    def described(self, name: str, checksum: str, *, is_personal: bool) -> SnapshotFile:
+    def describe(self, name: str, checksum: str, *, is_personal: bool) -> SnapshotFile:
+        """Return what the manifest says about a file. One look at the disk tells all of it."""
         if self._root is None:
             return SnapshotFile(checksum, self._source.mtime(name), None, is_personal)
         path = f"{self._root}{os.sep}{name}"

@@ -34,6 +34,7 @@ class VersionShape(TypedDict):
     repeat: int
 
 
+# A carried file spells these two as objects, and msgspec reads a named tuple only from a list.
 class KnownShape(TypedDict):
     path: str
     from_home: str

@@ -51,9 +51,9 @@ def _read(reader: Reader) -> dict[int, Entry]:
     is_shared = len(set(map(records.owner_of, found.values())) - {()}) > 1
     entries = {}
     for position, record in found.items():
-        own = records.own_fields(record)
-        place, fields = f"[{position}].metadata.memport", None
-        if own is not None:
+        fields = None
+        if (own := records.own_fields(record)) is not None:
+            place = f"[{position}].metadata.memport"
             fields = checked(EntryFields, own, source, name, within=place).given()
         entries[position] = records.to_entry(
             record, fields, Origin(NAME, name), is_shared=is_shared

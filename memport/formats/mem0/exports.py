@@ -28,6 +28,7 @@ def current_records(reader: Reader, name: str) -> Iterator[tuple[int, dict[str, 
     records = [
         _as_result(one, wrapper) for one in checked(list[dict[str, Any]], listed, source, name)
     ]
+    # The check mends a value such as "null" in quotes, but returns only the keys that it knows.
     sound = checked(list[_Record], records, source, name)
     records = [record | one for record, one in zip(records, sound, strict=True)]
     _note_what_is_missing(reader, name, wrapper)

@@ -13,6 +13,7 @@ _SKETCH = r"(?:[0-9a-f]{4}[0-3])*"
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-z-]{0,80}\Z")]
 Sketch = Annotated[str, Meta(pattern=rf"^{_SKETCH}\Z")]
 Signature = Annotated[str, Meta(pattern=rf"^{_SIGNATURE}\Z")]
+# An archive's ledger has one of these for each entry that was ever written to it.
 Written = Annotated[str, Meta(pattern=rf"^{_SIGNATURE}:{_SKETCH}\Z")]
 
 
